@@ -1,0 +1,1 @@
+"""The commands, and the Spark set-up and planning that they share."""

@@ -1,0 +1,18 @@
+"""The `sluice-miner` command."""
+
+import click
+
+import miner
+from jobs.pmi import pmi
+from jobs.resolve import resolve
+from jobs.train import train
+
+
+@click.group(commands=[pmi, resolve, train], context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(miner.__version__, prog_name="sluice-miner")
+def main() -> None:
+    """Find sluices in large corpora and resolve them.
+
+    \b
+    $ sluice-miner resolve corpus/ --output out
+    """

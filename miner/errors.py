@@ -1,0 +1,26 @@
+"""What can go wrong, in the user's terms."""
+
+from typing import NamedTuple
+
+
+class MinerError(Exception):
+    """A wrong call or unusable input. The message names the thing, the cause and the remedy."""
+
+
+class UnreadableError(MinerError):
+    """A file cannot be read to its end. What came before the fault is kept."""
+
+
+class Problem(NamedTuple):
+    """Something skipped or repaired: a row of the `problems` table."""
+
+    shard: str
+    doc_id: str | None
+    reason: str
+    detail: str
+
+
+# Values of `Problem.reason`
+DAMAGED = "damaged document"
+OVER_LIMIT = "over limit"
+UNREADABLE = "unreadable file"

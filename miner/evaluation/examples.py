@@ -1,0 +1,99 @@
+"""Records with parses and candidates: what models are trained and tested on."""
+
+import random
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from miner.errors import MinerError
+from miner.evaluation.records import Record
+from miner.jit import Array
+from miner.reading.formats import Reading, read_source
+from miner.reading.inputs import find_sources
+from miner.sluices.detection import find_phrases, is_sluice
+from miner.sluices.window import RADIUS, Span, Window
+from miner.syntax.sentences import Sentence
+
+Parsed = tuple[Record, list[Sentence]]
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    record: Record
+    window: Window
+    shift: int  # a sentence's place in the window, less its place in the record
+    gold: frozenset[tuple[int, int]]  # the antecedent's words, as (sentence of the window, token)
+    found: bool = True  # False if the detector was asked, and missed the sluice
+
+    @cached_property
+    def correct(self) -> Array:
+        """Which candidates cover just the gold words."""
+        spans = map(self.window.span, range(len(self.window.candidates)))
+        return np.array([self.window.words(span) == self.gold for span in spans], bool)
+
+
+@dataclass(frozen=True)
+class Framing:
+    """How a record becomes a window."""
+
+    given: bool = False  # rank the record's own candidates
+    radius: int = RADIUS
+    pad: bool = False  # fill the window to its radius with other records' sentences
+    vary: bool = False  # then cut each side at random, as the edges of documents do
+    detect: bool = False  # take the remnant from the detector
+    seed: int = 0
+
+
+def make_examples(parsed: Sequence[Parsed], framing: Framing) -> list[Example]:
+    """Labelled windows have a tell-tale shape, which padding hides. Records without an antecedent are left out."""
+    chance = random.Random(framing.seed)
+    fillers = [s for record, sentences in parsed for n, s in enumerate(sentences) if n != record.remnant.sentence]
+    return [_example(*pair, framing, fillers, chance) for pair in parsed if pair[0].gold]
+
+
+def _example(
+    record: Record, sentences: list[Sentence], framing: Framing, fillers: list[Sentence], chance: random.Random
+) -> Example:
+    at, start, end = record.remnant
+    low, high = (0, len(sentences)) if framing.given else (at - framing.radius, at + framing.radius + 1)
+    if framing.vary:
+        needed = [at, *(piece.sentence for piece in record.gold)]
+        low = min(at - chance.choice([0, 1, 2, 2, 2, 3, 4]), *needed)
+        high = max(at + chance.choice([0, 1, 2, 2, 2, 3, 4]), *needed) + 1
+    if not (framing.pad and fillers):
+        low, high = max(low, 0), min(high, len(sentences))
+    others = [s for s in chance.choices(fillers, k=32) if s not in sentences] or fillers if fillers else []
+    framed = [sentences[n] if 0 <= n < len(sentences) else others[n % len(others)] for n in range(low, high)]
+    found = True
+    if framing.detect:
+        phrases = find_phrases(sentences[at].tokens, np.array([0, len(sentences[at])]))
+        hits = phrases[is_sluice(phrases) & (phrases["start"] < end) & (phrases["end"] > start)]
+        found = len(hits) > 0
+        start, end = (int(hits[0]["start"]), int(hits[0]["end"])) if found else (start, end)
+    if framing.given and record.candidates is None:
+        raise MinerError(f"The record {record.id} has no candidates of its own: use `--candidates parsed`.")
+    window = Window.of(framed, Span(at - low, start, end), record.candidates if framing.given else None)
+    gold = {(n - low, i) for n, first, last in record.gold for i in sentences[n].word_places(first, last)}
+    return Example(record, window, -low, frozenset(gold), found)
+
+
+def join_shards(records: Iterable[Record], inputs: Sequence[str]) -> list[Parsed]:
+    """Each record that has a document of the same id in a parsed corpus, with that document's sentences."""
+    wanted = {record.id: record for record in records}
+    parsed = {}
+    for source in find_sources(inputs):
+        for batch in read_source(source, Reading()):
+            for document, first in zip(batch.documents, batch.firsts, strict=False):
+                if record := wanted.get(document.doc_id):
+                    sentences = list(batch.read(first + np.arange(document.sentences)))
+                    if list(map(len, sentences)) != list(map(len, record.sentences)):
+                        raise MinerError(
+                            f"{source.name}: the document {record.id} is damaged, or its tokens are not those of the "
+                            "record with that id. Mend it or leave the record out."
+                        )
+                    parsed[record.id] = sentences
+    if not parsed:
+        raise MinerError(f"No document in {', '.join(inputs)} has the id of a labelled record.")
+    return [(record, parsed[record.id]) for record in wanted.values() if record.id in parsed]

@@ -1,0 +1,112 @@
+"""All file access goes through here, and so through pyarrow's filesystems: a path may be local or a URI."""
+
+import json
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import pyarrow as pa
+from pyarrow import fs
+
+from miner.errors import MinerError
+
+
+@cache
+def _filesystem(root: str) -> tuple[fs.FileSystem, str]:
+    return fs.FileSystem.from_uri(root)
+
+
+@dataclass(frozen=True)
+class Location:
+    """A file or folder. It holds only text, so that it can be sent to executors."""
+
+    path: str
+    root: str = ""  # of a URI: the scheme, bucket and options, which may hold keys and are never shown or stored
+
+    @classmethod
+    def of(cls, name: "str | os.PathLike[str]") -> "Location":
+        name = os.fspath(name)
+        scheme, separator, rest = name.partition("://")
+        if not separator:
+            return cls(os.path.abspath(os.path.expanduser(name)))
+        if scheme == "file":
+            return cls(os.path.abspath(fs.FileSystem.from_uri(name)[1]))
+        rest, mark, options = rest.rpartition("?") if "=" in rest.rpartition("?")[2] and "?" in rest else (rest, "", "")
+        authority, _, path = rest.partition("/")
+        root = f"{scheme.replace('s3a', 's3')}://{authority}/{mark}{options}"
+        try:
+            base = _filesystem(root)[1]
+        except (OSError, pa.ArrowException) as error:
+            raise MinerError(f"Cannot open this {scheme}:// address: check its scheme, bucket and options.") from error
+        return cls(f"{base.rstrip('/')}/{path}".rstrip("/"), root)
+
+    def __str__(self) -> str:
+        return f"{self.root.partition('://')[0]}://{self.path}" if self.root else self.path
+
+    def __truediv__(self, name: str) -> "Location":
+        return Location(f"{self.path.rstrip('/')}/{name}", self.root)
+
+    @property
+    def name(self) -> str:
+        return self.path.rpartition("/")[2]
+
+    @property
+    def parent(self) -> "Location":
+        return Location(self.path.rpartition("/")[0] or "/", self.root)
+
+    @property
+    def filesystem(self) -> fs.FileSystem:
+        return _filesystem(self.root)[0] if self.root else fs.LocalFileSystem()
+
+    def info(self) -> fs.FileInfo:
+        return self.filesystem.get_file_info(self.path)
+
+    def exists(self) -> bool:
+        return self.info().type != fs.FileType.NotFound
+
+    def files(self, recursive: bool = False) -> list[tuple["Location", fs.FileInfo]]:
+        """The files in this folder, by path; none if there is no such folder."""
+        found = self.filesystem.get_file_info(fs.FileSelector(self.path, allow_not_found=True, recursive=recursive))
+        return [(Location(info.path, self.root), info) for info in sorted(found, key=lambda i: i.path) if info.is_file]
+
+    def open(self) -> pa.NativeFile:
+        return self.filesystem.open_input_file(self.path)
+
+    def read(self) -> bytes:
+        with self.open() as file:
+            return file.read()
+
+    def read_json(self) -> Any:
+        return json.loads(self.read())
+
+    def make_folder(self) -> None:
+        if not self.root or not self.exists():
+            self.filesystem.create_dir(self.path)
+
+    def remove(self) -> None:
+        with suppress(FileNotFoundError):
+            self.filesystem.delete_file(self.path)
+
+    @contextmanager
+    def writing(self, drafts: "Location | None" = None) -> Iterator[pa.NativeFile]:
+        """A stream whose content appears under this name whole, or not at all. Until then it lies in `drafts`."""
+        draft = (drafts or self.parent) / f".{uuid.uuid4().hex}.tmp"
+        try:
+            with self.filesystem.open_output_stream(draft.path, compression=None) as stream:
+                yield stream
+            self.filesystem.move(draft.path, self.path)
+        except BaseException:
+            with suppress(OSError):
+                draft.remove()
+            raise
+
+    def write(self, content: bytes) -> None:
+        with self.writing() as stream:
+            stream.write(content)
+
+    def write_json(self, content: Any) -> None:
+        self.write(json.dumps(content, indent=1).encode() + b"\n")

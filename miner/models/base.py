@@ -1,0 +1,60 @@
+"""What every model offers."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from miner.jit import Array
+from miner.pmi import PmiTable
+from miner.sluices.features import NAMES, paper_features
+from miner.sluices.window import Span, Window
+
+
+class Ranking(NamedTuple):
+    """A window's candidates, best first."""
+
+    spans: list[Span]
+    scores: Array
+    features: Array  # [candidates, names]
+    names: tuple[str, ...]
+    confidence: float | None
+
+
+@dataclass(frozen=True, eq=False)
+class Model(ABC):
+    kind: str
+    pmi: PmiTable
+
+    @property
+    def feature_names(self) -> tuple[str, ...]:
+        return NAMES
+
+    def features(self, window: Window) -> Array:
+        return table_features(window, self.pmi)
+
+    @abstractmethod
+    def score(self, window: Window, features: Array) -> Array:
+        """A score for each candidate, whose softmax is the chance that it is the antecedent."""
+
+    @abstractmethod
+    def parameters(self) -> dict[str, Any]:
+        """What a model file holds besides the kind, the feature names and the PMI table."""
+
+    def confidence(self, scores: Array) -> float:
+        """The chance that the first of these sorted scores is the antecedent's."""
+        return float(1 / np.exp(scores - scores[0]).sum())
+
+    def rank(self, window: Window) -> Ranking:
+        """Ties go to the candidate that starts first."""
+        features = self.features(window)
+        scores = self.score(window, features) if len(features) else np.empty(0)
+        order = np.argsort(-scores, kind="stable")
+        confidence = self.confidence(scores[order]) if len(order) else None
+        return Ranking([window.span(k) for k in order], scores[order], features[order], self.feature_names, confidence)
+
+
+def table_features(window: Window, pmi: PmiTable) -> Array:
+    flat = window.flat
+    return paper_features(flat.tokens, flat.starts, np.array(window.remnant), window.candidates, *pmi.arrays)

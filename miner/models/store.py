@@ -1,0 +1,69 @@
+"""Model files: JSON with a format version, the feature list and the PMI counts that the model was trained with."""
+
+import json
+from functools import cache
+from importlib import resources
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from miner.errors import MinerError
+from miner.files import Location
+from miner.models.base import Model
+from miner.models.linear import ANY_TYPE, BASELINES, Linear, Random
+from miner.pmi import PmiTable
+
+FORMAT_VERSION = 1
+DEFAULT = "hillclimb"
+BUNDLED = ("random", *BASELINES, "hillclimb")
+_FOLDER = resources.files("miner") / "bundled"
+
+
+@cache
+def default_pmi() -> PmiTable:
+    return PmiTable(pq.ParquetFile(pa.BufferReader((_FOLDER / "pmi.parquet").read_bytes())).read())
+
+
+def baseline(kind: str, pmi: PmiTable, seed: int = 0) -> Model:
+    return Random(kind, pmi, seed) if kind == "random" else Linear(kind, pmi, {ANY_TYPE: BASELINES[kind]})
+
+
+def load(name: str) -> Model:
+    """A bundled model by name, or a model file by path."""
+    if name == "random" or name in BASELINES:
+        return baseline(name, default_pmi())
+    if name in BUNDLED:
+        return loads((_FOLDER / f"{name}.json").read_bytes(), name)
+    if not Location.of(name).info().is_file:
+        raise MinerError(f"There is no model {name!r}: give a file from `sluice-miner train`, or {', '.join(BUNDLED)}.")
+    return loads(Location.of(name).read(), name)
+
+
+def loads(content: bytes, name: str) -> Model:
+    try:
+        stored = json.loads(content)
+        if stored["format_version"] > FORMAT_VERSION:
+            raise MinerError(f"The model {name} was written by a later sluice-miner: upgrade to use it.")
+        model = _build(stored["kind"], PmiTable.from_counts(stored["pmi"]), stored["parameters"])
+        if unknown := set(stored["features"]) - set(model.feature_names):
+            raise MinerError(f"The model {name} needs the unknown feature {min(unknown)!r}: train it again.")
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        raise MinerError(f"{name} is not a model file ({error!r}): write one with `sluice-miner train`.") from error
+    return model
+
+
+def _build(kind: str, pmi: PmiTable, parameters: dict[str, Any]) -> Model:
+    return Random(kind, pmi, **parameters) if kind == "random" else Linear(kind, pmi, **parameters)
+
+
+def dumps(model: Model) -> bytes:
+    stored = {
+        "format_version": FORMAT_VERSION,
+        "kind": model.kind,
+        "features": model.feature_names,
+        "parameters": model.parameters(),
+        "pmi": model.pmi.counts(),
+    }
+    lines = ",\n".join(f"{json.dumps(key)}: {json.dumps(value)}" for key, value in stored.items())
+    return f"{{\n{lines}\n}}\n".encode()

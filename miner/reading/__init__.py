@@ -1,0 +1,1 @@
+"""Corpus files in, batches of documents out."""

@@ -1,0 +1,76 @@
+"""What a reader yields: some whole documents, whose sentences are decoded or parsed only on request."""
+
+import datetime
+import re
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+
+from miner.errors import Problem
+from miner.jit import Array
+from miner.syntax.sentences import Sentences
+
+_GIGAWORD_ID = re.compile(r"([A-Za-z]{3})(?:_[A-Za-z]{3}_(?=\w+\.\d+$)|(?=\d{8}\.\d+$))(\d{8})?")
+_FIRST_EDITION = {"afe": "afp", "xie": "xin"}
+
+
+def source_name(name: str) -> str:
+    """One spelling for each news agency: `XIE`, `xin` and `xin_eng` are all `xin`."""
+    name = name.lower().removesuffix("_eng")
+    return _FIRST_EDITION.get(name, name)
+
+
+@dataclass(slots=True)
+class Document:
+    doc_id: str
+    shard: str  # the name of its file
+    place: int  # where in the file it starts; ids repeat, places do not
+    type: str | None = None
+    source: str | None = None
+    date: datetime.date | None = None
+    sentences: int = 0
+    tokens: int = 0
+    skipped: bool = False
+
+    def __post_init__(self) -> None:
+        if match := _GIGAWORD_ID.match(self.doc_id):
+            self.source = self.source or source_name(match[1])
+            self.date = self.date or date_of(match[2])
+
+
+def date_of(text: str | None) -> datetime.date | None:
+    try:
+        return datetime.date.fromisoformat(text) if text else None
+    except ValueError:
+        return None
+
+
+class Batch(ABC):
+    """Sentences are numbered through the batch."""
+
+    def __init__(self, documents: list[Document]) -> None:
+        self.documents = documents
+        self.firsts = np.cumsum([0, *(document.sentences for document in documents)])
+        self.problems: list[Problem] = []
+
+    @abstractmethod
+    def with_wh_word(self) -> Array:
+        """The numbers of the sentences that may hold a WH-phrase, in order."""
+
+    @abstractmethod
+    def read(self, numbers: Array) -> Sentences:
+        """Decode or parse sentences. A damaged one comes back empty, and its document is skipped."""
+
+    def owners(self, numbers: Array) -> Array:
+        """The place in `documents` of each sentence's document."""
+        return np.searchsorted(self.firsts, numbers, side="right") - 1
+
+    def kept(self, numbers: Array) -> Array:
+        """Which of the sentences are in documents that are not skipped."""
+        return np.array([not document.skipped for document in self.documents], bool)[self.owners(numbers)]
+
+    def skip(self, document: Document, reason: str, detail: str) -> None:
+        if not document.skipped:
+            document.skipped = True
+            self.problems.append(Problem(document.shard, document.doc_id, reason, detail))

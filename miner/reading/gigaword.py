@@ -1,0 +1,89 @@
+"""Annotated Gigaword, streamed through one buffer."""
+
+import html
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from miner import errors, limits
+from miner.encoding import decode
+from miner.jit import Array
+from miner.reading import gigaword_decode, gigaword_scan
+from miner.reading.batch import Batch, Document
+from miner.reading.simd import PADDING
+from miner.reading.streams import Stream
+from miner.syntax.sentences import Sentences
+from miner.syntax.trees import TOO_DEEP
+
+BUFFER_BYTES = 8 << 20  # stays in the processor's cache, and spreads Python's share over dozens of documents
+_OPENING_TAG = re.compile(rb"<DOC ([^<>]{0,2000})")
+_ATTRIBUTE = re.compile(r"""(\w+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
+
+
+def opening_tag(attributes: str, shard: str, place: int) -> Document:
+    """The document that a <DOC> tag with these attributes starts."""
+    found = {name.lower(): html.unescape("".join(value)) for name, *value in _ATTRIBUTE.findall(attributes)}
+    return Document(found.get("id") or f"{shard}@{place}", shard, place, found.get("type"))
+
+
+class GigawordBatch(Batch):
+    """It reads from the reader's buffer, so it is good only until the next batch is asked for."""
+
+    def __init__(self, data: Array, found: Array, sentences: Array, shard: str, offset: int) -> None:
+        self.data, self.sentences = data, sentences
+        documents = []
+        ends = [*found[1:, 1].tolist(), len(sentences)]
+        for (start, first, tokens, _), last in zip(found.tolist(), ends, strict=False):
+            tag = _OPENING_TAG.match(data.data, start)
+            documents.append(opening_tag(decode(tag[1]) if tag else "", shard, offset + start))
+            documents[-1].sentences, documents[-1].tokens = last - first, tokens
+        super().__init__(documents)
+        for i in np.flatnonzero(found[:, 3]):
+            self._damaged(documents[i], errors.DAMAGED, gigaword_scan.FAULTS[found[i, 3]])
+
+    def with_wh_word(self) -> Array:
+        return np.flatnonzero(self.sentences[:, 2])
+
+    def read(self, numbers: Array) -> Sentences:
+        *fields, faults = gigaword_decode.decode(self.data, np.ascontiguousarray(self.sentences[numbers, :2]))
+        for i in np.flatnonzero(faults):
+            owner = int(self.owners(numbers[i]))
+            reason = errors.OVER_LIMIT if faults[i] in (gigaword_decode.TOO_LONG, TOO_DEEP) else errors.DAMAGED
+            place = numbers[i] - self.firsts[owner]
+            self._damaged(self.documents[owner], reason, f"in sentence {place}, {gigaword_decode.FAULTS[faults[i]]}")
+        return Sentences(*fields)
+
+    def _damaged(self, document: Document, reason: str, fault: str) -> None:
+        self.skip(document, reason, f"The document at byte {document.place} is skipped: {fault}. Mend or replace it.")
+
+
+def read_gigaword(stream: Stream, buffer_bytes: int = BUFFER_BYTES) -> Iterator[Batch]:
+    data = np.zeros(buffer_bytes + PADDING, np.uint8)
+    held = 0
+    refusing = last = False
+    while not last:
+        room = len(data) - PADDING
+        held += stream.readinto(data.data[held:room])
+        last = held < room
+        data[held : held + PADDING] = 0
+        offset = stream.position - held
+        found, sentences, settled = gigaword_scan.scan(data, held, last)
+        if refusing and len(found):
+            refusing = False
+            if found[0, 3] == gigaword_scan.NO_START:  # the rest of the refused document
+                dropped = found[1, 1] if len(found) > 1 else len(sentences)
+                found, sentences = found[1:] - (0, dropped, 0, 0), sentences[dropped:]
+        if len(found):
+            yield GigawordBatch(data, found, sentences, stream.source.name, offset)
+        if settled == 0 and not last:
+            if room < limits.DOCUMENT_BYTES:
+                data = np.concatenate([data, np.zeros(min(room, limits.DOCUMENT_BYTES - room), np.uint8)])
+                continue
+            if not refusing or _OPENING_TAG.match(data.data):
+                batch = GigawordBatch(data, np.zeros((1, 4), np.int64), sentences[:0], stream.source.name, offset)
+                batch._damaged(batch.documents[0], errors.OVER_LIMIT, f"it is over {limits.DOCUMENT_BYTES >> 20} MB")
+                yield batch
+            refusing, settled = True, held - PADDING
+        held -= settled
+        data[:held] = data[settled : settled + held]

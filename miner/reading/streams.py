@@ -1,0 +1,145 @@
+"""A file's content as a stream of UTF-8 bytes, however it is compressed or encoded."""
+
+import bz2
+import codecs
+import io
+import lzma
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import pyarrow as pa
+from isal import isal_zlib
+
+from miner.errors import UnreadableError
+from miner.files import Location
+
+_FAULTS = (OSError, EOFError, UnicodeError, lzma.LZMAError, zlib.error, isal_zlib.error, pa.ArrowException)
+_DECOMPRESSORS = {
+    # The reader inside isal.igzip.open, which would put one more buffer between it and ours.
+    b"\x1f\x8b": lambda file: isal_zlib._GzipReader(file, 128 << 10),  # type: ignore[attr-defined]
+    b"BZh": bz2.BZ2File,
+    b"\xfd7zXZ\x00": lzma.LZMAFile,
+    b"\x28\xb5\x2f\xfd": lambda file: pa.CompressedInputStream(file, "zstd"),
+}
+
+
+@dataclass(frozen=True)
+class Source:
+    """A corpus file."""
+
+    location: Location
+    name: str  # the shortest end of its path that no other input shares: part of every id
+    size: int = 0
+    modified: int = 0
+
+
+class Stream:
+    """Reads a source. If the file is cut off or corrupt, everything before the fault is delivered, and then the error."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.position = 0
+        self.fault: Exception | None = None
+        self._file: Any = None
+        self._content: Any = None
+
+    def _open(self) -> None:
+        self.close()
+        self._file = self.source.location.open()
+        magic = self._file.read_at(6, 0)
+        opener = next((opener for start, opener in _DECOMPRESSORS.items() if magic.startswith(start)), None)
+        self._file.seek(0)
+        self._content = opener(self._file) if opener else self._file
+        self._content = _as_utf8(self._content)
+
+    def readinto(self, view: memoryview) -> int:
+        """Fill the view; less only at the end."""
+        filled = 0
+        try:
+            if self._content is None and not self.fault:
+                self._open()
+            while not self.fault and filled < len(view) and (size := self._content.readinto(view[filled:])):
+                filled += size
+        except _FAULTS as error:
+            self.fault = error
+            filled = self._salvage(view)
+        self.position += filled
+        return filled
+
+    def read(self, size: int) -> bytes:
+        buffer = bytearray(size)
+        return bytes(memoryview(buffer)[: self.readinto(memoryview(buffer))])
+
+    def _salvage(self, view: memoryview) -> int:
+        """Decompressors drop the read that meets a fault, so come up to it again a byte at a time."""
+        filled = 0
+        try:
+            self._open()
+            scratch, left = memoryview(bytearray(1 << 20)), self.position
+            while left and (size := self._content.readinto(scratch[: min(left, len(scratch))])):
+                left -= size
+            while filled < len(view) and self._content.readinto(view[filled : filled + 1]):
+                filled += 1
+        except _FAULTS:
+            pass
+        return filled
+
+    def close(self) -> None:
+        if self._file is not None:
+            self._file.close()
+
+
+@contextmanager
+def opened(source: Source) -> Iterator[Stream]:
+    """The source's stream. Leaving the block raises UnreadableError if a fault was met."""
+    stream = Stream(source)
+    try:
+        yield stream
+    finally:
+        stream.close()
+    if stream.fault:
+        raise UnreadableError(
+            f"{source.name} cannot be read past byte {stream.position:,} of its content ({stream.fault}): "
+            "copy or download it again."
+        )
+
+
+def _as_utf8(content: Any) -> Any:
+    head = content.read(4)
+    if head.startswith(codecs.BOM_UTF8):
+        return _Joined(head[3:], content)
+    for encoding, mark, zeros in (("utf-16-le", b"\xff\xfe", head[1::2]), ("utf-16-be", b"\xfe\xff", head[::2])):
+        if head.startswith(mark) or (zeros == b"\0\0" and head.count(0) == 2):
+            return _Transcoded(_Joined(head.removeprefix(mark), content), encoding)
+    return _Joined(head, content)
+
+
+class _Joined(io.RawIOBase):
+    """Some bytes, then the rest of a stream."""
+
+    def __init__(self, head: bytes, rest: Any) -> None:
+        self.head, self.rest = memoryview(head), rest
+
+    def readinto(self, view: Any) -> int:
+        if not self.head:
+            return self.rest.readinto(view)
+        size = min(len(view), len(self.head))
+        view[:size], self.head = self.head[:size], self.head[size:]
+        return size
+
+
+class _Transcoded(_Joined):
+    def __init__(self, rest: Any, encoding: str) -> None:
+        super().__init__(b"", rest)
+        self.decoder = codecs.getincrementaldecoder(encoding)("replace")
+
+    def readinto(self, view: Any) -> int:
+        while not self.head:
+            data = self.rest.read(max(len(view), 2))
+            self.head = memoryview(self.decoder.decode(data, not data).encode())
+            if not data and not self.head:
+                return 0
+        return super().readinto(view)

@@ -1,0 +1,1 @@
+"""WH-phrases, sluices, their candidate antecedents and features."""

@@ -1,0 +1,119 @@
+"""Whether a clause follows a WH-phrase. Parsers rarely know ellipsis, so this goes by the words and tags that follow."""
+
+from miner.jit import Array, kernel
+from miner.sluices.phrases import HOW, WHEN, WHERE, WHY, phrase_end, phrase_start, wh_type
+from miner.syntax import tag
+from miner.syntax.lexicon import REPORTING, SUBORDINATORS, WH_WORDS
+from miner.syntax.tokens import says, seek, skip, tagged
+
+
+@kernel
+def last_conjunct(s: Array, w: int, end: int) -> tuple[int, int]:
+    """The word and end of the last phrase in "when, where or *how*" or "when or *if*", given those of the first."""
+    while _next_conjunct(s, end) >= 0:
+        w = _next_conjunct(s, end)
+        end = phrase_end(s, w) if says(s, w, WH_WORDS) else w + 1
+    return w, end
+
+
+@kernel
+def _next_conjunct(s: Array, end: int) -> int:
+    i = end + tagged(s, end, tag.COMMA | tag.DASH)
+    joined = says(s, i, "and or nor")
+    i += joined
+    i += says(s, i, "even")
+    if i == end:
+        return -1
+    if joined and says(s, i, "if whether"):
+        return i
+    for w in range(i, i + 3):
+        if says(s, w, WH_WORDS) and phrase_start(s, w) == i:
+            return w
+    return -1
+
+
+@kernel
+def can_share_clause(s: Array, w: int, other: int) -> bool:
+    """ "when and where it happened", but not "why and who is in charge", where the clause lacks its subject."""
+    adjunct = wh_type(s, w) in (WHY, HOW, WHEN, WHERE)
+    subject = says(s, other, "who what") and tagged(s, phrase_end(s, other), tag.FINITE)
+    return not (adjunct and subject)
+
+
+@kernel
+def is_bare(s: Array, w: int, end: int, governor: int) -> bool:
+    """Whether the phrase that ends at `end` goes without a clause. `governor` is its embedder, or -1."""
+    i = skip(s, end, tag.QUOTE, 1)
+    if says(s, i, "because until though although except since"):
+        return governor >= 0 and not _resumes(s, i, tag.COMMA)
+    if tagged(s, i, tag.CONJUNCTION) and not says(s, i, "both either neither yet"):
+        return governor >= 0 and not (says(s, end - 1, "much many") and says(s, i + 1, "little few"))
+    if i > end and says(s, end, "'' ”") and tagged(s, i, tag.TO | tag.PREPOSITION) and not tagged(s, i + 1, tag.VERB):
+        return governor >= 0
+    if tagged(s, i, tag.ADVERB) or says(s, i, "yet either") or (tagged(s, i, tag.PREPOSITION) and _takes_tail(s, w)):
+        stop = _tail_end(s, i)  # "explain why not *by Friday*", "don't know when *yet*"
+        if seek(s, i, tag.VERB, 1) < stop or tagged(s, skip(s, i, tag.ADVERB, 1), _SUBJECT):
+            return False
+        i = stop
+    if tagged(s, i, tag.FINAL | tag.COLON | tag.CLOSE | tag.CONJUNCTION) or (i > end and says(s, i, "because")):
+        return not (says(s, i, "... …") and tagged(s, i + 1, tag.VERB | _SUBJECT) and governor < 0)
+    if tagged(s, i, tag.COMMA | tag.DASH | tag.OPEN) or says(s, i, "-"):
+        return governor >= 0 and (_ends_own_clause(s, governor, i) or not _is_interruption(s, i))
+    return False
+
+
+_SUBJECT = tag.PRONOUN | tag.DETERMINER | tag.NOMINAL | tag.POSSESSIVE | tag.ADJECTIVE | tag.NUMBER
+
+
+@kernel
+def _takes_tail(s: Array, w: int) -> bool:
+    """After "when" or "where", a prepositional phrase is a clause of its own: "when in doubt"."""
+    return wh_type(s, w) not in (WHEN, WHERE) and not says(s, w + 1, "about if")
+
+
+@kernel
+def _tail_end(s: Array, i: int) -> int:
+    while not tagged(s, i, tag.BREAK) and not says(s, i, "but because"):
+        i += 1
+    return i
+
+
+@kernel
+def _ends_own_clause(s: Array, governor: int, mark: int) -> bool:
+    """The mark closes a clause that cannot go on: "To see why*,* look"; "-- he won't say how much *--*"."""
+    before = seek(s, governor, tag.BREAK, -1)
+    if tagged(s, before, tag.DASH) and tagged(s, mark, tag.DASH):
+        return True
+    first = skip(s, before + 1, tag.QUOTE | tag.CONJUNCTION, 1)
+    opens = tagged(s, before, ~tag.COMMA) or says(s, first, "though although")
+    return opens and (says(s, first, "to asked without even") or says(s, first, SUBORDINATORS))
+
+
+@kernel
+def _is_interruption(s: Array, mark: int) -> bool:
+    """An aside between the phrase and its clause: "explains why*, after all that,* he left"."""
+    i = mark + 1
+    if tagged(s, mark, tag.OPEN):
+        return _resumes(s, i, tag.CLOSE)
+    closer = tag.COMMA if tagged(s, mark, tag.COMMA) else tag.DASH | tag.HYPHEN
+    if says(s, i, "if") and says(s, i + 1, "any anything anyone anybody ever at"):
+        return _resumes(s, i, closer)
+    if says(s, i, "because though although since except maybe perhaps but yet so") and closer == tag.COMMA:
+        return False
+    aside = tag.PREPOSITION | tag.TO | tag.GERUND | tag.PARTICIPLE | tag.ADVERB | tag.NUMBER | tag.ADJECTIVE
+    opens_aside = tagged(s, i, aside) or says(s, i, "when a an") or closer != tag.COMMA
+    return opens_aside and _resumes(s, i, closer)
+
+
+@kernel
+def _resumes(s: Array, i: int, closer: int) -> bool:
+    """Whether a clause follows the end of an aside that starts at i."""
+    while True:
+        i = seek(s, i, closer | tag.FINAL | tag.COLON, 1)
+        if not tagged(s, i, closer) or tagged(s, i + 1, tag.CONJUNCTION) or says(s, i + 1, "'' ” because"):
+            return False
+        i += 1
+        stop = seek(s, i, tag.BREAK, 1)
+        verb = seek(s, i, tag.FINITE | tag.BASE | tag.WH, 1)
+        if verb < stop and not tagged(s, verb, tag.WH):
+            return not (says(s, verb, REPORTING) and (verb == i or verb == stop - 1))

@@ -1,0 +1,94 @@
+"""The word that a WH-phrase depends on."""
+
+from miner.jit import Array, kernel
+from miner.sluices.phrases import WHY, wh_type, wh_word
+from miner.syntax import rel, tag
+from miner.syntax.lexicon import EMBEDDERS, LINKING, NEGATION, REFUSING, TAKES_OBJECT, UNSETTLED
+from miner.syntax.tokens import child, is_predicate, related, says, seek, skip, tagged
+
+_NOUN_PHRASE = tag.NOMINAL | tag.PRONOUN | tag.DETERMINER | tag.POSSESSIVE | tag.ADJECTIVE | tag.NUMBER
+
+
+@kernel
+def embedder(s: Array, start: int, end: int) -> int:
+    """The word that embeds a bare WH-phrase as a question, or -1."""
+    before = _embedder_before(s, start, wh_type(s, wh_word(s, start, end)) == WHY)
+    return before if before >= 0 else embedder_after(s, start, end)
+
+
+@kernel
+def _embedder_before(s: Array, start: int, any_verb: bool) -> int:
+    """ "*know* why", "*figure* out why", "*tell* the jury why", "not *sure* as to why", "the *question* is why"."""
+    i = skip(s, start - 1, tag.QUOTE, -1)
+    if says(s, i, "to") and says(s, i - 1, "as"):
+        i -= 2
+    elif says(s, i, "about on upon over of at into"):
+        i -= 1
+    elif says(s, i, "is was remains becomes") and says(s, skip(s, i - 1, tag.ADVERB, -1), "question mystery issue"):
+        return skip(s, i - 1, tag.ADVERB, -1)
+    for _ in range(3):
+        if says(s, i, "sure certain") and says(s, i - 1, "for"):
+            i -= 2
+        elif says(s, i, "all") and says(s, i - 1, "at"):
+            i -= 2
+        elif not says(s, i, EMBEDDERS) and (tagged(s, i, tag.ADVERB | tag.PARTICLE) or says(s, i, "out down yet")):
+            i -= 1
+    if says(s, i, EMBEDDERS):
+        return i
+    for verb in range(i, max(i - 5, -1), -1):
+        if verb < i and says(s, verb, TAKES_OBJECT):
+            return verb
+        if verb < i and says(s, verb, "to") and says(s, verb - 1, EMBEDDERS):
+            return verb - 1
+        if not tagged(s, verb, _NOUN_PHRASE):
+            break
+    lexical = tagged(s, i, tag.VERB) and not says(s, i, LINKING) and not says(s, i, "be been")
+    return i if any_verb and lexical else -1
+
+
+@kernel
+def embedder_after(s: Array, start: int, end: int) -> int:
+    """ "Why is *unclear*"; "How much, he wouldn't *say*"."""
+    before = skip(s, start - 1, tag.QUOTE, -1)
+    opens_clause = tagged(s, before, tag.EDGE | tag.COLON | tag.CONJUNCTION) or says(s, before, "though although yet")
+    if not opens_clause:
+        return -1
+    i = skip(s, end, tag.COMMA | tag.ADVERB, 1)
+    stop = seek(s, i, tag.BREAK | tag.CONJUNCTION, 1)
+    last = skip(s, stop - 1, tag.ADVERB | tag.QUOTE, -1)
+    if last <= i or last - i > 7 or tagged(s, stop, tag.QUESTION):
+        return -1
+    if says(s, i, LINKING) and says(s, last, UNSETTLED):
+        return last
+    if not says(s, last, EMBEDDERS) or not (tagged(s, end, tag.COMMA) or says(s, i, "i we nobody no")):
+        return -1
+    for j in range(i, last):
+        if says(s, j, NEGATION) or says(s, j, REFUSING):
+            return last
+    return -1
+
+
+@kernel
+def overt_governor(s: Array, w: int, end: int) -> int:
+    """The predicate of the phrase's own clause, or -1: "why she *left*", "the man who *called*", "why she is *sad*"."""
+    i = w
+    while i >= w:
+        if i > w and is_predicate(s, i) and (i >= end or tagged(s, i, tag.VERB)):
+            return i
+        clause = child(s, i, rel.RELATIVE_CLAUSE) if i == w else -1
+        if clause > w:  # a free relative in Universal Dependencies: "what he said"
+            return clause
+        i = s[i].head
+    return _first_predicate(s, w + 1)
+
+
+@kernel
+def _first_predicate(s: Array, i: int) -> int:
+    """For a phrase attached to its left, in "some of whom *left*" or by a parser's mistake."""
+    while not tagged(s, i, tag.FINAL | tag.COLON):
+        if is_predicate(s, i):
+            return i
+        if related(s, i, rel.AUXILIARY | rel.COPULA) and s[i].head > i:
+            return s[i].head
+        i += 1
+    return -1

@@ -1,0 +1,75 @@
+"""The place of a sluice in its sentence: what all of its candidates' features refer to."""
+
+from typing import NamedTuple
+
+from miner.jit import Array, kernel
+from miner.sluices.governors import embedder
+from miner.sluices.phrases import phrase_end, phrase_start, wh_type, wh_word
+from miner.syntax import rel, tag
+from miner.syntax.lexicon import NEGATION, REFUSING, SUBORDINATORS
+from miner.syntax.tokens import related, says, seek, skip, tagged
+
+
+class Site(NamedTuple):
+    """For "It rose, but he declined to say by how much"."""
+
+    start: int  # "by how much"
+    end: int
+    wh: int
+    governor: int  # "say"; -1 for a root sluice
+    highest: int  # "declined": the paper's gov_max
+    clause_start: int  # "he declined to say by how much"
+    clause_end: int
+
+
+@kernel
+def site_of(s: Array, start: int, end: int) -> Site:
+    """From a remnant, or from just its WH-word."""
+    w = wh_word(s, start, end)
+    start, end = min(start, phrase_start(s, w)), max(end, phrase_end(s, w))
+    governor = embedder(s, start, end)
+    first = min(governor, start) if governor >= 0 else start
+    while first > 0 and not _divides_clauses(s, first - 1):
+        first -= 1
+    last = seek(s, max(end, governor), tag.BREAK | tag.CONJUNCTION, 1)
+    highest = governor if governor >= 0 else w
+    while related(s, highest, rel.CCOMP | rel.XCOMP):
+        highest = s[highest].head
+    return Site(start, end, wh_type(s, w), governor, highest, skip(s, first, tag.QUOTE, 1), last)
+
+
+@kernel
+def _divides_clauses(s: Array, i: int) -> bool:
+    if says(s, i, "and or"):  # not in "Smith and Jones would not say"
+        return not (tagged(s, i - 1, tag.NAME) and tagged(s, i + 1, tag.NAME))
+    subordinates = says(s, i, SUBORDINATORS) and not says(s, i + 1, "to")
+    return tagged(s, i, tag.BREAK) or says(s, i, "but nor -") or subordinates
+
+
+@kernel
+def is_negated(s: Array, site: Site) -> bool:
+    """ "does*n't* know why", "*nobody* knows why", "*declined* to say why", "why is *unclear*"."""
+    if says(s, site.governor, "unclear unsure uncertain unknown unaware undecided unspecified undetermined dunno"):
+        return True
+    for i in range(site.end if site.governor >= site.end else site.clause_start, site.governor):
+        if says(s, i, NEGATION) or says(s, i, REFUSING):
+            return True
+    return site.governor >= 0 and (says(s, site.clause_start - 1, "nor") or says(s, site.governor + 1, "not"))
+
+
+@kernel
+def aside_around(s: Array, start: int, end: int) -> tuple[int, int]:
+    """The parenthetical that holds a span, or (0, 0): in brackets, between dashes, or an "(al)though" clause."""
+    before, after = seek(s, start - 1, tag.OPEN | tag.CLOSE, -1), seek(s, end, tag.OPEN | tag.CLOSE, 1)
+    if tagged(s, before, tag.OPEN) and before > 0:
+        return before, min(after + 1, len(s))
+    dashes = 0
+    for i in range(start):
+        dashes += tagged(s, i, tag.DASH)
+    before, after = seek(s, start - 1, tag.DASH, -1), seek(s, end, tag.DASH, 1)
+    if dashes % 2 and after < len(s):
+        return before, after + 1
+    for i in range(start, seek(s, start - 1, tag.BREAK, -1), -1):
+        if says(s, i, "though although"):
+            return i, seek(s, end, tag.BREAK, 1)
+    return 0, 0

@@ -1,0 +1,61 @@
+"""A sluice among its neighbouring sentences, and the clauses there that could be its antecedent."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from miner.jit import Array
+from miner.syntax.clauses import dependency_clauses
+from miner.syntax.sentences import Sentence, Sentences
+from miner.syntax.tokens import trimmed
+
+RADIUS = 2
+
+
+class Span(NamedTuple):
+    """Tokens `start` to `end`, exclusive, of a sentence."""
+
+    sentence: int
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, eq=False)
+class Window:
+    """Spans count sentences from the window's first."""
+
+    sentences: Sequence[Sentence]
+    remnant: Span
+    candidates: Array  # int64[k, 3]: spans, in pre-order
+
+    @classmethod
+    def of(cls, sentences: Sequence[Sentence], remnant: Span, given: Iterable[Span] | None = None) -> "Window":
+        """With the given candidates, or else every clause that holds more than the remnant."""
+        if given is None:
+            clauses = {Span(n, *span) for n, sentence in enumerate(sentences) for span in _clauses(sentence)}
+            given = (span for span in clauses if span.start < span.end and not _within(span, remnant))
+        ordered = sorted(given, key=lambda span: (span.sentence, span.start, -span.end))
+        return cls(sentences, remnant, np.array(ordered, np.int64).reshape(-1, 3))
+
+    @cached_property
+    def flat(self) -> Sentences:
+        return Sentences.of(self.sentences)
+
+    def span(self, candidate: int) -> Span:
+        return Span(*self.candidates[candidate].tolist())
+
+    def words(self, span: Span) -> set[tuple[int, int]]:
+        """The places in a span that are not punctuation."""
+        return {(span.sentence, i) for i in self.sentences[span.sentence].word_places(span.start, span.end)}
+
+
+def _clauses(sentence: Sentence) -> list[tuple[int, int]]:
+    spans = sentence.clauses if len(sentence.clauses) else dependency_clauses(sentence.tokens)
+    return [trimmed(sentence.tokens, start, end) for start, end in spans.tolist()]
+
+
+def _within(inner: Span, outer: Span) -> bool:
+    return inner.sentence == outer.sentence and outer.start <= inner.start and inner.end <= outer.end

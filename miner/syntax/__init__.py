@@ -1,0 +1,1 @@
+"""One representation of sentences, whatever reader or parser made them."""

@@ -1,0 +1,79 @@
+"""Clauses cut from dependencies, for sentences without a tree. They aim at the spans that a treebank would label S."""
+
+import numpy as np
+
+from miner.jit import Array, kernel
+from miner.syntax import rel, tag
+from miner.syntax.lexicon import SUBORDINATORS, WH_WORDS
+from miner.syntax.tokens import child, is_predicate, related, says, skip, tagged
+
+
+@kernel
+def subtree_spans(s: Array) -> Array:
+    """int64[n, 2]: the span of each token and its dependents."""
+    spans = np.empty((len(s), 2), np.int64)
+    for i in range(len(s)):
+        spans[i, 0], spans[i, 1] = i, i + 1
+    for i in range(len(s)):
+        above = s[i].head
+        while above >= 0:
+            spans[above, 0], spans[above, 1] = min(spans[above, 0], i), max(spans[above, 1], i + 1)
+            above = s[above].head
+    return spans
+
+
+@kernel
+def _stands_apart(s: Array, i: int) -> bool:
+    """A clause that a tree would put beside its head's: "it rained, and *we left*"; "*it rained*; we left"."""
+    if not related(s, i, rel.CONJUNCT | rel.PARATAXIS | rel.CCOMP | rel.OTHER) or child(s, i, rel.ANY_SUBJECT) < 0:
+        return False
+    return s[i].rel != rel.CCOMP or i < s[i].head
+
+
+@kernel
+def _core(s: Array, spans: Array, head: int) -> tuple[int, int]:
+    """A clause's span without the clauses that stand beside it."""
+    start, end = spans[head, 0], spans[head, 1]
+    for i in range(len(s)):
+        if s[i].head == head and _stands_apart(s, i):
+            if i > head:
+                end = min(end, spans[i, 0])
+            elif child(s, head, rel.ANY_SUBJECT) > i:
+                start = max(start, spans[i, 1])
+    return start, end
+
+
+@kernel
+def _after_opener(s: Array, start: int, head: int) -> int:
+    """Where the clause proper starts: "that | it rained", "which book | he bought"."""
+    i = start + tagged(s, start, tag.PREPOSITION | tag.TO | tag.ADVERB)
+    if says(s, i, WH_WORDS) or says(s, start, WH_WORDS):
+        subject = child(s, head, rel.ANY_SUBJECT)
+        word = start if says(s, start, WH_WORDS) else i
+        return max(word + 1, s[word].head + 1 if word < s[word].head < subject else 0)
+    for i in range(start, min(start + 3, head)):
+        if (s[i].head == head and s[i].rel == rel.MARK and s[i].tag != tag.TO) or says(s, i, "that") and i == start:
+            return i + 1
+    return start + says(s, start, SUBORDINATORS)
+
+
+@kernel
+def dependency_clauses(s: Array) -> Array:
+    """int32[k, 2]: the spans of the sentence and its clauses, with repeats."""
+    spans = subtree_spans(s)
+    found = [(0, len(s))]
+    for head in range(len(s)):
+        clausal = s[head].head < 0 or s[head].rel & rel.CLAUSAL or child(s, head, rel.ANY_SUBJECT) >= 0
+        if not clausal or not is_predicate(s, head):
+            continue
+        for start, end in ((spans[head, 0], spans[head, 1]), _core(s, spans, head)):
+            start = skip(s, start, tag.PUNCTUATION | (tag.CONJUNCTION if s[head].rel == rel.CONJUNCT else 0), 1)
+            end = skip(s, end - 1, tag.PUNCTUATION | tag.CONJUNCTION, -1) + 1
+            if start <= head < end:
+                found.append((start, end))
+                if s[head].head >= 0:
+                    found.append((min(_after_opener(s, start, head), head), end))
+    clauses = np.empty((len(found), 2), np.int32)
+    for k, (start, end) in enumerate(found):
+        clauses[k, 0], clauses[k, 1] = start, end
+    return clauses

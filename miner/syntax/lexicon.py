@@ -1,0 +1,107 @@
+"""The word lists behind the rules. They hold word forms, so that they work before a sentence is tagged."""
+
+import re
+
+from miner.syntax.codes import words
+
+_IRREGULAR = {
+    "know": "knew known dunno",
+    "say": "said",
+    "tell": "told",
+    "see": "saw seen",
+    "understand": "understood",
+    "find": "found",
+    "forget": "forgot forgotten",
+    "show": "shown",
+    "hear": "heard",
+    "think": "thought",
+    "teach": "taught",
+    "learn": "learnt",
+    "prove": "proven",
+    "choose": "chose chosen",
+    "foresee": "foresaw foreseen",
+    "spell": "spelt",
+    "write": "wrote written",
+    "get": "got",
+    "make": "made",
+    "lay": "laid",
+}
+
+
+def inflected(verbs: str) -> str:
+    """Every form of each verb, and some that no one writes."""
+    forms = []
+    for verb in verbs.split():
+        stem = re.sub("(?<!e)e$", "", verb)
+        forms += [verb, verb + "s", verb + "es", stem + "ed", stem + "ing", verb + "d", _IRREGULAR.get(verb, "")]
+        forms += [verb[:-1] + "ies", verb[:-1] + "ied", verb + verb[-1] + "ed", verb + verb[-1] + "ing"]
+    return " ".join(forms)
+
+
+WH_FORMS = "why how what which who whom whose when where"
+WH_WORDS = words(WH_FORMS)
+
+# Predicates that embed a question. The first kind can hardly do anything else with a WH-phrase.
+_ASKING = inflected(
+    "know wonder remember recall recollect forget specify care matter understand figure decide determine guess "
+    "imagine fathom comprehend ascertain pinpoint speculate elaborate inquire enquire ponder explain clarify "
+)
+_TELLING = inflected(
+    "say tell ask see show find learn hear think reveal disclose divulge indicate identify predict forecast foresee "
+    "estimate calculate quantify gauge judge assess measure describe detail discuss state report confirm announce "
+    "discover establish investigate examine explore study check verify prove demonstrate illustrate teach remind "
+    "inform advise realize realise appreciate grasp notice note recognize recognise consider debate argue agree "
+    "disagree question demand answer mention suggest hint articulate define outline spell anticipate suspect sense "
+    "choose depend comment worry mind work sort point pin nail puzzle discern deduce conclude analyze analyse "
+    "research name stipulate designate dictate count tally track trace diagnose decipher uncover justify add share "
+    "admit acknowledge confess conceive picture envision contemplate muse dispute differ negotiate settle resolve"
+)
+OPEN_QUESTIONS = "unclear clear sure unsure certain uncertain unknown known obvious evident apparent mystery secret "
+_QUESTION_WORDS = OPEN_QUESTIONS + (
+    "curious aware unaware specific vague undecided unspecified irrelevant idea ideas clue clues notion inkling "
+    "reason reasons explanation explanations indication indications sign word theory theories issue puzzled baffled "
+    "mystified confused loss details information knowledge understanding decision consensus agreement example examples"
+)
+ASKING = words(_ASKING + " " + _QUESTION_WORDS)
+EMBEDDERS = words(f"{_ASKING} {_TELLING} {_QUESTION_WORDS}")
+UNSETTLED = words(OPEN_QUESTIONS + "guess question debatable undecided undetermined irrelevant seen matter matters")
+KNOWING = words(inflected("know care"))
+TAKES_OBJECT = words(inflected("tell ask show teach remind inform advise"))
+TAKES_ON = words(
+    inflected("speculate elaborate comment agree disagree depend decide differ settle") + " clear unclear "
+    "word details information decision consensus agreement vague specific theory theories idea ideas"
+)
+REPORTING = words(
+    inflected(
+        "say tell add ask explain note recall report write insist argue suggest predict acknowledge admit concede "
+        "declare announce state warn claim contend observe reply respond continue joke complain maintain assert"
+    )
+)
+
+_NEGATIVE = "not n't nt never no nobody none neither nor nothing cannot dunno hardly scarcely without"
+NEGATION = words(_NEGATIVE)
+REFUSING = words(inflected("decline refuse fail neglect") + " unable unwilling impossible")
+SUBORDINATORS = words(
+    "because although though while whereas since until till unless if when whenever once as after before except despite"
+)
+PIED_PIPED = words(
+    "by for with to from at in on of about under against into over since until through after before between among "
+    "toward towards like upon around during within without via"
+)
+PRECISION = words("just exactly precisely specifically roughly approximately")
+OPENERS = words("and but so or yet then well oh ah okay ok yes yeah no now still hey um uh really anyway sorry")
+INVERTING = words("do does did is are was were am 's 'd 're 'm have has had goes")
+LINKING = words("is was 's are were remains remained seems seemed will would may might has had does did")
+
+LOCATIVE_PREPOSITIONS = words(
+    "in at on near inside outside under beneath below above behind beside between across along around among within "
+    "throughout into onto toward towards atop aboard beyond somewhere elsewhere someplace abroad overseas"
+)
+TIME_WORDS = words(
+    "today tomorrow yesterday tonight soon later earlier eventually someday sometime recently shortly ago future "
+    "monday tuesday wednesday thursday friday saturday sunday january february april june july august september "
+    "october november december spring summer autumn winter morning afternoon evening night weekend season "
+    "minute minutes hour hours day days week weeks month months year years decade decades century"
+)
+WEAK_DETERMINERS = words("a an some many much few several another any one certain")
+INDEFINITE_PRONOUNS = words("someone somebody something anyone anybody anything one some several many others")

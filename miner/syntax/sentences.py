@@ -1,0 +1,149 @@
+"""Sentences: what every reader and parser yields."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from miner.encoding import decode
+from miner.jit import Array, kernel
+from miner.syntax import tag
+from miner.syntax.codes import code, code_at
+from miner.syntax.dependencies import normalize
+from miner.syntax.heads import attach
+from miner.syntax.tokens import AUXILIARY_FORMS, TOKEN, encode, relation
+from miner.syntax.trees import FAULTS, NODE, read_tree, tree_clauses
+
+_AUXILIARIES = {code(lemma): lemma for lemma in AUXILIARY_FORMS}
+
+
+class Word(NamedTuple):
+    """A token as a parser gives it. `head` counts from 0, and is -1 for the root."""
+
+    text: str
+    lemma: str = ""
+    tag: str = ""
+    head: int = -1
+    relation: str = ""
+    begin: int = -1
+    end: int = -1
+
+
+class BadSentenceError(ValueError):
+    """A sentence's annotation contradicts itself."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Sentence:
+    tokens: Array  # TOKEN[n]
+    text: Array  # uint8: the words and lemmas
+    clauses: Array  # int32[k, 2]: spans of the tree's sentence-level nodes; none without a tree
+
+    @classmethod
+    def of(cls, words: Sequence[Word], tree: str = "") -> "Sentence":
+        """From words with dependencies in any known scheme, or a bracketed tree, or both."""
+        if not all(-1 <= word.head < len(words) for word in words):
+            raise BadSentenceError("a head lies outside it")
+        pieces = [piece.encode(errors="replace") for w in words for piece in (w.text, w.lemma, w.tag, w.relation)]
+        edges = np.cumsum([0, *map(len, pieces)])
+        text = np.frombuffer(bytearray().join(pieces), np.uint8)
+        tokens = np.zeros(len(words), TOKEN)
+        tokens["head"] = [word.head for word in words]
+        tokens["begin"], tokens["end"] = [word.begin for word in words], [word.end for word in words]
+        _encode_all(tokens, text, edges)
+        brackets = np.frombuffer(bytearray(tree.encode(errors="replace")), np.uint8)
+        nodes, clauses = np.empty(tree.count("("), NODE), np.empty((tree.count("("), 2), np.int32)
+        count = add_syntax(tokens, text, brackets, nodes, clauses)
+        if count < 0:
+            raise BadSentenceError(FAULTS[count])
+        return cls(tokens, text, clauses[:count])
+
+    def __len__(self) -> int:
+        return len(self.tokens)
+
+    def words(self, start: int = 0, end: int | None = None) -> list[str]:
+        tokens, text = self.tokens[start:end], self.text.tobytes()
+        return [decode(text[a:b]) for a, b in zip(tokens["text"].tolist(), tokens["split"].tolist(), strict=True)]
+
+    def string(self, start: int = 0, end: int | None = None) -> str:
+        """The tokens with a space between each two, so that splitting gives token places back."""
+        return " ".join(self.words(start, end))
+
+    def lemma(self, i: int) -> str:
+        """In lower case."""
+        token = self.tokens[i]
+        written = self.text[token["split"] : token["stop"]].tobytes()
+        return _AUXILIARIES.get(token["lemma"]) or (decode(written) or self.string(i, i + 1)).lower()
+
+    def characters(self, start: int, end: int) -> tuple[int, int] | tuple[None, None]:
+        """Where a span lies in the original document, if the input says."""
+        first, last = int(self.tokens["begin"][start]), int(self.tokens["end"][end - 1])
+        return (first, last) if min(first, last) >= 0 else (None, None)
+
+    def word_places(self, start: int, end: int) -> list[int]:
+        """The places in a span that are not punctuation."""
+        return (np.flatnonzero(self.tokens["tag"][start:end] & tag.PUNCTUATION == 0) + start).tolist()
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Sentences:
+    """Many sentences end to end, so that one kernel call covers them."""
+
+    tokens: Array
+    text: Array
+    clauses: Array
+    bounds: Array  # int64[3, n + 1]: where each sentence starts in the three arrays
+
+    @classmethod
+    def of(cls, sentences: Sequence[Sentence]) -> "Sentences":
+        bounds = np.zeros((3, len(sentences) + 1), np.int64)
+        for i, s in enumerate(sentences):
+            bounds[:, i + 1] = len(s.tokens), len(s.text), len(s.clauses)
+        return cls(
+            np.frombuffer(bytearray().join(s.tokens.tobytes() for s in sentences), TOKEN),
+            np.concatenate([np.empty(0, np.uint8), *(s.text for s in sentences)]),
+            np.concatenate([np.empty((0, 2), np.int32), *(s.clauses for s in sentences)]),
+            bounds.cumsum(axis=1),
+        )
+
+    @property
+    def starts(self) -> Array:
+        """Where each sentence's tokens start, and the last one's end."""
+        return self.bounds[0]
+
+    def __len__(self) -> int:
+        return self.bounds.shape[1] - 1
+
+    def __getitem__(self, i: int) -> Sentence:
+        tokens, text, clauses = (slice(*pair) for pair in self.bounds[:, i : i + 2].tolist())
+        return Sentence(self.tokens[tokens], self.text[text], self.clauses[clauses])
+
+    def __iter__(self) -> Iterator[Sentence]:
+        return (self[i] for i in range(len(self)))
+
+
+@kernel
+def _encode_all(s: Array, text: Array, edges: Array) -> None:
+    for i in range(len(s)):
+        s[i].text, s[i].split, s[i].stop = edges[4 * i], edges[4 * i + 1], edges[4 * i + 2]
+        encode(s[i], text, code_at(text, edges[4 * i + 2], edges[4 * i + 3]))
+        s[i].rel = relation(text, edges[4 * i + 3], edges[4 * i + 4])
+
+
+@kernel
+def add_syntax(s: Array, text: Array, tree: Array, nodes: Array, clauses: Array) -> int:
+    """Bring a sentence into the common scheme. Returns the number of clauses in its tree, or a fault of `trees`.
+
+    `nodes` and `clauses` have room for one per opening bracket.
+    """
+    count = read_tree(tree, 0, len(tree), s, text, nodes) if len(s) else 0
+    if count < 0:
+        return count
+    attached = False
+    for token in s:
+        attached |= token.head >= 0
+    if not attached:
+        attach(s, nodes[:count])
+    normalize(s)
+    return tree_clauses(nodes[:count], clauses)

@@ -1,0 +1,162 @@
+"""The token record, and the questions that rules ask of a sentence `s`, which is an array of them.
+
+Every question may be asked of a place outside the sentence, so that rules need no bounds checks.
+"""
+
+from typing import Any
+
+import numpy as np
+from numba.core import types
+from numba.extending import overload
+
+from miner.jit import Array, kernel
+from miner.syntax import rel, tag
+from miner.syntax.codes import code, code_at, lookup, table
+
+TOKEN = np.dtype(
+    [
+        ("word", np.int64),  # codes.code of the word
+        ("lemma", np.int64),
+        ("tag", np.int32),
+        ("rel", np.int32),
+        ("head", np.int32),  # within the sentence; -1 for a root and for punctuation
+        ("text", np.int32),  # in the sentence's bytes, the word is [text, split) and the lemma [split, stop)
+        ("split", np.int32),
+        ("stop", np.int32),
+        ("begin", np.int32),  # characters in the original document, or -1
+        ("end", np.int32),
+    ],
+    align=True,
+)
+
+AUXILIARY_FORMS = {
+    "be": "be am is are was were been being 'm 're 's",
+    "have": "have has had having 've 'd",
+    "do": "do does did doing done",
+}
+BE = code("be")
+_AUXILIARY_LEMMA = table({code(lemma): forms for lemma, forms in AUXILIARY_FORMS.items()})
+_TAGS = table(tag.PENN)
+_RELATIONS = table(rel.LABELS)
+_SURE_TAGS = table(
+    {
+        tag.CONJUNCTION: "and or but nor",
+        tag.COMMA: ",",
+        tag.COLON: ": ;",
+        tag.HYPHEN: "- / ‐ ‑",
+        tag.DASH: "-- --- — – ― _",
+        tag.OPEN: "( [ { -LRB- -LSB- -LCB-",
+        tag.CLOSE: ") ] } -RRB- -RSB- -RCB-",
+        tag.QUOTE: "`` '' ` ' \" “ ” ‘ « » „ * ¶ ♪",
+        tag.STOP: ". ! ... …",
+        tag.QUESTION: "?",
+    }
+)
+_SYMBOLS = tuple(b"#$%&@")
+
+
+@kernel
+def _tag_of_word(text: Array, start: int, end: int, word: int) -> int:
+    """The tag of punctuation or a conjunction, or 0. Taggers get even these wrong next to an ellipsis."""
+    kind = lookup(_SURE_TAGS, word)
+    if kind:
+        return kind
+    kind = tag.STOP if end > start and (text[start] == 46 or text[start] == 33) else tag.QUOTE
+    for i in range(start, end):
+        byte = text[i]
+        if byte > 127 or 97 <= (byte | 32) <= 122 or 48 <= byte <= 57 or byte in _SYMBOLS:
+            return 0
+        if byte == 63:
+            kind = tag.QUESTION
+    return kind
+
+
+@kernel
+def encode(token: Any, text: Array, penn: int) -> None:
+    """Give a token whose text is in place its codes. `penn` is the code of its Penn Treebank tag."""
+    token.word = code_at(text, token.text, token.split)
+    token.lemma = code_at(text, token.split, token.stop) if token.stop > token.split else token.word
+    token.tag = _tag_of_word(text, token.text, token.split, token.word) or lookup(_TAGS, penn) or tag.OTHER
+    if token.tag & tag.VERB:  # Gigaword leaves the lemmas of auxiliaries inflected
+        token.lemma = lookup(_AUXILIARY_LEMMA, token.lemma) or token.lemma
+
+
+@kernel
+def relation(data: Array, start: int, end: int) -> int:
+    """The relation for the label in data[start:end]."""
+    found = lookup(_RELATIONS, code_at(data, start, end))
+    for i in range(start, end):
+        if not found and data[i] == 58:
+            found = lookup(_RELATIONS, code_at(data, start, i))
+    return found or rel.OTHER
+
+
+def says(s: Array, i: int, words: str | Array) -> bool:
+    """In kernels: whether token i is one of the words, given as a space-separated literal or as `codes.words`."""
+    raise TypeError("says() is for kernels only")
+
+
+@overload(says, prefer_literal=True)
+def _says(s, i, words):  # type: ignore[no-untyped-def]
+    if isinstance(words, types.StringLiteral):
+        codes = tuple(map(code, words.literal_value.split()))
+        return lambda s, i, words: 0 <= i < len(s) and s[i].word in codes
+    if isinstance(words, types.Array):
+        return lambda s, i, words: 0 <= i < len(s) and lookup(words, s[i].word) != 0
+    return None
+
+
+@kernel
+def tagged(s: Array, i: int, tags: int) -> bool:
+    return ((s[i].tag if 0 <= i < len(s) else tag.EDGE) & tags) != 0
+
+
+@kernel
+def related(s: Array, i: int, relations: int) -> bool:
+    return 0 <= i < len(s) and (s[i].rel & relations) != 0
+
+
+@kernel
+def skip(s: Array, i: int, tags: int, step: int) -> int:
+    """The first place from i on, in the direction of `step`, that has none of the tags."""
+    while 0 <= i < len(s) and s[i].tag & tags:
+        i += step
+    return i
+
+
+@kernel
+def seek(s: Array, i: int, tags: int, step: int) -> int:
+    """The first place from i on, in the direction of `step`, that has one of the tags, or else the sentence's edge."""
+    return skip(s, i, ~tags, step)
+
+
+@kernel
+def child(s: Array, head: int, relations: int) -> int:
+    """The first dependent of `head` with one of the relations, or -1."""
+    for i in range(len(s)):
+        if s[i].head == head and s[i].rel & relations:
+            return i
+    return -1
+
+
+@kernel
+def dominates(s: Array, head: int, i: int) -> bool:
+    """Whether token i is `head` or depends on it, directly or not."""
+    while i >= 0 and i != head:
+        i = s[i].head
+    return i >= 0
+
+
+@kernel
+def is_predicate(s: Array, i: int) -> bool:
+    """A main verb, or what a copula or subject depends on: "she *left*", "she is *sad*"."""
+    if tagged(s, i, tag.VERB):
+        return not related(s, i, rel.AUXILIARY | rel.COPULA | rel.MODIFIER | rel.CASE)
+    return 0 <= i < len(s) and child(s, i, rel.COPULA | rel.ANY_SUBJECT) >= 0
+
+
+@kernel
+def trimmed(s: Array, start: int, end: int) -> tuple[int, int]:
+    """A span without the punctuation at its edges."""
+    start = min(skip(s, start, tag.PUNCTUATION, 1), end)
+    return start, max(skip(s, end - 1, tag.PUNCTUATION, -1) + 1, start)

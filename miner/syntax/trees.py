@@ -1,0 +1,107 @@
+"""Bracketed trees as arrays of nodes, and the clauses in them."""
+
+import numpy as np
+
+from miner.jit import Array, kernel
+from miner.limits import TREE_DEPTH
+from miner.syntax.codes import code_at, lookup, table
+
+# Nodes are in pre-order, so a parent comes before its children.
+NODE = np.dtype([("label", np.int32), ("start", np.int32), ("end", np.int32), ("parent", np.int32)], align=True)
+WORD, S, SBAR, VP, NP, PP, ADJP, ADVP, PRN, OTHER = (1 << n for n in range(10))
+_LABELS = table(
+    {
+        S: "S SINV SQ",
+        SBAR: "SBAR SBARQ",
+        VP: "VP",
+        NP: "NP NX NML WHNP",
+        PP: "PP WHPP",
+        ADJP: "ADJP WHADJP",
+        ADVP: "ADVP WHADVP PRT",
+        PRN: "PRN",
+    }
+)
+UNBALANCED, WRONG_LEAVES, TOO_DEEP = -1, -2, -3
+FAULTS = {
+    UNBALANCED: "its tree has unbalanced brackets",
+    WRONG_LEAVES: "its tree's leaves are not its tokens",
+    TOO_DEEP: f"its tree is deeper than {TREE_DEPTH} levels",
+}
+_LEFT, _RIGHT, _SPACE = b"() "
+
+
+@kernel
+def read_tree(data: Array, start: int, end: int, s: Array, text: Array, nodes: Array) -> int:
+    """Read the tree of sentence `s` from data[start:end] into `nodes`, which has room for one per opening bracket.
+
+    Returns the number of nodes, 0 for a tree without words, or a fault.
+    """
+    count = leaves = depth = 0
+    current = -1
+    p = start
+    while p < end:
+        byte = data[p]
+        p += 1
+        if byte == _LEFT:
+            label = p
+            while p < end and data[p] > _SPACE and data[p] != _LEFT and data[p] != _RIGHT:
+                p += 1
+            label_end = p
+            while p < end and data[p] <= _SPACE:
+                p += 1
+            leaf_end = _leaf_end(data, p, end, s, text, leaves)
+            node = nodes[count]
+            node.start, node.parent = leaves, current
+            if leaf_end > p:
+                while leaves < len(s) and s[leaves].split == s[leaves].text:  # an empty word has no leaf
+                    leaves += 1
+                node.label, node.start = WORD, leaves
+                leaves += 1
+            else:
+                node.label = lookup(_LABELS, code_at(data, label, label_end)) or OTHER
+            p, current = leaf_end, count
+            count += 1
+            depth += 1
+            if depth > TREE_DEPTH:
+                return TOO_DEEP
+        elif byte == _RIGHT:
+            if current < 0:
+                return UNBALANCED
+            nodes[current].end = leaves
+            current = nodes[current].parent
+            depth -= 1
+        elif byte > _SPACE:
+            return UNBALANCED
+    if current >= 0:
+        return UNBALANCED
+    if leaves == 0:
+        return 0
+    while leaves < len(s) and s[leaves].split == s[leaves].text:
+        leaves += 1
+    return count if leaves == len(s) else WRONG_LEAVES
+
+
+@kernel
+def _leaf_end(data: Array, p: int, end: int, s: Array, text: Array, i: int) -> int:
+    """Where the word at p ends, or p if there is none. Words may hold spaces, and brackets if the token does."""
+    if i < len(s):
+        size = s[i].split - s[i].text
+        same = 0
+        while same < size and p + size < end and data[p + same] == text[s[i].text + same]:
+            same += 1
+        if size and same == size and data[p + size] == _RIGHT:
+            return p + size
+    while p < end and data[p] != _LEFT and data[p] != _RIGHT:
+        p += 1
+    return p
+
+
+@kernel
+def tree_clauses(nodes: Array, clauses: Array) -> int:
+    """Write the spans of the sentence-level nodes to `clauses`, int32[len(nodes), 2], and return their number."""
+    count = 0
+    for node in nodes:
+        if node.label & (S | SBAR) or node.parent < 0:
+            clauses[count, 0], clauses[count, 1] = node.start, node.end
+            count += 1
+    return count

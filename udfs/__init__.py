@@ -1,0 +1,1 @@
+"""What an executor runs: one shard in, Parquet parts and a marker out."""

@@ -1,0 +1,69 @@
+"""One shard's sluices, candidates, look-alikes and documents."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
+
+import pyarrow as pa
+
+from miner.mining import resolve_batch
+from miner.models import store
+from miner.models.base import Model
+from miner.reading.batch import Batch, Document
+from miner.sluices.results import Passage, Sluice
+from miner.tables import SCHEMAS, candidates_schema
+from udfs.layout import digest
+from udfs.work import Rows, Work
+
+
+@lru_cache(maxsize=1)
+def _loaded(model: bytes) -> Model:
+    """Once for each worker."""
+    return store.loads(model, "model")
+
+
+@dataclass(frozen=True)
+class ResolveWork(Work):
+    model: bytes = field(repr=False)  # a model file's content, with the PMI table to use
+    radius: int
+
+    def schemas(self) -> dict[str, pa.Schema]:
+        candidates = candidates_schema(_loaded(self.model).feature_names)
+        return {name: SCHEMAS[name] for name in ("sluices", "lookalikes", "documents")} | {"candidates": candidates}
+
+    def settings(self) -> dict[str, Any]:
+        model = f"{_loaded(self.model).kind} {hashlib.sha256(self.model).hexdigest()[:12]}"
+        return super().settings() | {"model and PMI table": model, "radius": self.radius}
+
+    def rows(self, batches: Iterable[Batch]) -> Iterator[Rows]:
+        model = _loaded(self.model)
+        for batch in batches:
+            sluices, lookalikes = resolve_batch(batch, model, self.radius)
+            for document, sluice in sluices:
+                remnant = sluice.remnant
+                sluice_id = digest(document.shard, document.place, document.doc_id, remnant.sentence, remnant.start)
+                yield "sluices", [{"sluice_id": sluice_id} | _sluice_row(document, sluice)]
+                yield (
+                    "candidates",
+                    [
+                        (sluice_id, c.sentence, c.start, c.end, c.text, c.score, rank, *c.features.values())
+                        for rank, c in enumerate(sluice.candidates, 1)
+                    ],
+                )
+            yield "lookalikes", [(*_origin(document), *lookalike) for document, lookalike in lookalikes]
+            yield "documents", [(*_origin(d), d.type, d.sentences, d.tokens) for d in batch.documents if not d.skipped]
+
+
+def _origin(document: Document) -> tuple[Any, ...]:
+    return document.doc_id, document.shard, document.source, document.date
+
+
+def _sluice_row(document: Document, sluice: Sluice) -> dict[str, Any]:
+    row = vars(sluice) | dict(zip(("doc_id", "shard", "source", "date"), _origin(document), strict=True))
+    passages: dict[str, Passage | None] = {name: getattr(sluice, name) for name in ("remnant", "antecedent", "correlate")}
+    for name, passage in passages.items():
+        if passage:
+            row |= {f"{name}_{key}": value for key, value in vars(passage).items()} | {name: passage.text}
+    return {column: row.get(column) for column in SCHEMAS["sluices"].names[1:]} | {"sentence": sluice.remnant.sentence}
