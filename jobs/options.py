@@ -46,7 +46,9 @@ def _names(flag: str, spell: Callable[[str], str], help: str) -> Callable[[Funct
     def split(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(sorted({spell(name.strip()) for value in values for name in value.split(",") if name.strip()}))
 
-    return click.option(flag, flag[2:].replace("-", "_") + "s", multiple=True, metavar="NAME", callback=split, help=help)
+    return click.option(
+        flag, flag[2:].replace("-", "_") + "s", multiple=True, metavar="NAME", callback=split, help=help
+    )
 
 
 run_options = bundle(

@@ -1,9 +1,6 @@
 """Starting Spark, quietly, and with a Python that can run our code."""
 
 import os
-import re
-import shutil
-import subprocess
 import sys
 import warnings
 from collections.abc import Iterator
@@ -13,18 +10,13 @@ from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
+from jobs.java import check_java
 from miner import tables
-from miner.errors import MinerError
 from miner.files import Location
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession
 
-JAVA_NEEDED = 17
-_INSTALL_JAVA = (
-    f"Spark needs Java {JAVA_NEEDED} or later. Install it (`apt install default-jre-headless`, `brew install "
-    "openjdk@17` or `conda install -c conda-forge openjdk`), or point JAVA_HOME at it."
-)
 _DEFAULTS = {
     "spark.ui.enabled": "false",
     "spark.ui.showConsoleProgress": "false",
@@ -34,17 +26,6 @@ _DEFAULTS = {
     "spark.executorEnv.MKL_NUM_THREADS": "1",
 }
 _LOCAL_DEFAULTS = {"spark.driver.host": "127.0.0.1", "spark.driver.bindAddress": "127.0.0.1"}
-
-
-def check_java() -> None:
-    home = os.environ.get("JAVA_HOME")
-    java = shutil.which(str(Path(home, "bin", "java")) if home else "java")
-    answer = subprocess.run([java, "-version"], capture_output=True, text=True).stderr if java else ""
-    version = re.search(r'version "(?:1\.)?(\d+)', answer)
-    if not version:
-        raise MinerError(f"Java was not found{f' in JAVA_HOME ({home})' if home else ''}. {_INSTALL_JAVA}")
-    if int(version[1]) < JAVA_NEEDED:
-        raise MinerError(f"{java} is Java {version[1]}. {_INSTALL_JAVA}")
 
 
 @contextmanager
@@ -95,7 +76,9 @@ def read_parts(spark: "SparkSession", table: Location, columns: list[str]) -> "D
 
     slices = min(len(parts), spark.sparkContext.defaultParallelism)
     spark.conf.set("spark.sql.shuffle.partitions", str(slices))
-    return spark.range(0, len(parts), 1, slices).mapInArrow(read, from_arrow_schema(pa.schema(map(schema.field, columns))))
+    return spark.range(0, len(parts), 1, slices).mapInArrow(
+        read, from_arrow_schema(pa.schema(map(schema.field, columns)))
+    )
 
 
 @contextmanager

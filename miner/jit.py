@@ -21,11 +21,29 @@ from numba.core import caching, config, types
 
 Array = np.ndarray[Any, Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
+INLINED = {"_nrt": False, "forceinline": True}
 
 
 def kernel(function: Function) -> Function:
-    """Compile a function to machine code on its first call."""
-    compiled = numba.njit(function, nogil=True)
+    """Compile a function to machine code on its first call.
+
+    It counts no references to arrays, which would take longer than most rules do, so it must not come to own one.
+    """
+    return _compiled(function, _nrt=False)
+
+
+def inlined_kernel(function: Function) -> Function:
+    """A small kernel on the path of every token."""
+    return _compiled(function, **INLINED)
+
+
+def allocating_kernel(function: Function) -> Function:
+    """A kernel that makes arrays or lists, or is handed new ones by another."""
+    return _compiled(function, _nrt=True)
+
+
+def _compiled(function: Function, **options: bool) -> Function:
+    compiled = numba.njit(function, nogil=True, error_model="numpy", **options)
     # One version serves all integer widths and constants; numba would compile one for each.
     template = compiled.get_call_template
     compiled.get_call_template = lambda args, kws: template(tuple(map(_widened, args)), kws)
@@ -37,7 +55,7 @@ def kernel(function: Function) -> Function:
 
 
 def _widened(kind: Any) -> Any:
-    return types.int64 if isinstance(kind, types.Integer) and kind != types.uint64 else types.unliteral(kind)
+    return types.int64 if isinstance(kind, types.Integer) and kind != types.uint64 else numba.types.unliteral(kind)
 
 
 @cache

@@ -96,7 +96,7 @@ def resolve_batch(
     ]
     lookalikes = []
     for document, _, place, phrase in phrases.located(is_lookalike(phrases.found)):
-        sentence, start, end = phrases.sentences[phrase["sentence"]], int(phrase["start"]), int(phrase["end"])
+        sentence, start, end = phrases.sentences[int(phrase["sentence"])], int(phrase["start"]), int(phrase["end"])
         text, wh_type, reason = sentence.string(start, end), WH_TYPES[phrase["wh"]], KINDS[phrase["kind"]]
         lookalikes.append((document, Lookalike(place, start, end, text, wh_type, reason, sentence.string())))
     return sluices, lookalikes

@@ -31,7 +31,9 @@ def words(tree):
     flat = Sentence.of(leaves)
     data, nodes = np.frombuffer(bytearray(tree.encode()), np.uint8), np.empty(tree.count("("), NODE)
     attach(flat.tokens, nodes[: read_tree(data, 0, len(data), flat.tokens, flat.text, nodes)])
-    return [w._replace(head=int(t["head"]), relation=STANFORD[t["rel"]]) for w, t in zip(leaves, flat.tokens, strict=True)]
+    return [
+        w._replace(head=int(t["head"]), relation=STANFORD[t["rel"]]) for w, t in zip(leaves, flat.tokens, strict=True)
+    ]
 
 
 def sentence_xml(number, tree, offset):

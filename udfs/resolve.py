@@ -62,7 +62,9 @@ def _origin(document: Document) -> tuple[Any, ...]:
 
 def _sluice_row(document: Document, sluice: Sluice) -> dict[str, Any]:
     row = vars(sluice) | dict(zip(("doc_id", "shard", "source", "date"), _origin(document), strict=True))
-    passages: dict[str, Passage | None] = {name: getattr(sluice, name) for name in ("remnant", "antecedent", "correlate")}
+    passages: dict[str, Passage | None] = {
+        name: getattr(sluice, name) for name in ("remnant", "antecedent", "correlate")
+    }
     for name, passage in passages.items():
         if passage:
             row |= {f"{name}_{key}": value for key, value in vars(passage).items()} | {name: passage.text}

@@ -35,7 +35,9 @@ class Work(ABC):
 
     def settings(self) -> dict[str, Any]:
         """All that affects the rows, as JSON."""
-        return {name: list(value) if isinstance(value, tuple) else value for name, value in asdict(self.reading).items()}
+        return {
+            name: list(value) if isinstance(value, tuple) else value for name, value in asdict(self.reading).items()
+        }
 
 
 class _Parts:
@@ -61,7 +63,9 @@ class _Parts:
         if isinstance(rows[0], dict):
             self.writers[table].write_table(pa.Table.from_pylist(rows, schema))
         else:
-            self.writers[table].write_table(pa.table([list(column) for column in zip(*rows, strict=True)], schema=schema))
+            self.writers[table].write_table(
+                pa.table([list(column) for column in zip(*rows, strict=True)], schema=schema)
+            )
         rows.clear()
 
     def finish(self) -> None:

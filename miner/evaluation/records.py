@@ -52,7 +52,9 @@ def _record(fields: dict[str, Any]) -> Record:
 
     def span(given: dict[str, int]) -> Span:
         n, start, end = found = Span(given["sentence"], given["start"], given["end"])
-        if not (all(type(x) is int for x in found) and 0 <= n < len(sentences) and 0 <= start < end <= len(sentences[n])):
+        if not (
+            all(type(x) is int for x in found) and 0 <= n < len(sentences) and 0 <= start < end <= len(sentences[n])
+        ):
             raise ValueError(f"the span {given} is empty or lies outside its sentences")
         return found
 

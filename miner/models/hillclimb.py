@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from miner.jit import Array, kernel
+from miner.jit import Array, allocating_kernel, kernel
 
 RESTARTS = 13
 STEPS = 100
@@ -20,8 +20,10 @@ def hillclimb(features: Array, starts: Array, correct: Array, seed: int, start: 
     return max(climbs, key=lambda climb: climb[0])[1]
 
 
-@kernel
-def _climb(columns: Array, starts: Array, correct: Array, weights: Array, steps: int, decay: float) -> tuple[int, Array]:
+@allocating_kernel
+def _climb(
+    columns: Array, starts: Array, correct: Array, weights: Array, steps: int, decay: float
+) -> tuple[int, Array]:
     scores = np.zeros(columns.shape[1])
     for f in range(len(weights)):
         _shift(scores, columns[f], weights[f])

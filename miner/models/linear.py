@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from miner.jit import Array, kernel
+from miner.jit import Array, allocating_kernel
 from miner.models.base import Model
 from miner.sluices.features import NAMES
 from miner.sluices.results import sluice_type
@@ -19,7 +19,7 @@ BASELINES = {
 }
 
 
-@kernel
+@allocating_kernel
 def weighted_sums(features: Array, weights: Array) -> Array:
     scores = np.zeros(len(features))
     for k in range(len(features)):

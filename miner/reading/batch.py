@@ -4,6 +4,7 @@ import datetime
 import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -15,6 +16,7 @@ _GIGAWORD_ID = re.compile(r"([A-Za-z]{3})(?:_[A-Za-z]{3}_(?=\w+\.\d+$)|(?=\d{8}\
 _FIRST_EDITION = {"afe": "afp", "xie": "xin"}
 
 
+@lru_cache(maxsize=256)
 def source_name(name: str) -> str:
     """One spelling for each news agency: `XIE`, `xin` and `xin_eng` are all `xin`."""
     name = name.lower().removesuffix("_eng")
@@ -68,7 +70,8 @@ class Batch(ABC):
 
     def kept(self, numbers: Array) -> Array:
         """Which of the sentences are in documents that are not skipped."""
-        return np.array([not document.skipped for document in self.documents], bool)[self.owners(numbers)]
+        kept = [not document.skipped for document in self.documents]
+        return np.ones(len(numbers), bool) if all(kept) else np.array(kept)[self.owners(numbers)]
 
     def skip(self, document: Document, reason: str, detail: str) -> None:
         if not document.skipped:

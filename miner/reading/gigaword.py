@@ -18,11 +18,15 @@ from miner.syntax.trees import TOO_DEEP
 
 BUFFER_BYTES = 8 << 20  # stays in the processor's cache, and spreads Python's share over dozens of documents
 _OPENING_TAG = re.compile(rb"<DOC ([^<>]{0,2000})")
+_STOCK = re.compile(rb"(\s*<\?[^>]*>)*\s*<root>\s*<document>")  # CoreNLP's own XML: a document a file, no <DOC>
+_USUAL_ATTRIBUTES = re.compile(r'id="([^"&]+)" type="(\w+)" ?')
 _ATTRIBUTE = re.compile(r"""(\w+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
 
 
 def opening_tag(attributes: str, shard: str, place: int) -> Document:
     """The document that a <DOC> tag with these attributes starts."""
+    if usual := _USUAL_ATTRIBUTES.fullmatch(attributes):
+        return Document(usual[1], shard, place, usual[2])
     found = {name.lower(): html.unescape("".join(value)) for name, *value in _ATTRIBUTE.findall(attributes)}
     return Document(found.get("id") or f"{shard}@{place}", shard, place, found.get("type"))
 
@@ -34,13 +38,15 @@ class GigawordBatch(Batch):
         self.data, self.sentences = data, sentences
         documents = []
         ends = [*found[1:, 1].tolist(), len(sentences)]
+        view = data.data
         for (start, first, tokens, _), last in zip(found.tolist(), ends, strict=False):
-            tag = _OPENING_TAG.match(data.data, start)
+            tag = _OPENING_TAG.match(view, start)
             documents.append(opening_tag(decode(tag[1]) if tag else "", shard, offset + start))
             documents[-1].sentences, documents[-1].tokens = last - first, tokens
         super().__init__(documents)
         for i in np.flatnonzero(found[:, 3]):
-            self._damaged(documents[i], errors.DAMAGED, gigaword_scan.FAULTS[found[i, 3]])
+            faults = found[i, 3]
+            self._damaged(documents[i], errors.DAMAGED, gigaword_scan.FAULTS[faults & -faults])
 
     def with_wh_word(self) -> Array:
         return np.flatnonzero(self.sentences[:, 2])
@@ -61,7 +67,7 @@ class GigawordBatch(Batch):
 def read_gigaword(stream: Stream, buffer_bytes: int = BUFFER_BYTES) -> Iterator[Batch]:
     data = np.zeros(buffer_bytes + PADDING, np.uint8)
     held = 0
-    refusing = last = False
+    refusing = last = stock = False
     while not last:
         room = len(data) - PADDING
         held += stream.readinto(data.data[held:room])
@@ -69,9 +75,13 @@ def read_gigaword(stream: Stream, buffer_bytes: int = BUFFER_BYTES) -> Iterator[
         data[held : held + PADDING] = 0
         offset = stream.position - held
         found, sentences, settled = gigaword_scan.scan(data, held, last)
+        if offset == 0:
+            stock = bool(_STOCK.match(data.data))
+        if stock:
+            found[:, 3] &= gigaword_scan.BROKEN_SENTENCE
         if refusing and len(found):
             refusing = False
-            if found[0, 3] == gigaword_scan.NO_START:  # the rest of the refused document
+            if found[0, 3] & gigaword_scan.NO_START:  # the rest of the refused document
                 dropped = found[1, 1] if len(found) > 1 else len(sentences)
                 found, sentences = found[1:] - (0, dropped, 0, 0), sentences[dropped:]
         if len(found):

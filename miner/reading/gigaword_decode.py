@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from miner.jit import Array, kernel
+from miner.jit import Array, allocating_kernel, inlined_kernel, kernel
 from miner.limits import SENTENCE_TOKENS
 from miner.reading.gigaword_scan import stripped
-from miner.reading.simd import BLOCK, count_bits, find, first_bit, matches, starts
+from miner.reading.simd import SHORT, copy_short, count_brackets, find, next_tag, starts
 from miner.syntax import trees
 from miner.syntax.codes import code, code_at, lookup, table
 from miner.syntax.sentences import add_syntax
@@ -14,39 +14,42 @@ from miner.syntax.trees import NODE
 
 BAD_TOKEN, BAD_DEPENDENCY, TOO_LONG = -4, -5, -6
 FAULTS = trees.FAULTS | {
-    BAD_TOKEN: "a <token> is cut off or has no <word>",
+    BAD_TOKEN: "its <token> and <word> tags do not pair up",
     BAD_DEPENDENCY: "a dependency does not point to its tokens",
     TOO_LONG: f"it is longer than {SENTENCE_TOKENS} tokens",
 }
-_LESS, _GREATER, _SLASH, _QUOTE, _AMPERSAND, _SEMICOLON, _HASH, _LEFT, _SPACE = b'<>/"&;#( '
+_LESS, _GREATER, _QUOTE, _AMPERSAND, _SEMICOLON, _HASH, _SPACE = b'<>"&;# '
 _ENTITIES = table({ord("&"): "amp", ord("<"): "lt", ord(">"): "gt", ord('"'): "quot", ord("'"): "apos"})
 _NO_TAG = code("")
 
 
-@kernel
+@allocating_kernel
 def decode(data: Array, spans: Array) -> tuple[Array, Array, Array, Array, Array]:
     """Decode the sentences at spans, int64[n, 2]. Returns the fields of `Sentences`, and each one's fault or 0.
 
     A sentence with a fault is left empty.
     """
-    tokens = np.empty(4096, TOKEN)
-    text = np.empty(65536, np.uint8)
-    clauses = np.empty((4096, 2), np.int32)
-    nodes = np.empty(4096, NODE)
+    size = 0
+    for n in range(len(spans)):
+        size += spans[n, 1] - spans[n, 0]
+    tokens = np.empty(size // 400 + SENTENCE_TOKENS, TOKEN)  # enough for Gigaword itself; they grow if need be
+    text = np.empty(size // 25 + 65536, np.uint8)
+    clauses = np.empty((size // 2000 + 1024, 2), np.int32)
+    nodes = np.empty(1024, NODE)
     bounds = np.zeros((3, len(spans) + 1), np.int64)
     faults = np.zeros(len(spans), np.int64)
     for n in range(len(spans)):
         start, end = spans[n, 0], spans[n, 1]
         at_token, at_text, at_clause = bounds[0, n], bounds[1, n], bounds[2, n]
         tokens = _with_room(tokens, at_token, SENTENCE_TOKENS)
-        text = _with_room(text, at_text, end - start)
+        text = _with_room(text, at_text, end - start + SHORT)
         count, size, p = _read_tokens(data, start, end, tokens[at_token:], text[at_text:])
         found = count
         if count >= 0:
             s = tokens[at_token : at_token + count]
             tree_start, tree_end, found = _read_syntax(data, p, end, s)
             if found >= 0:
-                room = _brackets(data, tree_start, tree_end)
+                room = count_brackets(data, tree_start, tree_end)[0]
                 nodes, clauses = _with_room(nodes, 0, room), _with_room(clauses, at_clause, room)
                 found = add_syntax(s, text[at_text:], data[tree_start:tree_end], nodes, clauses[at_clause:])
         if found < 0:
@@ -56,7 +59,7 @@ def decode(data: Array, spans: Array) -> tuple[Array, Array, Array, Array, Array
     return tokens[: bounds[0, -1]], text[: bounds[1, -1]], clauses[: bounds[2, -1]], bounds, faults
 
 
-@kernel
+@allocating_kernel
 def _with_room(array: Array, used: int, room: int) -> Array:
     if used + room <= len(array):
         return array
@@ -68,99 +71,86 @@ def _with_room(array: Array, used: int, room: int) -> Array:
 
 
 @kernel
-def _brackets(data: Array, start: int, end: int) -> int:
-    count = 0
-    for block in range(start, end, BLOCK):
-        count += count_bits(matches(data, block, "("))
-    return count
-
-
-@kernel
 def _read_tokens(data: Array, start: int, end: int, s: Array, text: Array) -> tuple[int, int, int]:
     """Returns the number of tokens or a fault, the bytes of text used, and where the tokens end."""
     count = used = 0
-    inside = False
-    word = lemma = -1
-    penn = _NO_TAG
-    for block in range(start, end, BLOCK):
-        tags = (matches(data, block, "<") & ~matches(data, block, "</")) | matches(data, block, "</t")
-        while tags:
-            p = block + first_bit(tags)
-            tags &= tags - 1
+    p = next_tag(data, start + 1, end)
+    if starts(data, p, "<tokens"):
+        p = next_tag(data, p + 1, end)
+    while p < end and (starts(data, p, "<token ") or starts(data, p, "<token>")):
+        if count == SENTENCE_TOKENS:
+            return TOO_LONG, 0, p
+        token = s[count]
+        token.head, token.rel, token.begin, token.end = -1, 0, -1, -1
+        word = lemma = -1
+        penn = _NO_TAG
+        while True:
+            p = next_tag(data, p + 5, end)
             if p >= end:
                 break
-            if not inside:
-                if starts(data, p, "<token ") or starts(data, p, "<token>"):
-                    if count == SENTENCE_TOKENS:
-                        return TOO_LONG, 0, p
-                    inside, word, lemma, penn = True, -1, -1, _NO_TAG
-                    s[count].head, s[count].rel, s[count].begin, s[count].end = -1, 0, -1, -1
-                elif starts(data, p, "</tokens>"):
-                    return count, used, p
-                elif not starts(data, p, "<tokens") and p != start:
-                    loose = starts(data, p, "</token>") or starts(data, p, "<word")
-                    return BAD_TOKEN if loose else count, used, p
-            elif starts(data, p, "<word"):
+            if starts(data, p, "<word") and word < 0:
                 word = p + 6 if data[p + 5] == _GREATER else end
             elif starts(data, p, "<lemma>"):
                 lemma = p + 7
             elif starts(data, p, "<CharacterOffsetBegin>"):
-                s[count].begin = _number(data, p + 22, end)
+                token.begin = _number(data, p + 22, end)
             elif starts(data, p, "<CharacterOffsetEnd>"):
-                s[count].end = _number(data, p + 20, end)
+                token.end = _number(data, p + 20, end)
             elif starts(data, p, "<POS>"):
-                a, b = stripped(data, p + 5, end)
-                penn = code_at(data, a, b)
-            elif starts(data, p, "</token>") and word >= 0:
-                token = s[count]
-                token.text = used
-                token.split = _copy_text(data, word, end, text, used)
-                token.stop = used = _copy_text(data, lemma, end, text, token.split) if lemma >= 0 else token.split
-                encode(token, text, penn)
-                count += 1
-                inside = False
-            elif starts(data, p, "<token") or starts(data, p, "</token"):
-                return BAD_TOKEN, 0, p
-    return BAD_TOKEN if inside else count, used, end
+                first, last = stripped(data, p + 5, end)
+                penn = code_at(data, first, last)
+            elif data[p + 1] >= ord("a") and not starts(data, p, "<lemma") and not starts(data, p, "<sentiment"):
+                break  # a token's other fields are capitalized
+        if word < 0:
+            return BAD_TOKEN, 0, p
+        token.text = used
+        token.split = _copy_text(data, word, end, text, used)
+        token.stop = used = _copy_text(data, lemma, end, text, token.split) if lemma >= 0 else token.split
+        encode(token, text, penn)
+        count += 1
+    return count, used, p
 
 
 @kernel
-def _read_syntax(data: Array, start: int, end: int, s: Array) -> tuple[int, int, int]:
+def _read_syntax(data: Array, p: int, end: int, s: Array) -> tuple[int, int, int]:
     """Set the basic dependencies. Returns where the tree starts and ends, and 0 or a fault."""
-    tree_start = tree_end = label = 0
-    governor = -1
-    basic = done = False
-    for block in range(start, end, BLOCK):
-        tags = matches(data, block, "<") & ~matches(data, block, "</")
-        while tags:
-            p = block + first_bit(tags)
-            tags &= tags - 1
-            if p >= end:
-                break
-            if starts(data, p, '<dep type="'):
-                if basic:
-                    label, governor = relation(data, p + 11, find(data, p + 11, end, _QUOTE)), -1
-            elif starts(data, p, "<governor"):
-                if basic:
-                    governor = _index(data, p + 9, end)
-            elif starts(data, p, "<dependent"):
-                if basic:
-                    dependent = _index(data, p + 10, end)
-                    if not (0 <= governor <= len(s) and 0 < dependent <= len(s)):
-                        return 0, 0, BAD_DEPENDENCY
-                    if s[dependent - 1].head < 0:
-                        s[dependent - 1].head, s[dependent - 1].rel = governor - 1, label
-            elif starts(data, p, "<parse>"):
-                tree_start, tree_end = p + 7, find(data, p + 7, end, _LESS)
-            elif not starts(data, p, "<dep "):
-                done |= basic
-                if done and tree_start:
-                    return tree_start, tree_end, 0
-                basic = starts(data, p, "<basic-dependencies") or starts(data, p, '<dependencies type="basic-')
+    tree_start = tree_end = 0
+    done = False
+    while p < end and not (done and tree_start):
+        if starts(data, p, "<parse>"):
+            tree_start, tree_end = p + 7, find(data, p + 7, end, _LESS)
+        elif starts(data, p, "<word") or starts(data, p, "<token"):
+            return 0, 0, BAD_TOKEN
+        elif starts(data, p, "<basic-dependencies") or starts(data, p, '<dependencies type="basic-'):
+            p, done = _read_dependencies(data, next_tag(data, p + 1, end), end, s), True
+            if p < 0:
+                return 0, 0, BAD_DEPENDENCY
+            continue
+        p = next_tag(data, p + 1, end)
     return tree_start, tree_end, 0
 
 
 @kernel
+def _read_dependencies(data: Array, p: int, end: int, s: Array) -> int:
+    """Returns the first tag after them, or -1. A token with two heads keeps the first."""
+    while p < end and starts(data, p, "<dep "):
+        quote = find(data, p + 11, end, _QUOTE)
+        if not starts(data, p, '<dep type="'):
+            return -1
+        label = relation(data, p + 11, quote)
+        p = next_tag(data, quote, end)
+        governor = _index(data, p + 9, end) if p < end and starts(data, p, "<governor") else -1
+        p = next_tag(data, p + 9, end)
+        dependent = _index(data, p + 10, end) if p < end and starts(data, p, "<dependent") else -1
+        if not (0 <= governor <= len(s) and 0 < dependent <= len(s)):
+            return -1
+        if s[dependent - 1].head < 0:
+            s[dependent - 1].head, s[dependent - 1].rel = governor - 1, label
+        p = next_tag(data, p + 10, end)
+    return -1 if p < end and (starts(data, p, "<governor") or starts(data, p, "<dependent")) else p
+
+
+@inlined_kernel
 def _index(data: Array, p: int, end: int) -> int:
     """The token number of `<governor>3` or `<governor idx="3">`, from just after the name."""
     if starts(data, p, ' idx="'):
@@ -168,7 +158,7 @@ def _index(data: Array, p: int, end: int) -> int:
     return _number(data, p + 1, end) if data[p] == _GREATER else -1
 
 
-@kernel
+@inlined_kernel
 def _number(data: Array, p: int, end: int) -> int:
     """The number at p, or -1."""
     while p < end and data[p] <= _SPACE:
@@ -180,10 +170,13 @@ def _number(data: Array, p: int, end: int) -> int:
     return value if p > first and value < 1 << 31 else -1
 
 
-@kernel
+@inlined_kernel
 def _copy_text(data: Array, p: int, end: int, text: Array, used: int) -> int:
     """Append an element's text with its entities spelled out, and return the new length."""
     p, end = stripped(data, p, end)
+    if end - p <= SHORT and find(data, p, end, _AMPERSAND) == end:
+        copy_short(data, p, text, used)  # a loop over the letters would end on a mispredicted branch
+        return used + end - p
     while p < end:
         point = 0
         if data[p] == _AMPERSAND:

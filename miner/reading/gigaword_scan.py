@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from miner.jit import Array, kernel
-from miner.reading.simd import BLOCK, count_bits, find, first_bit, matches, starts
+from miner.jit import Array, allocating_kernel, inlined_kernel, kernel
+from miner.reading.simd import BLOCK, count_bits, count_brackets, find, first_bit, matches, next_tag, starts
 from miner.syntax.codes import code_at, lookup
 from miner.syntax.lexicon import WH_WORDS
 
-WHOLE, NO_START, NO_END, BROKEN_SENTENCE = range(4)
+NO_START, NO_END, BROKEN_SENTENCE = 1, 2, 4
 FAULTS = {
     NO_START: "it has no opening <DOC> tag",
     NO_END: "it has no closing </DOC> tag",
@@ -16,70 +16,48 @@ FAULTS = {
 _LESS, _GREATER, _SLASH, _SPACE = b"<>/ "
 
 
-@kernel
+@allocating_kernel
 def scan(data: Array, end: int, last: bool) -> tuple[Array, Array, int]:
     """Find the documents that end in data[:end]; if this is the `last` of the file, also one that is cut off.
 
-    Returns documents as rows of (start, first sentence, tokens, fault), sentences as rows of (start, end, marked), and
-    the place from which to scan again when more has been read. A sentence is marked if it has a WH-word, or if its
-    brackets or token tags do not pair up, so that the decoder can say what is wrong.
+    Returns documents as rows of (start, first sentence, tokens, faults), sentences as rows of (start, end, marked), and
+    the place from which to scan again when more has been read.
     """
     documents = [0][:0]
     sentences = [0][:0]
     document = sentence = -1  # where the open one starts
-    first = fault = settled = 0
-    tokens = tokens_before = unpaired = unpaired_before = 0
-    marked = wrapped = False
+    first = tokens = faults = settled = 0
+    marked = False
     limit = end if last else end - BLOCK  # a tag that starts later may not be all there
-    for block in range(0, limit, BLOCK):
-        opened, closed = matches(data, block, "<t____ "), matches(data, block, "</t____>")
-        left, right = matches(data, block, "("), matches(data, block, ")")
-        events = matches(data, block, "<s_______ ") | matches(data, block, "</s_______>")
-        events |= matches(data, block, "<do") | matches(data, block, "</do")
-        events |= matches(data, block, "<w____wh") | matches(data, block, "<w____ho") | matches(data, block, "<w____ ")
-        while events:
-            bit = first_bit(events)
-            events &= events - 1
-            p, before = block + bit, ~(-1 << bit)
-            if p >= limit:
-                break
-            if starts(data, p, "<word>"):
-                marked |= _is_wh_word(data, p + 6, end)
-                continue
-            tokens_here = tokens + count_bits(closed & before)
-            unpaired_here = unpaired + count_bits((opened | left) & before) - count_bits((closed | right) & before)
-            opens = starts(data, p, "<DOC ") or starts(data, p, "<DOC>")
-            stock = not wrapped and (starts(data, p, "<document>") or starts(data, p, "</document>"))  # CoreNLP's own
-            closes = starts(data, p, "</DOC>") or (stock and data[p + 1] == _SLASH)
-            if opens or (stock and not closes):
-                if document >= 0:
-                    documents.extend((document, first, tokens_here - tokens_before, fault or NO_END))
-                document, sentence, first, fault, wrapped = p, -1, len(sentences) // 3, WHOLE, opens
-                settled, tokens_before = p, tokens_here
-                continue
-            if document < 0 and (closes or starts(data, p, "<sentence ")):
-                document, first, fault, tokens_before = p, len(sentences) // 3, NO_START, tokens_here
-                settled = p
-            if closes:
-                documents.extend((document, first, tokens_here - tokens_before, fault or BROKEN_SENTENCE * (sentence >= 0)))
-                document, sentence, settled, wrapped = -1, -1, p + 1, False
-            elif starts(data, p, "<sentence "):
-                fault = fault or BROKEN_SENTENCE * (sentence >= 0)
-                sentence, marked, unpaired_before = p, False, unpaired_here
-                if data[find(data, p, end, _GREATER) - 1] == _SLASH:
-                    sentences.extend((p, p, 0))
-                    sentence = -1
-            elif starts(data, p, "</sentence>"):
-                if sentence >= 0:
-                    sentences.extend((sentence, p, int(marked or unpaired_here != unpaired_before)))
-                    sentence = -1
-                elif not _ends_mention(data, p):
-                    fault = fault or BROKEN_SENTENCE
-        inside = ~(-1 << (limit - block)) if limit - block < BLOCK else -1
-        tokens += count_bits(closed & inside)
-        unpaired += count_bits(opened | left) - count_bits(closed | right)
+    p = _next_boundary(data, 0, limit)
+    while p < limit:
+        opens, closes = starts(data, p, "<DOC ") or starts(data, p, "<DOC>"), starts(data, p, "</DOC>")
+        if opens and document >= 0:
+            documents.extend((document, first, tokens, faults | NO_END))
+        if opens or (document < 0 and (closes or starts(data, p, "<sentence "))):
+            document, sentence, first, tokens, faults = p, -1, len(sentences) // 3, 0, 0 if opens else NO_START
+            settled = p
+        if closes:
+            documents.extend((document, first, tokens, faults | BROKEN_SENTENCE * (sentence >= 0)))
+            document, sentence, settled = -1, -1, p + 1
+        elif starts(data, p, "<sentence "):
+            faults |= BROKEN_SENTENCE * (sentence >= 0)
+            sentence = p
+            if data[find(data, p, end, _GREATER) - 1] == _SLASH:
+                sentences.extend((p, p, 0))
+                sentence = -1
+            else:
+                p, count, marked = _scan_sentence(data, p, end)
+                tokens += count
+        elif starts(data, p, "</sentence>"):
+            if sentence >= 0:
+                sentences.extend((sentence, p, int(marked)))
+                sentence = -1
+            elif not _ends_mention(data, p):
+                faults |= BROKEN_SENTENCE
+        p = _next_boundary(data, p + 1, limit)
     if document >= 0 and last:
-        documents.extend((document, first, tokens - tokens_before, fault or NO_END))
+        documents.extend((document, first, tokens, faults | NO_END | BROKEN_SENTENCE * (sentence >= 0)))
     elif document >= 0:
         del sentences[3 * first :]
     else:
@@ -88,11 +66,49 @@ def scan(data: Array, end: int, last: bool) -> tuple[Array, Array, int]:
 
 
 @kernel
+def _next_boundary(data: Array, at: int, end: int) -> int:
+    """The next tag that may open or close a document or a sentence."""
+    while at < end:
+        bits = matches(data, at, "<s") | matches(data, at, "<_s") | matches(data, at, "<D") | matches(data, at, "<_D")
+        if bits:
+            return at + first_bit(bits)
+        at += BLOCK
+    return end
+
+
+@kernel
+def _scan_sentence(data: Array, start: int, end: int) -> tuple[int, int, bool]:
+    """Returns a place before the sentence's end, its number of tokens, and whether to decode it.
+
+    It is decoded if it has a WH-word, or if anything is amiss, so that the decoder can say what.
+    """
+    count, marked = 0, False
+    for block in range(start + 1, end, BLOCK):
+        words = matches(data, block, "<w")
+        stops = matches(data, block, "<_t____s") | matches(data, block, "<s____n")
+        words &= (stops & -stops) - 1  # those before the first stop
+        count += count_bits(words)
+        words &= matches(data, block, "______WH") | matches(data, block, "______HO") | matches(data, block, "______ ")
+        while words:
+            first, last = stripped(data, block + first_bit(words) + 6, end)
+            marked |= lookup(WH_WORDS, code_at(data, first, last)) != 0
+            words &= words - 1
+        if stops:
+            p = block + first_bit(stops)
+            if not starts(data, p, "</tokens>") or count == 0 or p >= end:
+                return start, count, True
+            tree = next_tag(data, p, end)
+            opening, closing = count_brackets(data, tree, find(data, tree + 1, end, _LESS))
+            return p, count, marked or opening != closing
+    return start, count, True
+
+
+@allocating_kernel
 def _rows(numbers: list[int], width: int) -> Array:
     return np.array(numbers).reshape((len(numbers) // width, width))
 
 
-@kernel
+@inlined_kernel
 def stripped(data: Array, start: int, end: int) -> tuple[int, int]:
     """An element's text from `start`, without the white space around it."""
     end = find(data, start, end, _LESS)
@@ -101,12 +117,6 @@ def stripped(data: Array, start: int, end: int) -> tuple[int, int]:
     while start < end and data[end - 1] <= _SPACE:
         end -= 1
     return start, end
-
-
-@kernel
-def _is_wh_word(data: Array, start: int, end: int) -> bool:
-    start, end = stripped(data, start, end)
-    return lookup(WH_WORDS, code_at(data, start, end)) != 0
 
 
 @kernel

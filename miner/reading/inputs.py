@@ -25,7 +25,9 @@ def find_sources(inputs: Iterable[str]) -> list[Source]:
         found.update(matched)
     locations = sorted(found, key=str)
     names = _unique_names([str(location) for location in locations])
-    return [Source(at, name, found[at].size, found[at].mtime_ns or 0) for at, name in zip(locations, names, strict=True)]
+    return [
+        Source(at, name, found[at].size, found[at].mtime_ns or 0) for at, name in zip(locations, names, strict=True)
+    ]
 
 
 def _expand(location: Location) -> list[tuple[Location, fs.FileInfo]]:
@@ -49,7 +51,10 @@ def _unique_names(paths: list[str]) -> list[str]:
     depth = 1
     while shared := {name for name, count in Counter(names).items() if count > 1}:
         depth += 1
-        names = ["/".join(path.split("/")[-depth:]) if name in shared else name for path, name in zip(paths, names, strict=True)]
+        names = [
+            "/".join(path.split("/")[-depth:]) if name in shared else name
+            for path, name in zip(paths, names, strict=True)
+        ]
         if depth > max(path.count("/") for path in paths) + 1:
             raise MinerError(f"{min(shared)} is given twice, with different options: give it once.")
     return names

@@ -1,5 +1,6 @@
 """Byte searches for kernels, 64 bytes at a time. Buffers need PADDING readable bytes past the end of their content."""
 
+import sys
 from typing import Any
 
 from llvmlite import ir
@@ -7,10 +8,17 @@ from numba.core import types
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import intrinsic, overload
 
-from miner.jit import Array, kernel
+from miner.jit import INLINED, Array, inlined_kernel
 
 BLOCK = 64
 PADDING = 2 * BLOCK
+SHORT = 16
+
+
+def _address(context: Any, builder: Any, array_type: Any, array: Any, at: Any, kind: Any) -> Any:
+    """Emit a pointer to a value of some kind at a place in a byte array."""
+    start = context.make_array(array_type)(context, builder, array).data
+    return builder.bitcast(builder.gep(start, [at]), kind.as_pointer())
 
 
 @intrinsic
@@ -22,8 +30,7 @@ def _compare(context: Any, data: Any, at: Any, byte: Any, fold: Any) -> Any:
             first = builder.insert_element(block(None), builder.trunc(value, ir.IntType(8)), ir.IntType(32)(0))
             return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), BLOCK)(None))
 
-        array = context.make_array(signature.args[0])(context, builder, args[0])
-        loaded = builder.load(builder.bitcast(builder.gep(array.data, [args[1]]), block.as_pointer()), align=1)
+        loaded = builder.load(_address(context, builder, data, args[0], args[1], block), align=1)
         equal = builder.icmp_unsigned("==", builder.or_(loaded, spread(args[3])), spread(args[2]))
         return builder.bitcast(equal, ir.IntType(64))
 
@@ -35,20 +42,41 @@ def count_bits(context: Any, bits: Any) -> Any:
     return types.int64(types.int64), lambda context, builder, signature, args: builder.ctpop(args[0])
 
 
+@intrinsic
+def _move(context: Any, data: Any, at: Any, target: Any, to: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        kind = ir.IntType(8 * SHORT)
+        loaded = builder.load(_address(context, builder, data, args[0], args[1], kind), align=1)
+        builder.store(loaded, _address(context, builder, target, args[2], args[3], kind), align=1)
+
+    return types.void(data, types.int64, target, types.int64), generate
+
+
+@inlined_kernel
+def copy_short(data: Array, at: int, target: Array, to: int) -> None:
+    """Copy SHORT bytes."""
+    _ = data[at + SHORT - 1], target[to + SHORT - 1]
+    _move(data, at, target, to)
+
+
 def matches(data: Array, at: int, pattern: str) -> int:
     """In kernels: a mask whose bit k says that a literal pattern starts at data[at + k].
 
-    In the pattern `_` matches any byte, and a lower-case letter either case.
+    In the pattern `_` matches any byte, and `W`, `H` and `O` either case.
     """
     raise TypeError("matches() is for kernels only")
 
 
-@overload(matches, prefer_literal=True)
+@overload(matches, prefer_literal=True, jit_options=INLINED)
 def _matches(data, at, pattern):  # type: ignore[no-untyped-def]
     if not isinstance(pattern, types.StringLiteral):
         return None
     text = pattern.literal_value
-    steps = tuple((k, ord(letter), 32 * letter.islower()) for k, letter in enumerate(text) if letter != "_")
+    steps = tuple(
+        (k, ord(letter) | 32 * (letter in "WHO"), 32 * (letter in "WHO"))
+        for k, letter in enumerate(text)
+        if letter != "_"
+    )
     reach, count = len(text) + BLOCK - 2, len(steps)
 
     def implementation(data, at, pattern):  # type: ignore[no-untyped-def]
@@ -66,28 +94,33 @@ def starts(data: Array, at: int, text: str) -> bool:
     raise TypeError("starts() is for kernels only")
 
 
-@overload(starts, prefer_literal=True)
+@overload(starts, prefer_literal=True, jit_options=INLINED)
 def _starts(data, at, text):  # type: ignore[no-untyped-def]
     if not isinstance(text, types.StringLiteral):
         return None
-    letters = tuple(text.literal_value.encode())
-    count = len(letters)
+    size, wanted = len(text.literal_value), int.from_bytes(text.literal_value.encode(), sys.byteorder)
+
+    @intrinsic
+    def equal(context: Any, data: Any, at: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            loaded = builder.load(_address(context, builder, data, args[0], args[1], ir.IntType(8 * size)), align=1)
+            return builder.icmp_unsigned("==", loaded, loaded.type(wanted))
+
+        return types.boolean(data, types.int64), generate
 
     def implementation(data, at, text):  # type: ignore[no-untyped-def]
-        for k in range(count):
-            if data[types.uint64(at + k)] != letters[k]:
-                return False
-        return True
+        _ = data[at + size - 1]
+        return equal(data, at)
 
     return implementation
 
 
-@kernel
+@inlined_kernel
 def first_bit(bits: int) -> int:
     return trailing_zeros(bits)
 
 
-@kernel
+@inlined_kernel
 def find(data: Array, at: int, end: int, byte: int) -> int:
     """The first place of a byte in data[at:end], or `end`."""
     while at < end:
@@ -97,3 +130,25 @@ def find(data: Array, at: int, end: int, byte: int) -> int:
             return min(at + first_bit(bits), end)
         at += BLOCK
     return end
+
+
+@inlined_kernel
+def next_tag(data: Array, at: int, end: int) -> int:
+    """The first place of an opening tag in data[at:end], or `end`."""
+    while at < end:
+        bits = matches(data, at, "<") & ~matches(data, at, "_/")
+        if bits:
+            return min(at + first_bit(bits), end)
+        at += BLOCK
+    return end
+
+
+@inlined_kernel
+def count_brackets(data: Array, at: int, end: int) -> tuple[int, int]:
+    """The numbers of opening and closing round brackets in data[at:end]."""
+    opening = closing = 0
+    for block in range(at, end, BLOCK):
+        inside = -1 if end - block >= BLOCK else ~(-1 << (end - block))
+        opening += count_bits(matches(data, block, "(") & inside)
+        closing += count_bits(matches(data, block, ")") & inside)
+    return opening, closing

@@ -4,7 +4,6 @@ import bz2
 import codecs
 import io
 import lzma
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -16,10 +15,10 @@ from isal import isal_zlib
 from miner.errors import UnreadableError
 from miner.files import Location
 
-_FAULTS = (OSError, EOFError, UnicodeError, lzma.LZMAError, zlib.error, isal_zlib.error, pa.ArrowException)
-_DECOMPRESSORS = {
+_FAULTS: tuple[Any, ...] = (OSError, EOFError, lzma.LZMAError, isal_zlib.error, pa.ArrowException)
+_DECOMPRESSORS: dict[bytes, Any] = {
     # The reader inside isal.igzip.open, which would put one more buffer between it and ours.
-    b"\x1f\x8b": lambda file: isal_zlib._GzipReader(file, 128 << 10),  # type: ignore[attr-defined]
+    b"\x1f\x8b": lambda file: isal_zlib._GzipReader(file, 128 << 10),
     b"BZh": bz2.BZ2File,
     b"\xfd7zXZ\x00": lzma.LZMAFile,
     b"\x28\xb5\x2f\xfd": lambda file: pa.CompressedInputStream(file, "zstd"),
@@ -37,7 +36,7 @@ class Source:
 
 
 class Stream:
-    """Reads a source. If the file is cut off or corrupt, everything before the fault is delivered, and then the error."""
+    """Reads a source. If the file is cut off or corrupt, everything before the fault is delivered first."""
 
     def __init__(self, source: Source) -> None:
         self.source = source

@@ -40,7 +40,11 @@ def is_repeated(s: Array, i: int, home: Array, site: Site) -> bool:
     """Whether a token repeats a content word of the remnant in sentence `home`: "very *good* ... how good"."""
     for j in range(site.start, site.end):
         content = tagged(home, j, _CONTENT) and not says(home, j, WH_WORDS)
-        if content and not says(home, j, "just exactly precisely not much many one ones") and home[j].lemma == s[i].lemma:
+        if (
+            content
+            and not says(home, j, "just exactly precisely not much many one ones")
+            and home[j].lemma == s[i].lemma
+        ):
             return True
     return False
 
@@ -65,7 +69,9 @@ def _strength(s: Array, i: int, home: Array, site: Site) -> int:
     if says(s, i, "something"):
         return 2 * (site.wh == phrases.WHAT)
     if not is_indefinite(s, i) or is_temporal(s, i):
-        return int(site.wh == phrases.WHICH and related(s, i, rel.CONJUNCT) and says(s, child(s, i, rel.COORDINATOR), "or"))
+        return int(
+            site.wh == phrases.WHICH and related(s, i, rel.CONJUNCT) and says(s, child(s, i, rel.COORDINATOR), "or")
+        )
     quantified = says(s, i, INDEFINITE_PRONOUNS) or says(s, skip(s, i - 1, tag.ADJECTIVE | tag.NOMINAL, -1), "some")
     if site.wh == phrases.HOW_MANY:
         return 2 if quantified else int(tagged(s, i, tag.PLURAL))

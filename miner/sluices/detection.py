@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from miner.jit import Array, kernel
+from miner.jit import Array, allocating_kernel, kernel
 from miner.sluices.ellipsis import can_share_clause, is_bare, last_conjunct
 from miner.sluices.governors import embedder, embedder_after, overt_governor
 from miner.sluices.phrases import HOW_ADJECTIVE, WHAT, WHICH, WHO, WHY, phrase_end, phrase_start, wh_type
 from miner.syntax import tag
-from miner.syntax.lexicon import ASKING, KNOWING, NEGATION, OPENERS, REPORTING, WH_WORDS
+from miner.syntax.lexicon import ASKING, KNOWING, NEGATION, OPENERS, REPORTING, VOCATIVES, WH_WORDS
 from miner.syntax.tokens import says, seek, skip, tagged
 
 KINDS = (
@@ -34,7 +34,7 @@ OVERT, EMBEDDED, ROOT, SHARED, NO_MATTER, MARKER, IDIOM, ABOUT, NAME, IN_SITU, E
 PHRASE = np.dtype([(field, np.int64) for field in ("sentence", "start", "end", "wh", "kind", "governor", "lemma")])
 
 
-@kernel
+@allocating_kernel
 def find_phrases(tokens: Array, starts: Array) -> Array:
     """The WH-phrases, PHRASE[k], of the sentences tokens[starts[n]:starts[n + 1]]."""
     most = 0
@@ -82,7 +82,8 @@ def _classify(s: Array, w: int, start: int) -> tuple[int, int, int]:
     last, last_end = last_conjunct(s, w, end)
     if last != w:
         after = max(governor, embedder_after(s, start, last_end))
-        if after >= last_end or is_bare(s, last, last_end, governor):
+        unfinished = says(s, last, "if whether") and not tagged(s, last_end, tag.FINAL)
+        if after >= last_end or (is_bare(s, last, last_end, governor) and not unfinished):
             end, governor = last_end, after
         elif seek(s, end, tag.CONJUNCTION, 1) < last and can_share_clause(s, w, last):
             return SHARED, end, overt_governor(s, last, last_end)
@@ -107,7 +108,7 @@ def _classify_bare(s: Array, w: int, start: int, end: int, governor: int) -> int
         return COPULAR  # "That's why."
     if not _is_initial(s, start) and not (tagged(s, start - 1, tag.COMMA) and tagged(s, end, tag.QUESTION)):
         return IN_SITU
-    if plain_what:
+    if plain_what or (says(s, w, "what") and says(s, w + 1, VOCATIVES)):
         return ECHO
     if tagged(s, skip(s, end, tag.QUOTE, 1), tag.QUESTION) or _is_short_question(s, start, end):
         return ROOT

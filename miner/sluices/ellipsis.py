@@ -1,10 +1,13 @@
-"""Whether a clause follows a WH-phrase. Parsers rarely know ellipsis, so this goes by the words and tags that follow."""
+"""Whether a clause follows a WH-phrase. Parsers rarely know ellipsis, so this goes by words and tags."""
 
 from miner.jit import Array, kernel
+from miner.sluices.governors import is_denied
 from miner.sluices.phrases import HOW, WHEN, WHERE, WHY, phrase_end, phrase_start, wh_type
 from miner.syntax import tag
 from miner.syntax.lexicon import REPORTING, SUBORDINATORS, WH_WORDS
 from miner.syntax.tokens import says, seek, skip, tagged
+
+_SUBJECT = tag.PRONOUN | tag.DETERMINER | tag.NOMINAL | tag.POSSESSIVE | tag.ADJECTIVE | tag.NUMBER
 
 
 @kernel
@@ -58,11 +61,10 @@ def is_bare(s: Array, w: int, end: int, governor: int) -> bool:
     if tagged(s, i, tag.FINAL | tag.COLON | tag.CLOSE | tag.CONJUNCTION) or (i > end and says(s, i, "because")):
         return not (says(s, i, "... …") and tagged(s, i + 1, tag.VERB | _SUBJECT) and governor < 0)
     if tagged(s, i, tag.COMMA | tag.DASH | tag.OPEN) or says(s, i, "-"):
-        return governor >= 0 and (_ends_own_clause(s, governor, i) or not _is_interruption(s, i))
+        if governor < 0 or _ends_own_clause(s, governor, i):
+            return governor >= 0
+        return not _is_interruption(s, i) and not _is_pause(s, governor, i)
     return False
-
-
-_SUBJECT = tag.PRONOUN | tag.DETERMINER | tag.NOMINAL | tag.POSSESSIVE | tag.ADJECTIVE | tag.NUMBER
 
 
 @kernel
@@ -87,6 +89,21 @@ def _ends_own_clause(s: Array, governor: int, mark: int) -> bool:
     first = skip(s, before + 1, tag.QUOTE | tag.CONJUNCTION, 1)
     opens = tagged(s, before, ~tag.COMMA) or says(s, first, "though although")
     return opens and (says(s, first, "to asked without even") or says(s, first, SUBORDINATORS))
+
+
+@kernel
+def _is_pause(s: Array, governor: int, mark: int) -> bool:
+    """Transcripts mark pauses and broken-off speech: "let's see how many*,* I can fit"; "we'll see how *--*".
+
+    Only a negated governor outweighs them: "I don't know why, they just left".
+    """
+    if is_denied(s, seek(s, governor, tag.BREAK, -1), governor):
+        return False
+    if mark + 1 == len(s):
+        return True
+    verb = seek(s, mark + 1, tag.FINITE | tag.BREAK, 1)
+    clause = tagged(s, mark + 1, _SUBJECT) and tagged(s, verb, tag.FINITE) and not says(s, verb, REPORTING)
+    return tagged(s, mark, tag.COMMA) and clause
 
 
 @kernel

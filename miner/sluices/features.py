@@ -5,11 +5,12 @@ Examples show the candidate in brackets. `s` is the candidate's sentence and `ho
 
 import numpy as np
 
-from miner.jit import Array, kernel
+from miner.jit import Array, allocating_kernel, kernel
 from miner.sluices.correlates import is_indefinite, is_locative, is_repeated, is_temporal
+from miner.sluices.phrases import HOW, WHY
 from miner.sluices.site import Site, aside_around, site_of
 from miner.syntax import rel, tag
-from miner.syntax.lexicon import OPENERS, REPORTING, SUBORDINATORS, WH_WORDS
+from miner.syntax.lexicon import BELIEVING, NEGATION, OPENERS, REPORTING, SUBORDINATORS, WH_WORDS
 from miner.syntax.tokens import child, dominates, is_predicate, related, says, seek, skip, tagged, trimmed
 
 GROUPS = {
@@ -31,7 +32,7 @@ NAMES = tuple(name for group in GROUPS.values() for name in group)
 _COUNT = len(NAMES)
 
 
-@kernel
+@allocating_kernel
 def paper_features(tokens: Array, starts: Array, remnant: Array, candidates: Array, keys: Array, npmi: Array) -> Array:
     """float64[candidates, NAMES] for a window's flat tokens. `keys` and `npmi` are a `pmi.PmiTable`'s."""
     at = remnant[0]
@@ -58,7 +59,7 @@ def paper_features(tokens: Array, starts: Array, remnant: Array, candidates: Arr
         row[7] = same and 0 <= first_after <= k
         row[8] = k == first_after
         row[9] = cand_in_parenthetical(s, start, end, head)
-        row[10] = cand_in_rel_clause(s, start, head)
+        row[10] = cand_in_rel_clause(s, start, end, head, site.clause_start if same and start < site.start else len(s))
         row[12] = association(keys, npmi, site.wh, s[head].lemma) if head >= 0 else 0.0
         for i in range(start, end):
             if not (same and site.start <= i < site.end):
@@ -107,10 +108,10 @@ def is_fragment(s: Array, start: int, end: int) -> bool:
         return False
     if tagged(s, first, tag.TO | tag.GERUND | tag.PARTICIPLE | tag.BASE):
         return True
-    return seek(s, start, tag.FINITE, 1) >= end and seek(s, start, tag.VERB, 1) >= end
+    return tagged(s, first, tag.FINITE) or seek(s, start, tag.FINITE, 1) >= end
 
 
-@kernel
+@allocating_kernel
 def _numbers(tokens: Array, starts: Array, at: int, site: Site, candidates: Array) -> Array:
     """Candidates in pre-order, with 0 for the last in the sluice's sentence to start before the remnant.
 
@@ -134,8 +135,10 @@ def contains_sluice(s: Array, start: int, end: int, site: Site) -> bool:
     """No verb is left once the sluice's highest governor goes, with its dependents: "[I need to explain why]"."""
     if not start <= site.start < end:
         return False
-    for i in range(start, end):
-        if is_predicate(s, i) and not dominates(s, site.highest, i):
+    last = end if sluice_in_parenthetical(s, site) else site.clause_start
+    for i in range(start, last):
+        # The clause's extent stands in for its dependents, which parsers get wrong around an ellipsis.
+        if tagged(s, i, tag.VERB) and not site.clause_start <= i < site.clause_end and not says(s, i, REPORTING):
             return False
     return True
 
@@ -152,7 +155,12 @@ def host_clause(home: Array, at: int, site: Site, candidates: Array) -> int:
     host = -1
     for k in range(len(candidates)):
         start, end = candidates[k, 1], candidates[k, 2]
-        if candidates[k, 0] == at and start < site.clause_start and site.start < end and not is_fragment(home, start, end):
+        if (
+            candidates[k, 0] == at
+            and start < site.clause_start
+            and site.start < end
+            and not is_fragment(home, start, end)
+        ):
             before = seek(home, start, tag.VERB, 1) < site.clause_start
             if before or (seek(home, site.clause_end, tag.VERB, 1) < end and start < site.clause_start - 1):
                 host = k
@@ -177,12 +185,23 @@ def sluice_in_coord_vp(s: Array, site: Site) -> bool:
 @kernel
 def coord_with_sluice(s: Array, start: int, end: int, head: int, site: Site) -> bool:
     """ "[It rose], but he would not say why"; "I don't know why, but [I like him]"."""
-    if start <= site.start < end or head < 0:
+    if start <= site.start < end or is_fragment(s, start, end):
         return False
-    first = s[site.highest].head if related(s, site.highest, rel.CONJUNCT) else site.highest
-    while related(s, head, rel.CCOMP) and s[head].head < head:
-        head = s[head].head
-    return head == first or (related(s, head, rel.CONJUNCT) and s[head].head == first)
+    if start >= site.clause_end:
+        joint = skip(s, site.clause_end, tag.PUNCTUATION, 1)
+        return says(s, joint, "but") and start <= joint + 1 and site.clause_start <= skip(s, 0, ~tag.VERB, 1)
+    if not tagged(s, site.clause_start - 1, tag.CONJUNCTION | tag.COMMA | tag.DASH | tag.COLON):
+        return False
+    return not cand_in_rel_clause(s, start, end, head, site.clause_start) and not is_report(s, start, end, head)
+
+
+@kernel
+def is_report(s: Array, start: int, end: int, head: int) -> bool:
+    """ "[He said it rained]" and "[It rained, he said]", whose point lies in the clause reported."""
+    reported = child(s, head, rel.CCOMP | rel.PARATAXIS) if head >= 0 else -1
+    if says(s, head, BELIEVING):
+        return head < reported < end and not says(s, head - 1, NEGATION)
+    return says(s, head, REPORTING) and (start <= reported < end or seek(s, start, tag.FINITE, 1) < head - 1)
 
 
 @kernel
@@ -192,7 +211,7 @@ def _first_after_initial(home: Array, at: int, site: Site, candidates: Array) ->
     while tagged(home, before, tag.PUNCTUATION) or says(home, before, OPENERS):
         before -= 1
     after = skip(home, site.clause_end, tag.PUNCTUATION, 1)
-    if before < 0 and says(home, after, "but yet"):
+    if before < 0 and says(home, after, "but yet") and site.wh in (WHY, HOW):
         for k in range(len(candidates)):
             if candidates[k, 0] == at and candidates[k, 1] >= site.clause_end:
                 return k
@@ -201,17 +220,39 @@ def _first_after_initial(home: Array, at: int, site: Site, candidates: Array) ->
 
 @kernel
 def cand_in_parenthetical(s: Array, start: int, end: int, head: int) -> bool:
-    """ "It rose ([nobody noticed])"; "It rose, [he said], in May"."""
-    if aside_around(s, start, end)[1] > 0:
+    """ "It rose ([nobody noticed])"; "It rose, [he said], in May"; and other reports, where the saying is the aside."""
+    if aside_around(s, start, end)[1] > 0 or is_report(s, start, end, head):
         return True
     return says(s, head, REPORTING) and end - start < 12 and not start <= child(s, head, rel.CCOMP | rel.OBJECT) < end
 
 
 @kernel
-def cand_in_rel_clause(s: Array, start: int, head: int) -> bool:
-    """ "The man [who called] left"."""
-    if says(s, start, WH_WORDS) or says(s, start, SUBORDINATORS) and head >= 0 and s[head].head >= 0:
+def cand_in_rel_clause(s: Array, start: int, end: int, head: int, limit: int) -> bool:
+    """ "The man [who called] left", and other clauses off the main point: "he left [as it rained]".
+
+    What modifies the sluice's own clause, from `limit` on, does not count: "if [he fails], we will know why".
+    """
+    if opens_with_complementizer(s, start, end):
         return True
-    while head >= 0 and not related(s, head, rel.RELATIVE_CLAUSE):
+    if head >= 0 and s[head].head >= limit:
+        return False
+    before = skip(s, start - 1, tag.QUOTE, -1)
+    if says(s, before, SUBORDINATORS) and seek(s, end, tag.VERB, 1) < limit or says(s, before, "who which because as"):
+        return True
+    while head >= 0 and not related(s, head, rel.RELATIVE_CLAUSE | rel.ADVERBIAL_CLAUSE | rel.NOUN_CLAUSE):
         head = s[head].head
-    return head >= 0
+    return head >= 0 and s[head].head < limit
+
+
+@kernel
+def opens_with_complementizer(s: Array, start: int, end: int) -> bool:
+    """ "[that it rained]" and "[when it rained]", but not "[when it rained, we left]" or "[that is true]"."""
+    if says(s, start, "that"):
+        return start > 0 and tagged(s, start, tag.PREPOSITION | tag.WH)
+    if not says(s, start, WH_WORDS) and not says(s, start, SUBORDINATORS) and not says(s, start, "whether"):
+        return False
+    opens_sentence = skip(s, start - 1, tag.PUNCTUATION | tag.CONJUNCTION, -1) < 0
+    if opens_sentence and skip(s, end, tag.PUNCTUATION, 1) == len(s):
+        return False
+    comma = seek(s, seek(s, start, tag.VERB, 1), tag.COMMA, 1)
+    return not says(s, start, SUBORDINATORS) or seek(s, comma, tag.FINITE, 1) >= end

@@ -27,9 +27,7 @@ def _embedder_before(s: Array, start: int, any_verb: bool) -> int:
     elif says(s, i, "is was remains becomes") and says(s, skip(s, i - 1, tag.ADVERB, -1), "question mystery issue"):
         return skip(s, i - 1, tag.ADVERB, -1)
     for _ in range(3):
-        if says(s, i, "sure certain") and says(s, i - 1, "for"):
-            i -= 2
-        elif says(s, i, "all") and says(s, i - 1, "at"):
+        if says(s, i, "sure certain") and says(s, i - 1, "for") or says(s, i, "all") and says(s, i - 1, "at"):
             i -= 2
         elif not says(s, i, EMBEDDERS) and (tagged(s, i, tag.ADVERB | tag.PARTICLE) or says(s, i, "out down yet")):
             i -= 1
@@ -62,10 +60,16 @@ def embedder_after(s: Array, start: int, end: int) -> int:
         return last
     if not says(s, last, EMBEDDERS) or not (tagged(s, end, tag.COMMA) or says(s, i, "i we nobody no")):
         return -1
-    for j in range(i, last):
-        if says(s, j, NEGATION) or says(s, j, REFUSING):
-            return last
-    return -1
+    return last if is_denied(s, i, last) else -1
+
+
+@kernel
+def is_denied(s: Array, start: int, governor: int) -> bool:
+    """Whether a word from `start` on negates the governor: "does*n't* know", "*nobody* knows", "*declined* to say"."""
+    for i in range(start, governor):
+        if says(s, i, NEGATION) or says(s, i, REFUSING):
+            return True
+    return False
 
 
 @kernel

@@ -91,7 +91,9 @@ def _nominal_end(s: Array, i: int) -> int:
     while True:
         if says(s, i, "matters happens works counts hurts helps follows remains changes changed happened"):
             return i  # verbs that taggers take for nouns
-        while tagged(s, i, tag.ADJECTIVE | tag.NUMBER) or tagged(s, i + 1, tag.HYPHEN) and tagged(s, i + 2, tag.NOMINAL):
+        while (
+            tagged(s, i, tag.ADJECTIVE | tag.NUMBER) or tagged(s, i + 1, tag.HYPHEN) and tagged(s, i + 2, tag.NOMINAL)
+        ):
             i += 1 + tagged(s, i + 1, tag.HYPHEN)
         first = i
         i = skip(s, skip(s, i, tag.NAME, 1), tag.NOUN, 1)

@@ -75,7 +75,12 @@ def describe(window: Window, first: int, ranking: Ranking) -> Sluice:
         char_start, char_end = sentence.characters(span.start, span.end)
         text = sentence.string(span.start, span.end)
         return Passage(
-            sentence=first + span.sentence, start=span.start, end=span.end, text=text, char_start=char_start, char_end=char_end
+            sentence=first + span.sentence,
+            start=span.start,
+            end=span.end,
+            text=text,
+            char_start=char_start,
+            char_end=char_end,
         )
 
     at = window.remnant.sentence

@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from miner.jit import Array, kernel
-from miner.sluices.governors import embedder
+from miner.sluices.governors import embedder, is_denied
 from miner.sluices.phrases import phrase_end, phrase_start, wh_type, wh_word
 from miner.syntax import rel, tag
-from miner.syntax.lexicon import NEGATION, REFUSING, SUBORDINATORS
+from miner.syntax.lexicon import SUBORDINATORS
 from miner.syntax.tokens import related, says, seek, skip, tagged
 
 
@@ -33,7 +33,7 @@ def site_of(s: Array, start: int, end: int) -> Site:
         first -= 1
     last = seek(s, max(end, governor), tag.BREAK | tag.CONJUNCTION, 1)
     highest = governor if governor >= 0 else w
-    while related(s, highest, rel.CCOMP | rel.XCOMP):
+    while related(s, highest, rel.CCOMP | rel.XCOMP) and first <= s[highest].head < last:
         highest = s[highest].head
     return Site(start, end, wh_type(s, w), governor, highest, skip(s, first, tag.QUOTE, 1), last)
 
@@ -48,12 +48,11 @@ def _divides_clauses(s: Array, i: int) -> bool:
 
 @kernel
 def is_negated(s: Array, site: Site) -> bool:
-    """ "does*n't* know why", "*nobody* knows why", "*declined* to say why", "why is *unclear*"."""
+    """ "I do*n't* know why", "why is *unclear*", "*nor* did he say why"."""
     if says(s, site.governor, "unclear unsure uncertain unknown unaware undecided unspecified undetermined dunno"):
         return True
-    for i in range(site.end if site.governor >= site.end else site.clause_start, site.governor):
-        if says(s, i, NEGATION) or says(s, i, REFUSING):
-            return True
+    if is_denied(s, site.end if site.governor >= site.end else site.clause_start, site.governor):
+        return True
     return site.governor >= 0 and (says(s, site.clause_start - 1, "nor") or says(s, site.governor + 1, "not"))
 
 

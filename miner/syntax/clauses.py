@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from miner.jit import Array, kernel
+from miner.jit import Array, allocating_kernel, kernel
 from miner.syntax import rel, tag
 from miner.syntax.lexicon import SUBORDINATORS, WH_WORDS
 from miner.syntax.tokens import child, is_predicate, related, says, skip, tagged
 
 
-@kernel
+@allocating_kernel
 def subtree_spans(s: Array) -> Array:
     """int64[n, 2]: the span of each token and its dependents."""
     spans = np.empty((len(s), 2), np.int64)
@@ -57,7 +57,7 @@ def _after_opener(s: Array, start: int, head: int) -> int:
     return start + says(s, start, SUBORDINATORS)
 
 
-@kernel
+@allocating_kernel
 def dependency_clauses(s: Array) -> Array:
     """int32[k, 2]: the spans of the sentence and its clauses, with repeats."""
     spans = subtree_spans(s)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from miner.jit import Array, kernel
+from miner.jit import Array, inlined_kernel
 
 
 def _hash(data: Any, start: int, end: int) -> int:
@@ -22,7 +22,7 @@ def _hash(data: Any, start: int, end: int) -> int:
     return max(value, 1)
 
 
-code_at = kernel(_hash)
+code_at = inlined_kernel(_hash)
 
 
 def code(word: str) -> int:
@@ -31,9 +31,12 @@ def code(word: str) -> int:
 
 
 def table(groups: Mapping[int, str]) -> Array:
-    """A hash table, int64[slots, 2], from each of the space-separated words to the number of its group."""
+    """A hash table, int64[slots, 2], from each of the space-separated words to the number of its group.
+
+    A small one is sparse, so that a look-up seldom has to branch.
+    """
     values = {code(word): value for value, group in groups.items() for word in group.split()}
-    slots = np.zeros((1 << (4 * len(values)).bit_length(), 2), np.int64)
+    slots = np.zeros((1 << (len(values) * (16 if len(values) < 200 else 2)).bit_length(), 2), np.int64)
     for key, value in values.items():
         slot = key >> 20
         while slots[slot % len(slots), 0]:
@@ -47,7 +50,7 @@ def words(group: str) -> Array:
     return table({1: group})
 
 
-@kernel
+@inlined_kernel
 def lookup(slots: Array, key: int) -> int:
     """The value of a code in a `table`, or 0."""
     mask = len(slots) - 1

@@ -37,7 +37,7 @@ def normalize(s: Array) -> None:
 
 @kernel
 def _break_cycles(s: Array) -> None:
-    """Stanford's converter makes a few. A cycle's last token has a head at or before itself, so only those are tried."""
+    """Stanford's converter makes a few. Each is broken at its last token, whose head cannot follow it."""
     for i in range(len(s)):
         if 0 <= s[i].head <= i:
             above = s[i].head
@@ -63,11 +63,11 @@ def _detach_punctuation(s: Array) -> None:
 
 @kernel
 def _promote(s: Array, i: int, relation: int, moved: int) -> None:
-    """Put token i in its head's place. The old head depends on it by `relation`, and hands over the `moved` dependents."""
+    """Put token i in its head's place. The old head depends on it by `relation`, and gives it those `moved`."""
     old = s[i].head
     s[i].head, s[i].rel = s[old].head, s[old].rel
     for j in range(len(s)):
-        if s[j].head == old and s[j].rel & moved:
+        if (s[j].head == old) & (s[j].rel & moved != 0):
             s[j].head = i
     s[old].head, s[old].rel = i, relation
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from miner.jit import Array, kernel
+from miner.jit import Array, allocating_kernel, kernel
 from miner.syntax import rel, tag
 from miner.syntax.lexicon import SUBORDINATORS
 from miner.syntax.tokens import BE, says, tagged
@@ -19,7 +19,7 @@ _ADVERB = (tag.ADVERB | tag.PARTICLE) << _SHIFT
 _ANY = ~((tag.PUNCTUATION | tag.CONJUNCTION) << _SHIFT)
 
 
-@kernel
+@allocating_kernel
 def attach(s: Array, nodes: Array) -> None:
     """Set every token's head and relation from the tree."""
     heads = np.full(len(nodes), -1)

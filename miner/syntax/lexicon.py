@@ -77,9 +77,11 @@ REPORTING = words(
         "declare announce state warn claim contend observe reply respond continue joke complain maintain assert"
     )
 )
+BELIEVING = words(
+    inflected("think believe know suppose guess agree realize suspect indicate confirm show") + " sure clear"
+)
 
-_NEGATIVE = "not n't nt never no nobody none neither nor nothing cannot dunno hardly scarcely without"
-NEGATION = words(_NEGATIVE)
+NEGATION = words("not n't nt never no nobody none neither nor nothing cannot dunno hardly scarcely without")
 REFUSING = words(inflected("decline refuse fail neglect") + " unable unwilling impossible")
 SUBORDINATORS = words(
     "because although though while whereas since until till unless if when whenever once as after before except despite"
@@ -90,6 +92,7 @@ PIED_PIPED = words(
 )
 PRECISION = words("just exactly precisely specifically roughly approximately")
 OPENERS = words("and but so or yet then well oh ah okay ok yes yeah no now still hey um uh really anyway sorry")
+VOCATIVES = words("hon honey dear darling sweetie sweetheart babe dude sir madam ma'am mom mum dad")
 INVERTING = words("do does did is are was were am 's 'd 're 'm have has had goes")
 LINKING = words("is was 's are were remains remained seems seemed will would may might has had does did")
 

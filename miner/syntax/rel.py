@@ -1,7 +1,9 @@
 """Relations of the common dependency scheme, as bits, and the parsers' labels for each."""
 
 SUBJECT, EXPLETIVE, OBJECT, OBLIQUE, CASE, MARK, AUXILIARY, COPULA = (1 << n for n in range(8))
-CCOMP, XCOMP, ADVERBIAL_CLAUSE, RELATIVE_CLAUSE, NOUN_CLAUSE, CLAUSAL_SUBJECT, PARATAXIS = (1 << n for n in range(8, 15))
+CCOMP, XCOMP, ADVERBIAL_CLAUSE, RELATIVE_CLAUSE, NOUN_CLAUSE, CLAUSAL_SUBJECT, PARATAXIS = (
+    1 << n for n in range(8, 15)
+)
 CONJUNCT, COORDINATOR, DETERMINER, MODIFIER, ADVERB, APPOSITION, OTHER = (1 << n for n in range(15, 22))
 # Function-word heads, which `dependencies.normalize` removes.
 PREPOSITION, PREPOSITION_OBJECT, PREPOSITION_CLAUSE, PREDICATE = (1 << n for n in range(22, 26))

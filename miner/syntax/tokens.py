@@ -9,7 +9,7 @@ import numpy as np
 from numba.core import types
 from numba.extending import overload
 
-from miner.jit import Array, kernel
+from miner.jit import INLINED, Array, inlined_kernel, kernel
 from miner.syntax import rel, tag
 from miner.syntax.codes import code, code_at, lookup, table
 
@@ -55,11 +55,11 @@ _SURE_TAGS = table(
 _SYMBOLS = tuple(b"#$%&@")
 
 
-@kernel
+@inlined_kernel
 def _tag_of_word(text: Array, start: int, end: int, word: int) -> int:
     """The tag of punctuation or a conjunction, or 0. Taggers get even these wrong next to an ellipsis."""
     kind = lookup(_SURE_TAGS, word)
-    if kind:
+    if kind or (end > start and 97 <= text[start] | 32 <= 122):
         return kind
     kind = tag.STOP if end > start and (text[start] == 46 or text[start] == 33) else tag.QUOTE
     for i in range(start, end):
@@ -71,7 +71,7 @@ def _tag_of_word(text: Array, start: int, end: int, word: int) -> int:
     return kind
 
 
-@kernel
+@inlined_kernel
 def encode(token: Any, text: Array, penn: int) -> None:
     """Give a token whose text is in place its codes. `penn` is the code of its Penn Treebank tag."""
     token.word = code_at(text, token.text, token.split)
@@ -81,13 +81,14 @@ def encode(token: Any, text: Array, penn: int) -> None:
         token.lemma = lookup(_AUXILIARY_LEMMA, token.lemma) or token.lemma
 
 
-@kernel
+@inlined_kernel
 def relation(data: Array, start: int, end: int) -> int:
     """The relation for the label in data[start:end]."""
     found = lookup(_RELATIONS, code_at(data, start, end))
-    for i in range(start, end):
-        if not found and data[i] == 58:
-            found = lookup(_RELATIONS, code_at(data, start, i))
+    while not found and end > start:
+        end -= 1
+        if data[end] == ord(":"):
+            found = lookup(_RELATIONS, code_at(data, start, end))
     return found or rel.OTHER
 
 
@@ -96,7 +97,7 @@ def says(s: Array, i: int, words: str | Array) -> bool:
     raise TypeError("says() is for kernels only")
 
 
-@overload(says, prefer_literal=True)
+@overload(says, prefer_literal=True, jit_options=INLINED)
 def _says(s, i, words):  # type: ignore[no-untyped-def]
     if isinstance(words, types.StringLiteral):
         codes = tuple(map(code, words.literal_value.split()))

@@ -1,0 +1,52 @@
+PYTHON ?= python3
+VENV ?= .venv
+CORPUS ?= miner/bundled/sample
+OUT ?= out
+DATA ?= ../shared/data
+
+BIN := $(VENV)/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+MINER := $(BIN)/sluice-miner
+SUBMIT := PYSPARK_PYTHON="$${PYSPARK_PYTHON:-$$(cd $(BIN) && pwd)/python}" $(BIN)/spark-submit
+# Paths reach the shell as variables, so that no character in them is special.
+export CORPUS OUT PMI
+
+.PHONY: install resolve-corpus test lint bench models java
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: name one with PYTHON=.")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.base: pyproject.toml | $(BIN)/python
+	$(PIP) --editable .
+	@touch $@
+
+$(VENV)/.dev: $(VENV)/.base
+	$(PIP) --editable '.[dev]'
+	@touch $@
+
+install: $(VENV)/.dev
+
+java: $(VENV)/.base
+	@$(BIN)/python -m jobs.java
+
+resolve-corpus: java
+	$(if $(PMI),,$(SUBMIT) jobs/pmi.py "$$CORPUS" --output "$$OUT" --force)
+	$(SUBMIT) jobs/resolve.py "$$CORPUS" --output "$$OUT" --force --show 8 $(if $(PMI),--pmi "$$PMI")
+
+test: install java
+	$(BIN)/pytest
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: install java
+	$(BIN)/python -m benchmarks $(BENCH)
+
+# Rebuild what miner/bundled holds.
+models: install java
+	$(MINER) pmi $(DATA)/gigaword/gum_eng_202505.xml.gz --output build/pmi --min-count 2 --force
+	cp build/pmi/pmi/pmi-all.parquet miner/bundled/pmi.parquet
+	$(MINER) train $(DATA)/newswire/antecedents.jsonl --shards $(DATA)/newswire/shards --model hillclimb --output miner/bundled/hillclimb.json

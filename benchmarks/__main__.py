@@ -1,0 +1,27 @@
+import tempfile
+from pathlib import Path
+
+import click
+
+from benchmarks import annotated
+from benchmarks.harness import seed_shard
+
+PARTS = ("speed", "memory")
+
+
+@click.command()
+@click.argument("parts", nargs=-1, type=click.Choice(PARTS))
+@click.option("--shard", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="Your own .xml.gz shard.")
+@click.option("--files-per-core", default=24, type=click.IntRange(2), help="The size of the corpus for `speed`.")
+def main(parts: tuple[str, ...], shard: Path | None, files_per_core: int) -> None:
+    """Run some benchmarks, or all. Use a quiet machine."""
+    parts = parts or PARTS
+    with tempfile.TemporaryDirectory() as folder:
+        work = Path(folder)
+        if "speed" in parts:
+            annotated.speed(seed_shard(work, shard), work, files_per_core)
+        if "memory" in parts:
+            annotated.memory(seed_shard(work, shard), work)
+
+
+main()

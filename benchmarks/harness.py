@@ -1,0 +1,72 @@
+"""Running a job as a user would, and measuring it."""
+
+import gzip
+import json
+import os
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import psutil
+
+ROOT = Path(__file__).resolve().parent.parent
+MAKE_CORPUS = ROOT.parent / "shared" / "tools" / "make_corpus.py"
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Measured(NamedTuple):
+    seconds: float
+    worker_mb: float  # peak resident memory of the largest Python worker
+    driver_mb: float  # of the driver's Python
+    jvm_mb: float
+    record: dict[str, Any]
+
+
+def run_job(job: str, corpus: Path, output: Path, *options: str, cores: int = CORES) -> Measured:
+    """The whole command, start-up included."""
+    command = [sys.executable, str(ROOT / "jobs" / f"{job}.py"), str(corpus), "--output", str(output), "--force"]
+    began = time.perf_counter()
+    driver = psutil.Popen(
+        [*command, "--master", f"local[{cores}]", *options], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+    )
+    peaks = {"worker": 0, "driver": 0, "jvm": 0}
+    while True:
+        with suppress(psutil.Error):
+            for process in [driver, *driver.children(recursive=True)]:
+                role = "driver" if process is driver else "jvm" if process.name() == "java" else "worker"
+                peaks[role] = max(peaks[role], process.memory_info().rss)
+        with suppress(subprocess.TimeoutExpired):
+            errors = driver.communicate(timeout=0.5)[1]
+            break
+    seconds = time.perf_counter() - began
+    if driver.returncode:
+        raise SystemExit(f"{job} failed:\n{errors.decode()}")
+    worker, own, jvm = (peak / 1e6 for peak in peaks.values())
+    return Measured(seconds, worker, own, jvm, json.loads((output / f"{job}.json").read_text()))
+
+
+def seed_shard(work: Path, given: Path | None) -> Path:
+    """A gzipped shard to repeat: the user's, or a generated one, or the sample many times over."""
+    shard = given or work / "seed" / "apw_eng_200001.xml.gz"
+    if not shard.exists() and MAKE_CORPUS.exists():
+        subprocess.run([sys.executable, str(MAKE_CORPUS), str(shard.parent), "1", "4"], check=True)
+    elif not shard.exists():
+        shard.parent.mkdir(parents=True)
+        files = sorted((ROOT / "miner" / "bundled" / "sample").iterdir())
+        bodies = b"".join(b"".join(gzip.decompress(file.read_bytes()).splitlines(True)[1:-1]) for file in files)
+        shard.write_bytes(gzip.compress(b"<FILE>\n" + bodies * 2000 + b"</FILE>\n", 6))
+    return shard
+
+
+def repeated(shard: Path, folder: Path, files: int, copies: int = 1) -> Path:
+    """A corpus of `files` links to a shard that holds `copies` of the given one."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for old in folder.iterdir():
+        old.unlink()
+    (folder / ".content").write_bytes(shard.read_bytes() * copies)
+    for n in range(files):
+        (folder / f"shard-{n:04d}.xml.gz").hardlink_to(folder / ".content")
+    return folder

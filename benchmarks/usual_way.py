@@ -1,0 +1,63 @@
+"""Annotated Gigaword read with lxml and Python: the benchmark's rival, and the byte scanner's oracle in the tests.
+
+It applies the same WH rules as the jobs, so any difference in the counts is a difference in reading.
+"""
+
+import gzip
+from collections import Counter
+from collections.abc import Iterator
+from typing import IO, Any
+
+import numpy as np
+from lxml import etree
+
+from miner.sluices.detection import find_phrases, is_overt, is_sluice
+from miner.sluices.phrases import WH_TYPES
+from miner.syntax.lexicon import WH_FORMS
+from miner.syntax.sentences import Sentence, Word
+
+_WH_WORDS = frozenset(WH_FORMS.split())
+
+
+def documents(file: IO[bytes] | gzip.GzipFile) -> Iterator[tuple[str, list[Any]]]:
+    """Each document's id and <sentence> elements."""
+    for _, document in etree.iterparse(file, tag="DOC", huge_tree=True):
+        yield document.get("id"), document.findall("sentences/sentence")
+        document.clear()
+        while document.getprevious() is not None:
+            del document.getparent()[0]
+
+
+def sentence(element: Any) -> Sentence:
+    edges: dict[int, tuple[int, str]] = {}
+    for dep in element.iterfind("basic-dependencies/dep"):
+        dependent = int(dep.findtext("dependent"))
+        if edges.get(dependent, (-1,))[0] < 0:
+            edges[dependent] = int(dep.findtext("governor")) - 1, dep.get("type")
+    words = [
+        Word(
+            token.findtext("word").strip(),
+            token.findtext("lemma", "").strip(),
+            token.findtext("POS", "").strip(),
+            *edges.get(number, (-1, "")),
+            int(token.findtext("CharacterOffsetBegin") or -1),
+            int(token.findtext("CharacterOffsetEnd") or -1),
+        )
+        for number, token in enumerate(element.iterfind("tokens/token"), 1)
+    ]
+    return Sentence.of(words, element.findtext("parse", ""))
+
+
+def count(path: str) -> tuple[Counter[tuple[str, str]], int]:
+    """A shard's overt WH-phrases by type and governor, and its number of sluices."""
+    overt: Counter[tuple[str, str]] = Counter()
+    sluices = 0
+    with gzip.open(path) as file:
+        for _, elements in documents(file):
+            for element in elements:
+                if any((word.text or "").strip().lower() in _WH_WORDS for word in element.iter("word")):
+                    s = sentence(element)
+                    phrases = find_phrases(s.tokens, np.array([0, len(s)]))
+                    overt.update((WH_TYPES[p["wh"]], s.lemma(p["governor"])) for p in phrases[is_overt(phrases)])
+                    sluices += int(is_sluice(phrases).sum())
+    return overt, sluices

@@ -1,0 +1,42 @@
+import os
+
+# Every kernel runs with bounds checks here, in Spark's workers too.
+os.environ["NUMBA_BOUNDSCHECK"] = "1"
+
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from jobs import spark
+from jobs.cli import main
+
+
+@pytest.fixture(scope="session")
+def data():
+    folder = Path(__file__).parents[2] / "shared" / "data"
+    if not folder.exists():
+        pytest.skip("the labelled data is not beside this checkout")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def session():
+    with spark.session("tests", "local[2]", verbose=False) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def cli():
+    def call(*arguments, status=0):
+        result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result.output
+
+    return call
+
+
+@pytest.fixture(scope="session")
+def job(cli, session):
+    """The command line, on the shared Spark session."""
+    return cli

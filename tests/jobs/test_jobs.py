@@ -1,0 +1,134 @@
+import gzip
+import json
+import os
+import shutil
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+import pyarrow.parquet as pq
+import pytest
+
+from benchmarks import usual_way
+from jobs import plan
+from miner.tables import SCHEMAS
+from tests import shards
+from tests.helpers import rows
+from tests.shards import SAMPLE
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture(scope="module")
+def out(job, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("out")
+    job("pmi", SAMPLE, "--output", folder)
+    job("resolve", SAMPLE, "--output", folder)
+    return folder
+
+
+def test_the_sample_is_what_its_trees_give():
+    packed = b"".join(gzip.decompress(file.read_bytes()) for file in SAMPLE.iterdir()).decode()
+    assert all(shards.document_xml(doc_id, trees, kind) in packed for doc_id, kind, trees in shards.stories())
+
+
+def test_pmi_counts_equal_lxmls(out):
+    expected = sum((usual_way.count(str(file))[0] for file in SAMPLE.iterdir()), Counter())
+    assert {(wh, word): n for wh, word, n in rows(out / "pmi", "wh_type", "governor", "count")} == expected
+    assert expected["who", "commute"] == expected["how + adjective", "be"] == 1
+    assert ("why", "figure") not in expected
+
+
+def test_sluices(out):
+    sluices = rows(out / "sluices")
+    assert len({row["sluice_id"] for row in sluices}) == len(sluices) == 17
+    row = next(row for row in sluices if row["remnant"] == "by how much")
+    assert (row["source"], str(row["date"]), row["sentence"], row["governor"]) == ("afp", "2001-03-04", 1, "say")
+    assert (row["antecedent"], row["negated"], row["sluice_type"]) == ("Fares will rise in March", True, "extent")
+    text = " ".join([row["context_before"], row["sentence_text"]])
+    assert text[row["remnant_char_start"] : row["remnant_char_end"]] == "by how much"
+    reasons = {reason for (reason,) in rows(out / "lookalikes", "reason")}
+    assert reasons == {"no matter", "shared clause", "what about", "discourse marker"}
+
+
+def test_candidates_stay_within_the_radius_and_the_document(out):
+    sizes = dict(rows(out / "documents", "doc_id", "sentences"))
+    sluices = {row["sluice_id"]: row for row in rows(out / "sluices")}
+    for candidate in rows(out / "candidates"):
+        sluice = sluices[candidate["sluice_id"]]
+        assert abs(candidate["sentence"] - sluice["sentence"]) <= 2
+        assert 0 <= candidate["sentence"] < sizes[sluice["doc_id"]]
+        assert candidate["rank"] > 1 or candidate["text"] == sluice["antecedent"]
+
+
+def test_spark_reads_the_tables(out, session):
+    assert session.read.parquet(str(out / "sluices")).count() == 17
+    assert json.loads((out / "resolve.json").read_text())["counts"]["sluices"] == 17
+
+
+def test_results_do_not_depend_on_the_number_of_tasks(job, out, tmp_path, monkeypatch):
+    monkeypatch.setattr(plan, "FEW_FILES", 1)
+    job("resolve", SAMPLE, "--output", tmp_path)
+    assert json.loads((tmp_path / "resolve.json").read_text())["counts"]["shards"] < 4
+    for table in ("sluices", "candidates", "documents"):
+        assert rows(tmp_path / table) == rows(out / table)
+
+
+def test_filters(job, tmp_path):
+    job("resolve", SAMPLE, "-o", tmp_path, "--exclude-source", "NYT,xie", "--include-type", "story")
+    assert Counter(rows(tmp_path / "documents", "source", "type")) == {("afp", "story"): 3, ("apw", "story"): 2}
+
+
+def test_empty_tables_keep_their_schema(job, tmp_path):
+    for name in ("pmi", "resolve"):
+        job(name, SAMPLE / "afp_eng_200103.xml.gz", "-o", tmp_path, "--include-source", "nyt")
+    for table in ("pmi", "sluices", "documents", "problems"):
+        assert pq.read_table(tmp_path / table) == SCHEMAS[table].empty_table()
+
+
+def test_repeated_ids_and_file_names_give_distinct_sluice_ids(job, tmp_path):
+    document = shards.document_xml("same", shards.stories()[0][2])
+    for folder in ("a", "b"):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "x.xml").write_text(document * 2)
+    job("resolve", tmp_path / "*" / "x.xml", "-o", tmp_path / "out")
+    assert len(set(rows(tmp_path / "out" / "sluices", "sluice_id"))) == 8
+
+
+def test_damage_is_a_warning_unless_strict(job, tmp_path):
+    good = shards.document_xml("good", shards.stories()[0][2])
+    (tmp_path / "x.xml").write_text(good.replace("good", "bad").replace("</DOC>", "") + good)
+    assert "1 skipped" in job("resolve", tmp_path / "x.xml", "-o", tmp_path / "out")
+    assert rows(tmp_path / "out" / "problems", "doc_id") == [("bad",)]
+    assert set(rows(tmp_path / "out" / "sluices", "doc_id")) == {("good",)}
+    job("resolve", tmp_path / "x.xml", "-o", tmp_path / "out", "--strict", "--force", status=1)
+
+
+def test_resolve_uses_a_given_pmi_table(job, out, tmp_path):
+    job("resolve", SAMPLE / "afp*", "-o", tmp_path, "--pmi", out)
+    values = {round(value, 4) for (value,) in rows(tmp_path / "candidates", "wh_predicate")}
+    assert {0} < values <= {0} | {round(value, 4) for (value,) in rows(out / "pmi", "npmi")}
+
+
+def test_spark_submit_from_another_folder(out, tmp_path):
+    submit = [Path(sys.executable).parent / "spark-submit", ROOT / "jobs" / "pmi.py", SAMPLE, "--output", "here"]
+    done = subprocess.run(
+        submit, cwd=tmp_path, env=os.environ | {"PYSPARK_PYTHON": sys.executable}, capture_output=True
+    )
+    assert done.returncode == 0, done.stderr
+    assert b" INFO " not in done.stderr
+    assert rows(tmp_path / "here" / "pmi") == rows(out / "pmi")
+
+
+@pytest.mark.parametrize(("version", "message"), [(None, "Java was not found"), ("1.8.0_402", "is Java 8")])
+def test_missing_or_old_java_is_explained(tmp_path, version, message):
+    if version:
+        (tmp_path / "java").write_text(f"#!{shutil.which('sh')}\necho 'openjdk version \"{version}\"' >&2\n")
+        (tmp_path / "java").chmod(0o755)
+    done = subprocess.run(
+        [sys.executable, "-m", "jobs.java"], env={"PATH": str(tmp_path)}, capture_output=True, text=True
+    )
+    assert done.returncode == 1
+    assert message in done.stderr
+    assert "Java 17 or later" in done.stderr
