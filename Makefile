@@ -11,7 +11,7 @@ SUBMIT := PYSPARK_PYTHON="$${PYSPARK_PYTHON:-$$(cd $(BIN) && pwd)/python}" $(BIN
 # Paths reach the shell as variables, so that no character in them is special.
 export CORPUS OUT PMI
 
-.PHONY: install resolve-corpus test lint bench models java
+.PHONY: install resolve-corpus test lint bench models reproduce java
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: name one with PYTHON=.")'
@@ -23,6 +23,7 @@ $(VENV)/.base: pyproject.toml | $(BIN)/python
 
 $(VENV)/.dev: $(VENV)/.base
 	$(PIP) --editable '.[dev]'
+	$(MINER) models --download spacy
 	@touch $@
 
 install: $(VENV)/.dev
@@ -50,3 +51,7 @@ models: install java
 	$(MINER) pmi $(DATA)/gigaword/gum_eng_202505.xml.gz --output build/pmi --min-count 2 --force
 	cp build/pmi/pmi/pmi-all.parquet miner/bundled/pmi.parquet
 	$(MINER) train $(DATA)/newswire/antecedents.jsonl --shards $(DATA)/newswire/shards --model hillclimb --output miner/bundled/hillclimb.json
+	$(MINER) train $(DATA)/newswire/antecedents.jsonl --shards $(DATA)/newswire/shards --model maxent --output miner/bundled/maxent.json
+
+reproduce: install
+	$(BIN)/python -m benchmarks.reproduce $(DATA)

@@ -2,7 +2,6 @@
 
 import functools
 from collections.abc import Callable
-from dataclasses import fields
 from typing import Any
 
 import click
@@ -32,11 +31,12 @@ def bundle(name: str, kind: type, *options: Callable[[Function], Function]) -> C
     def decorate(function: Function) -> Function:
         @functools.wraps(function)
         def command(**given: Any) -> None:
-            own = {field.name: given.pop(field.name) for field in fields(kind) if field.name in given}
+            own = {param.name: given.pop(param.name) for param in params}
             function(**given, **{name: kind(**own)})
 
         for option in reversed(options):
             command = option(command)  # type: ignore[assignment]
+        params = command.__click_params__[-len(options) :]  # type: ignore[attr-defined]
         return command
 
     return decorate
@@ -50,6 +50,8 @@ def _names(flag: str, spell: Callable[[str], str], help: str) -> Callable[[Funct
         flag, flag[2:].replace("-", "_") + "s", multiple=True, metavar="NAME", callback=split, help=help
     )
 
+
+parser_option = click.option("--parser", default="spacy", help="For text without syntax.")
 
 run_options = bundle(
     "run",

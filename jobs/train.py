@@ -2,24 +2,32 @@
 
 import click
 
+from jobs.labelled import Material, Tuning, material_options, tuning_options
 from jobs.options import Command
-from miner.evaluation.examples import Framing, join_shards, make_examples
-from miner.evaluation.records import read_records
+from miner.evaluation.examples import training_examples
 from miner.files import Location
 from miner.models import store, training
 
 
 @click.command(cls=Command)
-@click.argument("labelled", nargs=-1, required=True, metavar="LABELLED...")
+@material_options
 @click.option("--model", "kind", required=True, type=click.Choice(training.KINDS))
 @click.option("--output", "-o", required=True, metavar="PATH", help="The model file to write.")
-@click.option("--shards", multiple=True, required=True, help="A parsed corpus with a document for each record's id.")
-def train(labelled: tuple[str, ...], kind: str, output: str, shards: tuple[str, ...]) -> None:
+@click.option("--candidates", type=click.Choice(["given", "parsed"]), help="Default: both, where records have both.")
+@tuning_options
+def train(material: Material, kind: str, output: str, candidates: str | None, tuning: Tuning) -> None:
     """Train a model on labelled records.
 
+    It learns from the parser's analysis of each record and, with --shards, from the corpus's too, so that it serves both.
+
     \b
-    $ sluice-miner train labels.jsonl --shards parsed/ --model hillclimb --output my.json
+    $ sluice-miner train labels.jsonl --model hillclimb --output mine.json
+    Trained hillclimb on 1,736 records: mine.json
     """
-    examples = make_examples(join_shards(read_records(labelled), shards), Framing(pad=True, vary=True))
-    Location.of(output).write(store.dumps(training.train(training.Recipe(kind), examples)))
-    click.echo(f"Trained {kind} on {len(examples):,} examples: {output}")
+    recipe, target = tuning.recipe(kind), Location.of(output)
+    target.check_writable()
+    records = material.records()
+    analyses = [material.parsed(records), *([material.joined(records)] if material.shards else [])]
+    examples = training_examples(analyses, candidates, recipe.seed)
+    target.write(store.dumps(training.train(recipe, examples)))
+    click.echo(f"Trained {kind} on {sum(bool(record.gold) for record in records):,} records: {output}")

@@ -87,6 +87,18 @@ class Location:
         if not self.root or not self.exists():
             self.filesystem.create_dir(self.path)
 
+    def check_writable(self) -> None:
+        """Before long work whose result goes to this file. Its folder is made."""
+        try:
+            if self.info().type == fs.FileType.Directory:
+                raise IsADirectoryError("it is a folder")
+            self.parent.make_folder()
+            probe = self.parent / f".{uuid.uuid4().hex}.tmp"
+            probe.write(b"")
+            probe.remove()
+        except OSError as error:
+            raise MinerError(f"Cannot write {self} ({error}): choose another place.") from error
+
     def remove(self) -> None:
         with suppress(FileNotFoundError):
             self.filesystem.delete_file(self.path)

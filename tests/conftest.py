@@ -3,6 +3,7 @@ import os
 # Every kernel runs with bounds checks here, in Spark's workers too.
 os.environ["NUMBA_BOUNDSCHECK"] = "1"
 
+import importlib.util
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from click.testing import CliRunner
 
 from jobs import spark
 from jobs.cli import main
+from miner.parsing import catalog
 
 
 @pytest.fixture(scope="session")
@@ -40,3 +42,10 @@ def cli():
 def job(cli, session):
     """The command line, on the shared Spark session."""
     return cli
+
+
+@pytest.fixture(scope="session")
+def spacy_parser():
+    if not importlib.util.find_spec(catalog.SPACY_MODEL):
+        pytest.skip("spaCy's model is not installed")
+    return catalog.load("spacy")

@@ -1,7 +1,7 @@
 """Records with parses and candidates: what models are trained and tested on."""
 
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,11 +10,13 @@ import numpy as np
 from miner.errors import MinerError
 from miner.evaluation.records import Record
 from miner.jit import Array
+from miner.parsing.base import Parser
 from miner.reading.formats import Reading, read_source
 from miner.reading.inputs import find_sources
 from miner.sluices.detection import find_phrases, is_sluice
+from miner.sluices.results import sluice_type
 from miner.sluices.window import RADIUS, Span, Window
-from miner.syntax.sentences import Sentence
+from miner.syntax.sentences import Sentence, Word
 
 Parsed = tuple[Record, list[Sentence]]
 
@@ -28,10 +30,32 @@ class Example:
     found: bool = True  # False if the detector was asked, and missed the sluice
 
     @cached_property
+    def _candidate_words(self) -> list[set[tuple[int, int]]]:
+        return [self.window.words(self.window.span(k)) for k in range(len(self.window.candidates))]
+
+    @cached_property
+    def clause(self) -> Set[tuple[int, int]]:
+        """The words of an exact choice: the gold ones or, if they were marked freely, their smallest candidate's."""
+        holders = [words for words in self._candidate_words if self.record.free_spans and words >= self.gold]
+        return min(holders, key=len) if holders and self.gold else self.gold
+
+    @cached_property
     def correct(self) -> Array:
-        """Which candidates cover just the gold words."""
-        spans = map(self.window.span, range(len(self.window.candidates)))
-        return np.array([self.window.words(span) == self.gold for span in spans], bool)
+        """Which candidates are exact."""
+        return np.array([bool(words) and words == self.clause for words in self._candidate_words], bool)
+
+    @cached_property
+    def sluice_type(self) -> str:
+        return sluice_type(self.window)
+
+    def word(self, sentence: int, token: int) -> str:
+        """By its place in the window, beyond whose radius the gold may lie."""
+        inside = 0 <= sentence - self.shift < len(self.record.sentences)
+        return (
+            self.record.sentences[sentence - self.shift][token]
+            if inside
+            else self.window.sentences[sentence].words()[token]
+        )
 
 
 @dataclass(frozen=True)
@@ -47,10 +71,21 @@ class Framing:
 
 
 def make_examples(parsed: Sequence[Parsed], framing: Framing) -> list[Example]:
-    """Labelled windows have a tell-tale shape, which padding hides. Records without an antecedent are left out."""
+    """Labelled windows have a tell-tale shape, which padding hides."""
     chance = random.Random(framing.seed)
     fillers = [s for record, sentences in parsed for n, s in enumerate(sentences) if n != record.remnant.sentence]
-    return [_example(*pair, framing, fillers, chance) for pair in parsed if pair[0].gold]
+    return [_example(*pair, framing, fillers, chance) for pair in parsed]
+
+
+def training_examples(analyses: Sequence[Sequence[Parsed]], candidates: str | None, seed: int) -> list[Example]:
+    """From each analysis of the records, windows of varied shape; and from the first, those with given candidates."""
+    examples = []
+    if candidates != "parsed":
+        having = [pair for pair in analyses[0] if candidates == "given" or pair[0].candidates is not None]
+        examples += make_examples(having, Framing(given=True))
+    for parsed in analyses if candidates != "given" else ():
+        examples += make_examples(parsed, Framing(pad=True, vary=True, seed=seed))
+    return examples
 
 
 def _example(
@@ -77,6 +112,11 @@ def _example(
     window = Window.of(framed, Span(at - low, start, end), record.candidates if framing.given else None)
     gold = {(n - low, i) for n, first, last in record.gold for i in sentences[n].word_places(first, last)}
     return Example(record, window, -low, frozenset(gold), found)
+
+
+def parse_records(records: Sequence[Record], parser: Parser) -> list[Parsed]:
+    sentences = iter(parser.parse([list(map(Word, words)) for record in records for words in record.sentences]))
+    return [(record, [next(sentences) for _ in record.sentences]) for record in records]
 
 
 def join_shards(records: Iterable[Record], inputs: Sequence[str]) -> list[Parsed]:

@@ -6,7 +6,7 @@ from miner.jit import Array, allocating_kernel, kernel
 
 RESTARTS = 13
 STEPS = 100
-DECAY = 0.5  # step i has size 10 * i ** -DECAY; chosen on 1994-95
+DECAY = 0.25  # step i has size 10 * i ** -DECAY; chosen on 1994-95
 
 
 def hillclimb(features: Array, starts: Array, correct: Array, seed: int, start: Array | None = None) -> Array:

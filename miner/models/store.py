@@ -16,7 +16,8 @@ from miner.pmi import PmiTable
 
 FORMAT_VERSION = 1
 DEFAULT = "hillclimb"
-BUNDLED = ("random", *BASELINES, "hillclimb")
+TRAINED = ("maxent", "hillclimb")
+BUNDLED = ("random", *BASELINES, *TRAINED)
 _FOLDER = resources.files("miner") / "bundled"
 
 
@@ -33,7 +34,7 @@ def load(name: str) -> Model:
     """A bundled model by name, or a model file by path."""
     if name == "random" or name in BASELINES:
         return baseline(name, default_pmi())
-    if name in BUNDLED:
+    if name in TRAINED:
         return loads((_FOLDER / f"{name}.json").read_bytes(), name)
     if not Location.of(name).info().is_file:
         raise MinerError(f"There is no model {name!r}: give a file from `sluice-miner train`, or {', '.join(BUNDLED)}.")

@@ -8,6 +8,7 @@ import numpy as np
 
 from miner.errors import MinerError
 from miner.evaluation.examples import Example
+from miner.extras import require
 from miner.jit import Array
 from miner.models import store
 from miner.models.base import Model, table_features
@@ -15,14 +16,17 @@ from miner.models.hillclimb import hillclimb
 from miner.models.linear import ANY_TYPE, BASELINES, Linear
 from miner.pmi import PmiTable
 from miner.sluices.features import GROUPS, NAMES
+from miner.sluices.results import SLUICE_TYPES
 
-KINDS = ("random", *BASELINES, "hillclimb")
+KINDS = ("random", *BASELINES, "maxent", "hillclimb")
+FEWEST_FOR_A_TYPE = 50  # examples; rarer sluice types use the weights of all
 
 
 @dataclass(frozen=True)
 class Recipe:
     kind: str
     groups: str = "".join(GROUPS)
+    per_type: bool = False
     seed: int = 0
     pmi: PmiTable = field(default_factory=store.default_pmi)
 
@@ -48,13 +52,35 @@ def train(recipe: Recipe, examples: Sequence[Example]) -> Model:
         raise MinerError("No record has its antecedent among its candidates, so there is nothing to train on.")
     names = [name for group, members in GROUPS.items() if group in recipe.groups for name in members]
     columns = [NAMES.index(name) for name in names]
-    matrix = Matrix.of(examples, [table_features(example.window, recipe.pmi)[:, columns] for example in examples])
-    weights = hillclimb(*matrix, recipe.seed)
-    weights = weights * _sharpness(matrix.features @ weights, matrix)
-    return Linear(recipe.kind, recipe.pmi, {ANY_TYPE: dict(zip(names, weights.tolist(), strict=True))})
+    features = {example: table_features(example.window, recipe.pmi)[:, columns] for example in examples}
+
+    def fit(some: Sequence[Example], start: Array | None) -> Array:
+        matrix = Matrix.of(some, [features[example] for example in some])
+        return _maxent(matrix) if recipe.kind == "maxent" else hillclimb(*matrix, recipe.seed, start)
+
+    general = fit(examples, None)
+    fitted = {ANY_TYPE: (examples, general)}
+    for name in SLUICE_TYPES if recipe.per_type else ():
+        own = [example for example in examples if example.sluice_type == name]
+        if len(own) >= FEWEST_FOR_A_TYPE:
+            fitted[name] = own, fit(own, general)
+    weights = {}
+    for name, (own, vector) in fitted.items():
+        matrix = Matrix.of(own, [features[example] for example in own])
+        vector = vector * sharpness(matrix.features @ vector, matrix)
+        weights[name] = dict(zip(names, vector.tolist(), strict=True))
+    return Linear(recipe.kind, recipe.pmi, weights)
 
 
-def _sharpness(scores: Array, matrix: Matrix) -> float:
+def _maxent(matrix: Matrix) -> Array:
+    """Section 6.2: antecedent or not, candidate by candidate. The intercept does not affect the ranking."""
+    if matrix.correct.all():
+        raise MinerError("Every candidate is an antecedent, so there is nothing to learn: give more records.")
+    classifier = require("sklearn.linear_model", "train").LogisticRegression(max_iter=1000)
+    return classifier.fit(matrix.features, matrix.correct).coef_[0]
+
+
+def sharpness(scores: Array, matrix: Matrix) -> float:
     """The factor under which the scores' softmax gives the right candidates the highest likelihood."""
     firsts = matrix.starts[:-1]
     scores = scores - np.repeat(np.maximum.reduceat(scores, firsts), np.diff(matrix.starts))

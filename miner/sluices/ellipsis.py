@@ -7,8 +7,6 @@ from miner.syntax import tag
 from miner.syntax.lexicon import REPORTING, SUBORDINATORS, WH_WORDS
 from miner.syntax.tokens import says, seek, skip, tagged
 
-_SUBJECT = tag.PRONOUN | tag.DETERMINER | tag.NOMINAL | tag.POSSESSIVE | tag.ADJECTIVE | tag.NUMBER
-
 
 @kernel
 def last_conjunct(s: Array, w: int, end: int) -> tuple[int, int]:
@@ -55,11 +53,11 @@ def is_bare(s: Array, w: int, end: int, governor: int) -> bool:
         return governor >= 0
     if tagged(s, i, tag.ADVERB) or says(s, i, "yet either") or (tagged(s, i, tag.PREPOSITION) and _takes_tail(s, w)):
         stop = _tail_end(s, i)  # "explain why not *by Friday*", "don't know when *yet*"
-        if seek(s, i, tag.VERB, 1) < stop or tagged(s, skip(s, i, tag.ADVERB, 1), _SUBJECT):
+        if seek(s, i, tag.VERB, 1) < stop or tagged(s, skip(s, i, tag.ADVERB, 1), tag.NOUN_PHRASE):
             return False
         i = stop
     if tagged(s, i, tag.FINAL | tag.COLON | tag.CLOSE | tag.CONJUNCTION) or (i > end and says(s, i, "because")):
-        return not (says(s, i, "... …") and tagged(s, i + 1, tag.VERB | _SUBJECT) and governor < 0)
+        return not (says(s, i, "... …") and tagged(s, i + 1, tag.VERB | tag.NOUN_PHRASE) and governor < 0)
     if tagged(s, i, tag.COMMA | tag.DASH | tag.OPEN) or says(s, i, "-"):
         if governor < 0 or _ends_own_clause(s, governor, i):
             return governor >= 0
@@ -87,6 +85,9 @@ def _ends_own_clause(s: Array, governor: int, mark: int) -> bool:
     if tagged(s, before, tag.DASH) and tagged(s, mark, tag.DASH):
         return True
     first = skip(s, before + 1, tag.QUOTE | tag.CONJUNCTION, 1)
+    for i in range(first + 1, governor):
+        if says(s, i, "when if"):
+            return True
     opens = tagged(s, before, ~tag.COMMA) or says(s, first, "though although")
     return opens and (says(s, first, "to asked without even") or says(s, first, SUBORDINATORS))
 
@@ -102,7 +103,7 @@ def _is_pause(s: Array, governor: int, mark: int) -> bool:
     if mark + 1 == len(s):
         return True
     verb = seek(s, mark + 1, tag.FINITE | tag.BREAK, 1)
-    clause = tagged(s, mark + 1, _SUBJECT) and tagged(s, verb, tag.FINITE) and not says(s, verb, REPORTING)
+    clause = tagged(s, mark + 1, tag.NOUN_PHRASE) and tagged(s, verb, tag.FINITE) and not says(s, verb, REPORTING)
     return tagged(s, mark, tag.COMMA) and clause
 
 

@@ -135,6 +135,8 @@ def contains_sluice(s: Array, start: int, end: int, site: Site) -> bool:
     """No verb is left once the sluice's highest governor goes, with its dependents: "[I need to explain why]"."""
     if not start <= site.start < end:
         return False
+    if tagged(s, site.clause_start - 1, tag.COLON) and site.clause_start == site.start:
+        return True  # "[that raises a question: why?]"
     last = end if sluice_in_parenthetical(s, site) else site.clause_start
     for i in range(start, last):
         # The clause's extent stands in for its dependents, which parsers get wrong around an ellipsis.
@@ -146,7 +148,9 @@ def contains_sluice(s: Array, start: int, end: int, site: Site) -> bool:
 @kernel
 def is_dominated_by_sluice(s: Array, start: int, head: int, site: Site) -> bool:
     """Inside the phrase that the governor heads: "it's hard to know how good because [nobody tested them]"."""
-    return start >= site.end and site.governor >= 0 and head >= 0 and dominates(s, site.governor, head)
+    if start < site.end or site.governor < 0:
+        return False
+    return tagged(s, site.clause_end, tag.COLON) or (head >= 0 and dominates(s, site.governor, head))
 
 
 @kernel

@@ -6,8 +6,6 @@ from miner.syntax import rel, tag
 from miner.syntax.lexicon import EMBEDDERS, LINKING, NEGATION, REFUSING, TAKES_OBJECT, UNSETTLED
 from miner.syntax.tokens import child, is_predicate, related, says, seek, skip, tagged
 
-_NOUN_PHRASE = tag.NOMINAL | tag.PRONOUN | tag.DETERMINER | tag.POSSESSIVE | tag.ADJECTIVE | tag.NUMBER
-
 
 @kernel
 def embedder(s: Array, start: int, end: int) -> int:
@@ -38,7 +36,7 @@ def _embedder_before(s: Array, start: int, any_verb: bool) -> int:
             return verb
         if verb < i and says(s, verb, "to") and says(s, verb - 1, EMBEDDERS):
             return verb - 1
-        if not tagged(s, verb, _NOUN_PHRASE):
+        if not tagged(s, verb, tag.NOUN_PHRASE):
             break
     lexical = tagged(s, i, tag.VERB) and not says(s, i, LINKING) and not says(s, i, "be been")
     return i if any_verb and lexical else -1

@@ -43,7 +43,12 @@ def _divides_clauses(s: Array, i: int) -> bool:
     if says(s, i, "and or"):  # not in "Smith and Jones would not say"
         return not (tagged(s, i - 1, tag.NAME) and tagged(s, i + 1, tag.NAME))
     subordinates = says(s, i, SUBORDINATORS) and not says(s, i + 1, "to")
-    return tagged(s, i, tag.BREAK) or says(s, i, "but nor -") or subordinates
+    return (
+        tagged(s, i, tag.BREAK)
+        or says(s, i, "but nor -")
+        or (says(s, i, "yet") and tagged(s, i, tag.CONJUNCTION))
+        or subordinates
+    )
 
 
 @kernel
@@ -72,3 +77,25 @@ def aside_around(s: Array, start: int, end: int) -> tuple[int, int]:
         if says(s, i, "though although"):
             return i, seek(s, end, tag.BREAK, 1)
     return 0, 0
+
+
+@kernel
+def reattached(s: Array, start: int, end: int, site: Site) -> tuple[int, int]:
+    """A clause as it would be had the parser attached the sluice's clause the other way, which it often should have.
+
+    Of "he said [it would grow] but did not say when" and "he said [it would grow but did not say when]", each gives the
+    other. Any other clause stays as it is.
+    """
+    before = site.clause_start - 1
+    while tagged(s, before, tag.PUNCTUATION | tag.CONJUNCTION) or says(s, before, "though although even yet"):
+        before -= 1
+    if seek(s, start, tag.FINITE, 1) > before:
+        return start, end
+    verb_first = tagged(s, skip(s, site.clause_start, tag.ADVERB, 1), tag.VERB)
+    clings = verb_first or aside_around(s, site.clause_start, site.clause_end)[1] > 0
+    embedded = start > skip(s, 0, tag.PUNCTUATION | tag.CONJUNCTION, 1)
+    if end > site.start and (embedded or not clings):
+        return start, before + 1
+    if skip(s, end - 1, tag.PUNCTUATION, -1) == before and clings and embedded:
+        return start, site.clause_end
+    return start, end

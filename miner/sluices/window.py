@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from miner.jit import Array
+from miner.sluices.site import reattached, site_of
 from miner.syntax.clauses import dependency_clauses
 from miner.syntax.sentences import Sentence, Sentences
 from miner.syntax.tokens import trimmed
@@ -35,7 +36,11 @@ class Window:
     def of(cls, sentences: Sequence[Sentence], remnant: Span, given: Iterable[Span] | None = None) -> "Window":
         """With the given candidates, or else every clause that holds more than the remnant."""
         if given is None:
-            clauses = {Span(n, *span) for n, sentence in enumerate(sentences) for span in _clauses(sentence)}
+            clauses = {
+                Span(n, *trimmed(sentence.tokens, *span))
+                for n, sentence in enumerate(sentences)
+                for span in _clauses(sentence, remnant if n == remnant.sentence else None)
+            }
             given = (span for span in clauses if span.start < span.end and not _within(span, remnant))
         ordered = sorted(given, key=lambda span: (span.sentence, span.start, -span.end))
         return cls(sentences, remnant, np.array(ordered, np.int64).reshape(-1, 3))
@@ -52,9 +57,14 @@ class Window:
         return {(span.sentence, i) for i in self.sentences[span.sentence].word_places(span.start, span.end)}
 
 
-def _clauses(sentence: Sentence) -> list[tuple[int, int]]:
-    spans = sentence.clauses if len(sentence.clauses) else dependency_clauses(sentence.tokens)
-    return [trimmed(sentence.tokens, start, end) for start, end in spans.tolist()]
+def _clauses(sentence: Sentence, remnant: Span | None) -> list[tuple[int, int]]:
+    if len(sentence.clauses):
+        return sentence.clauses.tolist()
+    spans = dependency_clauses(sentence.tokens)
+    if remnant:
+        site = site_of(sentence.tokens, remnant.start, remnant.end)
+        spans += [reattached(sentence.tokens, start, end, site) for start, end in spans]
+    return spans
 
 
 def _within(inner: Span, outer: Span) -> bool:

@@ -4,8 +4,8 @@ import numpy as np
 
 from miner.jit import Array, allocating_kernel, kernel
 from miner.syntax import rel, tag
-from miner.syntax.lexicon import SUBORDINATORS, WH_WORDS
-from miner.syntax.tokens import child, is_predicate, related, says, skip, tagged
+from miner.syntax.lexicon import REPORTING, SUBORDINATORS, WH_WORDS
+from miner.syntax.tokens import child, is_predicate, related, says, seek, skip, tagged
 
 
 @allocating_kernel
@@ -45,35 +45,54 @@ def _core(s: Array, spans: Array, head: int) -> tuple[int, int]:
 
 @kernel
 def _after_opener(s: Array, start: int, head: int) -> int:
-    """Where the clause proper starts: "that | it rained", "which book | he bought"."""
-    i = start + tagged(s, start, tag.PREPOSITION | tag.TO | tag.ADVERB)
-    if says(s, i, WH_WORDS) or says(s, start, WH_WORDS):
+    """Where the clause proper starts: "that | it rained", "which book | he bought", "of | what happens"."""
+    word = skip(s, start, tag.PREPOSITION | tag.TO | tag.ADVERB, 1)
+    if says(s, word, WH_WORDS) and word < head:
         subject = child(s, head, rel.ANY_SUBJECT)
-        word = start if says(s, start, WH_WORDS) else i
+        if word > start and subject <= word:
+            return word
         return max(word + 1, s[word].head + 1 if word < s[word].head < subject else 0)
     for i in range(start, min(start + 3, head)):
-        if (s[i].head == head and s[i].rel == rel.MARK and s[i].tag != tag.TO) or says(s, i, "that") and i == start:
+        if (s[i].head == head and s[i].rel == rel.MARK and s[i].tag != tag.TO) or (says(s, i, "that") and i == start):
             return i + 1
     return start + says(s, start, SUBORDINATORS)
 
 
+@kernel
+def _with_understood_subject(s: Array, spans: Array, head: int) -> int:
+    """Trees put the object in "ordered [him to pay]" inside the infinitive's clause."""
+    if related(s, head, rel.XCOMP) and child(s, head, rel.ANY_SUBJECT) < 0:
+        noun = child(s, s[head].head, rel.OBJECT)
+        if s[head].head < noun < head:
+            return spans[noun, 0]
+    return spans[head, 0]
+
+
 @allocating_kernel
-def dependency_clauses(s: Array) -> Array:
-    """int32[k, 2]: the spans of the sentence and its clauses, with repeats."""
+def dependency_clauses(s: Array) -> list[tuple[int, int]]:
+    """The spans of the sentence and its clauses, with repeats."""
     spans = subtree_spans(s)
     found = [(0, len(s))]
     for head in range(len(s)):
         clausal = s[head].head < 0 or s[head].rel & rel.CLAUSAL or child(s, head, rel.ANY_SUBJECT) >= 0
         if not clausal or not is_predicate(s, head):
             continue
-        for start, end in ((spans[head, 0], spans[head, 1]), _core(s, spans, head)):
-            start = skip(s, start, tag.PUNCTUATION | (tag.CONJUNCTION if s[head].rel == rel.CONJUNCT else 0), 1)
+        whole = _with_understood_subject(s, spans, head), spans[head, 1]
+        for start, end in (whole, _core(s, spans, head)):
+            if (start, end) != whole or s[head].head >= 0:
+                start = skip(s, start, tag.PUNCTUATION | tag.CONJUNCTION, 1)
             end = skip(s, end - 1, tag.PUNCTUATION | tag.CONJUNCTION, -1) + 1
             if start <= head < end:
                 found.append((start, end))
-                if s[head].head >= 0:
+                if s[head].head < 0:  # trees differ on whether an opening "But" is part of the first clause
+                    found.append((0 if skip(s, 0, tag.PUNCTUATION | tag.CONJUNCTION, 1) == start else start, end))
+                else:
                     found.append((min(_after_opener(s, start, head), head), end))
-    clauses = np.empty((len(found), 2), np.int32)
-    for k, (start, end) in enumerate(found):
-        clauses[k, 0], clauses[k, 1] = start, end
-    return clauses
+    for i in range(1, len(s) - 3):
+        # What follows "said" or a colon is nearly always a clause, even where the parser broke it up.
+        start = skip(s, i + 1, tag.QUOTE, 1)
+        start += says(s, start, "that")
+        opens = says(s, i, ":") or (says(s, i, REPORTING) and tagged(s, i, tag.VERB))
+        if opens and tagged(s, start, tag.NOUN_PHRASE) and seek(s, start, tag.FINITE, 1) < len(s):
+            found.append((start, len(s)))
+    return found

@@ -1,0 +1,78 @@
+"""Table 2 of Anand and Hardt (2016), on their own candidate sets."""
+
+import time
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.pages import markdown, publish
+from miner.evaluation.examples import Example, Framing, make_examples, parse_records
+from miner.evaluation.labels import SPLITS, read_labels
+from miner.evaluation.metrics import Outcome, interval, paired_p, predict
+from miner.evaluation.validation import fold_models
+from miner.models.training import Recipe, train
+from miner.parsing import catalog
+
+# ConAccuracy and TokF on the training folds, then on the test folds
+PAPER = {
+    "HC-DCSNR": "73.8 72.4 72.4 71.5",
+    "HC-CSNR": "41.8 51.8 40.3 51.6",
+    "HC-DCSR": "72.9 71.6 72.1 71.0",
+    "HC-DSNR": "53.5 59.1 52.7 58.3",
+    "HC-DCNR": "65.8 67.1 64.6 65.9",
+    "HC-DCSN": "73.3 72.1 72.7 71.8",
+    "HC-DCS": "72.7 71.5 72.5 71.3",
+    "HC-DCN": "65.6 67.8 64.3 66.8",
+    "HC-DC": "63.3 65.4 63.0 65.4",
+    "HC-DS": "51.2 57.2 50.9 57.1",
+    "HC-D": "41.6 51.6 41.5 51.6",
+    "HC-C": "30.6 45.1 28.9 45.3",
+    "HC-S": "30.7 43.0 27.0 42.0",
+    "HC-N": "30.5 38.6 30.7 38.2",
+    "HC-R": "23.6 35.9 22.2 33.1",
+    "Maxent": "65.3 70.2 64.2 68.0",
+    "Random": "19.4 44.1 19.5 46.3",
+    "Clst": "41.2 52.1 - -",
+    "ClstBef": "56.5 67.9 - -",
+}
+
+
+def _outcomes(name: str, examples: list[Example]) -> tuple[list[Outcome], list[Outcome]]:
+    """On the training folds and on the test folds. As in the paper, the fixed baselines get all records at once."""
+    if name.startswith("Clst"):
+        model = train(Recipe(name.lower()), [])
+        return [predict(model, example) for example in examples], []
+    recipe = Recipe("hillclimb", name[3:]) if name.startswith("HC") else Recipe(name.lower(), "DCSNR")
+    examples = [example for example in examples if SPLITS["test"](example.record.month)]
+    seen: list[Outcome] = []
+    unseen: list[Outcome] = []
+    for model, held_out in fold_models(recipe, examples, 10):
+        for example in examples:
+            (unseen if example.record in held_out else seen).append(predict(model, example))
+    return seen, unseen
+
+
+def reproduce(data: Path) -> None:
+    records = read_labels([str(data / "newswire" / "antecedents.jsonl")]).records
+    examples = make_examples(parse_records(records, catalog.load("spacy")), Framing(given=True))
+    began = time.perf_counter()
+    rows = []
+    full: list[Outcome] = []
+    for name, theirs in PAPER.items():
+        seen, unseen = _outcomes(name, examples)
+        ours = [
+            f"{100 * np.mean([getattr(outcome, metric) for outcome in outcomes]):.1f}" if outcomes else "-"
+            for outcomes in (seen, unseen)
+            for metric in ("exact", "token_f1")
+        ]
+        error = f"±{100 * interval([outcome.exact for outcome in unseen or seen])[1]:.1f}"
+        p = f"{paired_p(unseen, full):.3f}" if full and unseen else "-"
+        full = full or unseen
+        rows.append(
+            [name, *(f"{a} ({b})" if a != "-" else a for a, b in zip(ours, theirs.split(), strict=True)), error, p]
+        )
+    header = ["system", "accuracy, train", "TokF, train", "accuracy, test", "TokF, test", "95% interval", "p"]
+    note = (
+        f"\n{len(full):,} test records. The table took {time.perf_counter() - began:.0f} s on one core, once parsed.\n"
+    )
+    publish("reproduction.md", "anand-hardt", markdown(header, rows) + note)

@@ -1,0 +1,74 @@
+"""Reading labelled files of any form."""
+
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from miner.encoding import decode
+from miner.errors import MinerError
+from miner.evaluation.published import UnplacedError, opensubtitles, santa_cruz
+from miner.evaluation.records import Record, own_form
+from miner.reading.inputs import find_sources
+from miner.reading.streams import Source, opened
+
+SPLITS = {
+    "all": lambda month: True,
+    "dev": lambda month: month is not None and month < "1996",
+    "test": lambda month: month is not None and month >= "1996",
+}
+
+
+@dataclass
+class Labels:
+    records: list[Record] = field(default_factory=list)
+    unplaced: list[str] = field(default_factory=list)  # why some published records could not be used
+
+    def summary(self) -> str:
+        counts = {
+            "without an antecedent (not scored)": sum(not record.gold for record in self.records),
+            "with several annotators (the first is gold)": sum(len(r.antecedents) > 1 for r in self.records),
+            "with a discontinuous antecedent": sum(len(record.gold) > 1 for record in self.records),
+            "more left out": len(self.unplaced),
+        }
+        lines = [f"{len(self.records):,} records" + "".join(f"; {n:,} {what}" for what, n in counts.items() if n)]
+        return "\n".join([*lines, *(f"Warning: {reason}" for reason in self.unplaced)])
+
+
+def read_labels(inputs: Iterable[str], split: str = "all") -> Labels:
+    labels = Labels()
+    for source in find_sources(inputs):
+        for number, text in _objects(source):
+            try:
+                labels.records.append(_record(json.loads(text), f"{source.name}:{number}"))
+            except UnplacedError as error:
+                labels.unplaced.append(f"{source.location}, record {number}: {error}")
+            except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+                cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+                raise MinerError(
+                    f"{source.location}, line {number}, is not a labelled record: {cause}. "
+                    "docs/training.md gives the forms."
+                ) from error
+    labels.records = [record for record in labels.records if SPLITS[split](record.month)]
+    if not any(record.gold for record in labels.records):
+        raise MinerError(f"No record{'' if split == 'all' else f' of the {split} split'} has an antecedent.")
+    return labels
+
+
+def _objects(source: Source) -> Iterator[tuple[int, str]]:
+    """JSON Lines; or one JSON array, whose items count as lines."""
+    with opened(source) as stream:
+        content = b"".join(iter(lambda: stream.read(1 << 20), b""))
+    lines = [decode(line).lstrip("\ufeff") for line in content.splitlines()]
+    if content.lstrip().startswith(b"["):
+        try:
+            lines = [json.dumps(item) for item in json.loads(decode(content))]
+        except (ValueError, RecursionError) as error:
+            raise MinerError(f"{source.location} is not valid JSON ({error}): mend it.") from error
+    return ((number, line) for number, line in enumerate(lines, 1) if line.strip())
+
+
+def _record(fields: dict[str, Any], place: str) -> Record:
+    if "match" in fields:
+        return santa_cruz(fields)
+    return opensubtitles(fields, place) if "entire_sluice_utterance" in fields else own_form(fields)

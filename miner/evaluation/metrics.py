@@ -1,0 +1,60 @@
+"""How well a predicted span matches the antecedent. Punctuation never counts."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from miner.evaluation.examples import Example
+from miner.extras import require
+from miner.models.base import Model
+from miner.sluices.window import Span
+
+
+class Outcome(NamedTuple):
+    example: Example
+    span: Span | None  # in the window
+    confidence: float
+    exact: bool  # the paper's ConAccuracy, averaged
+    token_f1: float  # its TokF
+    bag_f1: float
+
+
+def f1(predicted: Collection[Hashable], gold: Collection[Hashable]) -> float:
+    """Over multisets."""
+    shared = (Counter(predicted) & Counter(gold)).total()
+    return 2 * shared / (len(predicted) + len(gold)) if shared else 0.0
+
+
+def bag_of_words(words: Iterable[str]) -> list[str]:
+    """As question-answering papers compare answers: lower case, without punctuation or articles."""
+    stripped = (re.sub(r"[^\w]", "", word.lower()) for word in words)
+    return [word for word in stripped if word not in ("", "a", "an", "the")]
+
+
+def predict(model: Model, example: Example) -> Outcome:
+    """A sluice that the detector missed scores 0."""
+    ranking = model.rank(example.window)
+    if not (example.found and ranking.spans):
+        return Outcome(example, None, 0.0, False, 0.0, 0.0)
+    span = ranking.spans[0]
+    chosen = example.window.words(span)
+    bags = [bag_of_words(example.word(*place) for place in places) for places in (chosen, example.gold)]
+    return Outcome(
+        example, span, ranking.confidence or 0.0, chosen == example.clause, f1(chosen, example.gold), f1(*bags)
+    )
+
+
+def interval(values: Sequence[float]) -> tuple[float, float]:
+    """The mean, and the half-width of its 95% confidence interval by the normal approximation."""
+    return float(np.mean(values)), float(1.96 * np.std(values) / np.sqrt(max(len(values) - 1, 1)))
+
+
+def paired_p(ours: Sequence[Outcome], theirs: Sequence[Outcome]) -> float:
+    """The two-sided p-value of a paired t-test on exact choices, record by record."""
+    differences = [float(a.exact) - b.exact for a, b in zip(ours, theirs, strict=True)]
+    if len(set(differences)) == 1:
+        return float(differences[0] == 0)
+    return float(require("scipy.stats", "train").ttest_1samp(differences, 0).pvalue)

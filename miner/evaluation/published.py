@@ -1,0 +1,102 @@
+"""The Santa Cruz and OpenSubtitles annotations as they were published. Both mark text, which has to be found again."""
+
+import re
+from typing import Any
+
+from miner.evaluation.records import Record
+from miner.sluices.window import Span
+from miner.syntax.spelling import plain, rough_tokens
+
+
+class UnplacedError(ValueError):
+    """A record marks text that is not in its context."""
+
+
+def _squeezed(text: str) -> str:
+    """Without the differences that tokenizing makes."""
+    return re.sub(r"-[LR][RSC]B-|``|''", lambda match: plain(match[0]), "".join(text.split())).lower()
+
+
+class _Context:
+    def __init__(self, lines: list[str], at: int) -> None:
+        self.sentences = [line.split() if re.search(r" [.?!]( '')?$", line) else rough_tokens(line) for line in lines]
+        self.at = at
+        tokens = [(n, i, _squeezed(word)) for n, words in enumerate(self.sentences) for i, word in enumerate(words)]
+        self.text = "".join(word for _, _, word in tokens)
+        self.places = [(n, i) for n, i, word in tokens for _ in word]  # of each character
+
+    def find(self, text: str, within: range | None = None) -> range:
+        """The characters of whole tokens that spell a text: the last in `within`, or the nearest to the sluice."""
+        wanted = _squeezed(text)
+        found = [range(m.start(), m.start() + len(wanted)) for m in re.finditer(f"(?={re.escape(wanted)})", self.text)]
+        found = [r for r in found if r and self._is_edge(r.start) and self._is_edge(r.stop)]
+        if within is not None:
+            found = [r for r in found if r.start in within][-1:]
+        if not found:
+            raise UnplacedError(f"{text!r} is not in its context")
+        return min(found, key=lambda r: (abs(self.places[r.start][0] - self.at + 0.4), -r.start))
+
+    def _is_edge(self, c: int) -> bool:
+        return c in (0, len(self.places)) or self.places[c] != self.places[c - 1]
+
+    def own_sentence(self) -> range:
+        own = [c for c, (n, _) in enumerate(self.places) if n == self.at]
+        return range(own[0], own[-1] + 1) if own else range(0)
+
+    def spans(self, characters: range) -> list[Span]:
+        """One for each sentence that the characters touch."""
+        places = [self.places[c] for c in characters]
+        numbers = sorted({n for n, _ in places})
+        return [Span(n, min(i for m, i in places if m == n), max(i for m, i in places if m == n) + 1) for n in numbers]
+
+
+def santa_cruz(fields: dict[str, Any]) -> Record:
+    match, metadata = fields["match"], fields["metadata"]
+    before, after = ([line["string"] for line in fields.get(side) or []] for side in ("before", "after"))
+    context = _Context([*before, match["sentence"]["string"], *after], len(before))
+    within = context.own_sentence()
+    if (phrase := (match.get("govVP") or {}).get("string")) and _squeezed(match["sluice"]["string"]) in _squeezed(
+        phrase
+    ):
+        within = context.find(phrase, within)
+    remnant = context.spans(context.find(match["sluice"]["string"], within))[0]
+
+    def marked(annotation: dict[str, Any]) -> tuple[Span, ...]:
+        spans = []
+        for tag in annotation.get("tags", {}).get("Antecedent") or []:
+            offsets = tag.get("offsets") or []
+            for offset in [offsets] if isinstance(offsets, dict) else offsets:
+                line, start, end = offset["lineText"], int(offset["start"]), int(offset["end"])
+                if _squeezed(line) and _squeezed(line) in context.text:
+                    spans += context.spans(
+                        context.find(line)[len(_squeezed(line[:start])) : len(_squeezed(line[:end]))]
+                    )
+                else:
+                    spans += context.spans(context.find(line[start:end]))
+            if not offsets and tag.get("text"):
+                spans += context.spans(context.find(tag["text"]))
+        return tuple(sorted(spans))
+
+    month = re.search(r"(?:19|20)\d\d[01]\d", str(metadata["file"]))
+    return Record(
+        "_".join(str(metadata[key]) for key in ("file", "line", "treeNode")),
+        context.sentences,
+        remnant,
+        [marked(annotation) for annotation in fields.get("annotations") or []],
+        month=month[0] if month else None,
+        free_spans=True,
+    )
+
+
+def opensubtitles(fields: dict[str, Any], record_id: str) -> Record:
+    lines = [line.strip() for line in fields["entire_sluice_utterance"].splitlines() if line.strip()]
+    sluice = _squeezed(fields["sluice"])
+    places = [n for n, line in enumerate(lines) if _squeezed(line) == sluice]
+    places = places or [n for n, line in enumerate(lines) if sluice in _squeezed(line)]
+    if not places:
+        raise UnplacedError(f"{fields['sluice']!r} is not in its context")
+    context = _Context(lines, min(places, key=lambda n: abs(len(lines) - 3 - n)))  # two lines follow a sluice
+    remnant = context.spans(context.find(fields["features"]["type"], context.own_sentence()))[0]
+    antecedent = (fields.get("antecedant") or "").strip()
+    gold = tuple(context.spans(context.find(antecedent))) if antecedent else ()
+    return Record(record_id, context.sentences, remnant, [gold], free_spans=True)

@@ -1,0 +1,20 @@
+"""Outcomes as a table to read."""
+
+from collections.abc import Sequence
+
+from miner.evaluation.metrics import Outcome, interval
+from miner.sluices.results import SLUICE_TYPES
+
+
+def summary(outcomes: Sequence[Outcome], detected: bool) -> str:
+    """Percentages, each with the half-width of its 95% confidence interval."""
+    lines = [f"{'':10}{'records':>8}{'ConAccuracy':>14}{'TokF':>14}{'bag F1':>14}"]
+    for name in ("all", *SLUICE_TYPES):
+        if own := [outcome for outcome in outcomes if name in ("all", outcome.example.sluice_type)]:
+            figures = (interval([getattr(o, metric) for o in own]) for metric in ("exact", "token_f1", "bag_f1"))
+            lines.append(f"{name:10}{len(own):8,}" + "".join(f"{100 * m:7.1f} ±{100 * e:5.1f}" for m, e in figures))
+    offered = sum(outcome.example.correct.any() for outcome in outcomes) / len(outcomes)
+    lines.append(f"The gold clause is among the candidates for {offered:.1%}.")
+    if detected:
+        lines.append(f"The detector finds {sum(o.example.found for o in outcomes) / len(outcomes):.1%} of the sluices.")
+    return "\n".join(lines)

@@ -1,0 +1,16 @@
+"""Optional dependencies."""
+
+import importlib
+from typing import Any
+
+from miner.errors import MinerError
+
+
+def require(module: str, extra: str) -> Any:
+    """Import a module that one of our extras installs."""
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        raise MinerError(
+            f"This needs {module.partition('.')[0]} ({error}). In the sluice-miner checkout, run: pip install '.[{extra}]'"
+        ) from error

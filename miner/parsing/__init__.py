@@ -1,0 +1,1 @@
+"""Parsers for text that comes without syntax."""

@@ -1,0 +1,41 @@
+"""The interface of a parser."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+from miner.syntax.sentences import Sentence, Word
+from miner.syntax.spelling import plain, spaces_after
+
+_STRAIGHT = str.maketrans("“”„‘’", '"""\'\'')
+
+
+class Parser(ABC):
+    """Sentence boundaries are ours: a parser sees one sentence at a time, and many in a call."""
+
+    @abstractmethod
+    def annotate(self, sentences: list[list[str]], spaces: list[list[bool]]) -> list[tuple[list[Word], str]]:
+        """For each non-empty sentence, its words with lemmas, Penn tags and dependencies, and its tree or ""."""
+
+    def parse(self, sentences: Sequence[Sequence[Word]]) -> list[Sentence]:
+        """Annotate words that have only their text and offsets, which are kept as they are."""
+        texts = [[word.text for word in words] for words in sentences if words]
+        results = iter(self.annotate(list(map(as_usually_written, texts)), list(map(spaces_after, texts))))
+        parsed = []
+        for words in sentences:
+            annotated, tree = next(results) if words else ([], "")
+            pairs = zip(words, annotated, strict=True)
+            parsed.append(Sentence.of([new._replace(text=w.text, begin=w.begin, end=w.end) for w, new in pairs], tree))
+        return parsed
+
+
+def straighten(text: str) -> str:
+    return text.translate(_STRAIGHT)
+
+
+def as_usually_written(tokens: list[str]) -> list[str]:
+    """Parsers do worse on Penn's escapes, on curly quotes and on text in capitals."""
+    tokens = [straighten(plain(token)).strip() or "-" for token in tokens]
+    if "".join(tokens).isupper():
+        first = next(i for i, token in enumerate(tokens) if token.isupper())
+        tokens = [token.capitalize() if i == first or token == "I" else token.lower() for i, token in enumerate(tokens)]
+    return tokens

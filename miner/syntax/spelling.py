@@ -1,0 +1,37 @@
+"""Between Penn Treebank tokens and ordinary writing."""
+
+import re
+from collections.abc import Sequence
+
+_PLAIN = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
+_PLAIN |= {"``": '"', "''": '"', "`": "'"}
+_CLINGS_LEFT = re.compile(r"n['’]t|['’](s|re|ve|ll|d|m)?|''|-R[RSC]B-|[-”%)\]}]|[.,;:?!…]+", re.IGNORECASE)
+_CLINGS_RIGHT = re.compile(r"``?|-L[RSC]B-|[-“‘$(\[{]")
+_TOKEN = re.compile(
+    r"-[LR][RSC]B-|``|''|\.\.+|--+|(?:[A-Za-z]\.){2,}|\b(?:Mr|Mrs|Ms|Dr|St|Jr|Inc|Corp|Co)\.|\w+?(?=n['’]t\b)|n['’]t\b"
+    r"|['’](?:s|re|ve|ll|d|m)\b|\w+(?:(?:[-&/]|(?<=\d)[.,:](?=\d))\w+)*|\S",
+    re.IGNORECASE,
+)
+
+
+def plain(token: str) -> str:
+    """`-LRB-` is `(`, and Penn's quotes are straight ones."""
+    return _PLAIN.get(token, token)
+
+
+def spaces_after(tokens: Sequence[str]) -> list[bool]:
+    """Whether a writer would put a space after each token."""
+    spaces = [True] * len(tokens)
+    quoting = tokens.count('"') % 2 == 1 and tokens[0] != '"' and '"' in tokens[-2:]
+    for i, token in enumerate(tokens):
+        if i and (_CLINGS_LEFT.fullmatch(token) or (token == '"' and quoting)):
+            spaces[i - 1] = False
+        if _CLINGS_RIGHT.fullmatch(token) or (token == '"' and not quoting) or i + 1 == len(tokens):
+            spaces[i] = False
+        quoting ^= token == '"'
+    return spaces
+
+
+def rough_tokens(text: str) -> list[str]:
+    """Penn-style tokens, without a model."""
+    return _TOKEN.findall(text)

@@ -1,0 +1,54 @@
+import pytest
+
+from miner.evaluation.examples import Framing, make_examples
+from miner.evaluation.metrics import bag_of_words, f1, interval, paired_p, predict
+from miner.evaluation.records import Record
+from miner.evaluation.validation import assign_folds
+from miner.models import store
+from miner.sluices.window import Span
+from tests.helpers import tagged
+
+TEXTS = ["we want/VBP to bring/VB Ada/NNP home , in any condition", "I do n't know how ."]
+
+
+def outcome(gold, free_spans, framing=None):
+    sentences = list(map(tagged, TEXTS))
+    record = Record("5", [s.words() for s in sentences], Span(1, 4, 5), [gold], [Span(0, 0, 10)], None, free_spans)
+    return predict(store.load("clst"), make_examples([(record, sentences)], framing or Framing(given=True))[0])
+
+
+def test_tokf_of_the_papers_example_5():
+    assert f1(range(10), range(2, 6)) == pytest.approx(0.57, abs=0.005)  # with the comma
+    scored = outcome((Span(0, 2, 6),), free_spans=True)
+    assert scored.token_f1 == pytest.approx(0.615, abs=0.0005)
+    assert scored.exact  # the smallest clause that holds the marked words
+
+
+def test_gold_clauses_must_be_matched_word_for_word():
+    assert not outcome((Span(0, 2, 6),), free_spans=False).exact
+
+
+def test_a_discontinuous_antecedent_is_the_union_of_its_pieces():
+    assert outcome((Span(0, 0, 2), Span(0, 7, 10)), free_spans=True).token_f1 == pytest.approx(2 * 5 / (5 + 9))
+
+
+def test_an_antecedent_beyond_the_radius_scores_nothing():
+    assert outcome((Span(0, 0, 10),), False, Framing(radius=0))[3:] == (False, 0, 0)
+
+
+def test_bag_of_words():
+    assert f1(bag_of_words(["The", "dog", ",", "dog"]), bag_of_words(["a", "Dog"])) == pytest.approx(2 / 3)
+
+
+def test_statistics():
+    assert interval([1] * 50 + [0] * 50) == pytest.approx((0.5, 0.0985), abs=1e-4)
+    right, wrong = outcome((Span(0, 0, 10),), False), outcome((Span(0, 2, 6),), False)
+    assert paired_p([right] * 20, [wrong] * 15 + [right] * 5) < 0.001
+    assert paired_p([right, wrong] * 10, [wrong, right] * 10) == paired_p([right] * 3, [right] * 3) == 1
+
+
+def test_repeated_records_share_a_fold():
+    records = [Record(str(n), [[str(n % 10)]], Span(0, 0, 1), []) for n in range(40)]
+    folds = assign_folds(records, 5, seed=3)
+    assert all(folds[record] == folds[records[n % 10]] for n, record in enumerate(records))
+    assert set(folds.values()) == set(range(5))
