@@ -18,7 +18,7 @@ from miner.models import store, training
 def train(material: Material, kind: str, output: str, candidates: str | None, tuning: Tuning) -> None:
     """Train a model on labelled records.
 
-    It learns from the parser's analysis of each record and, with --shards, from the corpus's too, so that it serves both.
+    It learns from the parser's analysis of each record and, with --shards, from the corpus's too, so it serves both.
 
     \b
     $ sluice-miner train labels.jsonl --model hillclimb --output mine.json

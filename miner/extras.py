@@ -12,5 +12,5 @@ def require(module: str, extra: str) -> Any:
         return importlib.import_module(module)
     except ImportError as error:
         raise MinerError(
-            f"This needs {module.partition('.')[0]} ({error}). In the sluice-miner checkout, run: pip install '.[{extra}]'"
+            f"This needs {module.partition('.')[0]} ({error}). In the checkout, run: pip install '.[{extra}]'"
         ) from error

@@ -13,6 +13,10 @@ class Parser(ABC):
     """Sentence boundaries are ours: a parser sees one sentence at a time, and many in a call."""
 
     @abstractmethod
+    def tokenize(self, sentences: list[str]) -> list[list[tuple[int, int]]]:
+        """For each sentence, the character spans of its Penn-style tokens: "don't" is two. None is empty or blank."""
+
+    @abstractmethod
     def annotate(self, sentences: list[list[str]], spaces: list[list[bool]]) -> list[tuple[list[Word], str]]:
         """For each non-empty sentence, its words with lemmas, Penn tags and dependencies, and its tree or ""."""
 

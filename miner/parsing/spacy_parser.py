@@ -12,6 +12,10 @@ class SpacyParser(Parser):
             spacy.require_gpu()
         self.pipeline = spacy.load(model, exclude=["ner", "senter"])
 
+    def tokenize(self, sentences: list[str]) -> list[list[tuple[int, int]]]:
+        docs = self.pipeline.tokenizer.pipe(sentences)
+        return [[(token.idx, token.idx + len(token)) for token in doc if not token.is_space] for doc in docs]
+
     def annotate(self, sentences: list[list[str]], spaces: list[list[bool]]) -> list[tuple[list[Word], str]]:
         from spacy.tokens import Doc
 

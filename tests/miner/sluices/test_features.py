@@ -12,8 +12,8 @@ from tests.helpers import phrases, tree
 COORDINATED_CLAUSES = """(S (S (NP (PRP I)) (VP (VBP have) (VP (VBN decided) (SBAR (IN that) (S (NP (PRP I))
     (VP (MD can) (RB not) (VP (VB back) (NP (DT the) (NN plan))))))))) (, ,) (CC and)
     (S (NP (PRP I)) (VP (VBP need) (S (VP (TO to) (VP (VB explain) (SBAR (WRB why))))))) (. .))"""
-INTERPOLATED = """(S (NP (NP (NN Part)) (PP (IN of) (NP (DT the) (NN rise)))) (, ,) (SBAR (IN though) (S (NP (NNS aides))
-    (VP (MD could) (RB not) (VP (VB say) (NP (RB just) (WRB how) (JJ much)))))) (, ,)
+INTERPOLATED = """(S (NP (NP (NN Part)) (PP (IN of) (NP (DT the) (NN rise)))) (, ,) (SBAR (IN though)
+    (S (NP (NNS aides)) (VP (MD could) (RB not) (VP (VB say) (NP (RB just) (WRB how) (JJ much)))))) (, ,)
     (VP (MD would) (VP (VB come) (PP (IN from) (NP (NNS fees))))) (. .))"""
 SUBORDINATE = """(S (NP (PRP He)) (ADVP (RB still)) (VP (VBZ plans) (S (VP (TO to) (VP (VB go) (, ,) (SBAR (IN although)
     (S (NP (PRP he)) (VP (VBZ does) (RB n't) (VP (VB know) (SBAR (WRB where)))))))))))"""
@@ -25,8 +25,8 @@ CATAPHORIC = """(S (`` ``) (S (NP (PRP I)) (VP (VBP do) (RB n't) (VP (VB know) (
 GOOD = "(S (NP (DT The) (NN team)) (VP (VBZ is) (ADJP (RB very) (JJ good))) (. .))"
 HOW_GOOD = """(S (NP (PRP It)) (VP (VBZ 's) (ADJP (JJ hard) (S (VP (TO to) (VP (VB know) (ADJP (WRB how) (JJ good))
     (SBAR (IN because) (S (NP (NN nobody)) (VP (VBD tested) (NP (PRP them)))))))))) (. .))"""
-ASIDES = """(S (NP (NP (DT The) (NN man)) (SBAR (WHNP (WP who)) (S (VP (VBD called))))) (VP (VBD met) (NP (DT a) (NN clerk))
-    (PP (IN in) (NP (NNP Ohio))) (NP (NN yesterday)) (PRN (-LRB- -LRB-) (S (NP (PRP it)) (VP (VBD rained)))
+ASIDES = """(S (NP (NP (DT The) (NN man)) (SBAR (WHNP (WP who)) (S (VP (VBD called))))) (VP (VBD met)
+    (NP (DT a) (NN clerk)) (PP (IN in) (NP (NNP Ohio))) (NP (NN yesterday)) (PRN (-LRB- -LRB-) (S (NP (PRP it)) (VP (VBD rained)))
     (-RRB- -RRB-))) (. .))"""
 
 
