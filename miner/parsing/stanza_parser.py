@@ -1,0 +1,157 @@
+"""stanza: Universal Dependencies and trees."""
+
+import importlib.util
+import json
+import logging
+import os
+import re
+import runpy
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from itertools import accumulate, pairwise
+from pathlib import Path
+from typing import Any
+
+from miner.errors import MinerError
+from miner.extras import require
+from miner.limits import TREE_DEPTH
+from miner.parsing.base import Parser
+from miner.syntax.sentences import Word
+
+PROCESSORS = ("tokenize", "pos", "lemma", "depparse", "constituency")  # stanza adds "mwt" where it has a model
+BATCH_TOKENS = 3000
+BATCH_CHARACTERS = 50_000
+WORD_CHARACTERS = 100  # character models pad every word of a batch to the longest
+_BLANK = re.compile(r"[\s\x00-\x1f\x7f-\x9f]")
+
+
+class StanzaParser(Parser):
+    def __init__(self, gpu: bool, **options: Any) -> None:
+        """`options` go to `stanza.Pipeline`."""
+        self.stanza, torch = require("stanza", "stanza"), require("torch", "stanza")
+        if gpu and not torch.cuda.is_available():
+            raise MinerError("stanza cannot use a GPU: torch finds none. Install torch for CUDA, or parse on the CPU.")
+        torch.set_num_threads(1)  # Spark already runs a process for each core
+        logging.getLogger("stanza").setLevel(logging.CRITICAL)  # `verbose=False` would last only while it loads
+        options = {"lang": "en", "dir": str(_folder()), "processors": ",".join(PROCESSORS)} | options
+        try:
+            self.pipeline = self.stanza.Pipeline(**options, use_gpu=gpu, download_method=None, tokenize_no_ssplit=True)
+        except FileNotFoundError as error:
+            raise MinerError(
+                f"stanza's English models are missing from {options['dir']}: "
+                "run `sluice-miner models --download stanza`."
+            ) from error
+
+    def tokenize(self, sentences: list[str]) -> list[list[tuple[int, int]]]:
+        # stanza ends a sentence at an empty line, whatever it is told.
+        texts = [_BLANK.sub(" ", sentence) for sentence in sentences]
+        spans: list[list[tuple[int, int]]] = [[] for _ in texts]
+        for batch in _batches([len(text) if text.strip() else 0 for text in texts], BATCH_CHARACTERS):
+            docs = self.pipeline.bulk_process([texts[i] for i in batch], processors="tokenize")  # implies "mwt"
+            for i, doc in zip(batch, docs, strict=True):
+                cuts = {0, len(texts[i])}
+                for token in doc.iter_tokens():
+                    starts = word_starts(token.text, [word.text for word in token.words])
+                    cuts.update(token.start_char + start for start in starts)
+                # Cutting the text itself loses no character, and leaves no space inside a word.
+                pieces = ((a, re.finditer(r"\S+", texts[i][a:b])) for a, b in pairwise(sorted(cuts)))
+                spans[i] = [(a + run.start(), a + run.end()) for a, runs in pieces for run in runs]
+        return spans
+
+    def annotate(self, sentences: list[list[str]], spaces: list[list[bool]]) -> list[tuple[list[Word], str]]:
+        results: list[tuple[list[Word], str]] = [([], "") for _ in sentences]
+        for batch in _batches(list(map(len, sentences)), BATCH_TOKENS):
+            rows = [[{"id": n, "text": _shown(text)} for n, text in enumerate(sentences[i], 1)] for i in batch]
+            doc = self.pipeline(self.stanza.Document(rows), processors="pos,lemma,depparse")
+            for i, parsed, tree in zip(batch, doc.sentences, self._trees(doc), strict=True):
+                words = [_word(text, word) for text, word in zip(sentences[i], parsed.words, strict=True)]
+                results[i] = words, tree
+        return results
+
+    def _trees(self, doc: Any) -> list[str]:
+        try:
+            self.pipeline(doc, processors="constituency")
+        except AssertionError:  # stanza drops a sentence on which it gets stuck, and then finds the batch short
+            rows = doc.to_dict()
+            if len(rows) == 1:
+                return [""]
+            halves = rows[: len(rows) // 2], rows[len(rows) // 2 :]
+            return [tree for half in halves for tree in self._trees(self.stanza.Document(half))]
+        return [_brackets(sentence.constituency) for sentence in doc.sentences]
+
+
+def word_starts(token: str, words: list[str]) -> list[int]:
+    """Where a token's words start in it. An expansion may respell them: "don't" as "do not"."""
+    if len(words) < 2:
+        return [0]
+    blocks = SequenceMatcher(None, "".join(words), token, autojunk=False).get_opcodes()
+    edges = accumulate(map(len, words[:-1]))
+    return [0, *(min(c + edge - a, d) for edge in edges for _, a, b, c, d in blocks if a <= edge < b)]
+
+
+def _batches(lengths: list[int], limit: int) -> Iterator[list[int]]:
+    """The places of the non-empty items, grouped by length so that a padded batch stays within `limit`."""
+    batch: list[int] = []
+    for i in sorted((i for i, length in enumerate(lengths) if length), key=lengths.__getitem__):
+        if batch and (len(batch) + 1) * lengths[i] > limit:
+            yield batch
+            batch = []
+        batch.append(i)
+    if batch:
+        yield batch
+
+
+def _shown(text: str) -> str:
+    """What the models see of a word. A blank leaf would vanish from the tree."""
+    return _BLANK.sub("_", text[:WORD_CHARACTERS]) or "_"
+
+
+def _word(text: str, word: Any) -> Word:
+    lemma = word.lemma if word.text == text else None
+    return Word(text, lemma or text, word.xpos or "", word.head - 1, word.deprel or "")
+
+
+def _brackets(tree: Any) -> str:
+    """stanza escapes the brackets in words. Where a tree is too deep to read, the dependencies serve alone."""
+    text = str(tree)
+    depth = max(accumulate(1 if bracket == "(" else -1 for bracket in re.findall(r"[()]", text)))
+    return text if depth <= TREE_DEPTH else ""
+
+
+def _folder() -> Path | None:
+    """Where stanza keeps its models, found without the seconds that importing it takes. None without stanza."""
+    spec = importlib.util.find_spec("stanza")
+    if not spec or not spec.origin:
+        return None
+    if "STANZA_RESOURCES_DIR" in os.environ:
+        return Path(os.environ["STANZA_RESOURCES_DIR"])
+    version = runpy.run_path(str(Path(spec.origin).with_name("_version.py")))["__resources_version__"]
+    return Path(require("platformdirs", "stanza").user_cache_dir("stanza", "StanfordNLP", version), "resources")
+
+
+def installed() -> bool:
+    """Whether stanza is here, with our processors' English models and the vectors that those need."""
+    folder = _folder()
+    if folder is None:
+        return False
+    try:
+        english = json.loads((folder / "resources.json").read_bytes())["en"]
+        default = english["packages"]["default"]
+        models = [(name, default[name]) for name in (*PROCESSORS, *({"mwt"} & set(default)))]
+        needs = [need for name, package in models for need in english[name][package].get("dependencies", [])]
+        models += [(need["model"], need["package"]) for need in needs]
+    except (OSError, ValueError, KeyError, TypeError):
+        return False
+    return all((folder / "en" / name / f"{package}.pt").is_file() for name, package in models)
+
+
+def download() -> None:
+    stanza, folder = require("stanza", "stanza"), _folder()
+    try:
+        stanza.download("en", model_dir=str(folder), processors=",".join(PROCESSORS))
+    except Exception as error:  # from requests, huggingface_hub, the disk or stanza's checksums
+        cause = " ".join(f"{type(error).__name__}: {error}".split())[:200]
+        raise MinerError(
+            f"Cannot download stanza's English models to {folder} ({cause}). "
+            "Check the network and the folder, or set STANZA_RESOURCES_DIR to a copy of the models."
+        ) from error
