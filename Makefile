@@ -32,6 +32,8 @@ java: $(VENV)/.base
 	@$(BIN)/python -m jobs.java
 
 resolve-corpus: java
+	@needed=$$($(BIN)/python -m jobs.survey "$$CORPUS") && if [ -n "$$needed" ]; then \
+		echo "This corpus needs a parser: getting spaCy."; $(PIP) --editable '.[spacy]' && $(MINER) models --download spacy; fi
 	$(if $(PMI),,$(SUBMIT) jobs/pmi.py "$$CORPUS" --output "$$OUT" --force)
 	$(SUBMIT) jobs/resolve.py "$$CORPUS" --output "$$OUT" --force --show 8 $(if $(PMI),--pmi "$$PMI")
 

@@ -3,17 +3,20 @@ from pathlib import Path
 
 import click
 
-from benchmarks import annotated
-from benchmarks.harness import seed_shard
+from benchmarks import annotated, detection, running_text
+from benchmarks.harness import DATA, seed_shard
 
-PARTS = ("speed", "memory")
+PARTS = ("speed", "memory", "selection", "detection")
 
 
 @click.command()
 @click.argument("parts", nargs=-1, type=click.Choice(PARTS))
 @click.option("--shard", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="Your own .xml.gz shard.")
 @click.option("--files-per-core", default=24, type=click.IntRange(2), help="The size of the corpus for `speed`.")
-def main(parts: tuple[str, ...], shard: Path | None, files_per_core: int) -> None:
+@click.option(
+    "--nltk-data", envvar="NLTK_DATA", type=Path, help="With Reuters, ABC and Brown unpacked, for `selection`."
+)
+def main(parts: tuple[str, ...], shard: Path | None, files_per_core: int, nltk_data: Path | None) -> None:
     """Run some benchmarks, or all. Use a quiet machine."""
     parts = parts or PARTS
     with tempfile.TemporaryDirectory() as folder:
@@ -22,6 +25,10 @@ def main(parts: tuple[str, ...], shard: Path | None, files_per_core: int) -> Non
             annotated.speed(seed_shard(work, shard), work, files_per_core)
         if "memory" in parts:
             annotated.memory(seed_shard(work, shard), work)
+        if "selection" in parts and (nltk_data := nltk_data or running_text.fetch(work)):
+            running_text.selection(nltk_data, DATA / "newswire" / "antecedents.jsonl", work)
+        if "detection" in parts and DATA.exists():
+            detection.detection(DATA)
 
 
 main()

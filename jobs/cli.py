@@ -5,12 +5,17 @@ import click
 import miner
 from jobs.evaluate import evaluate
 from jobs.models import models
+from jobs.parse import parse
 from jobs.pmi import pmi
 from jobs.resolve import resolve
+from jobs.show import show
 from jobs.train import train
 
 
-@click.group(commands=[pmi, resolve, train, evaluate, models], context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    commands=[pmi, resolve, parse, show, train, evaluate, models],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(miner.__version__, prog_name="sluice-miner")
 def main() -> None:
     """Find sluices in large corpora and resolve them.

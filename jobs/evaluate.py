@@ -6,7 +6,7 @@ from dataclasses import replace
 import click
 
 from jobs.labelled import Material, Tuning, material_options, tuning_options
-from jobs.options import Command, bundle
+from jobs.options import Command, bundle, radius_option
 from miner.errors import MinerError
 from miner.evaluation.examples import Example, Framing, make_examples, training_examples
 from miner.evaluation.metrics import Outcome, paired_p, predict
@@ -14,7 +14,7 @@ from miner.evaluation.summary import summary
 from miner.evaluation.validation import cross_validate
 from miner.files import Location
 from miner.models import store, training
-from miner.sluices.window import RADIUS, Span
+from miner.sluices.window import Span
 
 _framing_options = bundle(
     "framing",
@@ -27,7 +27,7 @@ _framing_options = bundle(
         callback=lambda context, option, value: value == "given",
         help="Rank each record's own candidates, or ours (the default).",
     ),
-    click.option("--radius", default=RADIUS, type=click.IntRange(0, 20), help="Sentences on each side."),
+    radius_option,
     click.option("--pad", is_flag=True, help="Fill each window to the radius with other records' sentences."),
     click.option("--detect", is_flag=True, help="Find the sluices too. A missed one scores 0."),
 )

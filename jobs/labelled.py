@@ -36,6 +36,7 @@ class Material:
         return parsed
 
     def parsed(self, records: list[Record]) -> list[Parsed]:
+        click.echo(f"Parser: {catalog.choose(self.parser)}", err=True)
         return parse_records(records, catalog.load(self.parser))
 
 

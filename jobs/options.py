@@ -8,8 +8,12 @@ import click
 
 from jobs.run import Run
 from miner.errors import MinerError
+from miner.models import store
+from miner.parsing.catalog import PARSERS
 from miner.reading.batch import source_name
 from miner.reading.formats import Reading
+from miner.reading.sniffing import FORMATS
+from miner.sluices.window import RADIUS
 
 Function = Callable[..., None]
 
@@ -51,7 +55,18 @@ def _names(flag: str, spell: Callable[[str], str], help: str) -> Callable[[Funct
     )
 
 
-parser_option = click.option("--parser", default="spacy", help="For text without syntax.")
+parser_option = click.option(
+    "--parser",
+    default="auto",
+    type=click.Choice(["auto", *PARSERS]),
+    help="For text without syntax. auto: stanza if its models are installed, else spaCy.",
+)
+model_option = click.option(
+    "--model", default=store.DEFAULT, show_default=True, help=f"A model file, or {', '.join(store.BUNDLED)}."
+)
+radius_option = click.option(
+    "--radius", default=RADIUS, type=click.IntRange(0, 20), show_default=True, help="Sentences on each side."
+)
 
 run_options = bundle(
     "run",
@@ -67,6 +82,12 @@ run_options = bundle(
 reading_options = bundle(
     "reading",
     Reading,
+    click.option("--format", default="auto", type=click.Choice(["auto", *FORMATS]), help="Default: by content."),
+    parser_option,
+    click.option("--gpu", is_flag=True, help="Parse on a GPU."),
+    click.option("--id-field", default="id", show_default=True, help="In JSON Lines and Parquet."),
+    click.option("--text-field", default="text", show_default=True, help="In JSON Lines and Parquet."),
+    click.option("--no-prefilter", "prefilter", flag_value=False, default=True, help="Parse every sentence."),
     _names("--include-source", source_name, "Read only these sources, such as afp,apw."),
     _names("--exclude-source", source_name, "Leave out these sources, such as nyt."),
     _names("--include-type", str.lower, "Read only these document types, such as story."),

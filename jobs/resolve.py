@@ -10,23 +10,22 @@ from dataclasses import replace
 
 import click
 
-from jobs.options import Command, reading_options, run_options
+from jobs.options import Command, model_option, radius_option, reading_options, run_options
 from jobs.run import Run, execute
 from miner import tables
 from miner.files import Location
 from miner.models import store
 from miner.pmi import PmiTable
 from miner.reading.formats import Reading
-from miner.sluices.window import RADIUS
 from udfs.resolve import ResolveWork
 
 
 @click.command(cls=Command)
 @run_options
 @reading_options
-@click.option("--model", default=store.DEFAULT, show_default=True, help=f"A model file, or {', '.join(store.BUNDLED)}.")
+@model_option
 @click.option("--pmi", metavar="DIR", help="Output of `pmi`, to use instead of the model's own PMI table.")
-@click.option("--radius", default=RADIUS, type=click.IntRange(0, 20), show_default=True, help="Sentences on each side.")
+@radius_option
 @click.option("--show", default=0, type=click.IntRange(0), metavar="N", help="Print N of the sluices at the end.")
 def resolve(run: Run, reading: Reading, model: str, pmi: str | None, radius: int, show: int) -> None:
     """Find the sluices in a corpus and choose their antecedents.

@@ -5,7 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import metadata, resources
 from typing import TYPE_CHECKING, Any
 
@@ -16,10 +16,11 @@ from tqdm import tqdm
 import miner
 from jobs import spark
 from jobs.plan import plan
-from miner import tables
+from jobs.survey import survey
+from miner import errors, tables
 from miner.errors import MinerError
 from miner.files import Location
-from miner.reading.formats import Reading, read_source
+from miner.reading.formats import Reading, read_sources
 from miner.reading.inputs import find_sources
 from udfs.layout import Folder, Shard, digest
 from udfs.work import Work, run_shard
@@ -46,7 +47,9 @@ class Run:
 def execute(job: str, run: Run, work: Work, gather: Gather | None = None) -> int:
     """Returns the exit status."""
     began = time.perf_counter()
-    shards = plan(find_sources(run.inputs))
+    sources = find_sources(run.inputs)
+    work = replace(work, reading=survey(sources, work.reading))
+    shards = plan(sources)
     folder = Folder(Location.of(run.output), job)
     schemas = work.schemas() | {"problems": tables.SCHEMAS["problems"]}
     _prepare(folder, schemas, run.force)
@@ -60,7 +63,8 @@ def execute(job: str, run: Run, work: Work, gather: Gather | None = None) -> int
             gathered = gather(session, folder) if gather else {}
     markers = list(folder.read_markers().values())
     counts = sum((Counter(marker["counts"]) for marker in markers), Counter(gathered))
-    faults = [fault for marker in markers for fault in marker["faults"]]
+    faults = [fault for marker in markers for fault in marker[errors.UNREADABLE]]
+    strays = [stray for marker in markers for stray in marker[errors.NOT_CORPUS]]
     seconds = time.perf_counter() - began
     folder.record.write_json(
         {
@@ -71,7 +75,7 @@ def execute(job: str, run: Run, work: Work, gather: Gather | None = None) -> int
             "timings": {"seconds": round(seconds, 1), "task_seconds": round(sum(m["seconds"] for m in markers), 1)},
         }
     )
-    _summarize(folder, counts, seconds, faults)
+    _summarize(folder, counts, seconds, faults, strays)
     return 1 if faults or (run.strict and counts["problems"]) else 0
 
 
@@ -89,8 +93,7 @@ def _prepare(folder: Folder, schemas: dict[str, pa.Schema], force: bool) -> None
 
 def _compile(work: Work) -> None:
     """Run the kernels on the sample, so that workers on this machine find them compiled."""
-    for source in find_sources([str(resources.files("miner") / "bundled" / "sample")]):
-        list(work.rows(read_source(source, Reading())))
+    list(work.rows(read_sources(find_sources([str(resources.files("miner") / "bundled" / "sample")]), Reading())))
 
 
 def _run_tasks(
@@ -126,7 +129,7 @@ def _run_tasks(
         bar.update(bar.total - bar.n)
 
 
-def _summarize(folder: Folder, counts: Counter[str], seconds: float, faults: list[str]) -> None:
+def _summarize(folder: Folder, counts: Counter[str], seconds: float, faults: list[str], strays: list[str]) -> None:
     found = [f"{counts[name]:,} {name}" for name in ("overt phrases", "sluices", "lookalikes") if name in counts]
     click.echo(
         f"{folder.job}: {counts['documents']:,} documents, {counts['tokens']:,} tokens in {seconds:.1f} s; "
@@ -134,5 +137,7 @@ def _summarize(folder: Folder, counts: Counter[str], seconds: float, faults: lis
     )
     for fault in faults[:10]:
         click.echo(f"Error: {fault}", err=True)
+    for stray in strays[:10]:
+        click.echo(f"Warning: {stray}", err=True)
     if counts["problems"]:
         click.echo(f"Warning: {counts['problems']:,} skipped; {folder.table('problems')} says what and why.", err=True)

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
@@ -46,13 +46,18 @@ def session(job: str, master: str | None, verbose: bool) -> Iterator["SparkSessi
         launch.set("spark.driver.defaultJavaOptions", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
     with _silenced(not verbose):
         SparkContext._ensure_initialized(conf=launch)
+    jvm: Any = SparkContext._jvm
+    if not verbose:  # spark.log.level would come too late for a context's first lines
+        getattr(getattr(jvm.org.apache.spark, "SparkContext$"), "MODULE$").initializeLogIfNecessary(False, True)
+        jvm.org.apache.spark.util.Utils.setLogLevel(jvm.org.apache.logging.log4j.Level.OFF)
     conf = SparkConf()
     if master:
         conf.setMaster(master)
     conf.setIfMissing("spark.master", "local[*]").setAppName(f"sluice-miner {job}")
     defaults = _DEFAULTS | (_LOCAL_DEFAULTS if str(conf.get("spark.master")).startswith("local") else {})
     defaults["spark.executorEnv.PYTHONPATH"] = str(Path(__file__).parent.parent)
-    defaults["spark.log.level"] = "INFO" if verbose else "OFF"
+    if verbose:
+        defaults["spark.log.level"] = "INFO"
     for key, value in defaults.items():
         conf.setIfMissing(key, value)
     spark = SparkSession.builder.config(conf=conf).getOrCreate()

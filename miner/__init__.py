@@ -1,3 +1,23 @@
-"""sluice-miner's engine."""
+"""Find sluices and resolve them: `miner.resolve("She left, but I don't know why.")`.
 
+The names in `__all__` are the whole public Python interface. The modules below are not part of it.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from miner.errors import MinerError
+
+if TYPE_CHECKING:
+    from miner.api import resolve
+    from miner.sluices.results import Candidate, Passage, Sluice
+
+__all__ = ["Candidate", "MinerError", "Passage", "Sluice", "resolve"]
 __version__ = "0.1.0"
+
+
+def __getattr__(name: str) -> Any:
+    """Loaded on first use, since they bring in numba."""
+    if name not in __all__:
+        raise AttributeError(f"module 'miner' has no attribute {name!r}")
+    return getattr(importlib.import_module("miner.api" if name == "resolve" else "miner.sluices.results"), name)

@@ -23,4 +23,5 @@ class Problem(NamedTuple):
 # Values of `Problem.reason`
 DAMAGED = "damaged document"
 OVER_LIMIT = "over limit"
+NOT_CORPUS = "not a corpus"
 UNREADABLE = "unreadable file"

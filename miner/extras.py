@@ -1,6 +1,7 @@
 """Optional dependencies."""
 
 import importlib
+import shutil
 from typing import Any
 
 from miner.errors import MinerError
@@ -14,3 +15,7 @@ def require(module: str, extra: str) -> Any:
         raise MinerError(
             f"This needs {module.partition('.')[0]} ({error}). In the checkout, run: pip install '.[{extra}]'"
         ) from error
+
+
+def conda_client() -> str | None:
+    return next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)

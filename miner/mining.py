@@ -55,8 +55,8 @@ class OvertCounts:
         self._counts: Counter[tuple[int, int]] = Counter()
         self._lemmas: dict[int, str] = {}
 
-    def add(self, batch: Batch) -> None:
-        phrases = Phrases(batch, batch.with_wh_word())
+    def add(self, batch: Batch, prefilter: bool) -> None:
+        phrases = Phrases(batch, batch.with_wh_word() if prefilter else np.arange(batch.firsts[-1]))
         overt = phrases.where(is_overt(phrases.found))
         lemmas = overt["lemma"].tolist()
         self._counts.update(zip(overt["wh"].tolist(), lemmas, strict=True))
@@ -87,9 +87,9 @@ def sluice_windows(phrases: Phrases, radius: int) -> list[tuple[Document, int, W
 
 
 def resolve_batch(
-    batch: Batch, model: Model, radius: int
+    batch: Batch, model: Model, radius: int, prefilter: bool
 ) -> tuple[list[tuple[Document, Sluice]], list[tuple[Document, Lookalike]]]:
-    phrases = Phrases(batch, batch.with_wh_word())
+    phrases = Phrases(batch, batch.with_possible_sluice() if prefilter else np.arange(batch.firsts[-1]))
     sluices = [
         (document, describe(window, first, model.rank(window)))
         for document, first, window in sluice_windows(phrases, radius)

@@ -11,7 +11,8 @@ from miner.files import Location
 FORMAT_VERSION = 1
 _VERSION_KEY = b"sluice-miner.format"
 _TYPES = {"str": pa.string(), "int": pa.int32(), "long": pa.int64(), "float": pa.float64(), "bool": pa.bool_()}
-_TYPES["date"] = pa.date32()
+_TYPES |= {"date": pa.date32(), "strs": pa.list_(pa.string()), "ints": pa.list_(pa.int32())}
+_TYPES["spans"] = pa.list_(_TYPES["ints"])
 
 
 def _schema(columns: str) -> pa.Schema:
@@ -34,6 +35,10 @@ SCHEMAS = {
     "lookalikes": _schema(f"{_PLACE} start:int end:int phrase wh_type reason sentence_text"),
     "documents": _schema("doc_id shard source date:date type sentences:long tokens:long"),
     "problems": _schema("shard doc_id reason detail job"),
+    "parsed": _schema(
+        """doc_id shard place:long type source date:date sentence:int
+        words:strs lemmas:strs tags:strs heads:ints relations:strs char_starts:ints char_ends:ints clauses:spans"""
+    ),
     # One shard's share of `pmi`, which Spark sums
     "counts": _schema("wh_type governor count:long"),
 }

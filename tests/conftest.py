@@ -3,7 +3,6 @@ import os
 # Every kernel runs with bounds checks here, in Spark's workers too.
 os.environ["NUMBA_BOUNDSCHECK"] = "1"
 
-import importlib.util
 from pathlib import Path
 
 import pytest
@@ -46,6 +45,6 @@ def job(cli, session):
 
 @pytest.fixture(scope="session")
 def spacy_parser():
-    if not importlib.util.find_spec(catalog.SPACY_MODEL):
+    if not catalog.PARSERS["spacy"].installed():
         pytest.skip("spaCy's model is not installed")
     return catalog.load("spacy")

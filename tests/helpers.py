@@ -3,7 +3,7 @@
 import numpy as np
 import pyarrow.parquet as pq
 
-from miner.reading.formats import Reading, read_source
+from miner.reading.formats import Reading, read_sources
 from miner.reading.inputs import find_sources
 from miner.sluices.detection import KINDS, find_phrases
 from miner.sluices.phrases import WH_TYPES
@@ -79,7 +79,7 @@ def read_batches(batches):
 
 
 def read_file(path, **reading):
-    return read_batches(read_source(find_sources([str(path)])[0], Reading(**reading)))
+    return read_batches(read_sources(find_sources([str(path)]), Reading(**reading)))
 
 
 def rows(table, *columns):

@@ -8,6 +8,7 @@ from xml.sax.saxutils import escape
 
 import numpy as np
 
+from miner.reading.treebanks import lemma_of
 from miner.syntax import rel
 from miner.syntax.heads import attach
 from miner.syntax.sentences import Sentence, Word
@@ -17,17 +18,10 @@ SAMPLE = Path(__file__).parent.parent / "miner" / "bundled" / "sample"
 STANFORD = {bit: labels.split()[0] for bit, labels in rel.LABELS.items()} | {rel.OTHER: "dep", 0: "root"}
 
 
-def lemma(word, tag):
-    from lemminflect import getLemma
-
-    kind = {"VB": "VERB", "NNS": "NOUN"}.get(tag[:2] if tag.startswith("VB") else tag)
-    return getLemma(word.lower(), kind)[0] if kind else word
-
-
 @cache
 def words(tree):
     """The tree's tokens with Stanford basic dependencies."""
-    leaves = [Word(text, lemma(text, tag), tag) for tag, text in re.findall(r"\(([^\s()]+) ([^()]+)\)", tree)]
+    leaves = [Word(text, lemma_of(text, tag), tag) for tag, text in re.findall(r"\(([^\s()]+) ([^()]+)\)", tree)]
     flat = Sentence.of(leaves)
     data, nodes = np.frombuffer(bytearray(tree.encode()), np.uint8), np.empty(tree.count("("), NODE)
     attach(flat.tokens, nodes[: read_tree(data, 0, len(data), flat.tokens, flat.text, nodes)])

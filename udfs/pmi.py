@@ -19,5 +19,5 @@ class CountWork(Work):
     def rows(self, batches: Iterable[Batch]) -> Iterator[Rows]:
         counts = OvertCounts()
         for batch in batches:
-            counts.add(batch)
+            counts.add(batch, self.reading.prefilter)
         yield "counts", counts.rows()

@@ -40,7 +40,7 @@ class ResolveWork(Work):
     def rows(self, batches: Iterable[Batch]) -> Iterator[Rows]:
         model = _loaded(self.model)
         for batch in batches:
-            sluices, lookalikes = resolve_batch(batch, model, self.radius)
+            sluices, lookalikes = resolve_batch(batch, model, self.radius, self.reading.prefilter)
             for document, sluice in sluices:
                 remnant = sluice.remnant
                 sluice_id = digest(document.shard, document.place, document.doc_id, remnant.sentence, remnant.start)

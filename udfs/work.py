@@ -12,13 +12,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from miner import errors
-from miner.errors import Problem, UnreadableError
 from miner.reading.batch import Batch
-from miner.reading.formats import Reading, read_source
+from miner.reading.formats import Reading, read_sources
 from udfs.layout import Folder, Shard
 
 Rows = tuple[str, list[Any]]  # a table's name, and rows as tuples or dictionaries
-_ROW_GROUP = 20_000
+_ROW_GROUP = 10_000
 
 
 @dataclass(frozen=True)
@@ -78,28 +77,23 @@ def run_shard(work: Work, schemas: dict[str, pa.Schema], folder: Folder, shard: 
     """Publish a shard's parts, and return what its marker is to say. Running it twice does no harm."""
     began = time.perf_counter()
     counts: Counter[str] = Counter()
-    faults = []
-
-    def report(problems: Iterable[Problem]) -> None:
-        parts.add("problems", [(*problem, folder.job) for problem in problems])
+    notes: dict[str, list[str]] = {errors.UNREADABLE: [], errors.NOT_CORPUS: []}  # of whole files, for the summary
 
     def batches() -> Iterator[Batch]:
-        for source in shard.sources:
-            try:
-                for batch in read_source(source, work.reading):
-                    yield batch
-                    kept = [document for document in batch.documents if not document.skipped]
-                    counts["documents"] += len(kept)
-                    counts["sentences"] += sum(document.sentences for document in kept)
-                    counts["tokens"] += sum(document.tokens for document in kept)
-                    report(batch.problems)
-            except UnreadableError as error:
-                faults.append(str(error))
-                report([Problem(source.name, None, errors.UNREADABLE, str(error))])
+        for batch in read_sources(shard.sources, work.reading):
+            yield batch
+            kept = [document for document in batch.documents if not document.skipped]
+            counts["documents"] += len(kept)
+            counts["sentences"] += sum(document.sentences for document in kept)
+            counts["tokens"] += sum(document.tokens for document in kept)
+            parts.add("problems", [(*problem, folder.job) for problem in batch.problems])
+            for problem in batch.problems:
+                if problem.reason in notes:
+                    notes[problem.reason].append(problem.detail)
 
     with ExitStack() as stack:
         parts = _Parts(folder, shard.key, schemas, stack)
         for table, rows in work.rows(batches()):
             parts.add(table, rows)
         parts.finish()
-    return {"counts": {**parts.counts, **counts}, "faults": faults, "seconds": round(time.perf_counter() - began, 3)}
+    return {"counts": {**parts.counts, **counts}, **notes, "seconds": round(time.perf_counter() - began, 3)}

@@ -7,11 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
-from miner.errors import MinerError
+from miner.errors import UNREADABLE, MinerError
 from miner.evaluation.records import Record
 from miner.jit import Array
 from miner.parsing.base import Parser
-from miner.reading.formats import Reading, read_source
+from miner.reading.formats import Reading, read_sources
 from miner.reading.inputs import find_sources
 from miner.sluices.detection import find_phrases, is_sluice
 from miner.sluices.results import sluice_type
@@ -123,17 +123,19 @@ def join_shards(records: Iterable[Record], inputs: Sequence[str]) -> list[Parsed
     """Each record that has a document of the same id in a parsed corpus, with that document's sentences."""
     wanted = {record.id: record for record in records}
     parsed = {}
-    for source in find_sources(inputs):
-        for batch in read_source(source, Reading()):
-            for document, first in zip(batch.documents, batch.firsts, strict=False):
-                if record := wanted.get(document.doc_id):
-                    sentences = list(batch.read(first + np.arange(document.sentences)))
-                    if list(map(len, sentences)) != list(map(len, record.sentences)):
-                        raise MinerError(
-                            f"{source.name}: the document {record.id} is damaged, or its tokens are not those of the "
-                            "record with that id. Mend it or leave the record out."
-                        )
-                    parsed[record.id] = sentences
+    for batch in read_sources(find_sources(inputs), Reading()):
+        for document, first in zip(batch.documents, batch.firsts, strict=False):
+            if record := wanted.get(document.doc_id):
+                sentences = list(batch.read(first + np.arange(document.sentences)))
+                if list(map(len, sentences)) != list(map(len, record.sentences)):
+                    raise MinerError(
+                        f"{document.shard}: the document {record.id} is damaged, or its tokens are not those of the "
+                        "record with that id. Mend it or leave the record out."
+                    )
+                parsed[record.id] = sentences
+        for problem in batch.problems:
+            if problem.reason == UNREADABLE:
+                raise MinerError(problem.detail)
     if not parsed:
         raise MinerError(f"No document in {', '.join(inputs)} has the id of a labelled record.")
     return [(record, parsed[record.id]) for record in wanted.values() if record.id in parsed]

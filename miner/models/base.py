@@ -54,6 +54,20 @@ class Model(ABC):
         confidence = self.confidence(scores[order]) if len(order) else None
         return Ranking([window.span(k) for k in order], scores[order], features[order], self.feature_names, confidence)
 
+    def explain(self, window: Window) -> list[tuple[str, float]]:
+        """What the winner's score would lose with each of the runner-up's feature values, most telling first."""
+        features = self.features(window)
+        if len(features) < 2:
+            return []
+        scores = self.score(window, features)
+        winner, runner_up = np.argsort(-scores, kind="stable")[:2]
+        gains = {}
+        for f in np.flatnonzero(features[winner] != features[runner_up]):
+            changed = features.copy()
+            changed[winner, f] = features[runner_up, f]
+            gains[self.feature_names[f]] = float(scores[winner] - self.score(window, changed)[winner])
+        return sorted(((name, gain) for name, gain in gains.items() if abs(gain) >= 0.005), key=lambda g: -abs(g[1]))
+
 
 def table_features(window: Window, pmi: PmiTable) -> Array:
     flat = window.flat

@@ -27,6 +27,7 @@ class Parser(ABC):
         parsed = []
         for words in sentences:
             annotated, tree = next(results) if words else ([], "")
+            tree = tree if all(word.text for word in words) else ""  # an empty word can have no leaf
             pairs = zip(words, annotated, strict=True)
             parsed.append(Sentence.of([new._replace(text=w.text, begin=w.begin, end=w.end) for w, new in pairs], tree))
         return parsed

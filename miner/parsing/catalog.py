@@ -1,47 +1,29 @@
 """Which parsers are installed, and getting their models. Nothing is ever downloaded on loading."""
 
-import importlib.util
-import shutil
-import subprocess
-import sys
-import sysconfig
-import tempfile
 from functools import cache
-from pathlib import Path
 
 from miner.errors import MinerError
-from miner.extras import require
+from miner.parsing import spacy_parser, stanza_parser
 from miner.parsing.base import Parser
-from miner.parsing.spacy_parser import SpacyParser
 
-SPACY_MODEL = "en_core_web_sm"
+PARSERS = {"stanza": stanza_parser, "spacy": spacy_parser}  # the preferred one first
+
+
+def choose(name: str) -> str:
+    """An installed parser: the one named or, for "auto", the best."""
+    if name != "auto" and name not in PARSERS:
+        raise MinerError(f"There is no parser {name!r}: choose auto, {' or '.join(PARSERS)}.")
+    for option in PARSERS if name == "auto" else [name]:
+        if PARSERS[option].installed():
+            return option
+    lacking = "No parser's English model is" if name == "auto" else f"{name}'s English model is not"
+    name = name.replace("auto", "spacy")
+    raise MinerError(
+        f"{lacking} installed. In the checkout, run: pip install '.[{name}]' && sluice-miner models --download {name}"
+    )
 
 
 @cache
 def load(name: str, gpu: bool = False) -> Parser:
     """Once for each process."""
-    require("spacy", "spacy")
-    if not importlib.util.find_spec(SPACY_MODEL):
-        raise MinerError(f"spaCy's {SPACY_MODEL} is not installed: run `sluice-miner models --download spacy`.")
-    return SpacyParser(SPACY_MODEL, gpu)
-
-
-def download_spacy(model: str) -> None:
-    """The usual way, and failing that from conda-forge if a conda client is present."""
-    require("spacy", "spacy")
-    usual = subprocess.run([sys.executable, "-m", "spacy", "download", model], capture_output=True, text=True)
-    if usual.returncode == 0:
-        return
-    client = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
-    if not client:
-        cause = (usual.stderr or usual.stdout).strip().splitlines()[-1][:200]
-        raise MinerError(f"Cannot download {model} ({cause}). Check the network, or install micromamba and try again.")
-    with tempfile.TemporaryDirectory() as folder:
-        package = ["--no-deps", "--override-channels", "-c", "conda-forge", f"spacy-model-{model}"]
-        conda = subprocess.run([client, "create", "-y", "-q", "-p", f"{folder}/env", *package], capture_output=True)
-        infos = list(Path(folder).rglob(f"{model}-*.dist-info"))
-        if conda.returncode or not infos:
-            raise MinerError(f"Cannot download {model}, from spaCy or from conda-forge. Check the network.")
-        for part in (infos[0], infos[0].parent / model):
-            shutil.copytree(part, Path(sysconfig.get_path("purelib"), part.name), dirs_exist_ok=True)
-    importlib.invalidate_caches()
+    return stanza_parser.StanzaParser(gpu) if choose(name) == "stanza" else spacy_parser.SpacyParser(gpu)

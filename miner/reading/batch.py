@@ -55,14 +55,19 @@ class Batch(ABC):
         self.documents = documents
         self.firsts = np.cumsum([0, *(document.sentences for document in documents)])
         self.problems: list[Problem] = []
+        self._listed: set[Problem] = set()
 
     @abstractmethod
     def with_wh_word(self) -> Array:
         """The numbers of the sentences that may hold a WH-phrase, in order."""
 
+    def with_possible_sluice(self) -> Array:
+        """Fewer of them, where reading a sentence costs enough to be worth a closer look."""
+        return self.with_wh_word()
+
     @abstractmethod
     def read(self, numbers: Array) -> Sentences:
-        """Decode or parse sentences. A damaged one comes back empty, and its document is skipped."""
+        """Decode or parse sentences. One that cannot be comes back empty, and it or its document is skipped."""
 
     def owners(self, numbers: Array) -> Array:
         """The place in `documents` of each sentence's document."""
@@ -77,3 +82,9 @@ class Batch(ABC):
         if not document.skipped:
             document.skipped = True
             self.problems.append(Problem(document.shard, document.doc_id, reason, detail))
+
+    def skip_sentence(self, document: Document, number: int, reason: str, fault: str) -> None:
+        problem = Problem(document.shard, document.doc_id, reason, f"Sentence {number} is skipped: {fault}.")
+        if problem not in self._listed:
+            self._listed.add(problem)
+            self.problems.append(problem)

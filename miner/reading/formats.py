@@ -1,22 +1,44 @@
-"""Reading a source, whatever its format."""
+"""Reading sources, whatever their formats."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
-from miner.errors import UnreadableError
+from miner import errors
+from miner.errors import MinerError, Problem
+from miner.parsing import catalog
+from miner.reading import fielded, texts, treebanks
 from miner.reading.batch import Batch, Document, source_name
 from miner.reading.gigaword import read_gigaword
+from miner.reading.parsed import read_parsed
+from miner.reading.sniffing import NotCorpusError, head, sniff
 from miner.reading.streams import Source, opened
+from miner.reading.unparsed import Text, TextBatch
+
+_BATCH_CHARACTERS = 2 << 20  # of unparsed text, gathered across documents and files
 
 
 @dataclass(frozen=True)
 class Reading:
     """Every choice that affects what is read."""
 
+    format: str = "auto"
+    parser: str = "auto"
+    gpu: bool = False
+    id_field: str = "id"
+    text_field: str = "text"
+    prefilter: bool = True
     include_sources: tuple[str, ...] = ()
     exclude_sources: tuple[str, ...] = ()
     include_types: tuple[str, ...] = ()
     exclude_types: tuple[str, ...] = ()
+
+    @property
+    def fields(self) -> fielded.Fields:
+        return fielded.Fields(self.id_field, self.text_field)
+
+    def format_of(self, source: Source) -> str:
+        return sniff(source, head(source)) if self.format == "auto" else self.format
 
     def wants(self, document: Document) -> bool:
         source, kind = source_name(document.source or ""), (document.type or "").lower()
@@ -28,15 +50,71 @@ class Reading:
         )
 
 
-def read_source(source: Source, reading: Reading) -> Iterator[Batch]:
-    """Raises UnreadableError, after the batches before the fault, if the file cannot be read whole."""
+def read_sources(sources: Iterable[Source], reading: Reading) -> Iterator[Batch]:
+    """Whatever cannot be read, up to a whole file, is among some batch's problems."""
     filtered = reading.include_sources or reading.exclude_sources or reading.include_types or reading.exclude_types
+    for batch in _gathered((item for source in sources for item in _items(source, reading)), reading):
+        for document in batch.documents if filtered else ():
+            document.skipped |= not reading.wants(document)
+        yield batch
+
+
+def _gathered(items: Iterable[Batch | Text | Problem], reading: Reading) -> Iterator[Batch]:
+    waiting: list[Text] = []
+    problems: list[Problem] = []
+    size = 0
+
+    def batch() -> Batch:
+        gathered = TextBatch(waiting, partial(catalog.load, reading.parser, reading.gpu))
+        gathered.problems += problems
+        return gathered
+
+    for item in items:
+        if isinstance(item, Batch):
+            yield item
+        elif isinstance(item, Problem):
+            problems.append(item)
+            size += 200
+        else:
+            waiting.append(item)
+            size += len(item.text) + 200
+        if size >= _BATCH_CHARACTERS:
+            yield batch()
+            waiting, problems, size = [], [], 0
+    if size:
+        yield batch()
+
+
+def _items(source: Source, reading: Reading) -> Iterator[Batch | Text | Problem]:
+    try:
+        kind, empty = reading.format_of(source), True
+        for item in _read(source, kind, reading):
+            empty = empty and isinstance(item, Batch) and not item.documents
+            yield item
+        if empty and source.stop is None and not source.start and kind not in ("parsed", "parquet"):
+            raise NotCorpusError(f"{source.name} is not mined: read as {kind}, it holds no document. Check --format.")
+    except MinerError as error:
+        if not (source.start and isinstance(error, NotCorpusError)):
+            reason = errors.NOT_CORPUS if isinstance(error, NotCorpusError) else errors.UNREADABLE
+            yield Problem(source.name, None, reason, str(error))
+
+
+def _read(source: Source, kind: str, reading: Reading) -> Iterator[Batch | Text | Problem]:
     with opened(source) as stream:
-        empty = True
-        for batch in read_gigaword(stream):
-            empty = False
-            for document in batch.documents if filtered else ():
-                document.skipped |= not reading.wants(document)
-            yield batch
-    if empty:
-        raise UnreadableError(f"{source.name} holds no Annotated Gigaword document: leave it out.")
+        match kind:
+            case "gigaword":
+                yield from read_gigaword(stream)
+            case "sgml":
+                yield from texts.read_sgml(stream)
+            case "text" | "lines":
+                yield from texts.read_text(stream, by_line=kind == "lines")
+            case "jsonl":
+                yield from fielded.read_jsonl(stream, reading.fields)
+            case "parquet":
+                yield from fielded.read_parquet(source, reading.fields)
+            case "conllu":
+                yield from treebanks.read_conllu(stream, bool(treebanks.NEWDOC.search(head(source))))
+            case "trees":
+                yield from treebanks.read_trees(stream)
+            case _:
+                yield from read_parsed(source)

@@ -3,18 +3,20 @@
 import glob
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from pyarrow import fs
 
 from miner.errors import MinerError
 from miner.files import Location
 from miner.reading.streams import Source
+from miner.tables import SCHEMAS
 
 
 def find_sources(inputs: Iterable[str]) -> list[Source]:
-    """Each file once, by path. In folders, files and folders whose names start with a dot are passed over."""
+    """Each file once, by path. In folders, our own output and names that start with a dot are passed over."""
     found: dict[Location, fs.FileInfo] = {}
+    named = set()
     for name in inputs:
         try:
             matched = _expand(Location.of(name))
@@ -23,10 +25,12 @@ def find_sources(inputs: Iterable[str]) -> list[Source]:
         if not matched:
             raise MinerError(f"No file matches {Location.of(name)}: give a file, a folder with files in it, or a glob.")
         found.update(matched)
+        named.add(Location.of(name))
     locations = sorted(found, key=str)
     names = _unique_names([str(location) for location in locations])
     return [
-        Source(at, name, found[at].size, found[at].mtime_ns or 0) for at, name in zip(locations, names, strict=True)
+        Source(at, name, found[at].size, found[at].mtime_ns or 0, at in named)
+        for at, name in zip(locations, names, strict=True)
     ]
 
 
@@ -35,7 +39,11 @@ def _expand(location: Location) -> list[tuple[Location, fs.FileInfo]]:
     if info.is_file:
         return [(location, info)]
     if info.type == fs.FileType.Directory:
-        return [pair for pair in location.files(recursive=True) if "/." not in pair[0].path[len(location.path) :]]
+        files = location.files(recursive=True)
+        ours = tuple(_outputs(location.path, [file.path for file, _ in files]))
+        return [
+            (f, info) for f, info in files if "/." not in f.path[len(location.path) :] and not f.path.startswith(ours)
+        ]
     if not glob.has_magic(location.path):
         return []
     if not location.root:
@@ -44,6 +52,13 @@ def _expand(location: Location) -> list[tuple[Location, fs.FileInfo]]:
     wildcards = {r"\*\*/": "(.*/)?", r"\*": "[^/]*", r"\?": "[^/]", r"\[!": "[^", r"\[": "[", r"\]": "]", r"\-": "-"}
     pattern = re.sub("|".join(map(re.escape, wildcards)), lambda match: wildcards[match[0]], re.escape(location.path))
     return [pair for pair in _expand(folder) if re.fullmatch(f"{pattern}(/.*)?", pair[0].path)]
+
+
+def _outputs(folder: str, paths: list[str]) -> Iterator[str]:
+    """The beginnings of the paths that our jobs wrote. Only the parsed corpus of the folder itself is input."""
+    for root in {path.partition("/_state/")[0] for path in paths if "/_state/" in path}:
+        yield from (f"{root}/{name}/" for name in (*SCHEMAS, "_state") if (root, name) != (folder, "parsed"))
+        yield from (f"{root}/{job}.json" for job in ("pmi", "resolve", "parse"))
 
 
 def _unique_names(paths: list[str]) -> list[str]:

@@ -33,6 +33,9 @@ class Source:
     name: str  # the shortest end of its path that no other input shares: part of every id
     size: int = 0
     modified: int = 0
+    named: bool = True  # given by name, not found in a folder or by a glob
+    start: int = 0  # a task reads the documents that start in this range of the content
+    stop: int | None = None
 
 
 class Stream:
@@ -40,19 +43,26 @@ class Stream:
 
     def __init__(self, source: Source) -> None:
         self.source = source
-        self.position = 0
+        self.position = source.start
         self.fault: Exception | None = None
         self._file: Any = None
         self._content: Any = None
 
     def _open(self) -> None:
+        """At `position`."""
         self.close()
         self._file = self.source.location.open()
-        magic = self._file.read_at(6, 0)
-        opener = next((opener for start, opener in _DECOMPRESSORS.items() if magic.startswith(start)), None)
+        magic = self._file.read(6)
         self._file.seek(0)
-        self._content = opener(self._file) if opener else self._file
-        self._content = _as_utf8(self._content)
+        opener = next((opener for start, opener in _DECOMPRESSORS.items() if magic.startswith(start)), None)
+        self._content = _as_utf8(opener(self._file) if opener else self._file)
+        if self.position and not opener and not isinstance(self._content, _Transcoded):
+            self._file.seek(min(self.position + 3 * magic.startswith(codecs.BOM_UTF8), self._file.size()))
+            self._content = self._file
+            return
+        scratch, left = memoryview(bytearray(min(self.position, 1 << 20))), self.position
+        while left and (size := self._content.readinto(scratch[: min(left, len(scratch))])):
+            left -= size
 
     def readinto(self, view: memoryview) -> int:
         """Fill the view; less only at the end."""
@@ -77,9 +87,6 @@ class Stream:
         filled = 0
         try:
             self._open()
-            scratch, left = memoryview(bytearray(1 << 20)), self.position
-            while left and (size := self._content.readinto(scratch[: min(left, len(scratch))])):
-                left -= size
             while filled < len(view) and self._content.readinto(view[filled : filled + 1]):
                 filled += 1
         except _FAULTS:
@@ -90,6 +97,13 @@ class Stream:
         if self._file is not None:
             self._file.close()
 
+    def check(self) -> None:
+        if self.fault:
+            raise UnreadableError(
+                f"{self.source.name} cannot be read past byte {self.position:,} of its content ({self.fault}): "
+                "copy or download it again."
+            )
+
 
 @contextmanager
 def opened(source: Source) -> Iterator[Stream]:
@@ -99,11 +113,7 @@ def opened(source: Source) -> Iterator[Stream]:
         yield stream
     finally:
         stream.close()
-    if stream.fault:
-        raise UnreadableError(
-            f"{source.name} cannot be read past byte {stream.position:,} of its content ({stream.fault}): "
-            "copy or download it again."
-        )
+    stream.check()
 
 
 def _as_utf8(content: Any) -> Any:

@@ -79,6 +79,13 @@ def _classify(s: Array, w: int, start: int) -> tuple[int, int, int]:
         return ABOUT, w + 2, -1
     end = phrase_end(s, w)
     governor = embedder(s, start, end)
+    if (
+        says(s, w, "what")
+        and start == w
+        and tagged(s, end, tag.BREAK)
+        and _is_discourse_marker(s, governor, end == w + 1)
+    ):
+        return MARKER, end, governor
     last, last_end = last_conjunct(s, w, end)
     if last != w:
         after = max(governor, embedder_after(s, start, last_end))
@@ -99,8 +106,6 @@ def _classify_bare(s: Array, w: int, start: int, end: int, governor: int) -> int
     if says(s, governor, "matter") and says(s, governor - 1, "no"):
         return NO_MATTER
     if governor >= 0:
-        if says(s, w, "what") and start == w and _is_discourse_marker(s, governor, plain_what):
-            return MARKER
         return IN_SITU if _is_in_situ(s, w, end, governor) else EMBEDDED
     if plain_what and says(s, w - 1, "so now then or and"):
         return IDIOM

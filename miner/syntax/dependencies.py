@@ -16,7 +16,7 @@ _OF_THE_CLAUSE = rel.ANY_SUBJECT | rel.AUXILIARY | rel.MARK | rel.ADVERBIAL_CLAU
 @kernel
 def normalize(s: Array) -> None:
     """Rewrite any parser's dependencies in place. Heads must lie in the sentence, or be -1."""
-    _break_cycles(s)
+    break_cycles(s)
     _detach_punctuation(s)
     for i in range(len(s)):
         if s[i].head >= 0 and s[i].rel & (rel.PREPOSITION_OBJECT | rel.PREPOSITION_CLAUSE):
@@ -36,7 +36,7 @@ def normalize(s: Array) -> None:
 
 
 @kernel
-def _break_cycles(s: Array) -> None:
+def break_cycles(s: Array) -> None:
     """Stanford's converter makes a few. Each is broken at its last token, whose head cannot follow it."""
     for i in range(len(s)):
         if 0 <= s[i].head <= i:

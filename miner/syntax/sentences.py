@@ -10,7 +10,7 @@ from miner.encoding import decode
 from miner.jit import Array, kernel
 from miner.syntax import tag
 from miner.syntax.codes import code, code_at
-from miner.syntax.dependencies import normalize
+from miner.syntax.dependencies import break_cycles, normalize
 from miner.syntax.heads import attach
 from miner.syntax.tokens import AUXILIARY_FORMS, TOKEN, encode, relation
 from miner.syntax.trees import FAULTS, NODE, read_tree, tree_clauses
@@ -43,21 +43,23 @@ class Sentence:
     @classmethod
     def of(cls, words: Sequence[Word], tree: str = "") -> "Sentence":
         """From words with dependencies in any known scheme, or a bracketed tree, or both."""
-        if not all(-1 <= word.head < len(words) for word in words):
-            raise BadSentenceError("a head lies outside it")
-        pieces = [piece.encode(errors="replace") for w in words for piece in (w.text, w.lemma, w.tag, w.relation)]
-        edges = np.cumsum([0, *map(len, pieces)])
-        text = np.frombuffer(bytearray().join(pieces), np.uint8)
-        tokens = np.zeros(len(words), TOKEN)
-        tokens["head"] = [word.head for word in words]
-        tokens["begin"], tokens["end"] = [word.begin for word in words], [word.end for word in words]
-        _encode_all(tokens, text, edges)
+        tokens, text = _encoded(words)
         brackets = np.frombuffer(bytearray(tree.encode(errors="replace")), np.uint8)
         nodes, clauses = np.empty(tree.count("("), NODE), np.empty((tree.count("("), 2), np.int32)
         count = add_syntax(tokens, text, brackets, nodes, clauses)
         if count < 0:
             raise BadSentenceError(FAULTS[count])
         return cls(tokens, text, clauses[:count])
+
+    @classmethod
+    def restored(cls, words: Sequence[Word], clauses: Sequence[Sequence[int]]) -> "Sentence":
+        """From words that are in the common scheme already."""
+        tokens, text = _encoded(words)
+        tokens["rel"][tokens["head"] < 0] = 0
+        if not all(0 <= start <= end <= len(words) for start, end in clauses):
+            raise BadSentenceError("a clause lies outside it")
+        break_cycles(tokens)
+        return cls(tokens, text, np.array(clauses, np.int32).reshape(-1, 2))
 
     def __len__(self) -> int:
         return len(self.tokens)
@@ -121,6 +123,19 @@ class Sentences:
 
     def __iter__(self) -> Iterator[Sentence]:
         return (self[i] for i in range(len(self)))
+
+
+def _encoded(words: Sequence[Word]) -> tuple[Array, Array]:
+    if not all(-1 <= word.head < len(words) for word in words):
+        raise BadSentenceError("a head lies outside it")
+    pieces = [piece.encode(errors="replace") for w in words for piece in (w.text, w.lemma, w.tag, w.relation)]
+    edges = np.cumsum([0, *map(len, pieces)])
+    text = np.frombuffer(bytearray().join(pieces), np.uint8)
+    tokens = np.zeros(len(words), TOKEN)
+    tokens["head"] = [word.head for word in words]
+    tokens["begin"], tokens["end"] = [word.begin for word in words], [word.end for word in words]
+    _encode_all(tokens, text, edges)
+    return tokens, text
 
 
 @kernel

@@ -32,6 +32,11 @@ def spaces_after(tokens: Sequence[str]) -> list[bool]:
     return spaces
 
 
+def written(tokens: Sequence[str]) -> str:
+    """Tokens as running text."""
+    return "".join(plain(token) + " " * space for token, space in zip(tokens, spaces_after(tokens), strict=True))
+
+
 def rough_tokens(text: str) -> list[str]:
     """Penn-style tokens, without a model."""
     return _TOKEN.findall(text)

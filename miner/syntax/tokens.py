@@ -35,9 +35,9 @@ AUXILIARY_FORMS = {
     "do": "do does did doing done",
 }
 BE = code("be")
-_CLOSING_QUOTE = code("''")
+CLOSING_QUOTE = code("''")
 _AUXILIARY_LEMMA = table({code(lemma): forms for lemma, forms in AUXILIARY_FORMS.items()})
-_TAGS = table(tag.PENN)
+_TAGS = table(tag.NAMES)
 _RELATIONS = table(rel.LABELS)
 _SURE_TAGS = table(
     {
@@ -78,8 +78,8 @@ def encode(token: Any, text: Array, penn: int) -> None:
     token.word = code_at(text, token.text, token.split)
     token.lemma = code_at(text, token.split, token.stop) if token.stop > token.split else token.word
     token.tag = _tag_of_word(text, token.text, token.split, token.word) or lookup(_TAGS, penn) or tag.OTHER
-    if token.tag == tag.QUOTE and penn == _CLOSING_QUOTE:  # only the tagger knows which way a straight quote faces
-        token.word = _CLOSING_QUOTE
+    if token.tag == tag.QUOTE and penn == CLOSING_QUOTE:  # only the tagger knows which way a straight quote faces
+        token.word = CLOSING_QUOTE
     if token.tag & tag.VERB:  # Gigaword leaves the lemmas of auxiliaries inflected
         token.lemma = lookup(_AUXILIARY_LEMMA, token.lemma) or token.lemma
 

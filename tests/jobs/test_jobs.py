@@ -12,6 +12,7 @@ import pytest
 
 from benchmarks import usual_way
 from jobs import plan
+from miner.pmi import PmiTable
 from miner.tables import SCHEMAS
 from tests import shards
 from tests.helpers import rows
@@ -105,10 +106,11 @@ def test_damage_is_a_warning_unless_strict(job, tmp_path):
     job("resolve", tmp_path / "x.xml", "-o", tmp_path / "out", "--strict", "--force", status=1)
 
 
-def test_resolve_uses_a_given_pmi_table(job, out, tmp_path):
-    job("resolve", SAMPLE / "afp*", "-o", tmp_path, "--pmi", out)
-    values = {round(value, 4) for (value,) in rows(tmp_path / "candidates", "wh_predicate")}
-    assert {0} < values <= {0} | {round(value, 4) for (value,) in rows(out / "pmi", "npmi")}
+def test_resolve_uses_a_given_pmi_table(job, tmp_path):
+    pq.write_table(PmiTable.from_counts({"how much": {"rise": 1}, "why": {"go": 1}}).rows, tmp_path / "pmi.parquet")
+    job("resolve", SAMPLE / "afp*", "-o", tmp_path / "out", "--pmi", tmp_path / "pmi.parquet")
+    scored = rows(tmp_path / "out" / "candidates", "text", "wh_predicate")
+    assert {(text[:24], value) for text, value in scored if value} == {("Fares will rise in March", 1)}
 
 
 def test_spark_submit_from_another_folder(out, tmp_path):

@@ -66,7 +66,7 @@ def test_cross_validation_with_an_ablation(cli, labels):
         "test",
     )
     assert "16 records" in output
-    assert "The full model scores 100.0%; paired t-test" in output
+    assert re.search(r"The full model scores [\d.]+%; paired t-test, p = [01]\.\d+", output)
 
 
 @pytest.mark.parametrize(

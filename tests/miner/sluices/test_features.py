@@ -26,7 +26,8 @@ GOOD = "(S (NP (DT The) (NN team)) (VP (VBZ is) (ADJP (RB very) (JJ good))) (. .
 HOW_GOOD = """(S (NP (PRP It)) (VP (VBZ 's) (ADJP (JJ hard) (S (VP (TO to) (VP (VB know) (ADJP (WRB how) (JJ good))
     (SBAR (IN because) (S (NP (NN nobody)) (VP (VBD tested) (NP (PRP them)))))))))) (. .))"""
 ASIDES = """(S (NP (NP (DT The) (NN man)) (SBAR (WHNP (WP who)) (S (VP (VBD called))))) (VP (VBD met)
-    (NP (DT a) (NN clerk)) (PP (IN in) (NP (NNP Ohio))) (NP (NN yesterday)) (PRN (-LRB- -LRB-) (S (NP (PRP it)) (VP (VBD rained)))
+    (NP (DT a) (NN clerk)) (PP (IN in) (NP (NNP Ohio))) (NP (NN yesterday)) (PRN (-LRB- -LRB-)
+    (S (NP (PRP it)) (VP (VBD rained)))
     (-RRB- -RRB-))) (. .))"""
 
 

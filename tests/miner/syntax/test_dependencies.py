@@ -32,7 +32,7 @@ def test_any_graph_becomes_a_forest_on_which_all_rules_run(seed):
 
     chance, model = random.Random(seed), store.load(store.DEFAULT)
     vocabulary = "why how what which who , . ? -- ( ) and or but not know say is to of much if 's - '' though".split()
-    tags, labels = " ".join(tag.PENN.values()).split(), " ".join(rel.LABELS.values()).split()
+    tags, labels = " ".join(tag.NAMES.values()).split(), " ".join(rel.LABELS.values()).split()
     for _ in range(100):
         size = chance.randrange(1, 12)
         draw = [(chance.choice(vocabulary), chance.choice(tags), chance.randrange(-1, size)) for _ in range(size)]

@@ -1,0 +1,45 @@
+"""sluice-miner show"""
+
+import sys
+
+import click
+
+from jobs.options import Command, model_option, parser_option, radius_option
+from miner.api import windows
+from miner.encoding import decode
+from miner.models import store
+from miner.parsing import catalog
+from miner.sluices.results import describe
+
+
+@click.command(cls=Command)
+@click.argument("text")
+@model_option
+@parser_option
+@radius_option
+def show(text: str, model: str, parser: str, radius: int) -> None:
+    """Print each sluice in TEXT (or, for -, standard input), its ranked candidates and why the winner won.
+
+    \b
+    $ sluice-miner show "The pump broke. Nobody knows why."
+    [why] in: Nobody knows why .
+      reason sluice, embedded under "know", negated
+      1.   0.47  The pump broke
+    """
+    chosen = store.load(model)
+    click.echo(f"Parser: {catalog.choose(parser)}", err=True)
+    found = windows(decode(sys.stdin.buffer.read()) if text == "-" else text, parser, radius)
+    for first, window in found:
+        sluice = describe(window, first, chosen.rank(window))
+        place = f'embedded under "{sluice.governor}"' if sluice.governor else "root"
+        click.echo(f"[{sluice.remnant.text}] in: {sluice.sentence_text}")
+        click.echo(f"  {sluice.sluice_type} sluice, {place}{', negated' * sluice.negated}")
+        for rank, candidate in enumerate(sluice.candidates, 1):
+            click.echo(f"{rank:3}. {candidate.score:6.2f}  {candidate.text}")
+        if sluice.confidence is None:
+            click.echo("  There is no clause nearby.")
+            continue
+        reasons = ", ".join(f"{name} {gain:+.2f}" for name, gain in chosen.explain(window)[:5])
+        click.echo(f"  Confidence {sluice.confidence:.2f}." + f" Against the runner-up: {reasons}." * bool(reasons))
+    if not found:
+        click.echo("No sluice found.")

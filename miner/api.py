@@ -1,0 +1,59 @@
+"""Resolving a text in this process, without Spark."""
+
+import os
+import warnings
+from collections.abc import Sequence
+from functools import lru_cache, partial
+
+from miner.errors import MinerError
+from miner.mining import Phrases, sluice_windows
+from miner.models import store
+from miner.models.base import Model
+from miner.parsing import catalog
+from miner.reading.batch import Document
+from miner.reading.unparsed import Text, TextBatch
+from miner.sluices.results import Sluice, describe
+from miner.sluices.window import RADIUS, Window
+
+
+def resolve(
+    text: str | Sequence[Sequence[str]],
+    *,
+    model: str | os.PathLike[str] = store.DEFAULT,
+    parser: str = "auto",
+    radius: int = RADIUS,
+) -> list[Sluice]:
+    """The sluices in a text, or in sentences given as lists of tokens, in order.
+
+    >>> [sluice.antecedent.text for sluice in resolve("The pump broke. Nobody knows why.")]
+    ['The pump broke']
+
+    `model` is a bundled name or a file; `parser` is "auto", "stanza" or "spacy". Raises MinerError if one of them is
+    missing, and warns of any sentence that is too long to parse.
+    """
+    chosen = _model(os.fspath(model))
+    return [describe(window, first, chosen.rank(window)) for first, window in windows(text, parser, radius)]
+
+
+def _model(name: str) -> Model:
+    return _bundled(name) if name in store.BUNDLED else store.load(name)
+
+
+_bundled = lru_cache(store.load)
+
+
+def windows(text: str | Sequence[Sequence[str]], parser: str, radius: int) -> list[tuple[int, Window]]:
+    document = Document("text", "text", 0)
+    if radius < 0:
+        raise MinerError("The radius cannot be negative.")
+    if isinstance(text, str):
+        content = Text.of(document, text)
+    elif all(isinstance(words, list | tuple) and all(isinstance(word, str) for word in words) for words in text):
+        content = Text.of_tokens(document, [list(words) for words in text])
+    else:
+        raise MinerError("Give one string, or a list of sentences that are lists of tokens.")
+    batch = TextBatch([content], partial(catalog.load, catalog.choose(parser)))
+    found = sluice_windows(Phrases(batch, batch.with_possible_sluice()), radius)
+    for problem in batch.problems:
+        warnings.warn(problem.detail, stacklevel=3)
+    return [(first, window) for _, first, window in found]

@@ -1,0 +1,100 @@
+"""The parsed corpus that the `parse` job writes and the others read: a row per sentence."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from miner import tables
+from miner.errors import UnreadableError
+from miner.jit import Array
+from miner.reading.batch import Batch, Document
+from miner.reading.fielded import parquet_batches
+from miner.reading.streams import Source
+from miner.syntax import rel, tag
+from miner.syntax.lexicon import WH_FORMS
+from miner.syntax.sentences import Sentence, Sentences, Word
+from miner.syntax.tokens import CLOSING_QUOTE
+
+_DOCUMENT = ("doc_id", "shard", "place", "type", "source", "date")
+_WORD = ("words", "lemmas", "tags", "heads", "relations", "char_starts", "char_ends")
+_TAG_NAMES = {bit: names.split()[0] for bit, names in tag.NAMES.items()}
+_RELATION_NAMES = {bit: labels.split()[0] for bit, labels in rel.LABELS.items()} | {0: "root"}
+
+
+def parsed_rows(batch: Batch) -> Iterator[list[tuple[Any, ...]]]:
+    """A document without sentences gets one row without words."""
+    numbers = np.arange(batch.firsts[-1])
+    numbers = numbers[batch.kept(numbers)]
+    sentences: dict[int, Sentence] = {}
+    for at in range(0, len(numbers), 2000):  # a document may turn out damaged at its end, so all are read first
+        sentences.update(zip(numbers[at : at + 2000].tolist(), batch.read(numbers[at : at + 2000]), strict=True))
+    for document, first in zip(batch.documents, batch.firsts.tolist(), strict=False):
+        if not document.skipped:
+            origin = [getattr(document, name) for name in _DOCUMENT]
+            for at in range(0, document.sentences, 1000):
+                own = range(at, min(at + 1000, document.sentences))
+                yield [(*origin, n, *_columns(sentences[first + n])) for n in own]
+            if not document.sentences:
+                yield [(*origin, *[None] * (len(_WORD) + 2))]
+
+
+def _columns(sentence: Sentence) -> tuple[Any, ...]:
+    tokens = sentence.tokens
+    codes = zip(tokens["word"].tolist(), tokens["tag"].tolist(), strict=True)
+    return (
+        sentence.words(),
+        [sentence.lemma(i) for i in range(len(sentence))],
+        ["''" if word == CLOSING_QUOTE else _TAG_NAMES.get(bit, "punctuation") for word, bit in codes],
+        tokens["head"].tolist(),
+        [_RELATION_NAMES.get(bit, "dep") for bit in tokens["rel"].tolist()],
+        tokens["begin"].tolist(),
+        tokens["end"].tolist(),
+        sentence.clauses.tolist(),
+    )
+
+
+class ParsedBatch(Batch):
+    def __init__(self, rows: pa.Table, source: Source) -> None:
+        firsts = _document_starts(rows)
+        documents = [Document(**fields) for fields in rows.select(_DOCUMENT).take(firsts).to_pylist()]
+        counts = rows["sentence"].is_valid(), pc.list_value_length(rows["words"]).fill_null(0)
+        totals = [np.add.reduceat(column.to_numpy().astype(np.int64), firsts).tolist() for column in counts]
+        for document, sentences, tokens in zip(documents, *totals, strict=True):
+            document.sentences, document.tokens = sentences, tokens
+        super().__init__(documents)
+        self.rows = rows.filter(counts[0]).select([*_WORD, "clauses"]).combine_chunks()
+        self.source = source
+
+    def with_wh_word(self) -> Array:
+        words = self.rows["words"]
+        wanted = pc.is_in(pc.ascii_lower(pc.list_flatten(words)), pa.array(WH_FORMS.split()))
+        return np.unique(pc.list_parent_indices(words).filter(wanted).to_numpy())
+
+    def read(self, numbers: Array) -> Sentences:
+        sentences = []
+        for row in self.rows.take(numbers).to_pylist():
+            try:
+                words = [Word(*fields) for fields in zip(*(row[name] for name in _WORD), strict=True)]
+                sentences.append(Sentence.restored(words, row["clauses"]))
+            except (ValueError, TypeError, AttributeError) as error:
+                raise UnreadableError(f"{self.source.name} is corrupt ({error}): run `parse` again.") from error
+        return Sentences.of(sentences)
+
+
+def _document_starts(rows: pa.Table) -> Array:
+    return np.flatnonzero(rows["sentence"].fill_null(0).to_numpy() == 0)
+
+
+def read_parsed(source: Source) -> Iterator[Batch]:
+    tables.open_part(source.location).close()  # checks the format version
+    held = tables.SCHEMAS["parsed"].empty_table()
+    for _, batch in parquet_batches(source, None, 8192):
+        held = pa.concat_tables([held, pa.Table.from_batches([batch]).cast(held.schema)])
+        if last := int(_document_starts(held).max(initial=0)):
+            yield ParsedBatch(held.slice(0, last), source)
+            held = held.slice(last)
+    if len(_document_starts(held)):
+        yield ParsedBatch(held, source)

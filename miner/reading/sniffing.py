@@ -1,0 +1,101 @@
+"""Telling a file's format from its first bytes."""
+
+import json
+import re
+from dataclasses import replace
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from miner import tables
+from miner.encoding import decode
+from miner.errors import MinerError, UnreadableError
+from miner.reading.streams import Source, Stream
+
+FORMATS = ("gigaword", "sgml", "text", "lines", "jsonl", "parquet", "conllu", "trees", "parsed")
+UNPARSED = ("sgml", "text", "lines", "jsonl", "parquet")
+_HEAD_BYTES = 1 << 16
+_PAPERWORK = re.compile(
+    r"(\d*[-_]?read_?me|licen[cs]e|copying|changelog|manifest|makefile|_success|(md5|sha\d*)sums?|checksums?|thumbs\.db"
+    r"|desktop\.ini)(\.\w+)?|.*\.(dtd|md5|sha\d*|log|py|sh)",
+    re.IGNORECASE,
+)
+_SIGNATURES = {
+    rb"%PDF-": "a PDF. Save its text as plain text",
+    rb"PK\x03\x04|Rar!|7z\xbc\xaf|(?s:.{257})ustar": "an archive or an office document. Unpack it, or save it as text",
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|\x7fELF|\xd0\xcf\x11\xe0|SQLite format|\{\\rtf": "no text file. Convert it",
+    rb"(?i)\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)": "a web page. Extract its text",
+    rb"\s*(\[\s*\{\s*\"|\{\s*\n\s*\")": "JSON, but not a document a line. Write it as JSON Lines",
+}
+_PATTERNS = {
+    "gigaword": rb"(?s)(?=.*<(DOC|document)[\s>]).*?<sentences?[\s>/]|[^<]{0,4000}<FILE[ >]",
+    "sgml": rb"(?is)\s*(<[^>]*>\s*){0,4}<DOC[\s>]|.*?\n<DOC id=",
+    "jsonl": rb'\s*\{\s*"|(?s:.*?)\n\{"[^\n]*\}\r?\n',
+    "conllu": rb"\s*(#[^\r\n]*\s+)*1(-\d+)?([\t ]+[^\t\r\n ]+){5}[\t ]+(\d+|_)[\t ]|(?s:.*?)\n1(\t[^\t\n]*){9}\n",
+    "trees": rb"\s*((#|\*x\*|;;)[^\r\n]*\s+)*\(\s*[A-Z0-9-]*\s*\(\s*[^\s()]+\s+[^)]*\)",
+}
+
+
+class NotCorpusError(MinerError):
+    """A file among the inputs is something else."""
+
+
+def head(source: Source) -> bytes:
+    stream = Stream(replace(source, start=0))
+    content = stream.read(_HEAD_BYTES)
+    stream.close()
+    if len(content) < 64:
+        stream.check()
+    return content
+
+
+def sniff(source: Source, start: bytes) -> str:
+    """The format of a source that begins so."""
+    if start.startswith(b"PAR1"):
+        return "parsed" if parquet_schema(source).names == tables.SCHEMAS["parsed"].names else "parquet"
+    kind = next((kind for signature, kind in _SIGNATURES.items() if re.match(signature, start)), None)
+    if not source.named and _PAPERWORK.fullmatch(source.location.name):
+        kind = "named like paperwork. To mine it, give it by name"
+    elif not start.strip():
+        if source.size == 0 and source.name.endswith((".gz", ".bz2", ".xz", ".zst")):
+            raise UnreadableError(f"{source.name} is empty: copy or download it again.")
+        kind = "empty"
+    found = None if kind else next((name for name, pattern in _PATTERNS.items() if re.match(pattern, start)), None)
+    if found == "sgml" and re.search(rb"<P>\s*\( \(", start):  # trees under <TEXT>, and a first document that is long
+        return "gigaword"
+    if found == "gigaword" and re.search(rb"<P>\s*[^\s(<]", start) and not re.search(rb"<sentences?[\s>/]", start):
+        return "sgml"
+    if found:
+        return found
+    if not kind and len(re.findall(rb"[\x00-\x08\x0e-\x19]", start)) > len(start) / 50:
+        raise UnreadableError(
+            f"{source.name} is neither text nor compressed in a known way: copy it again, or remove it."
+        )
+    if not kind and re.match(rb"\s*<[?!]?\w+[^>]*>\s*<", start):
+        kind = "XML of another kind. Extract its text"
+    if not kind and re.search(r"\.[ct]sv(\.\w+)?$", source.name, re.IGNORECASE):
+        kind = "a table. Write it as JSON Lines or Parquet"
+    if kind:
+        raise NotCorpusError(f"{source.name} is not mined: it is {kind}.")
+    return "text"
+
+
+def parquet_schema(source: Source) -> pa.Schema:
+    try:
+        with source.location.open() as file:
+            return pq.read_schema(file)
+    except (OSError, pa.ArrowException, UnicodeError) as error:
+        raise UnreadableError(f"{source.name} is not a readable Parquet file ({error}): copy it again.") from error
+
+
+def field_names(source: Source, kind: str) -> list[str] | None:
+    """Those that the first records of a JSON Lines or Parquet file have, if they can be told."""
+    if kind == "parquet":
+        return parquet_schema(source).names
+    names: dict[str, None] = {}
+    for line in head(source).splitlines() if kind == "jsonl" else ():
+        try:
+            names |= dict.fromkeys(json.loads(decode(line)).keys())
+        except (ValueError, AttributeError, RecursionError):
+            continue
+    return list(names) or None

@@ -1,0 +1,125 @@
+"""Documents without syntax, whose sentences are parsed only when they are asked for."""
+
+import html
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import accumulate
+
+import numpy as np
+
+from miner import errors, limits
+from miner.jit import Array
+from miner.parsing.base import Parser, straighten
+from miner.reading.batch import Batch, Document
+from miner.reading.segments import line_spans, sentence_spans, unwrapped
+from miner.sluices.prefilter import WH_WORD, may_be_sluice
+from miner.syntax.sentences import Sentence, Sentences, Word
+
+_ASCII_LOWER = bytes.maketrans(bytes(range(65, 91)), bytes(range(97, 123)))
+_UNTIDY = r"\s{2,}|[^\S ]|``|''|[\u00ad\u200b\ufeff\x00-\x08]"
+_UNTIDY_TEXT, _UNTIDY_SGML = re.compile(_UNTIDY), re.compile(rf"{_UNTIDY}|&#?\w{{1,8}};")
+
+
+@dataclass(frozen=True)
+class Text:
+    document: Document
+    text: str  # as long as the original, so that offsets carry over
+    spans: list[tuple[int, int]]  # of the sentences
+    tokens: list[list[str]] | None = None  # if the input gave them
+    entities: bool = False
+
+    def __post_init__(self) -> None:
+        self.document.sentences = len(self.spans)
+        self.document.tokens = len(self.text.split()) if self.tokens is None else sum(map(len, self.tokens))
+
+    @classmethod
+    def of(cls, document: Document, text: str, by_line: bool = False) -> "Text":
+        text = text if by_line else unwrapped(text)
+        return cls(document, text, line_spans(text) if by_line else sentence_spans(text))
+
+    @classmethod
+    def of_tokens(cls, document: Document, tokens: list[list[str]]) -> "Text":
+        lines = [" ".join(words) + "\n" for words in tokens]
+        edges = [0, *accumulate(map(len, lines))]
+        return cls(document, "".join(lines), list(zip(edges, edges[1:], strict=False)), tokens)
+
+    def wh_words(self) -> Iterator[tuple[int, int, int]]:
+        """The sentence, start and end of each."""
+        # One byte for each character: str.lower() can change a text's length.
+        lower = self.text.encode("ascii", "replace").translate(_ASCII_LOWER).decode()
+        starts = [start for start, _ in self.spans]
+        for match in WH_WORD.finditer(lower):
+            yield bisect_right(starts, match.start()) - 1, *match.span()
+
+    def tidy(self, sentence: int) -> tuple[str, list[int]]:
+        """A sentence with single spaces, plain quotes and no entities; and each character's place in the original."""
+        start, end = self.spans[sentence]
+        text, places = "", []
+        for match in (_UNTIDY_SGML if self.entities else _UNTIDY_TEXT).finditer(self.text, start, end):
+            odd = match[0]
+            usual = html.unescape(odd) if odd[0] == "&" else '"' * (odd[0] in "`'") or " " * odd.isspace()
+            text += self.text[start : match.start()] + usual
+            places += [*range(start, match.start()), *range(match.start(), match.start() + len(usual))]
+            start = match.end()
+        return text + self.text[start:end], [*places, *range(start, end + 1)]
+
+
+class TextBatch(Batch):
+    def __init__(self, texts: list[Text], parser: Callable[[], Parser]) -> None:
+        super().__init__([text.document for text in texts])
+        self.texts, self.parser = texts, parser
+        self._parsed: dict[int, Sentence] = {}  # the last call's, since a sluice's sentence is asked for twice
+
+    def with_wh_word(self) -> Array:
+        return np.unique([first + n for text, first in self._each() for n, _, _ in text.wh_words()]).astype(np.int64)
+
+    def with_possible_sluice(self) -> Array:
+        found = set()
+        for text, first in self._each():
+            for n, start, end in text.wh_words():
+                low, high = text.spans[n]
+                sides = (
+                    text.text[max(low, start - 80) : start],
+                    text.text[start:end],
+                    text.text[end : min(high, end + 120)],
+                )
+                if may_be_sluice(*(side.lower() for side in sides)):
+                    found.add(first + n)
+        return np.array(sorted(found), np.int64)
+
+    def _each(self) -> Iterator[tuple[Text, int]]:
+        return zip(self.texts, self.firsts.tolist(), strict=False)
+
+    def read(self, numbers: Array) -> Sentences:
+        known = self._parsed
+        new = [number for number in numbers.tolist() if number not in known]
+        if new:
+            known = known | dict(zip(new, self.parser().parse(self._words(new)), strict=True))
+        self._parsed = {number: known[number] for number in numbers.tolist()}
+        return Sentences.of([known[number] for number in numbers.tolist()])
+
+    def _words(self, numbers: list[int]) -> list[list[Word]]:
+        owners = self.owners(np.array(numbers)).tolist()
+        wanted = [(self.texts[o], number - int(self.firsts[o])) for o, number in zip(owners, numbers, strict=True)]
+        # Tokenizers are slow on very long strings, so those are refused unseen.
+        short = [(t, n) for t, n in wanted if t.spans[n][1] - t.spans[n][0] <= 25 * limits.PARSED_TOKENS]
+        tidied = {(id(text), n): text.tidy(n) for text, n in short if text.tokens is None}
+        spans = dict(
+            zip(tidied, self.parser().tokenize([straighten(line) for line, _ in tidied.values()]), strict=True)
+        )
+        sentences = []
+        for text, n in wanted:
+            words = None
+            if text.tokens is not None:
+                words = list(map(Word, text.tokens[n]))
+            elif (key := (id(text), n)) in tidied:
+                line, places = tidied[key]
+                words = [Word(line[a:b], begin=places[a], end=places[b]) for a, b in spans[key]]
+            if words is None or len(words) > limits.PARSED_TOKENS:
+                fault = f"it is longer than {limits.PARSED_TOKENS} tokens. Add sentence punctuation or line breaks"
+                self.skip_sentence(text.document, n, errors.OVER_LIMIT, fault)
+                words = []
+            sentences.append(words)
+        return sentences
