@@ -105,6 +105,8 @@ def _classify_bare(s: Array, w: int, start: int, end: int, governor: int) -> int
     plain_what = says(s, w, "what") and end - start == 1
     if says(s, governor, "matter") and says(s, governor - 1, "no"):
         return NO_MATTER
+    if says(s, w, "how") and says(s, governor, KNOWING) and says(s, governor - 2, "way best"):
+        return IDIOM  # "the only way he knows how"
     if governor >= 0:
         return IN_SITU if _is_in_situ(s, w, end, governor) else EMBEDDED
     if plain_what and says(s, w - 1, "so now then or and"):

@@ -45,6 +45,8 @@ def can_share_clause(s: Array, w: int, other: int) -> bool:
 def is_bare(s: Array, w: int, end: int, governor: int) -> bool:
     """Whether the phrase that ends at `end` goes without a clause. `governor` is its embedder, or -1."""
     i = skip(s, end, tag.QUOTE, 1)
+    if governor >= 0 and _goes_on(s, w, end, governor):
+        return False
     if says(s, i, "because until though although except since"):
         return governor >= 0 and not _resumes(s, i, tag.COMMA)
     if tagged(s, i, tag.CONJUNCTION) and not says(s, i, "both either neither yet"):
@@ -63,6 +65,23 @@ def is_bare(s: Array, w: int, end: int, governor: int) -> bool:
             return governor >= 0
         return not _is_interruption(s, i) and not _is_pause(s, governor, i)
     return False
+
+
+@kernel
+def _goes_on(s: Array, w: int, end: int, governor: int) -> bool:
+    """A list or an adjunct before the clause: "shows what Ada*, Ben and Cy* did", "recall how *in May* ..."
+
+    A negated governor makes a sluice likelier than these.
+    """
+    if is_denied(s, seek(s, governor, tag.BREAK, -1), governor):
+        return False
+    listed = (
+        tagged(s, end - 1, tag.NOMINAL) and end > w + 1 and tagged(s, end, tag.COMMA | tag.HYPHEN | tag.CONJUNCTION)
+    )
+    listed = listed and not says(s, end, "but") and tagged(s, end + 1, tag.NOUN_PHRASE | tag.GERUND)
+    adjunct = tagged(s, end, tag.PREPOSITION) and not says(s, end, SUBORDINATORS) and not says(s, end, "by")
+    verb = seek(s, end, tag.FINITE | tag.FINAL | tag.QUOTE, 1)
+    return (listed or adjunct) and tagged(s, verb, tag.FINITE) and not says(s, verb, REPORTING)
 
 
 @kernel
@@ -85,11 +104,14 @@ def _ends_own_clause(s: Array, governor: int, mark: int) -> bool:
     if tagged(s, before, tag.DASH) and tagged(s, mark, tag.DASH):
         return True
     first = skip(s, before + 1, tag.QUOTE | tag.CONJUNCTION, 1)
-    for i in range(first + 1, governor):
+    for i in range(max(first, governor - 5), governor):
         if says(s, i, "when if"):
             return True
     opens = tagged(s, before, ~tag.COMMA) or says(s, first, "though although")
-    return opens and (says(s, first, "to asked without even") or says(s, first, SUBORDINATORS))
+    return opens and (
+        says(s, first, "to asked without though although while")
+        or (says(s, first, SUBORDINATORS) and governor - first < 7)
+    )
 
 
 @kernel

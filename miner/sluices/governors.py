@@ -3,14 +3,18 @@
 from miner.jit import Array, kernel
 from miner.sluices.phrases import WHY, wh_type, wh_word
 from miner.syntax import rel, tag
-from miner.syntax.lexicon import EMBEDDERS, LINKING, NEGATION, REFUSING, TAKES_OBJECT, UNSETTLED
+from miner.syntax.lexicon import ASKING, EMBEDDERS, LINKING, NEGATION, REFUSING, TAKES_OBJECT, UNSETTLED
 from miner.syntax.tokens import child, is_predicate, related, says, seek, skip, tagged
 
 
 @kernel
 def embedder(s: Array, start: int, end: int) -> int:
     """The word that embeds a bare WH-phrase as a question, or -1."""
-    before = _embedder_before(s, start, wh_type(s, wh_word(s, start, end)) == WHY)
+    w = wh_word(s, start, end)
+    before = _embedder_before(s, start, wh_type(s, w) == WHY)
+    noun = tagged(s, before, tag.NOMINAL) and not says(s, before, ASKING) and not is_denied(s, before - 3, before)
+    if noun and says(s, w, "which who whom whose when where") and seek(s, end, tag.FINITE, 1) < len(s):
+        return -1  # a relative clause: "the reports which, he said, were false"
     return before if before >= 0 else embedder_after(s, start, end)
 
 
@@ -47,7 +51,7 @@ def embedder_after(s: Array, start: int, end: int) -> int:
     """ "Why is *unclear*"; "How much, he wouldn't *say*"."""
     before = skip(s, start - 1, tag.QUOTE, -1)
     opens_clause = tagged(s, before, tag.EDGE | tag.COLON | tag.CONJUNCTION) or says(s, before, "though although yet")
-    if not opens_clause:
+    if not opens_clause or says(s, start, "whose"):
         return -1
     i = skip(s, end, tag.COMMA | tag.ADVERB, 1)
     stop = seek(s, i, tag.BREAK | tag.CONJUNCTION, 1)
@@ -55,7 +59,8 @@ def embedder_after(s: Array, start: int, end: int) -> int:
     if last <= i or last - i > 7 or tagged(s, stop, tag.QUESTION):
         return -1
     if says(s, i, LINKING) and says(s, last, UNSETTLED):
-        return last
+        subject = says(s, start, "what who which") and end == start + 1  # "What is clear, though, is ..."
+        return -1 if subject and (says(s, last, "matter question") or not tagged(s, stop, tag.FINAL)) else last
     if not says(s, last, EMBEDDERS) or not (tagged(s, end, tag.COMMA) or says(s, i, "i we nobody no")):
         return -1
     return last if is_denied(s, i, last) else -1

@@ -74,6 +74,8 @@ def phrase_end(s: Array, w: int) -> int:
         return i + says(s, i, "not")
     if kind == HOW_ADJECTIVE:
         i += 1
+        while says(s, i, "and or") and _joins_degrees(s, i):
+            i += 2 + says(s, i + 1, "yet")
         if says(s, i, "a an") or says(s, i - 1, "few little"):
             return _nominal_end(s, i + says(s, i, "a an"))
         return i + (tagged(s, i, tag.ADJECTIVE | tag.PARTICLE) and tagged(s, i + 1, tag.BREAK))
@@ -87,12 +89,21 @@ def phrase_end(s: Array, w: int) -> int:
 
 
 @kernel
+def _joins_degrees(s: Array, i: int) -> bool:
+    """ "how wisely *and* quickly", but not "how big *and* left"."""
+    after = i + 1 + says(s, i + 1, "yet")
+    if tagged(s, after, tag.ADJECTIVE) or (tagged(s, after, tag.ADVERB) and tagged(s, i - 1, tag.ADVERB)):
+        return True
+    return tagged(s, after, tag.PARTICIPLE | tag.GERUND) and tagged(s, after + 1, tag.PRONOUN | tag.DETERMINER)
+
+
+@kernel
 def _nominal_end(s: Array, i: int) -> int:
     while True:
         if says(s, i, "matters happens works counts hurts helps follows remains changes changed happened"):
             return i  # verbs that taggers take for nouns
-        while (
-            tagged(s, i, tag.ADJECTIVE | tag.NUMBER) or tagged(s, i + 1, tag.HYPHEN) and tagged(s, i + 2, tag.NOMINAL)
+        while tagged(s, i, tag.ADJECTIVE | tag.NUMBER) or (
+            tagged(s, i + 1, tag.HYPHEN) and tagged(s, i + 2, tag.NOMINAL)
         ):
             i += 1 + tagged(s, i + 1, tag.HYPHEN)
         first = i

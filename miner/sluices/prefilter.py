@@ -16,7 +16,13 @@ _CLAUSE_WORDS = frozenset(
 )
 _SUBJECTS = frozenset("the a an his her their its our my your it you this that these those there".split())
 _JOINTS = frozenset("and or but nor because though although until since except".split())
+_ADVERBS = frozenset(
+    "not else yet either now then anymore too again even out down all as for sure is was remains still here soon ever "
+    "never also so quite already later first today anyway well enough".split()
+)
+_NEGATIVES = frozenset("n't not no nobody never declined refused".split())
 _LISTS = ("EMBEDDERS", "TAKES_OBJECT", "UNSETTLED", "OPENERS", "PIED_PIPED", "PRECISION")
+_QUOTES = frozenset("\"'“”‘")
 
 
 @lru_cache(maxsize=100_000)
@@ -28,48 +34,69 @@ def _is_word(token: str) -> bool:
     return token[-1].isalnum() or token[0].isalnum()
 
 
+def _tokens(text: str) -> list[str]:
+    return [plain(token.upper()).lower() for token in rough_tokens(text.replace("’", "'"))]
+
+
 def _words(tokens: list[str]) -> list[str]:
     """Up to the first punctuation mark other than a quote."""
-    return list(takewhile(_is_word, (token for token in tokens if token not in "\"'“”‘’$%*_")))
+    return list(takewhile(_is_word, (token for token in tokens if token not in _QUOTES and token not in "$%*")))
+
+
+def _before_joint(words: list[str]) -> list[str]:
+    return list(takewhile(lambda word: word not in _JOINTS, words))
+
+
+def _is_adverbial(word: str) -> bool:
+    return word in _ADVERBS or word.endswith("ly") or bool(_lists(word) & {"PIED_PIPED", "PRECISION"})
 
 
 def may_be_sluice(before: str, wh: str, after: str) -> bool:
     """For a WH-word with the text on either side of it in its sentence, all in lower case."""
-    left = [plain(token.upper()).lower() for token in rough_tokens(before[-70:].replace("’", "'"))[::-1]]
-    right = [plain(token.upper()).lower() for token in rough_tokens(after[:110].replace("’", "'"))]
+    left, right = _tokens(before)[::-1], _tokens(after)
     leading, trailing = _words(left), _words(right)
-    own = list(takewhile(lambda word: word not in _JOINTS, trailing))  # the rest of the phrase, or its clause
-    ending = next((token for token in right if not _is_word(token) and token not in "\"'“”‘’"), ".")
-    clause = not _CLAUSE_WORDS.isdisjoint(own) or (len(own) > 1 and own[0] in ("to", "'s"))
-    clause = (clause or (len(own) > 1 and own[0] in _SUBJECTS)) and right[0] not in '"”'
-    if not clause and (_is_embedded(leading) or (wh == "why" and leading)):
+    own = _before_joint(trailing)  # the rest of the phrase, or its clause
+    ending = next((token for token in right if not _is_word(token) and token not in _QUOTES), ".")
+    bare = not _is_clause(wh, own) or right[0] in _QUOTES
+    if bare and (_is_embedded(leading) or (wh == "why" and leading)):
         return True
-    if not trailing and ending in "?.!":
+    if bare and (ending == "?" or (not trailing and ending in ".!")):
         return True  # a root sluice, or a look-alike
-    lead = list(takewhile(lambda word: word not in _JOINTS, leading))
-    opens_quote = any(token in "\"“‘'" for token in left[:3])
-    if not opens_quote and not all(_lists(word) & {"OPENERS", "PIED_PIPED", "PRECISION"} for word in lead):
-        return not clause and len(own) < 4 and ending == "?"
-    if own[:1] == ["about"] or (not clause and ("?" in right[: len(trailing) + 3] or (len(own) < 4 and ending != ","))):
-        return len(own) < 9
-    if (
-        wh in ("who", "which", "whose", "whom", "where")
-        and left[: len(lead) + 1][-1:] == [","]
-        and len(lead) == len(leading)
-    ):
-        return False  # a relative clause
-    # "Why is unclear", "How much, he would not say"
-    closing = (
-        word
-        for word, following in zip(right[:14], [*right[1:], "."], strict=False)
-        if not _is_word(following) or following in ("yet", "but", "either")
-    )
-    negated = not {"n't", "not", "no", "nobody", "never", "declined", "refused"}.isdisjoint(right[:14])
-    return any("UNSETTLED" in _lists(word) or (negated and "EMBEDDERS" in _lists(word)) for word in closing)
+    lead = _before_joint(leading)
+    if _QUOTES.isdisjoint(left[:3]) and not all(_lists(word) & {"OPENERS", "PIED_PIPED", "PRECISION"} for word in lead):
+        return False
+    if lead == leading and left[len(lead) : len(lead) + 1] == [","] and "?" not in right[:5]:
+        return False  # a relative or adverbial clause
+    short = bare and len(own) < 4 and lead == leading and (ending != "," or "?" in right[: len(own) + 3])
+    return short or own[:1] == ["about"] or _is_embedded_after(right[:14])
+
+
+def _is_clause(wh: str, own: list[str]) -> bool:
+    if not own or own[0] in ("come", "so"):
+        return False
+    if not _CLAUSE_WORDS.isdisjoint(own) or (len(own) > 1 and own[0] in ("to", "'s")):
+        return True
+    if wh in ("why", "who", "whom", "when", "where"):  # these take no noun
+        return not _is_adverbial(own[0])
+    pairs = zip([wh, *own], own, strict=False)
+    subject = any(b in _SUBJECTS and not _is_adverbial(a) and not (wh == "how" and b in ("a", "an")) for a, b in pairs)
+    return subject or (wh != "how" and own[0].endswith("ed") and len(own) > 2)
 
 
 def _is_embedded(leading: list[str]) -> bool:
     """`leading` has the words before the WH-word, nearest first."""
-    if any("EMBEDDERS" in _lists(word) for word in leading[:4]):
-        return True
-    return any("TAKES_OBJECT" in _lists(word) for word in leading[:7])
+    for n, word in enumerate(leading[:7]):
+        if "EMBEDDERS" in _lists(word):
+            between = leading[:n]
+            if "TAKES_OBJECT" in _lists(word) or between[-1:] == ["to"] or all(map(_is_adverbial, between)):
+                return True
+    return False
+
+
+def _is_embedded_after(right: list[str]) -> bool:
+    """ "Why is unclear", "How much, he would not say"."""
+    wanted = {"UNSETTLED"} if _NEGATIVES.isdisjoint(right) else {"UNSETTLED", "EMBEDDERS"}
+    pairs = zip(right, [*right[1:], "."], strict=False)
+    return any(
+        _lists(word) & wanted and (not _is_word(then) or then in _JOINTS or then in _ADVERBS) for word, then in pairs
+    )
