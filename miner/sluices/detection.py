@@ -3,7 +3,7 @@
 import numpy as np
 
 from miner.jit import Array, allocating_kernel, kernel
-from miner.sluices.ellipsis import can_share_clause, is_bare, last_conjunct
+from miner.sluices.ellipsis import awaits_clause, can_share_clause, is_bare, last_conjunct
 from miner.sluices.governors import embedder, embedder_after, overt_governor
 from miner.sluices.phrases import HOW_ADJECTIVE, WHAT, WHICH, WHO, WHY, phrase_end, phrase_start, wh_type
 from miner.syntax import tag
@@ -75,7 +75,7 @@ def _classify(s: Array, w: int, start: int) -> tuple[int, int, int]:
     """The kind, end and governor of the phrase whose WH-word is at w."""
     if _is_name(s, w):
         return NAME, w + 1, -1
-    if says(s, w, "what how") and says(s, w + 1, "about") and not tagged(s, w + 2, tag.BREAK) and _is_initial(s, w):
+    if says(s, w, "what how") and says(s, w + 1, "about of") and not tagged(s, w + 2, tag.BREAK) and _is_initial(s, w):
         return ABOUT, w + 2, -1
     end = phrase_end(s, w)
     governor = embedder(s, start, end)
@@ -89,8 +89,7 @@ def _classify(s: Array, w: int, start: int) -> tuple[int, int, int]:
     last, last_end = last_conjunct(s, w, end)
     if last != w:
         after = max(governor, embedder_after(s, start, last_end))
-        unfinished = says(s, last, "if whether") and not tagged(s, last_end, tag.FINAL)
-        if after >= last_end or (is_bare(s, last, last_end, governor) and not unfinished):
+        if after >= last_end or (is_bare(s, last, last_end, governor) and not awaits_clause(s, end, last, last_end)):
             end, governor = last_end, after
         elif seek(s, end, tag.CONJUNCTION, 1) < last and can_share_clause(s, w, last):
             return SHARED, end, overt_governor(s, last, last_end)
@@ -111,7 +110,7 @@ def _classify_bare(s: Array, w: int, start: int, end: int, governor: int) -> int
         return IN_SITU if _is_in_situ(s, w, end, governor) else EMBEDDED
     if plain_what and says(s, w - 1, "so now then or and"):
         return IDIOM
-    if says(s, skip(s, start - 1, tag.ADVERB, -1), "is 's was") and not tagged(s, end, tag.QUESTION):
+    if says(s, skip(s, start - 1, tag.ADVERB | tag.QUOTE, -1), "is 's was") and not tagged(s, end, tag.QUESTION):
         return COPULAR  # "That's why."
     if not _is_initial(s, start) and not (tagged(s, start - 1, tag.COMMA) and tagged(s, end, tag.QUESTION)):
         return IN_SITU
@@ -170,7 +169,7 @@ def _is_discourse_marker(s: Array, governor: int, plain_what: bool) -> bool:
         addressee = says(s, before, "you ya y'") or tagged(s, before, tag.PUNCTUATION | tag.EDGE)
         return addressee and (plain_what or says(s, governor + 2, "else"))
     offers = says(s, before, "i 'll will") or tagged(s, before, tag.PUNCTUATION | tag.EDGE)
-    return plain_what and says(s, governor, "tell") and says(s, governor + 1, "you ya") and offers
+    return plain_what and says(s, governor, "tell") and says(s, governor + 1, "you ya ye") and offers
 
 
 @kernel
@@ -182,13 +181,17 @@ def _is_in_situ(s: Array, w: int, end: int, governor: int) -> bool:
     hedged = False
     for i in range(first, governor):
         hedged |= says(s, i, NEGATION) or (tagged(s, i, tag.TO | tag.MODAL) and says(s, i + 1, ASKING))
-    if hedged or says(s, governor, KNOWING):
+    first = skip(s, first, tag.QUOTE | tag.ADVERB, 1)
+    if first == governor and says(s, w, "what who") and tagged(s, end, tag.QUESTION):
+        return True  # "Knew what?"
+    if says(s, governor, KNOWING):
         return False
     subject = skip(s, governor - 1, tag.VERB | tag.TO | tag.ADVERB, -1)
     argument = wh_type(s, w) in (WHAT, WHO, WHICH)
-    if says(s, subject, "what") or (says(s, subject, "who") and argument and not says(s, governor, ASKING)):
+    plain = subject == governor - 1 or not hedged  # not "a man who would not say what"
+    if says(s, subject, "what") or (says(s, subject, "who") and argument and plain and not says(s, governor, ASKING)):
         return True
-    if says(s, governor, ASKING) or not tagged(s, end, tag.QUESTION):
+    if hedged or says(s, governor, ASKING) or not tagged(s, end, tag.QUESTION):
         return False
-    inverted = tagged(s, skip(s, first, tag.QUOTE | tag.ADVERB, 1), tag.VERB)
+    inverted = first < governor and tagged(s, first, tag.VERB)
     return not inverted and (argument or tagged(s, governor, tag.TENSED))

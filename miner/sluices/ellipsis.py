@@ -1,8 +1,8 @@
 """Whether a clause follows a WH-phrase. Parsers rarely know ellipsis, so this goes by words and tags."""
 
 from miner.jit import Array, kernel
-from miner.sluices.governors import is_denied
-from miner.sluices.phrases import HOW, WHEN, WHERE, WHY, phrase_end, phrase_start, wh_type
+from miner.sluices.governors import attached_predicate, is_denied
+from miner.sluices.phrases import HOW, HOW_ADJECTIVE, WHEN, WHERE, WHY, phrase_end, phrase_start, wh_type
 from miner.syntax import tag
 from miner.syntax.lexicon import REPORTING, SUBORDINATORS, WH_WORDS
 from miner.syntax.tokens import says, seek, skip, tagged
@@ -20,15 +20,15 @@ def last_conjunct(s: Array, w: int, end: int) -> tuple[int, int]:
 @kernel
 def _next_conjunct(s: Array, end: int) -> int:
     i = end + tagged(s, end, tag.COMMA | tag.DASH)
-    joined = says(s, i, "and or nor")
+    joined = says(s, i, "and or nor") or (says(s, i, "but") and says(s, end - 2, "not"))
     i += joined
     i += says(s, i, "even")
     if i == end:
         return -1
     if joined and says(s, i, "if whether"):
         return i
-    for w in range(i, i + 3):
-        if says(s, w, WH_WORDS) and phrase_start(s, w) == i:
+    for w in range(i, i + 4):
+        if says(s, w, WH_WORDS) and phrase_start(s, w) - says(s, i, "out") == i:
             return w
     return -1
 
@@ -39,6 +39,15 @@ def can_share_clause(s: Array, w: int, other: int) -> bool:
     adjunct = wh_type(s, w) in (WHY, HOW, WHEN, WHERE)
     subject = says(s, other, "who what") and tagged(s, phrase_end(s, other), tag.FINITE)
     return not (adjunct and subject)
+
+
+@kernel
+def awaits_clause(s: Array, end: int, last: int, last_end: int) -> bool:
+    """Whether a list of phrases cannot stop where it does: "when *or if*", "how, or why*, it happened*"."""
+    if says(s, last, "if whether"):
+        return not tagged(s, last_end, tag.FINAL)
+    set_off = tagged(s, end, tag.COMMA) and tagged(s, last_end, tag.COMMA)
+    return set_off and tagged(s, last_end + 1, tag.NOUN_PHRASE | tag.FINITE) and _resumes(s, last_end, tag.COMMA)
 
 
 @kernel
@@ -54,16 +63,21 @@ def is_bare(s: Array, w: int, end: int, governor: int) -> bool:
     if i > end and says(s, end, "'' ”") and tagged(s, i, tag.TO | tag.PREPOSITION) and not tagged(s, i + 1, tag.VERB):
         return governor >= 0
     if tagged(s, i, tag.ADVERB) or says(s, i, "yet either") or (tagged(s, i, tag.PREPOSITION) and _takes_tail(s, w)):
+        if says(s, i, "to") and _tail_end(s, i) <= i + 2 and not tagged(s, i + 1, tag.NAME | tag.PRONOUN | tag.WH):
+            return False  # an infinitive: "how to.", "which way to duck."
         stop = _tail_end(s, i)  # "explain why not *by Friday*", "don't know when *yet*"
         if seek(s, i, tag.VERB, 1) < stop or tagged(s, skip(s, i, tag.ADVERB, 1), tag.NOUN_PHRASE):
             return False
         i = stop
     if tagged(s, i, tag.FINAL | tag.COLON | tag.CLOSE | tag.CONJUNCTION) or (i > end and says(s, i, "because")):
-        return not (says(s, i, "... …") and tagged(s, i + 1, tag.VERB | tag.NOUN_PHRASE) and governor < 0)
+        omission = says(s, i, "... …") and tagged(s, i + 1, tag.VERB | tag.NOUN_PHRASE)
+        return not omission or is_denied(s, seek(s, governor, tag.BREAK, -1), governor)
     if tagged(s, i, tag.COMMA | tag.DASH | tag.OPEN) or says(s, i, "-"):
+        if says(s, i + 1, "if") and says(s, i + 2, "any anything anyone anybody ever at"):
+            return governor >= 0 and not _resumes(s, i + 1, tag.COMMA | tag.DASH)
         if governor < 0 or _ends_own_clause(s, governor, i):
             return governor >= 0
-        return not _is_interruption(s, i) and not _is_pause(s, governor, i)
+        return not (_is_interruption(s, i) or _is_pause(s, governor, i) or _is_attached_beyond(s, w, end, i))
     return False
 
 
@@ -79,7 +93,10 @@ def _goes_on(s: Array, w: int, end: int, governor: int) -> bool:
         tagged(s, end - 1, tag.NOMINAL) and end > w + 1 and tagged(s, end, tag.COMMA | tag.HYPHEN | tag.CONJUNCTION)
     )
     listed = listed and not says(s, end, "but") and tagged(s, end + 1, tag.NOUN_PHRASE | tag.GERUND)
+    listed |= wh_type(s, w) == HOW_ADJECTIVE and says(s, end, "and or")
     adjunct = tagged(s, end, tag.PREPOSITION) and not says(s, end, SUBORDINATORS) and not says(s, end, "by")
+    if tagged(s, end, tag.COMMA) and says(s, end + 1, "though although") and wh_type(s, w) != WHY:
+        return _resumes(s, end + 1, tag.COMMA)
     verb = seek(s, end, tag.FINITE | tag.FINAL | tag.QUOTE, 1)
     return (listed or adjunct) and tagged(s, verb, tag.FINITE) and not says(s, verb, REPORTING)
 
@@ -115,6 +132,18 @@ def _ends_own_clause(s: Array, governor: int, mark: int) -> bool:
 
 
 @kernel
+def _is_attached_beyond(s: Array, w: int, end: int, mark: int) -> bool:
+    """The parser joins a phrase of several words to a verb past a list or aside: "which of them, if asked, *left*"."""
+    verb = attached_predicate(s, w, end)
+    if verb < mark or end == w + 1 or says(s, verb, REPORTING) or tagged(s, mark + 1, tag.QUOTE | tag.PRONOUN):
+        return False
+    for i in range(mark, verb):
+        if says(s, i, "but because though although"):
+            return False
+    return True
+
+
+@kernel
 def _is_pause(s: Array, governor: int, mark: int) -> bool:
     """Transcripts mark pauses and broken-off speech: "let's see how many*,* I can fit"; "we'll see how *--*".
 
@@ -133,11 +162,10 @@ def _is_pause(s: Array, governor: int, mark: int) -> bool:
 def _is_interruption(s: Array, mark: int) -> bool:
     """An aside between the phrase and its clause: "explains why*, after all that,* he left"."""
     i = mark + 1
-    if tagged(s, mark, tag.OPEN):
-        return _resumes(s, i, tag.CLOSE)
+    if tagged(s, mark, tag.OPEN):  # editors also put the clause itself in brackets
+        close = seek(s, i, tag.CLOSE, 1)
+        return seek(s, i, tag.FINITE, 1) < close or not tagged(s, close + 1, tag.BREAK | tag.QUOTE | tag.CONJUNCTION)
     closer = tag.COMMA if tagged(s, mark, tag.COMMA) else tag.DASH | tag.HYPHEN
-    if says(s, i, "if") and says(s, i + 1, "any anything anyone anybody ever at"):
-        return _resumes(s, i, closer)
     if says(s, i, "because though although since except maybe perhaps but yet so") and closer == tag.COMMA:
         return False
     aside = tag.PREPOSITION | tag.TO | tag.GERUND | tag.PARTICIPLE | tag.ADVERB | tag.NUMBER | tag.ADJECTIVE

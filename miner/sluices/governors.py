@@ -59,9 +59,14 @@ def embedder_after(s: Array, start: int, end: int) -> int:
     if last <= i or last - i > 7 or tagged(s, stop, tag.QUESTION):
         return -1
     if says(s, i, LINKING) and says(s, last, UNSETTLED):
+        for j in range(i + 1, last):
+            if tagged(s, j, tag.VERB) and not says(s, j, "be been remain"):
+                return -1  # "what is driving them is a mystery"
         subject = says(s, start, "what who which") and end == start + 1  # "What is clear, though, is ..."
         return -1 if subject and (says(s, last, "matter question") or not tagged(s, stop, tag.FINAL)) else last
-    if not says(s, last, EMBEDDERS) or not (tagged(s, end, tag.COMMA) or says(s, i, "i we nobody no")):
+    if not says(s, last, EMBEDDERS) or not (
+        tagged(s, end, tag.COMMA) or says(s, i, "i we nobody") or says(s, i + 1, "one")
+    ):
         return -1
     return last if is_denied(s, i, last) else -1
 
@@ -78,6 +83,13 @@ def is_denied(s: Array, start: int, governor: int) -> bool:
 @kernel
 def overt_governor(s: Array, w: int, end: int) -> int:
     """The predicate of the phrase's own clause, or -1: "why she *left*", "the man who *called*", "why she is *sad*"."""
+    attached = attached_predicate(s, w, end)
+    return attached if attached >= 0 else _first_predicate(s, w + 1)
+
+
+@kernel
+def attached_predicate(s: Array, w: int, end: int) -> int:
+    """The predicate to its right that the parser made a phrase depend on, or -1."""
     i = w
     while i >= w:
         if i > w and is_predicate(s, i) and (i >= end or tagged(s, i, tag.VERB)):
@@ -86,7 +98,7 @@ def overt_governor(s: Array, w: int, end: int) -> int:
         if clause > w:  # a free relative in Universal Dependencies: "what he said"
             return clause
         i = s[i].head
-    return _first_predicate(s, w + 1)
+    return -1
 
 
 @kernel

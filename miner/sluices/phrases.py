@@ -75,7 +75,8 @@ def phrase_end(s: Array, w: int) -> int:
     if kind == HOW_ADJECTIVE:
         i += 1
         while says(s, i, "and or") and _joins_degrees(s, i):
-            i += 2 + says(s, i + 1, "yet")
+            i = skip(s, i + 1, tag.ADVERB, 1)
+            i += tagged(s, i, tag.ADJECTIVE | tag.PARTICIPLE | tag.GERUND)
         if says(s, i, "a an") or says(s, i - 1, "few little"):
             return _nominal_end(s, i + says(s, i, "a an"))
         return i + (tagged(s, i, tag.ADJECTIVE | tag.PARTICLE) and tagged(s, i + 1, tag.BREAK))
@@ -91,8 +92,10 @@ def phrase_end(s: Array, w: int) -> int:
 @kernel
 def _joins_degrees(s: Array, i: int) -> bool:
     """ "how wisely *and* quickly", but not "how big *and* left"."""
-    after = i + 1 + says(s, i + 1, "yet")
-    if tagged(s, after, tag.ADJECTIVE) or (tagged(s, after, tag.ADVERB) and tagged(s, i - 1, tag.ADVERB)):
+    after = i + 1
+    if tagged(s, skip(s, after, tag.ADVERB, 1), tag.ADJECTIVE) or (
+        tagged(s, after, tag.ADVERB) and tagged(s, i - 1, tag.ADVERB)
+    ):
         return True
     return tagged(s, after, tag.PARTICIPLE | tag.GERUND) and tagged(s, after + 1, tag.PRONOUN | tag.DETERMINER)
 
@@ -111,7 +114,8 @@ def _nominal_end(s: Array, i: int) -> int:
         i += tagged(s, i, tag.PLURAL)
         if i == first and says(s, i - 1, "what which whose") and tagged(s, i, tag.BASE) and tagged(s, i + 1, tag.BREAK):
             return i + 1  # a noun taken for a verb: "which show."
-        if i > first and says(s, i, "and or") and tagged(s, skip(s, i + 1, tag.ADJECTIVE, 1), tag.NOMINAL):
+        modified = i > first or tagged(s, i - 1, tag.NUMBER | tag.ADJECTIVE) and not says(s, i - 1, "much many")
+        if modified and says(s, i, "and or") and tagged(s, skip(s, i + 1, tag.ADJECTIVE | tag.NUMBER, 1), tag.NOMINAL):
             i += 1
             continue
         if not says(s, i, "of") or says(s, i + 1, WH_WORDS) or tagged(s, i + 1, tag.BREAK):
