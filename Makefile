@@ -11,7 +11,7 @@ SUBMIT := PYSPARK_PYTHON="$${PYSPARK_PYTHON:-$$(cd $(BIN) && pwd)/python}" $(BIN
 # Paths reach the shell as variables, so that no character in them is special.
 export CORPUS OUT PMI
 
-.PHONY: install resolve-corpus test lint bench models reproduce java
+.PHONY: install resolve-corpus test test-cluster lint bench models reproduce java
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: name one with PYTHON=.")'
@@ -34,11 +34,14 @@ java: $(VENV)/.base
 resolve-corpus: java
 	@needed=$$($(BIN)/python -m jobs.survey "$$CORPUS") && if [ -n "$$needed" ]; then \
 		echo "This corpus needs a parser: getting spaCy."; $(PIP) --editable '.[spacy]' && $(MINER) models --download spacy; fi
-	$(if $(PMI),,$(SUBMIT) jobs/pmi.py "$$CORPUS" --output "$$OUT" --force)
-	$(SUBMIT) jobs/resolve.py "$$CORPUS" --output "$$OUT" --force --show 8 $(if $(PMI),--pmi "$$PMI")
+	$(if $(PMI),,$(SUBMIT) jobs/pmi.py "$$CORPUS" --output "$$OUT" $(if $(FORCE),--force))
+	$(SUBMIT) jobs/resolve.py "$$CORPUS" --output "$$OUT" $(if $(FORCE),--force) --show 8 $(if $(PMI),--pmi "$$PMI")
 
 test: install java
-	$(BIN)/pytest
+	$(BIN)/pytest --ignore tests/cluster
+
+test-cluster: install java
+	$(BIN)/pytest tests/cluster
 
 lint: install
 	$(BIN)/ruff check .

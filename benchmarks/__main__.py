@@ -3,10 +3,10 @@ from pathlib import Path
 
 import click
 
-from benchmarks import annotated, detection, running_text
+from benchmarks import annotated, detection, running_text, scaling
 from benchmarks.harness import DATA, seed_shard
 
-PARTS = ("speed", "memory", "selection", "detection")
+PARTS = ("speed", "memory", "scaling", "selection", "detection")
 
 
 @click.command()
@@ -25,6 +25,8 @@ def main(parts: tuple[str, ...], shard: Path | None, files_per_core: int, nltk_d
             annotated.speed(seed_shard(work, shard), work, files_per_core)
         if "memory" in parts:
             annotated.memory(seed_shard(work, shard), work)
+        if "scaling" in parts:
+            scaling.scaling(seed_shard(work, shard), work)
         if "selection" in parts and (nltk_data := nltk_data or running_text.fetch(work)):
             running_text.selection(nltk_data, DATA / "newswire" / "antecedents.jsonl", work)
         if "detection" in parts and DATA.exists():

@@ -39,7 +39,7 @@ def _mined(pattern: Path) -> tuple[Counter[Any], Counter[Any], Counter[Any]]:
         for phrase in phrases.where(is_sluice(phrases.found)):
             sentence = phrases.sentences[phrase["sentence"]]
             sluices[tuple(sentence.tokens["word"][sentence.word_places(0, len(sentence))]), phrase["start"]] += 1
-    pairs = Counter({(wh, governor): n for wh, governor, n in counts.rows()})
+    pairs = Counter({(wh, governor): n for wh, governor, n, _ in counts.take()})
     return sluices, Counter(wh for wh, _ in pairs.elements()), pairs
 
 

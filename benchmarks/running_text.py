@@ -68,15 +68,17 @@ def selection(nltk_data: Path, labelled: Path, work: Path) -> None:
     planted = [(record["id"], "\n".join(map(written, record["sentences"]))) for record in records]
     texts += planted[: sum(len(text.split()) for _, text in texts) // WORDS_PER_PLANTED]
     random.Random(0).shuffle(texts)
-    out, tenth = work / "out", _write(work / "tenth", texts[::10])
-    everything = run_job("resolve", tenth, out, "--no-prefilter")
+    out, quarter = work / "out", _write(work / "quarter", texts[::4])
+    everything = run_job("resolve", quarter, out, "--no-prefilter")
     parser, natural = everything.record["settings"]["parser"], _sluices(out)
     print(f"\nParsing everything with {parser}: {_rate(everything):,.0f} words a second on a core")
     for job, copies in (("pmi", 1), ("resolve", 5)):
         run = run_job(job, _write(work / "all", texts, copies), out)
         words = run.record["counts"]["tokens"] / 1e6
         print(f"{job} on {words:.1f} million words: {_rate(run) / _rate(everything):.1f} times faster")
-    print(f"Of {len(natural)} sluices in the tenth that was all parsed, selection keeps {len(natural & _sluices(out))}")
+    print(
+        f"Of {len(natural)} sluices in the quarter that was all parsed, selection keeps {len(natural & _sluices(out))}"
+    )
     if planted:
         found = []
         for options in (["--no-prefilter"], []):

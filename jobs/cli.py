@@ -9,11 +9,12 @@ from jobs.parse import parse
 from jobs.pmi import pmi
 from jobs.resolve import resolve
 from jobs.show import show
+from jobs.status import status
 from jobs.train import train
 
 
 @click.group(
-    commands=[pmi, resolve, parse, show, train, evaluate, models],
+    commands=[pmi, resolve, parse, status, show, train, evaluate, models],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(miner.__version__, prog_name="sluice-miner")

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from jobs.run import Run
-from miner.errors import MinerError
+from miner.errors import MinerError, StoppedError
 from miner.models import store
 from miner.parsing.catalog import PARSERS
 from miner.reading.batch import source_name
@@ -19,14 +19,16 @@ Function = Callable[..., None]
 
 
 class Command(click.Command):
-    """Shows our errors as one line, with exit status 2."""
+    """Shows our errors without a stack trace. The exit status is 2 if nothing was started, else 1."""
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except MinerError as error:
+        except BrokenPipeError:
+            raise
+        except (MinerError, OSError) as error:
             click.echo(f"Error: {error}", err=True)
-            ctx.exit(2)
+            ctx.exit(1 if isinstance(error, StoppedError | OSError) else 2)
 
 
 def bundle(name: str, kind: type, *options: Callable[[Function], Function]) -> Callable[[Function], Function]:
@@ -74,6 +76,7 @@ run_options = bundle(
     click.argument("inputs", nargs=-1, required=True, metavar="INPUT..."),
     click.option("--output", "-o", required=True, metavar="DIR", help="Folder or URI for the tables."),
     click.option("--master", metavar="URL", help="Spark master. Default: spark-submit's, else all local cores."),
+    click.option("--limit", type=click.IntRange(1), metavar="N", help="A trial on the first N documents."),
     click.option("--force", is_flag=True, help="Delete this job's earlier output in DIR and start again."),
     click.option("--strict", is_flag=True, help="Exit with status 1 if anything is skipped."),
     click.option("--verbose", "-v", is_flag=True, help="Show Spark's own logs."),

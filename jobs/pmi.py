@@ -10,12 +10,12 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 import click
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from jobs.options import Command, reading_options, run_options
 from jobs.run import Run, execute
 from jobs.spark import read_parts
-from miner import tables
 from miner.pmi import with_npmi
 from miner.reading.formats import Reading
 from udfs.layout import Folder
@@ -29,22 +29,27 @@ if TYPE_CHECKING:
 @run_options
 @reading_options
 @click.option("--min-count", default=1, type=click.IntRange(1), show_default=True, help="Drop rarer pairs.")
-def pmi(run: Run, reading: Reading, min_count: int) -> None:
+@click.option("--count-repeats-once", is_flag=True, help="Count a sentence once, however often it was re-sent.")
+def pmi(run: Run, reading: Reading, min_count: int, count_repeats_once: bool) -> None:
     """Count overt WH-phrases by type and governor, with their normalized PMI.
 
     \b
     $ sluice-miner pmi gigaword/ --output out --exclude-source nyt --min-count 5
     """
-    sys.exit(execute("pmi", run, CountWork(reading), partial(_sum_counts, min_count)))
+    work = CountWork(reading, min_count, count_repeats_once)
+    sys.exit(execute("pmi", run, work, partial(_sum_counts, work)))
 
 
-def _sum_counts(min_count: int, session: "SparkSession", folder: Folder) -> dict[str, int]:
-    shares = read_parts(session, folder.table("counts"), ["wh_type", "governor", "count"])
-    counts = shares.groupBy("wh_type", "governor").sum("count").toDF("wh_type", "governor", "count").toArrow()
-    table = with_npmi(counts, min_count)
-    folder.table("pmi").make_folder()
-    tables.write(folder.part("pmi", "all"), table, folder.drafts)
-    return {"overt phrases": pc.sum(counts["count"]).as_py() or 0, "pairs": len(table), "min_count": min_count}
+def _sum_counts(work: CountWork, session: "SparkSession", folder: Folder) -> tuple[str, pa.Table, dict[str, int]]:
+    from pyspark.sql import functions as f
+
+    shares = read_parts(session, folder, "counts", ["wh_type", "governor", "count", "key"])
+    if work.repeats_once:  # copies may have been parsed differently, so one analysis is chosen
+        chosen = shares.groupBy("key").agg(f.min(f.struct("wh_type", "governor")).alias("pair"))
+        shares = chosen.select("pair.*", f.lit(1).alias("count"))
+    counts = shares.groupBy("wh_type", "governor").agg(f.sum("count").alias("count")).toArrow()
+    table = with_npmi(counts, work.min_count)
+    return "pmi", table, {"overt phrases": pc.sum(counts["count"]).as_py() or 0, "pmi": len(table)}
 
 
 if __name__ == "__main__":

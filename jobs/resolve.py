@@ -7,17 +7,26 @@ if not __package__:  # spark-submit puts jobs/ on the path, not the root
     sys.path[0] = str(Path(__file__).resolve().parent.parent)
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import click
+import pyarrow as pa
 
 from jobs.options import Command, model_option, radius_option, reading_options, run_options
 from jobs.run import Run, execute
+from jobs.spark import read_parts
 from miner import tables
 from miner.files import Location
 from miner.models import store
 from miner.pmi import PmiTable
 from miner.reading.formats import Reading
+from udfs.layout import Folder
 from udfs.resolve import ResolveWork
+
+if TYPE_CHECKING:
+    from pyspark.sql import SparkSession
+
+_DISTINCTIVE_TOKENS = 12
 
 
 @click.command(cls=Command)
@@ -38,10 +47,29 @@ def resolve(run: Run, reading: Reading, model: str, pmi: str | None, radius: int
     chosen = store.load(model)
     if pmi:
         chosen = replace(chosen, pmi=PmiTable.read(Location.of(pmi)))
-    status = execute("resolve", run, ResolveWork(reading, store.dumps(chosen), radius))
+    status = execute("resolve", run, ResolveWork(reading, store.dumps(chosen), radius), _find_repeats)
     if show:
         _print_some(Location.of(run.output) / "sluices", show)
     sys.exit(status)
+
+
+def _find_repeats(session: "SparkSession", folder: Folder) -> tuple[str, pa.Table, dict[str, int]]:
+    """Later copies of a sluice. A short sentence such as "Why?" recurs by chance, so its context must match too."""
+    from pyspark.sql import Window
+    from pyspark.sql import functions as f
+
+    order = ["date", "shard", "doc_id", "sentence", "sluice_id"]
+    sluices = read_parts(session, folder, "sluices", [*order, "sentence_text", "remnant_start", "context_before"])
+    short = f.size(f.split("sentence_text", " ")) < _DISTINCTIVE_TOKENS
+    same = Window.partitionBy("sentence_text", "remnant_start", f.when(short, f.col("context_before")))
+    copies = same.orderBy(*map(f.asc_nulls_last, order)).rowsBetween(
+        Window.unboundedPreceding, Window.unboundedFollowing
+    )
+    linked = sluices.select(
+        "sluice_id", f.first("sluice_id").over(copies).alias("original_id"), f.count("*").over(copies).alias("copies")
+    )
+    repeats = linked.where("sluice_id != original_id").toArrow().sort_by("sluice_id").cast(tables.SCHEMAS["repeats"])
+    return "repeats", repeats, {"repeats": len(repeats)}
 
 
 def _print_some(sluices: Location, count: int) -> None:

@@ -1,11 +1,14 @@
-"""What the corpus jobs share: plan the shards, run them on Spark, and record and report the result."""
+"""What the corpus jobs share: plan the shards, run the missing ones on Spark, and record and report the result."""
 
+import json
 import sys
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from functools import partial
 from importlib import metadata, resources
 from typing import TYPE_CHECKING, Any
 
@@ -14,7 +17,8 @@ import pyarrow as pa
 from tqdm import tqdm
 
 import miner
-from jobs import spark
+from jobs import resume, spark
+from jobs.lease import leased
 from jobs.plan import plan
 from jobs.survey import survey
 from miner import errors, tables
@@ -22,23 +26,25 @@ from miner.errors import MinerError
 from miner.files import Location
 from miner.reading.formats import Reading, read_sources
 from miner.reading.inputs import find_sources
-from udfs.layout import Folder, Shard, digest
-from udfs.work import Work, run_shard
+from udfs.layout import Folder, Shard
+from udfs.task import Task, run_partition
+from udfs.work import Work
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
-# Work that spans shards. Returns counts for the record.
-Gather = Callable[["SparkSession", Folder], dict[str, int]]
+# Work that spans shards: it gives a table's name and rows, and counts for the record.
+Gather = Callable[["SparkSession", Folder], tuple[str, pa.Table, dict[str, int]]]
 
 
 @dataclass(frozen=True)
 class Run:
-    """The options that do not affect the rows."""
+    """The options that do not affect a shard's rows."""
 
     inputs: tuple[str, ...]
     output: str
     master: str | None
+    limit: int | None
     force: bool
     strict: bool
     verbose: bool
@@ -49,46 +55,57 @@ def execute(job: str, run: Run, work: Work, gather: Gather | None = None) -> int
     began = time.perf_counter()
     sources = find_sources(run.inputs)
     work = replace(work, reading=survey(sources, work.reading))
-    shards = plan(sources)
-    folder = Folder(Location.of(run.output), job)
-    schemas = work.schemas() | {"problems": tables.SCHEMAS["problems"]}
-    _prepare(folder, schemas, run.force)
+    shards = plan(sources, work.reading)
+    folder, settings = Folder(Location.of(run.output), job), work.settings() | {"version": miner.__version__}
+    spark.check_ready(run.master)
+    with ExitStack() as stack:
+        try:
+            lease = stack.enter_context(leased(folder))
+            todo = resume.reconcile(folder, shards, settings, run.force, trial=bool(run.limit))
+            task = Task(work, folder, lease, resume.settings_key(settings), run.limit)
+            task.prepare()
+        except OSError as error:
+            raise MinerError(
+                f"Cannot write to {folder.root} ({error}): choose another --output, or make room."
+            ) from error
+        if run.limit:
+            todo = [Shard(tuple(sources), sum(source.size for source in sources), trial=True)]
+        elif len(todo) < len(shards):
+            click.echo(f"Resuming: {len(shards) - len(todo):,} of {len(shards):,} shards are done.", err=True)
+        with spark.explained(run.verbose):
+            results, gathered = _on_spark(run, task, todo, gather)
+            markers = results if run.limit else list(folder.read_markers().values())
+            counts = sum((Counter(marker["counts"]) for marker in markers), Counter(gathered))
+            seconds = time.perf_counter() - began
+            record = {
+                "format_version": tables.FORMAT_VERSION,
+                "complete": not run.limit and not any(marker[errors.UNREADABLE] for marker in markers),
+                "settings": settings,
+                "versions": {name: metadata.version(name) for name in ("pyarrow", "numba")}
+                | {"sluice-miner": miner.__version__, "spark": spark.version()},
+                "counts": {"shards": len(shards), "resumed": 0 if run.limit else len(shards) - len(todo)}
+                | {name: counts[name] for name in ("documents", "tokens", *task.schemas(), *counts)},
+                "timings": {"seconds": round(seconds, 1), "task_seconds": round(sum(m["seconds"] for m in markers), 1)},
+            }
+            resume.clear_drafts(folder)
+            folder.record.write_json(record)
+    return _summarize(run, folder, record, markers)
+
+
+def _on_spark(run: Run, task: Task, todo: Sequence[Shard], gather: Gather | None) -> tuple[list[Any], dict[str, int]]:
     with ThreadPoolExecutor(1) as background:
-        compiled = background.submit(_compile, work)
-        with spark.session(job, run.master, run.verbose) as session:
+        compiled = background.submit(_compile, task.work)
+        with spark.session(task.folder.job, run.master, run.verbose) as session:
             if not wait([compiled], timeout=3).done:
                 click.echo("Compiling the kernels. This happens once, and takes a minute or two.", err=True)
             compiled.result()
-            _run_tasks(session, work, schemas, folder, shards, background)
-            gathered = gather(session, folder) if gather else {}
-    markers = list(folder.read_markers().values())
-    counts = sum((Counter(marker["counts"]) for marker in markers), Counter(gathered))
-    faults = [fault for marker in markers for fault in marker[errors.UNREADABLE]]
-    strays = [stray for marker in markers for stray in marker[errors.NOT_CORPUS]]
-    seconds = time.perf_counter() - began
-    folder.record.write_json(
-        {
-            "format_version": tables.FORMAT_VERSION,
-            "settings": work.settings(),
-            "versions": {"sluice-miner": miner.__version__} | {n: metadata.version(n) for n in ("pyarrow", "numba")},
-            "counts": {"shards": len(shards), **counts},
-            "timings": {"seconds": round(seconds, 1), "task_seconds": round(sum(m["seconds"] for m in markers), 1)},
-        }
-    )
-    _summarize(folder, counts, seconds, faults, strays)
-    return 1 if faults or (run.strict and counts["problems"]) else 0
-
-
-def _prepare(folder: Folder, schemas: dict[str, pa.Schema], force: bool) -> None:
-    if folder.record.exists() and not force:
-        raise MinerError(f"{folder.root} holds the output of an earlier {folder.job}: add --force to replace it.")
-    for place in (folder.drafts, folder.markers, *map(folder.table, schemas)):
-        place.make_folder()
-        for file, _ in place.files():
-            if file.name.startswith(f"{folder.job}-") or place == folder.markers:
-                file.remove()
-    for name, schema in schemas.items():
-        tables.write(folder.part(name, "schema"), schema.empty_table(), folder.drafts)
+            results = _run_tasks(session, task, todo, background) if todo else []
+            if not gather:
+                return results, {}
+            table, rows, counts = gather(session, task.folder)
+    task.folder.table(table).make_folder()
+    tables.write(task.folder.part(table, resume.ALL), rows, task.folder.drafts)
+    return results, counts
 
 
 def _compile(work: Work) -> None:
@@ -97,47 +114,35 @@ def _compile(work: Work) -> None:
 
 
 def _run_tasks(
-    session: "SparkSession",
-    work: Work,
-    schemas: dict[str, pa.Schema],
-    folder: Folder,
-    shards: Sequence[Shard],
-    background: ThreadPoolExecutor,
-) -> None:
-    shared = session.sparkContext.broadcast((work, shards))
+    session: "SparkSession", task: Task, shards: Sequence[Shard], background: ThreadPoolExecutor
+) -> list[Any]:
+    """Returns what the markers say."""
     done = session.sparkContext.accumulator(0)
-    settings = digest(work.settings())
-
-    def task(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        work, shards = shared.value
-        for batch in batches:
-            for shard in (shards[i] for i in batch["id"].to_pylist()):
-                marker = {"shard": shard.label, "input": shard.identity, "settings": settings}
-                folder.marker(shard.key).write_json(marker | run_shard(work, schemas, folder, shard))
-                done.add(shard.size)
-            yield batch
-
+    function = partial(run_partition, session.sparkContext.broadcast((task, shards)), done)
     # A range in as many slices gives each task just one shard; repartitioning does not.
-    frame = session.range(0, len(shards), 1, len(shards)).mapInArrow(task, "id long")
-    running: Future[Any] = background.submit(frame.collect)
+    running = background.submit(
+        session.range(0, len(shards), 1, len(shards)).mapInArrow(function, "marker string").collect
+    )
     pause = 0.5 if sys.stderr.isatty() else 30  # a log file needs few lines
     total = sum(shard.size for shard in shards)
-    with tqdm(desc=folder.job, total=total, unit="B", unit_scale=True, smoothing=0, mininterval=pause) as bar:
+    with tqdm(desc=task.folder.job, total=total, unit="B", unit_scale=True, smoothing=0, mininterval=pause) as bar:
         while not wait([running], timeout=0.5).done:
-            bar.update(min(done.value, bar.total) - bar.n)
-        running.result()
-        bar.update(bar.total - bar.n)
+            bar.update(min(done.value, total) - bar.n)
+        rows = running.result()
+        bar.update(total - bar.n)
+    return [json.loads(row.marker) for row in rows]
 
 
-def _summarize(folder: Folder, counts: Counter[str], seconds: float, faults: list[str], strays: list[str]) -> None:
-    found = [f"{counts[name]:,} {name}" for name in ("overt phrases", "sluices", "lookalikes") if name in counts]
+def _summarize(run: Run, folder: Folder, record: dict[str, Any], markers: list[Any]) -> int:
+    counts = record["counts"]
+    found = [f"; {counts[name]:,} {name}" for name in ("overt phrases", "sluices", "lookalikes") if name in counts]
     click.echo(
-        f"{folder.job}: {counts['documents']:,} documents, {counts['tokens']:,} tokens in {seconds:.1f} s; "
-        f"{', '.join(found) or 'nothing found'}. The tables are in {folder.root}"
+        f"{folder.job}{' trial' * bool(run.limit)}: {counts['documents']:,} documents, {counts['tokens']:,} tokens in "
+        f"{record['timings']['seconds']} s{''.join(found)}. The tables are in {folder.root}"
     )
-    for fault in faults[:10]:
-        click.echo(f"Error: {fault}", err=True)
-    for stray in strays[:10]:
-        click.echo(f"Warning: {stray}", err=True)
+    for label, reason in (("Error", errors.UNREADABLE), ("Warning", errors.NOT_CORPUS)):
+        for note in [note for marker in markers for note in marker[reason]][:10]:
+            click.echo(f"{label}: {note}", err=True)
     if counts["problems"]:
         click.echo(f"Warning: {counts['problems']:,} skipped; {folder.table('problems')} says what and why.", err=True)
+    return int(any(marker[errors.UNREADABLE] for marker in markers) or (run.strict and counts["problems"] > 0))

@@ -1,10 +1,14 @@
-"""Starting Spark, quietly, and with a Python that can run our code."""
+"""Starting Spark quietly, sending it our code, and putting its failures in plain words."""
 
 import os
+import re
 import sys
+import tempfile
 import warnings
+import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +16,9 @@ import pyarrow as pa
 
 from jobs.java import check_java
 from miner import tables
-from miner.files import Location
+from miner.errors import MinerError, StoppedError
+from udfs.layout import Folder
+from udfs.task import read_partition
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession
@@ -28,6 +34,24 @@ _DEFAULTS = {
 _LOCAL_DEFAULTS = {"spark.driver.host": "127.0.0.1", "spark.driver.bindAddress": "127.0.0.1"}
 
 
+def _submitted() -> bool:
+    return "PYSPARK_GATEWAY_PORT" in os.environ
+
+
+def check_ready(master: str | None) -> None:
+    """What can be found wrong before anything is written."""
+    if master and not re.fullmatch(r"local(\[(\*|[1-9]\d*)(, *\d+)?\])?|local-cluster\[.+\]|yarn|\w+://.+", master):
+        raise MinerError(f"{master!r} is no Spark master: give local[4], spark://host:7077, yarn or k8s://address.")
+    if not _submitted():
+        check_java()
+
+
+def version() -> str:
+    import pyspark
+
+    return pyspark.__version__
+
+
 @contextmanager
 def session(job: str, master: str | None, verbose: bool) -> Iterator["SparkSession"]:
     """The running session if there is one, else a new one for the block. What spark-submit was given wins."""
@@ -38,10 +62,8 @@ def session(job: str, master: str | None, verbose: bool) -> Iterator["SparkSessi
         yield running
         return
     warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")  # we pass it only Arrow
-    os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
     launch = SparkConf()
-    if "PYSPARK_GATEWAY_PORT" not in os.environ:  # not under spark-submit
-        check_java()
+    if not _submitted():
         # The JVM only hands out tasks, so it should start fast and leave the cores to the workers.
         launch.set("spark.driver.defaultJavaOptions", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
     with _silenced(not verbose):
@@ -53,37 +75,60 @@ def session(job: str, master: str | None, verbose: bool) -> Iterator["SparkSessi
     conf = SparkConf()
     if master:
         conf.setMaster(master)
-    conf.setIfMissing("spark.master", "local[*]").setAppName(f"sluice-miner {job}")
+    conf.setIfMissing("spark.master", "local[*,3]").setIfMissing("spark.app.name", f"sluice-miner {job}")
+    os.environ.setdefault("PYSPARK_PYTHON", conf.get("spark.pyspark.python") or sys.executable)
     defaults = _DEFAULTS | (_LOCAL_DEFAULTS if str(conf.get("spark.master")).startswith("local") else {})
-    defaults["spark.executorEnv.PYTHONPATH"] = str(Path(__file__).parent.parent)
     if verbose:
         defaults["spark.log.level"] = "INFO"
     for key, value in defaults.items():
         conf.setIfMissing(key, value)
     spark = SparkSession.builder.config(conf=conf).getOrCreate()
-    try:
+    with tempfile.TemporaryDirectory() as folder, spark:
+        spark.sparkContext.addPyFile(_packed_code(Path(folder)))
         yield spark
-    finally:
-        spark.stop()
 
 
-def read_parts(spark: "SparkSession", table: Location, columns: list[str]) -> "DataFrame":
-    """One of our tables. Executors read it through pyarrow, so no Hadoop connector is needed."""
+def _packed_code(folder: Path) -> str:
+    """Executors need our dependencies, but not us. Models travel with the tasks."""
+    root = Path(__file__).resolve().parent.parent
+    with zipfile.ZipFile(folder / "sluice_miner.zip", "w") as archive:
+        for file in (file for package in ("miner", "udfs") for file in (root / package).rglob("*.py")):
+            archive.writestr(file.relative_to(root).as_posix(), file.read_bytes())
+    return str(archive.filename)
+
+
+def read_parts(spark: "SparkSession", folder: Folder, table: str, columns: list[str]) -> "DataFrame":
+    """One of a job's tables. Executors read it through pyarrow, so no Hadoop connector is needed."""
     from pyspark.sql.pandas.types import from_arrow_schema
 
-    parts = tables.parts(table)
-    schema = tables.open_part(parts[0]).schema_arrow
-
-    def read(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        for batch in batches:
-            for i in batch["id"].to_pylist():
-                yield from tables.open_part(parts[i]).iter_batches(columns=columns)
-
+    parts = list(folder.parts(table))
+    schema = from_arrow_schema(pa.schema(map(tables.SCHEMAS[table].field, columns)))
     slices = min(len(parts), spark.sparkContext.defaultParallelism)
-    spark.conf.set("spark.sql.shuffle.partitions", str(slices))
-    return spark.range(0, len(parts), 1, slices).mapInArrow(
-        read, from_arrow_schema(pa.schema(map(schema.field, columns)))
-    )
+    if not spark.sparkContext.getConf().contains("spark.sql.shuffle.partitions"):
+        spark.conf.set("spark.sql.shuffle.partitions", str(slices))
+    return spark.range(0, len(parts), 1, slices).mapInArrow(partial(read_partition, parts, columns), schema)
+
+
+@contextmanager
+def explained(verbose: bool) -> Iterator[None]:
+    """Turn a failure of Spark, of a task or of the output into a line or two."""
+    from py4j.protocol import Py4JError
+    from pyspark.errors import PySparkException
+
+    try:
+        yield
+    except (Py4JError, PySparkException, OSError) as error:
+        if verbose:
+            raise
+        causes = re.findall(
+            r"(?m)^(?:: )?(?:miner\.errors\.MinerError: )?(.*(?:Error|Exception): .*|(?<=MinerError: ).*)", str(error)
+        )
+        cause = (causes[-1] if causes else str(error).strip().partition("\n")[0])[:400].rstrip(".")
+        if "ModuleNotFoundError" in cause:
+            cause += ". Executors need sluice-miner's dependencies: see docs/clusters.md"
+        raise StoppedError(
+            f"The run stopped: {cause}.\nFinished shards are kept, and the same command resumes. --verbose shows more."
+        ) from error
 
 
 @contextmanager

@@ -11,6 +11,10 @@ class UnreadableError(MinerError):
     """A file cannot be read to its end. What came before the fault is kept."""
 
 
+class StoppedError(MinerError):
+    """A job failed after it had started."""
+
+
 class Problem(NamedTuple):
     """Something skipped or repaired: a row of the `problems` table."""
 

@@ -1,5 +1,6 @@
 """From a batch of documents to WH counts, or to resolved sluices."""
 
+import hashlib
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -51,21 +52,35 @@ class Phrases:
 class OvertCounts:
     """Overt WH-phrases by type and governor lemma."""
 
-    def __init__(self) -> None:
-        self._counts: Counter[tuple[int, int]] = Counter()
+    def __init__(self, keyed: bool = False) -> None:
+        """If `keyed`, phrases are told apart by a key that is the same only in repeats of a sentence."""
+        self._keyed = keyed
+        self._counts: Counter[tuple[int, int, int]] = Counter()
         self._lemmas: dict[int, str] = {}
 
     def add(self, batch: Batch, prefilter: bool) -> None:
         phrases = Phrases(batch, batch.with_wh_word() if prefilter else np.arange(batch.firsts[-1]))
         overt = phrases.where(is_overt(phrases.found))
         lemmas = overt["lemma"].tolist()
-        self._counts.update(zip(overt["wh"].tolist(), lemmas, strict=True))
+        keys = [_key(phrases.sentences, phrase) for phrase in overt] if self._keyed else [0] * len(overt)
+        self._counts.update(zip(overt["wh"].tolist(), lemmas, keys, strict=True))
         for i, lemma in enumerate(lemmas):
             if lemma not in self._lemmas:
                 self._lemmas[lemma] = phrases.sentences[overt["sentence"][i]].lemma(overt["governor"][i])
 
-    def rows(self) -> list[tuple[str, str, int]]:
-        return [(WH_TYPES[wh], self._lemmas[lemma], count) for (wh, lemma), count in self._counts.items()]
+    def __len__(self) -> int:
+        return len(self._counts)
+
+    def take(self) -> list[tuple[str, str, int, int]]:
+        """The type, governor, count and key of what has been added since the last call."""
+        counts, self._counts = self._counts, Counter()
+        return [(WH_TYPES[wh], self._lemmas[lemma], count, key) for (wh, lemma, key), count in counts.items()]
+
+
+def _key(sentences: Sentences, phrase: Array) -> int:
+    start, end = sentences.starts[phrase["sentence"] : phrase["sentence"] + 2]
+    words = sentences.tokens["word"][start:end].tobytes() + phrase["start"].tobytes()
+    return int.from_bytes(hashlib.blake2b(words, digest_size=8).digest(), signed=True)
 
 
 def sluice_windows(phrases: Phrases, radius: int) -> list[tuple[Document, int, Window]]:

@@ -39,8 +39,9 @@ SCHEMAS = {
         """doc_id shard place:long type source date:date sentence:int
         words:strs lemmas:strs tags:strs heads:ints relations:strs char_starts:ints char_ends:ints clauses:spans"""
     ),
-    # One shard's share of `pmi`, which Spark sums
-    "counts": _schema("wh_type governor count:long"),
+    "repeats": _schema("sluice_id original_id copies:long"),
+    # One shard's share of `pmi`, which Spark sums. With --count-repeats-once, a row for each phrase, under a key.
+    "counts": _schema("wh_type governor count:long key:long"),
 }
 
 

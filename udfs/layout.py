@@ -1,11 +1,14 @@
 """Shards, and where each one's output goes."""
 
 import hashlib
+import re
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from miner.files import Location
 from miner.reading.streams import Source
+from miner.tables import SCHEMAS
 
 # Tables that only the jobs read
 _INTERNAL = ("counts",)
@@ -17,22 +20,20 @@ def digest(*parts: object) -> str:
 
 @dataclass(frozen=True)
 class Shard:
-    """The unit of work: a file, or a group of small ones."""
+    """The unit of work: a file, a group of small files, or a range of a large one."""
 
     sources: tuple[Source, ...]
+    size: int  # in bytes on disk
+    trial: bool = False
 
     @property
     def key(self) -> str:
-        return digest(*(source.name for source in self.sources))
-
-    @property
-    def size(self) -> int:
-        return sum(source.size for source in self.sources)
+        return "trial" if self.trial else digest(*((source.name, source.start, source.stop) for source in self.sources))
 
     @property
     def label(self) -> str:
-        more = len(self.sources) - 1
-        return self.sources[0].name + (f" and {more} more files" if more else "")
+        first, more = self.sources[0], len(self.sources) - 1
+        return first.name + f" from byte {first.start:,}" * bool(first.start) + f" and {more} more files" * bool(more)
 
     @property
     def identity(self) -> str:
@@ -60,6 +61,14 @@ class Folder:
         return self.state / "markers"
 
     @property
+    def leases(self) -> Location:
+        return self.state / "leases"
+
+    @property
+    def plan(self) -> Location:
+        return self.state / "plan.json"
+
+    @property
     def record(self) -> Location:
         return self.root / f"{self.job}.json"
 
@@ -72,6 +81,17 @@ class Folder:
     def marker(self, key: str) -> Location:
         return self.markers / f"{key}.json"
 
+    def parts(self, *names: str) -> dict[Location, str]:
+        """This job's parts of some tables, or of all, with their keys. Other files there are not ours."""
+        ours = re.compile(rf"{self.job}-([0-9a-f]{{20}}|schema|all|trial)\.parquet")
+        files = (file for name in names or SCHEMAS for file, _ in self.table(name).files())
+        return {file: match[1] for file in files if (match := ours.fullmatch(file.name))}
+
     def read_markers(self) -> dict[str, dict[str, Any]]:
-        files = (file for file, _ in self.markers.files() if file.name.endswith(".json"))
-        return {file.name.removesuffix(".json"): file.read_json() for file in files}
+        """By key. One that a power cut has left unreadable counts as missing."""
+        markers = {}
+        for file, _ in self.markers.files():
+            if file.name.endswith(".json"):
+                with suppress(ValueError, FileNotFoundError):
+                    markers[file.name.removesuffix(".json")] = file.read_json()
+        return markers

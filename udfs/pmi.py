@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import pyarrow as pa
 
@@ -13,11 +14,19 @@ from udfs.work import Rows, Work
 
 @dataclass(frozen=True)
 class CountWork(Work):
+    min_count: int
+    repeats_once: bool
+
+    def settings(self) -> dict[str, Any]:
+        return super().settings() | {"min_count": self.min_count, "count_repeats_once": self.repeats_once}
+
     def schemas(self) -> dict[str, pa.Schema]:
         return {"counts": SCHEMAS["counts"]}
 
     def rows(self, batches: Iterable[Batch]) -> Iterator[Rows]:
-        counts = OvertCounts()
+        counts = OvertCounts(keyed=self.repeats_once)
         for batch in batches:
             counts.add(batch, self.reading.prefilter)
-        yield "counts", counts.rows()
+            if len(counts) > 200_000:
+                yield "counts", counts.take()
+        yield "counts", counts.take()

@@ -67,7 +67,8 @@ class GigawordBatch(Batch):
 def read_gigaword(stream: Stream, buffer_bytes: int = BUFFER_BYTES) -> Iterator[Batch]:
     data = np.zeros(buffer_bytes + PADDING, np.uint8)
     held = 0
-    refusing = last = stock = False
+    refusing, stop = stream.source.start > 0, stream.source.stop or np.inf
+    last = stock = False
     while not last:
         room = len(data) - PADDING
         held += stream.readinto(data.data[held:room])
@@ -79,13 +80,17 @@ def read_gigaword(stream: Stream, buffer_bytes: int = BUFFER_BYTES) -> Iterator[
             stock = bool(_STOCK.match(data.data))
         if stock:
             found[:, 3] &= gigaword_scan.BROKEN_SENTENCE
-        if refusing and len(found):
-            refusing = False
-            if found[0, 3] & gigaword_scan.NO_START:  # the rest of the refused document
-                dropped = found[1, 1] if len(found) > 1 else len(sentences)
-                found, sentences = found[1:] - (0, dropped, 0, 0), sentences[dropped:]
-        if len(found):
-            yield GigawordBatch(data, found, sentences, stream.source.name, offset)
+        opened = found[:, 3] & gigaword_scan.NO_START == 0
+        # What comes before the first opening tag is the rest of a refused document, or of the range before.
+        first = int(np.argmax([*opened, True])) if refusing else 0
+        beyond = int(np.argmax([*(opened & (found[:, 0] + offset >= stop)), True]))
+        refusing = refusing and first == len(found)
+        if first < beyond:
+            low, high = np.append(found[:, 1], len(sentences))[[first, beyond]]
+            own = found[first:beyond] - (0, low, 0, 0)
+            yield GigawordBatch(data, own, sentences[low:high], stream.source.name, offset)
+        if beyond < len(found) or (settled == 0 and offset >= stop and _OPENING_TAG.match(data.data)):
+            return
         if settled == 0 and not last:
             if room < limits.DOCUMENT_BYTES:
                 data = np.concatenate([data, np.zeros(min(room, limits.DOCUMENT_BYTES - room), np.uint8)])

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from miner import tables
-from miner.errors import UnreadableError
+from miner.errors import DAMAGED
 from miner.jit import Array
 from miner.reading.batch import Batch, Document
 from miner.reading.fielded import parquet_batches
@@ -75,12 +75,14 @@ class ParsedBatch(Batch):
 
     def read(self, numbers: Array) -> Sentences:
         sentences = []
-        for row in self.rows.take(numbers).to_pylist():
+        for owner, row in zip(self.owners(numbers), self.rows.take(numbers).to_pylist(), strict=True):
             try:
                 words = [Word(*fields) for fields in zip(*(row[name] for name in _WORD), strict=True)]
                 sentences.append(Sentence.restored(words, row["clauses"]))
             except (ValueError, TypeError, AttributeError) as error:
-                raise UnreadableError(f"{self.source.name} is corrupt ({error}): run `parse` again.") from error
+                detail = f"The document is skipped: {self.source.name} is corrupt there ({error}). Run `parse` again."
+                self.skip(self.documents[owner], DAMAGED, detail)
+                sentences.append(Sentence.of([]))
         return Sentences.of(sentences)
 
 

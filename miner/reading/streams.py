@@ -38,6 +38,11 @@ class Source:
     stop: int | None = None
 
 
+def is_compressed(source: Source) -> bool:
+    with source.location.open() as file:
+        return file.read(6).startswith(tuple(_DECOMPRESSORS))
+
+
 class Stream:
     """Reads a source. If the file is cut off or corrupt, everything before the fault is delivered first."""
 

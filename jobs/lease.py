@@ -1,0 +1,73 @@
+"""One run of a job at a time in a folder. Object stores have no locks, so a run holds a file that it keeps fresh."""
+
+import os
+import socket
+import threading
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from miner.errors import MinerError
+from miner.files import Location
+from udfs.layout import Folder
+
+RENEWAL_SECONDS = 20
+EXPIRY_SECONDS = 120
+
+
+def holders(folder: Folder, now: float) -> dict[Location, str | None]:
+    """Each lease, with its holder if that still runs. A dead process on this machine is known at once."""
+    found: dict[Location, str | None] = {}
+    for lease, info in folder.leases.files():
+        if lease.name.endswith(".json"):
+            with suppress(FileNotFoundError):
+                host, pid = lease.read_json()
+                dead = now - info.mtime.timestamp() > EXPIRY_SECONDS or (
+                    host == socket.gethostname() and not _runs(pid)
+                )
+                found[lease] = None if dead else f"process {pid} on {host}"
+    return found
+
+
+def _runs(pid: int) -> bool:
+    try:
+        if os.name == "posix":
+            os.kill(pid, 0)
+    except ProcessLookupError:
+        return False
+    except PermissionError:
+        pass
+    return True
+
+
+@contextmanager
+def leased(folder: Folder) -> Iterator[Location]:
+    """Write first and look second: of two runs that start together, at least one sees the other."""
+    lease, holder = folder.leases / f"{uuid.uuid4().hex}.json", [socket.gethostname(), os.getpid()]
+    folder.leases.make_folder()
+    lease.write_json(holder)
+    released = threading.Event()
+
+    def renew() -> None:
+        while not released.wait(RENEWAL_SECONDS):
+            with suppress(OSError):
+                if lease.exists():
+                    lease.write_json(holder)
+
+    renewing = threading.Thread(target=renew, daemon=True)
+    renewing.start()
+    try:
+        for other, rival in holders(folder, now=lease.info().mtime.timestamp()).items():  # by the store's own clock
+            if other != lease and rival:
+                raise MinerError(
+                    f"Another {folder.job} ({rival}) is writing to {folder.root}. Wait for it or choose another "
+                    f"folder. If it has died, try again in {EXPIRY_SECONDS // 60} minutes."
+                )
+            if other != lease:
+                other.remove()
+        yield lease
+    finally:
+        released.set()
+        renewing.join()
+        with suppress(OSError):
+            lease.remove()
