@@ -50,7 +50,7 @@ class Task:
             parts.finish()
             if not self.lease.exists():  # its driver has gone, and another run may own the folder
                 raise MinerError(f"This run no longer holds {self.folder.root}: run it again.")
-        marker["counts"].update(parts.counts)
+        marker["counts"] = {**parts.counts, **marker["counts"]}
         marker |= {"tables": sorted(parts.writers), "seconds": round(time.perf_counter() - began, 3)}
         if not shard.trial:
             self.folder.marker(shard.key).write_json(marker)

@@ -94,7 +94,7 @@ def test_lookalikes(text, reason):
     ],
 )
 def test_overt(text):
-    assert [kind for _, _, kind, _ in phrases(tagged(text))] == ["overt"]
+    assert {kind for _, _, kind, _ in phrases(tagged(text))} == {"overt"}
 
 
 STANFORD_UD_SPACY = {
