@@ -59,4 +59,5 @@ models: install java
 	$(MINER) train $(DATA)/newswire/antecedents.jsonl --shards $(DATA)/newswire/shards --model maxent --output miner/bundled/maxent.json
 
 reproduce: install
-	$(BIN)/python -m benchmarks.reproduce $(DATA)
+	$(MINER) models --download vectors
+	$(BIN)/python -m benchmarks.reproduce $(DATA) $(TABLES)

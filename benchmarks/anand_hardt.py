@@ -10,7 +10,8 @@ from miner.evaluation.examples import Example, Framing, make_examples, parse_rec
 from miner.evaluation.labels import SPLITS, read_labels
 from miner.evaluation.metrics import Outcome, interval, paired_p, predict
 from miner.evaluation.validation import fold_models
-from miner.models.training import Recipe, train
+from miner.models.recipe import Recipe
+from miner.models.training import train
 from miner.parsing import catalog
 
 # ConAccuracy and TokF on the training folds, then on the test folds

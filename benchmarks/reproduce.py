@@ -4,14 +4,23 @@ from pathlib import Path
 
 import click
 
-from benchmarks import anand_hardt
+from benchmarks import anand_hardt, ronning
+from benchmarks.harness import ROOT
+
+TABLES = ("anand-hardt", "ronning")
 
 
 @click.command()
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
-def main(data: Path) -> None:
-    """Rewrite the tables of docs/reproduction.md from the labelled data in DATA."""
-    anand_hardt.reproduce(data)
+@click.argument("tables", nargs=-1, type=click.Choice(TABLES))
+@click.option("--seeds", default=3, type=click.IntRange(1), help="For the taggers.")
+def main(data: Path, tables: tuple[str, ...], seeds: int) -> None:
+    """Rewrite some tables of the docs, or all, from the labelled data in DATA. Checkpoints are kept in build/."""
+    tables = tables or TABLES
+    if "anand-hardt" in tables:
+        anand_hardt.reproduce(data)
+    if "ronning" in tables:
+        ronning.reproduce(data, ROOT / "build" / "taggers", seeds)
 
 
 if __name__ == "__main__":

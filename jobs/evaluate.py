@@ -14,6 +14,7 @@ from miner.evaluation.summary import summary
 from miner.evaluation.validation import cross_validate
 from miner.files import Location
 from miner.models import store, training
+from miner.models.recipe import Recipe
 from miner.sluices.window import Span
 
 _framing_options = bundle(
@@ -73,7 +74,7 @@ def evaluate(
     scored = [outcome for outcome in outcomes if outcome.example.gold]
     click.echo(summary(scored, framing.detect))
     if folds and (tuning.without or tuning.per_type):
-        full = replace(recipe, groups=training.Recipe.groups, per_type=False)
+        full = replace(recipe, groups=Recipe.groups, per_type=False)
         rivals = [outcome for outcome in cross_validate(full, examples, tests, folds) if outcome.example.gold]
         accuracy = sum(outcome.exact for outcome in rivals) / len(rivals)
         click.echo(f"The full model scores {accuracy:.1%}; paired t-test, p = {paired_p(scored, rivals):.3f}.")

@@ -11,7 +11,7 @@ from miner.evaluation.labels import SPLITS, read_labels
 from miner.evaluation.records import Record
 from miner.files import Location
 from miner.models import store
-from miner.models.training import Recipe
+from miner.models.recipe import Recipe
 from miner.parsing import catalog
 from miner.pmi import PmiTable
 from miner.sluices.features import GROUPS
@@ -46,13 +46,19 @@ class Tuning:
     per_type: bool
     pmi: str | None
     seed: int
+    epochs: int | None
+    auxiliary: tuple[str, ...]
+    vectors: str | None
 
     def recipe(self, kind: str) -> Recipe:
         without = set(self.without.upper()) - set(", ")
         if not without < set(GROUPS):
             raise MinerError(f"--without takes some, not all, of the feature groups {''.join(GROUPS)}, as in NR.")
         pmi = PmiTable.read(Location.of(self.pmi)) if self.pmi else store.default_pmi()
-        return Recipe(kind, "".join(group for group in GROUPS if group not in without), self.per_type, self.seed, pmi)
+        if (without or self.per_type) and kind not in ("maxent", "hillclimb"):
+            raise MinerError("--without and --per-type are for training maxent and hillclimb: leave them out.")
+        groups = "".join(group for group in GROUPS if group not in without)
+        return Recipe(kind, groups, self.per_type, self.seed, pmi, self.epochs, self.auxiliary, self.vectors)
 
 
 material_options = bundle(
@@ -71,4 +77,7 @@ tuning_options = bundle(
     click.option("--per-type", is_flag=True, help="Learn weights for each sluice type."),
     click.option("--pmi", metavar="DIR", help="Output of `pmi`, to use instead of the bundled table."),
     click.option("--seed", default=0, type=click.IntRange(0), show_default=True),
+    click.option("--epochs", type=click.IntRange(1), help="For neural models: at most this many."),
+    click.option("--auxiliary", multiple=True, metavar="DIR", help="For cascade and stack: the auxiliary tasks' data."),
+    click.option("--vectors", metavar="FILE", help="For taggers: GloVe vectors. Default: spaCy's medium model's."),
 )

@@ -1,24 +1,36 @@
 """sluice-miner models"""
 
+from collections.abc import Callable
+from functools import partial
+
 import click
 
 from jobs.options import Command
 from miner.models import store
-from miner.parsing import catalog
+from miner.parsing import catalog, spacy_parser
+
+# Whether each is installed, and how to get it
+_MODELS: dict[str, tuple[Callable[[], bool], Callable[[], None]]] = {
+    **{name: (parser.installed, parser.download) for name, parser in catalog.PARSERS.items()},
+    "vectors": (
+        partial(spacy_parser.installed, spacy_parser.VECTORS),
+        partial(spacy_parser.download, spacy_parser.VECTORS),
+    ),
+}
 
 
 @click.command(cls=Command)
-@click.option("--download", type=click.Choice([*catalog.PARSERS]), help="Get this model, unless it is installed.")
+@click.option("--download", type=click.Choice([*_MODELS]), help="Get this model, unless it is installed.")
 def models(download: str | None) -> None:
-    """List the parsers' English models, or download one. Jobs never download: do this on every machine.
+    """List the parsers' models and the taggers' vectors, or download one. Jobs never download.
 
     \b
     $ sluice-miner models --download spacy
     stanza: not installed
     spacy: installed
     """
-    if download and not catalog.PARSERS[download].installed():
-        catalog.PARSERS[download].download()
-    for name, parser in catalog.PARSERS.items():
-        click.echo(f"{name}: {'installed' if parser.installed() else 'not installed'}")
+    for name, (installed, fetch) in _MODELS.items():
+        if name == download and not installed():
+            fetch()
+        click.echo(f"{name}: {'installed' if installed() else 'not installed'}")
     click.echo(f"Bundled antecedent models: {', '.join(store.BUNDLED)}. The default is {store.DEFAULT}.")

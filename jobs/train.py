@@ -1,5 +1,7 @@
 """sluice-miner train"""
 
+from dataclasses import replace
+
 import click
 
 from jobs.labelled import Material, Tuning, material_options, tuning_options
@@ -24,10 +26,13 @@ def train(material: Material, kind: str, output: str, candidates: str | None, tu
     $ sluice-miner train labels.jsonl --model hillclimb --output mine.json
     Trained hillclimb on 1,736 records: mine.json
     """
-    recipe, target = tuning.recipe(kind), Location.of(output)
+    target = Location.of(output)
+    checkpoint = target.parent / f"{target.name}.checkpoint"
+    recipe = replace(tuning.recipe(kind), checkpoint=checkpoint)
     target.check_writable()
     records = material.records()
     analyses = [material.parsed(records), *([material.joined(records)] if material.shards else [])]
     examples = training_examples(analyses, candidates, recipe.seed)
     target.write(store.dumps(training.train(recipe, examples)))
+    checkpoint.remove()
     click.echo(f"Trained {kind} on {sum(bool(record.gold) for record in records):,} records: {output}")

@@ -10,7 +10,8 @@ from miner.errors import MinerError
 from miner.evaluation.published import UnplacedError, opensubtitles, santa_cruz
 from miner.evaluation.records import Record, own_form
 from miner.reading.inputs import find_sources
-from miner.reading.streams import Source, opened
+from miner.reading.lines import lines
+from miner.reading.streams import Source
 
 SPLITS = {
     "all": lambda month: True,
@@ -31,8 +32,8 @@ class Labels:
             "with a discontinuous antecedent": sum(len(record.gold) > 1 for record in self.records),
             "more left out": len(self.unplaced),
         }
-        lines = [f"{len(self.records):,} records" + "".join(f"; {n:,} {what}" for what, n in counts.items() if n)]
-        return "\n".join([*lines, *(f"Warning: {reason}" for reason in self.unplaced)])
+        heading = f"{len(self.records):,} records" + "".join(f"; {n:,} {what}" for what, n in counts.items() if n)
+        return "\n".join([heading, *(f"Warning: {reason}" for reason in self.unplaced)])
 
 
 def read_labels(inputs: Iterable[str], split: str = "all") -> Labels:
@@ -57,15 +58,13 @@ def read_labels(inputs: Iterable[str], split: str = "all") -> Labels:
 
 def _objects(source: Source) -> Iterator[tuple[int, str]]:
     """JSON Lines; or one JSON array, whose items count as lines."""
-    with opened(source) as stream:
-        content = b"".join(iter(lambda: stream.read(1 << 20), b""))
-    lines = [decode(line).lstrip("\ufeff") for line in content.splitlines()]
-    if content.lstrip().startswith(b"["):
+    texts = [decode(line).lstrip("\ufeff") for line in lines(source)]
+    if next((text.lstrip() for text in texts if text.strip()), "").startswith("["):
         try:
-            lines = [json.dumps(item) for item in json.loads(decode(content))]
+            texts = [json.dumps(item) for item in json.loads("\n".join(texts))]
         except (ValueError, RecursionError) as error:
             raise MinerError(f"{source.location} is not valid JSON ({error}): mend it.") from error
-    return ((number, line) for number, line in enumerate(lines, 1) if line.strip())
+    return ((number, text) for number, text in enumerate(texts, 1) if text.strip())
 
 
 def _record(fields: dict[str, Any], place: str) -> Record:

@@ -8,7 +8,8 @@ from miner.evaluation.examples import Example
 from miner.evaluation.metrics import Outcome, predict
 from miner.evaluation.records import Record
 from miner.models.base import Model
-from miner.models.training import Recipe, train
+from miner.models.recipe import Recipe
+from miner.models.training import train
 
 
 def assign_folds(records: Sequence[Record], folds: int, seed: int) -> dict[Record, int]:

@@ -42,6 +42,10 @@ class Model(ABC):
     def parameters(self) -> dict[str, Any]:
         """What a model file holds besides the kind, the feature names and the PMI table."""
 
+    def arrays(self) -> dict[str, Array]:
+        """What is too large for JSON."""
+        return {}
+
     def confidence(self, scores: Array) -> float:
         """The chance that the first of these sorted scores is the antecedent's."""
         return float(1 / np.exp(scores - scores[0]).sum())

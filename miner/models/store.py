@@ -1,4 +1,4 @@
-"""Model files: JSON with a format version, the feature list and the PMI counts that the model was trained with."""
+"""Model files. Each has a format version, the feature list and the PMI counts that the model was trained with."""
 
 import json
 from functools import cache
@@ -9,7 +9,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from miner.errors import MinerError
+from miner.extras import require
 from miner.files import Location
+from miner.jit import Array
+from miner.models import container, taggers
 from miner.models.base import Model
 from miner.models.linear import ANY_TYPE, BASELINES, Linear, Random
 from miner.pmi import PmiTable
@@ -43,10 +46,10 @@ def load(name: str) -> Model:
 
 def loads(content: bytes, name: str) -> Model:
     try:
-        stored = json.loads(content)
+        stored, arrays = container.unpack(content)
         if stored["format_version"] > FORMAT_VERSION:
             raise MinerError(f"The model {name} was written by a later sluice-miner: upgrade to use it.")
-        model = _build(stored["kind"], PmiTable.from_counts(stored["pmi"]), stored["parameters"])
+        model = _build(stored["kind"], PmiTable.from_counts(stored["pmi"]), stored["parameters"], arrays)
         if unknown := set(stored["features"]) - set(model.feature_names):
             raise MinerError(f"The model {name} needs the unknown feature {min(unknown)!r}: train it again.")
     except (ValueError, LookupError, TypeError, AttributeError) as error:
@@ -54,7 +57,12 @@ def loads(content: bytes, name: str) -> Model:
     return model
 
 
-def _build(kind: str, pmi: PmiTable, parameters: dict[str, Any]) -> Model:
+def _build(kind: str, pmi: PmiTable, parameters: dict[str, Any], arrays: dict[str, Array]) -> Model:
+    if kind in taggers.KINDS:
+        require("torch", "neural")
+        from miner.models.taggers.tagger import Tagger
+
+        return Tagger.restored(kind, pmi, parameters, arrays)
     return Random(kind, pmi, **parameters) if kind == "random" else Linear(kind, pmi, **parameters)
 
 
@@ -67,4 +75,4 @@ def dumps(model: Model) -> bytes:
         "pmi": model.pmi.counts(),
     }
     lines = ",\n".join(f"{json.dumps(key)}: {json.dumps(value)}" for key, value in stored.items())
-    return f"{{\n{lines}\n}}\n".encode()
+    return container.pack(f"{{\n{lines}\n}}\n", model.arrays())

@@ -1,7 +1,6 @@
 """Fit a model of any kind to examples."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -10,25 +9,16 @@ from miner.errors import MinerError
 from miner.evaluation.examples import Example
 from miner.extras import require
 from miner.jit import Array
-from miner.models import store
+from miner.models import store, taggers
 from miner.models.base import Model, table_features
 from miner.models.hillclimb import hillclimb
 from miner.models.linear import ANY_TYPE, BASELINES, Linear
-from miner.pmi import PmiTable
+from miner.models.recipe import Recipe
 from miner.sluices.features import GROUPS, NAMES
 from miner.sluices.results import SLUICE_TYPES
 
-KINDS = ("random", *BASELINES, "maxent", "hillclimb")
+KINDS = ("random", *BASELINES, "maxent", "hillclimb", *taggers.KINDS)
 FEWEST_FOR_A_TYPE = 50  # examples; rarer sluice types use the weights of all
-
-
-@dataclass(frozen=True)
-class Recipe:
-    kind: str
-    groups: str = "".join(GROUPS)
-    per_type: bool = False
-    seed: int = 0
-    pmi: PmiTable = field(default_factory=store.default_pmi)
 
 
 class Matrix(NamedTuple):
@@ -47,6 +37,12 @@ class Matrix(NamedTuple):
 def train(recipe: Recipe, examples: Sequence[Example]) -> Model:
     if recipe.kind == "random" or recipe.kind in BASELINES:
         return store.baseline(recipe.kind, recipe.pmi, recipe.seed)
+    if recipe.kind in taggers.KINDS:
+        require("torch", "neural")
+        from miner.models.taggers.training import train_tagger
+
+        # A tagger needs no candidates, so each record serves once.
+        return train_tagger(recipe, list({example.record: example for example in examples if example.gold}.values()))
     examples = [example for example in examples if example.correct.any()]
     if not examples:
         raise MinerError("No record has its antecedent among its candidates, so there is nothing to train on.")

@@ -14,6 +14,7 @@ from miner.parsing.base import Parser
 from miner.syntax.sentences import Word
 
 MODEL = "en_core_web_sm"
+VECTORS = "en_core_web_md"  # only its word vectors are used
 
 
 class SpacyParser(Parser):

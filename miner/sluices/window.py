@@ -31,19 +31,21 @@ class Window:
     sentences: Sequence[Sentence]
     remnant: Span
     candidates: Array  # int64[k, 3]: spans, in pre-order
+    given: bool  # whether they came with the sluice
 
     @classmethod
     def of(cls, sentences: Sequence[Sentence], remnant: Span, given: Iterable[Span] | None = None) -> "Window":
         """With the given candidates, or else every clause that holds more than the remnant."""
+        spans = given or ()
         if given is None:
             clauses = {
                 Span(n, *trimmed(sentence.tokens, *span))
                 for n, sentence in enumerate(sentences)
                 for span in _clauses(sentence, remnant if n == remnant.sentence else None)
             }
-            given = (span for span in clauses if span.start < span.end and not _within(span, remnant))
-        ordered = sorted(given, key=lambda span: (span.sentence, span.start, -span.end))
-        return cls(sentences, remnant, np.array(ordered, np.int64).reshape(-1, 3))
+            spans = (span for span in clauses if span.start < span.end and not _within(span, remnant))
+        ordered = sorted(spans, key=lambda span: (span.sentence, span.start, -span.end))
+        return cls(sentences, remnant, np.array(ordered, np.int64).reshape(-1, 3), given is not None)
 
     @cached_property
     def flat(self) -> Sentences:

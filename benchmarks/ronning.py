@@ -1,0 +1,72 @@
+"""Table 1 of Rønning, Hardt and Søgaard (2018): token F1 of models that were trained on newswire only."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.pages import markdown, publish
+from miner.evaluation.examples import Example, Framing, make_examples, parse_records, training_examples
+from miner.evaluation.labels import read_labels
+from miner.evaluation.metrics import f1, predict
+from miner.files import Location
+from miner.models.recipe import Recipe
+from miner.models.training import train
+from miner.parsing import catalog
+from miner.sluices.window import Span
+
+SYSTEMS = {
+    "hillclimb": ("Anand and Hardt's hill climber", "0.67 0.23 0.06"),
+    "lstm": ("Single-task LSTM", "0.54 0.41 0.28"),
+    "cascade": ("Søgaard and Goldberg's cascade", "0.64 0.41 0.20"),
+    "stack": ("The paper's stack", "0.70 0.51 0.17"),
+}
+
+
+def _by_position(words_before: float) -> Callable[[Example], float]:
+    """The sluice's own sentence if it has so many tokens before the remnant, else the sentence before."""
+
+    def score(example: Example) -> float:
+        at, start, _ = example.window.remnant
+        n = at if start >= words_before or at == 0 else at - 1
+        return f1(example.window.words(Span(n, 0, len(example.window.sentences[n]))), example.gold)
+
+    return score
+
+
+def reproduce(data: Path, checkpoints: Path, seeds: int) -> None:
+    files = ("newswire/antecedents.jsonl", "dialogue/embedded.jsonl", "dialogue/root.jsonl")
+    news, *dialogue = (parse_records(read_labels([str(data / file)]).records, catalog.load("spacy")) for file in files)
+    held_out = [pair for pair in news if (pair[0].month or "").startswith("1998")]
+    tests = [make_examples(parsed, Framing()) for parsed in (held_out, *dialogue)]
+    training = [pair for pair in news if pair not in held_out]
+    checkpoints.mkdir(parents=True, exist_ok=True)
+    rows = [
+        [name, *(f"{np.mean(list(map(rule, examples))):.2f}" for examples in tests)]
+        for name, rule in (("The sentence or line before", _by_position(np.inf)), ("Position alone", _by_position(10)))
+    ]
+    for kind, (name, theirs) in SYSTEMS.items():
+        scores = []
+        for seed in range(seeds):
+            auxiliary, checkpoint = (
+                (str(data / "auxiliary"), str(data / "treebank")),
+                Location.of(checkpoints / f"{kind}-{seed}"),
+            )
+            model = train(
+                Recipe(kind, seed=seed, auxiliary=auxiliary, checkpoint=checkpoint),
+                training_examples([training], "parsed", seed),
+            )
+            scores.append([np.mean([predict(model, example).token_f1 for example in examples]) for examples in tests])
+            print(kind, seed, np.round(scores[-1], 3), flush=True)
+        columns = zip(np.transpose(scores), theirs.split(), strict=True)
+        rows.append(
+            [name, *(f"{own.mean():.3f}, {own.min():.2f} to {own.max():.2f} ({paper})" for own, paper in columns)]
+        )
+    note = (
+        f"\nMean and range over {seeds} seeds; {len(training):,} training and {len(held_out)} newswire test records.\n"
+    )
+    publish(
+        "reproduction.md",
+        "ronning",
+        markdown(["system", "newswire", "dialogue, embedded", "dialogue, root"], rows) + note,
+    )

@@ -1,0 +1,135 @@
+"""Multi-task training, with early stopping and a checkpoint after each epoch."""
+
+import hashlib
+import json
+import random
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from tqdm import tqdm
+
+from miner.errors import MinerError
+from miner.evaluation.examples import Example
+from miner.evaluation.metrics import predict
+from miner.files import Location
+from miner.jit import Array
+from miner.models import container
+from miner.models.recipe import Recipe
+from miner.models.taggers.auxiliary import read_task
+from miner.models.taggers.network import ANTECEDENT, ARCHITECTURES
+from miner.models.taggers.tagger import MARKS, Tagger, encode
+from miner.models.taggers.vectors import Vectors, load_vectors
+
+BATCH = 10
+EPOCHS = 30
+PATIENCE = 5  # epochs without a better validation score
+Item = tuple[Array, Array]  # a sequence's inputs and labels
+
+
+def train_tagger(recipe: Recipe, examples: Sequence[Example]) -> Tagger:
+    architecture, vectors = ARCHITECTURES[recipe.kind], load_vectors(recipe.vectors)
+    auxiliary = {task: read_task(task, recipe.auxiliary) for task in architecture.auxiliary}
+    numbers = {task: _numbered(sentences) for task, sentences in auxiliary.items()}
+    records = list(dict.fromkeys(example.record for example in examples))
+    held_out = set(random.Random(0).sample(records, len(records) // 10))  # the same for every seed
+    validation = [example for example in examples if example.record in held_out] or examples
+    items = [_antecedent_item(example, vectors) for example in examples if example.record not in held_out]
+
+    def auxiliary_item(task: str, sentence: list[tuple[str, str]]) -> Item:
+        inputs = np.pad(vectors.of(word for word, _ in sentence), ((0, 0), (0, MARKS)))
+        return inputs, np.array([numbers[task][label] for _, label in sentence])
+
+    torch.set_num_threads(1)  # the matrices are too small to share
+    torch.manual_seed(recipe.seed)
+    tagger = Tagger.untrained(
+        recipe.kind, recipe.pmi, vectors, {t: len(n) for t, n in numbers.items()} | {ANTECEDENT: 2}
+    )
+    optimizer = torch.optim.Adam(tagger.network.parameters(), architecture.learning_rate, fused=True)
+    identity = hashlib.sha256(repr((recipe.kind, recipe.seed, tagger.labels)).encode())
+    for inputs, labels in items:
+        identity.update(inputs.tobytes() + labels.tobytes())
+    progress = _Progress(tagger, optimizer, recipe.checkpoint, identity.hexdigest())
+    epochs = recipe.epochs or EPOCHS
+    with tqdm(desc=recipe.kind, total=epochs, initial=len(progress.scores), unit="epoch") as bar:
+        while len(progress.scores) < epochs and not progress.has_stalled():
+            chance = random.Random(f"{recipe.seed} {len(progress.scores)}")  # so that a resumed run goes the same way
+            torch.manual_seed(chance.getrandbits(32))
+            waiting = chance.sample(items, len(items))
+            while waiting:
+                task = chance.choice([ANTECEDENT, *auxiliary])
+                if task == ANTECEDENT:
+                    batch, waiting = waiting[:BATCH], waiting[BATCH:]
+                else:
+                    batch = [auxiliary_item(task, sentence) for sentence in chance.choices(auxiliary[task], k=BATCH)]
+                optimizer.zero_grad()
+                loss(tagger, task, batch).backward()
+                optimizer.step()
+            progress.add(float(np.mean([predict(tagger, example).token_f1 for example in validation])))
+            bar.set_postfix_str(
+                f"validation F1 {progress.scores[-1]:.3f}, best {max(progress.scores):.3f}", refresh=False
+            )
+            bar.update()
+    tagger.network.load_state_dict(progress.best)
+    return tagger
+
+
+def loss(tagger: Tagger, task: str, batch: Sequence[Item]) -> torch.Tensor:
+    inputs, labels = (torch.from_numpy(np.concatenate(column)) for column in zip(*batch, strict=True))
+    starts = np.cumsum([0, *(len(labels) for _, labels in batch)])
+    return torch.nn.functional.cross_entropy(tagger.network.train()(inputs, starts, task), labels)
+
+
+def _numbered(sentences: list[list[tuple[str, str]]]) -> dict[str, int]:
+    return {label: n for n, label in enumerate(sorted({label for sentence in sentences for _, label in sentence}))}
+
+
+def _antecedent_item(example: Example, vectors: Vectors) -> Item:
+    inputs, starts = encode(example.window, vectors)
+    labels = np.zeros(len(inputs), np.int64)
+    for n, start, end in example.record.gold:
+        first = starts[n + example.shift]
+        labels[first + start : first + end] = 1
+    return inputs, labels
+
+
+class _Progress:
+    """Validation scores and the best weights so far, kept in step with the checkpoint."""
+
+    def __init__(self, tagger: Tagger, optimizer: Any, checkpoint: Location | None, identity: str) -> None:
+        self.network, self.optimizer, self.checkpoint, self.identity = tagger.network, optimizer, checkpoint, identity
+        self.scores: list[float] = []
+        self.best: dict[str, torch.Tensor] = {}
+        if checkpoint and checkpoint.exists():
+            self._resume(checkpoint)
+
+    def has_stalled(self) -> bool:
+        return bool(self.scores) and len(self.scores) - 1 - int(np.argmax(self.scores)) >= PATIENCE
+
+    def add(self, score: float) -> None:
+        if score > max(self.scores, default=-1):
+            self.best = {name: tensor.clone() for name, tensor in self.network.state_dict().items()}
+        self.scores.append(score)
+        if self.checkpoint:
+            groups = {"best": self.best, "last": self.network.state_dict(), **self.optimizer.state_dict()["state"]}
+            arrays = {f"{group}/{name}": t.numpy() for group, own in groups.items() for name, t in own.items()}
+            self.checkpoint.write(
+                container.pack(json.dumps({"identity": self.identity, "scores": self.scores}), arrays)
+            )
+
+    def _resume(self, checkpoint: Location) -> None:
+        try:
+            header, arrays = container.unpack(checkpoint.read())
+        except ValueError:
+            header, arrays = {}, {}
+        if header.get("identity") != self.identity:
+            raise MinerError(
+                f"{checkpoint} is from training with other data or settings: delete it, or change --output."
+            )
+        groups: dict[str, dict[str, torch.Tensor]] = {}
+        for key, array in arrays.items():
+            groups.setdefault(key.partition("/")[0], {})[key.partition("/")[2]] = torch.tensor(array)
+        self.scores, self.best = header["scores"], groups.pop("best")
+        self.network.load_state_dict(groups.pop("last"))
+        self.optimizer.load_state_dict(self.optimizer.state_dict() | {"state": {int(n): s for n, s in groups.items()}})
