@@ -1,9 +1,11 @@
 """The Santa Cruz and OpenSubtitles annotations as they were published. Both mark text, which has to be found again."""
 
 import re
+import unicodedata
 from typing import Any
 
 from miner.evaluation.records import Record
+from miner.parsing.base import straighten
 from miner.sluices.window import Span
 from miner.syntax.spelling import plain, rough_tokens
 
@@ -14,11 +16,13 @@ class UnplacedError(ValueError):
 
 def _squeezed(text: str) -> str:
     """Without the differences that tokenizing makes."""
-    return re.sub(r"-[LR][RSC]B-|``|''", lambda match: plain(match[0]), "".join(text.split())).lower()
+    text = straighten(unicodedata.normalize("NFC", text))
+    return "".join(re.sub(r"-[LR][RSC]B-|``?|''", lambda match: plain(match[0]), text).split()).lower()
 
 
 class _Context:
     def __init__(self, lines: list[str], at: int) -> None:
+        lines = [unicodedata.normalize("NFC", line) for line in lines]  # else an accent becomes a token
         self.sentences = [line.split() if re.search(r" [.?!]( '')?$", line) else rough_tokens(line) for line in lines]
         self.at = at
         tokens = [(n, i, _squeezed(word)) for n, words in enumerate(self.sentences) for i, word in enumerate(words)]
@@ -66,7 +70,10 @@ def santa_cruz(fields: dict[str, Any]) -> Record:
         for tag in annotation.get("tags", {}).get("Antecedent") or []:
             offsets = tag.get("offsets") or []
             for offset in [offsets] if isinstance(offsets, dict) else offsets:
-                line, start, end = offset["lineText"], int(offset["start"]), int(offset["end"])
+                line, start, end = offset["lineText"], float(offset["start"]), float(offset["end"])
+                if not (0 <= start < len(line) and start <= end):
+                    raise UnplacedError(f"characters {start:g} to {end:g} are not in {line!r}")
+                start, end = int(start), int(min(end, len(line)))
                 if _squeezed(line) and _squeezed(line) in context.text:
                     spans += context.spans(
                         context.find(line)[len(_squeezed(line[:start])) : len(_squeezed(line[:end]))]
