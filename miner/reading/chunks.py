@@ -9,47 +9,51 @@ from miner.reading.streams import Stream
 
 CHUNK_BYTES = 4 << 20  # tasks' ranges start at multiples of this
 _REACH = 1 << 16  # how far to look for a boundary before settling for a worse kind
+_LOOK_AHEAD = 64
 
 
 def chunks(stream: Stream, *boundaries: bytes) -> Iterator[tuple[int, bytes] | Problem]:
-    """The source's range as (offset, content). Each piece ends at the first boundary after a multiple of CHUNK_BYTES.
+    """The source's range as (offset, content). A piece ends at a boundary after a multiple of CHUNK_BYTES.
 
-    A boundary is a pattern for one byte, with look-ahead. If there are several, the earlier are better. A piece that
-    outgrows the limit is cut back to its last boundary, and the record after that is refused.
+    The earlier boundaries are the better ones, and the last matches one byte. None may look behind: the tasks on both
+    sides of a multiple must choose alike. A piece that outgrows the limit loses the record after its last boundary.
     """
     patterns = [re.compile(boundary) for boundary in boundaries]
-    source = stream.source
-    offset = target = source.start
+    source, buffer = stream.source, bytearray()
     ours = source.start == 0  # else the first piece ends the task before
-    buffer = bytearray()
+    offset, target = source.start, source.start or CHUNK_BYTES
+
+    def find(wanted: Sequence[re.Pattern[bytes]], reach: int) -> int | None:
+        buffer.extend(stream.read(max(target + reach + _LOOK_AHEAD - stream.position, 0)))
+        start = target - offset
+        matches = (pattern.search(buffer, start, start + reach + _LOOK_AHEAD) for pattern in wanted)
+        return next((match.end() for match in matches if match and match.start() < start + reach), None)
+
     while True:
-        target += CHUNK_BYTES * ours
-        buffer += stream.read(max(target + _REACH - stream.position, _REACH))
-        cut = _best(patterns, buffer, target - offset)
-        while cut is None and (more := stream.read(CHUNK_BYTES)):
-            searched = max(len(buffer) - _REACH, 0)
-            if len(buffer) > limits.RECORD_BYTES:
-                ends = [match.end() for match in patterns[-1].finditer(buffer, 0, max(target - offset, 0) + 16)]
-                if ours:
-                    last = ends[-1] if ends else 0
+        cut = find(patterns, _REACH)
+        if stream.position <= target:
+            break
+        cut = cut or find(patterns[-1:], CHUNK_BYTES)
+        if cut:
+            if ours:
+                yield offset, bytes(buffer[:cut])
+            del buffer[:cut]
+            offset, ours = offset + cut, True
+        elif ours and len(buffer) > limits.RECORD_BYTES:
+            last = max((m.end() for m in patterns[-1].finditer(buffer) if m.start() < target - offset), default=0)
+            if len(buffer) - last > limits.RECORD_BYTES:
+                if last:
                     yield offset, bytes(buffer[:last])
-                    yield _refusal(source.name, offset + last)
-                del buffer[:searched]
-                offset, searched, ours, target = offset + searched, 0, False, offset
-            buffer += more
-            cut = _best(patterns[-1:], buffer, max(searched, target - offset), len(buffer))
-        if ours and buffer:
-            yield offset, bytes(buffer[:cut])
-        if cut is None or (source.stop is not None and offset + cut > source.stop):
+                yield _refusal(source.name, offset + last)
+                ours = False
+        if (cut or not ours) and source.stop is not None and target >= source.stop:
             return
-        del buffer[:cut]
-        offset, ours = offset + cut, True
-        target = (offset - 1) // CHUNK_BYTES * CHUNK_BYTES
-
-
-def _best(patterns: Sequence[re.Pattern[bytes]], buffer: bytearray, start: int, reach: int = _REACH) -> int | None:
-    matches = (pattern.search(buffer, start, start + reach) for pattern in patterns)
-    return next((match.end() for match in matches if match), None)
+        target += CHUNK_BYTES
+        if not ours:
+            del buffer[: target - offset]
+            offset = target
+    if ours and buffer:
+        yield offset, bytes(buffer)
 
 
 def _refusal(shard: str, place: int) -> Problem:

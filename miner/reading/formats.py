@@ -89,14 +89,20 @@ def _items(source: Source, reading: Reading) -> Iterator[Batch | Text | Problem]
     try:
         kind, empty = reading.format_of(source), True
         for item in _read(source, kind, reading):
-            empty = empty and isinstance(item, Batch) and not item.documents
+            empty = empty and _is_empty(item)
             yield item
         if empty and source.stop is None and not source.start and kind not in ("parsed", "parquet"):
-            raise NotCorpusError(f"{source.name} is not mined: read as {kind}, it holds no document. Check --format.")
+            raise NotCorpusError(f"{source.name} is not mined: read as {kind}, it holds no sentence. Check --format.")
     except MinerError as error:
         if not (source.start and isinstance(error, NotCorpusError)):
             reason = errors.NOT_CORPUS if isinstance(error, NotCorpusError) else errors.UNREADABLE
             yield Problem(source.name, None, reason, str(error))
+
+
+def _is_empty(item: Batch | Text | Problem) -> bool:
+    if isinstance(item, Batch):
+        return not (item.firsts[-1] or item.problems)
+    return isinstance(item, Text) and not item.spans
 
 
 def _read(source: Source, kind: str, reading: Reading) -> Iterator[Batch | Text | Problem]:

@@ -14,6 +14,7 @@ FAULTS = {
     BROKEN_SENTENCE: "its <sentence> tags do not pair up",
 }
 _LESS, _GREATER, _SLASH, _SPACE = b"<>/ "
+_TAG_BYTES = 1024  # else each of many unclosed tags would be followed to the end of the buffer
 
 
 @allocating_kernel
@@ -43,7 +44,7 @@ def scan(data: Array, end: int, last: bool) -> tuple[Array, Array, int]:
         elif starts(data, p, "<sentence "):
             faults |= BROKEN_SENTENCE * (sentence >= 0)
             sentence = p
-            if data[find(data, p, end, _GREATER) - 1] == _SLASH:
+            if data[find(data, p, min(end, p + _TAG_BYTES), _GREATER) - 1] == _SLASH:
                 sentences.extend((p, p, 0))
                 sentence = -1
             else:

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from miner import tables
-from miner.errors import DAMAGED
+from miner.errors import DAMAGED, UnreadableError
 from miner.jit import Array
 from miner.reading.batch import Batch, Document
 from miner.reading.fielded import parquet_batches
@@ -79,7 +79,7 @@ class ParsedBatch(Batch):
             try:
                 words = [Word(*fields) for fields in zip(*(row[name] for name in _WORD), strict=True)]
                 sentences.append(Sentence.restored(words, row["clauses"]))
-            except (ValueError, TypeError, AttributeError) as error:
+            except (ValueError, TypeError, AttributeError, OverflowError) as error:
                 detail = f"The document is skipped: {self.source.name} is corrupt there ({error}). Run `parse` again."
                 self.skip(self.documents[owner], DAMAGED, detail)
                 sentences.append(Sentence.of([]))
@@ -90,13 +90,25 @@ def _document_starts(rows: pa.Table) -> Array:
     return np.flatnonzero(rows["sentence"].fill_null(0).to_numpy() == 0)
 
 
+def _is_in_order(rows: pa.Table) -> bool:
+    """Sorted or filtered rows would give sluices the wrong context."""
+    numbers, places = (rows[name].fill_null(0).to_numpy() for name in ("sentence", "place"))
+    follows = (np.diff(numbers) == 1) & (np.diff(places) == 0) & rows["sentence"].is_valid().to_numpy()[:-1]
+    return not numbers[:1].any() and bool((follows | (numbers[1:] == 0)).all())
+
+
 def read_parsed(source: Source) -> Iterator[Batch]:
-    tables.open_part(source.location).close()  # checks the format version
     held = tables.SCHEMAS["parsed"].empty_table()
-    for _, batch in parquet_batches(source, None, 8192):
-        held = pa.concat_tables([held, pa.Table.from_batches([batch]).cast(held.schema)])
-        if last := int(_document_starts(held).max(initial=0)):
-            yield ParsedBatch(held.slice(0, last), source)
-            held = held.slice(last)
-    if len(_document_starts(held)):
-        yield ParsedBatch(held, source)
+    try:
+        tables.open_part(source.location).close()  # checks the format version
+        for _, batch in parquet_batches(source, None, 8192):
+            held = pa.concat_tables([held, pa.Table.from_batches([batch]).cast(held.schema)])
+            if not _is_in_order(held):
+                raise ValueError("sentences are missing or out of order")
+            if last := int(_document_starts(held).max(initial=0)):
+                yield ParsedBatch(held.slice(0, last), source)
+                held = held.slice(last)
+        if len(held):
+            yield ParsedBatch(held, source)
+    except (ValueError, TypeError, OverflowError, pa.ArrowException) as error:
+        raise UnreadableError(f"{source.name} is not as `parse` wrote it ({error}): run `parse` again.") from error

@@ -1,59 +1,75 @@
 """Sentence boundaries in plain text, found without a model so that they are the same whatever gets parsed."""
 
 import re
+from itertools import pairwise
 
 _ABBREVIATIONS = frozenset(
     "mr mrs ms dr prof st mt ft rev gen col lt sgt capt cmdr adm gov sen rep pres hon jr sr vs v messrs "
     "jan feb aug sept oct nov dec fig vol approx cf".split()
 )
 _MAY_END_SENTENCE = frozenset("inc corp co ltd bros etc calif fla mass".split())
-_STARTERS = frozenset("the he she it they we i but a an why how what who when where this that in there nobody".split())
+_SURE_STARTERS = frozenset("he she it they we i but why there nobody".split())  # even where case tells nothing
+_STARTERS = _SURE_STARTERS | frozenset("the a an how what who when where this that in".split())
 _LINKS = frozenset("OF ON IN TO BY WITH FROM THAN".split())
-_CLOSERS = "\"'”’)\\]"
-_BOUNDARY = re.compile(rf"[.?!…]+[{_CLOSERS}]*(?=[^\S\n]+[-\"'`“‘(\[ ]*(\w+))|\n")
+_CLOSERS = "\"'”’»)\\]*_"
+_BOUNDARY = re.compile(
+    rf"([.?!…](?<![.?!…]{{2}})[.?!…]*+)((?:[{_CLOSERS}]| ''(?!\w)|&(?i:quot);){{0,8}}+)"
+    r"(?=[^\S\n]++(?:[-–—\"'`“‘«(\[*_$£€#@ ]|&(?i:quot);){0,20}+(\w+))|\n"
+)
+_LAST_WORD = re.compile(r"(?:\w[\w.'’&]*)?\Z")
+_LINE_BREAK = re.compile("[\r\x85\u2028\u2029]")
+_WIDEST_WRAP = 200
 _ENDS_SENTENCE = re.compile(rf"[.?!…:][{_CLOSERS} ]*$")
 _SPEECH_TAG = re.compile(r"\s*(\w+ ){0,2}(said|says|asked|asks|wondered|cried|replied|demanded)\b ?[.,]", re.IGNORECASE)
-_LINE = re.compile(r"[^\r\n]+")
+_LINE = re.compile("[^\r\n\x85\u2028\u2029]+")
 
 
 def sentence_spans(text: str) -> list[tuple[int, int]]:
     """In text where every line break ends a sentence."""
-    edges = [0, *(match.end() for match in _BOUNDARY.finditer(text) if _ends_sentence(text, match)), len(text)]
-    return [(start, end) for start, end in zip(edges, edges[1:], strict=False) if text[start:end].strip()]
+    cased = not (text.islower() or text.isupper())
+    edges = [0, *(match.end() for match in _BOUNDARY.finditer(text) if _ends_sentence(text, match, cased)), len(text)]
+    return [(start, end) for start, end in pairwise(edges) if text[start:end].strip()]
 
 
 def line_spans(text: str) -> list[tuple[int, int]]:
     return [match.span() for match in _LINE.finditer(text) if not match[0].isspace()]
 
 
-def _ends_sentence(text: str, match: re.Match[str]) -> bool:
-    mark, following, at = match[0], match[1], match.start()
-    if mark == "\n":
+def _ends_sentence(text: str, match: re.Match[str], cased: bool) -> bool:
+    if match[0] == "\n":
         return True
-    if mark[0] != ".":
-        return not following[0].islower() and not (len(mark) > 1 and _SPEECH_TAG.match(text, match.end()))
-    if mark.startswith(".."):
-        return following.lower() in _STARTERS and not following.islower()
-    before = text[max(at - 12, 0) : at].rpartition(" ")[2].lstrip("\"'`“‘([\n").lower()
+    (mark, closers, following), at = match.groups(), match.start()
+    small = cased and following[0].islower()
+    if "?" in mark or "!" in mark:
+        if (closers or small) and _SPEECH_TAG.match(text, match.end()):
+            return False
+        return not small or (not closers and ("?" in mark or following in _STARTERS))  # not "Yahoo! shares"
+    starter = not small and following.lower() in (_STARTERS if cased else _SURE_STARTERS)
+    if mark != "." or text.endswith(". ", 0, at):  # an ellipsis
+        return starter
+    before = _word_before(text, at)
     if before in _ABBREVIATIONS or (before == "no" and following.isdigit()):
         return False
-    if (len(before) == 1 and before.isalpha()) or before[-2:-1] == "." or before in _MAY_END_SENTENCE:
-        return following.lower() in _STARTERS and not following.islower()  # initials, "U.S.", "Inc."
-    return len(before) > 3 or not following[0].islower() or following in _STARTERS
+    if (len(before) == 1 and before.isalpha()) or re.search(r"\.[a-z]$", before) or before in _MAY_END_SENTENCE:
+        return starter  # initials, "U.S.", "Inc."
+    return not small or not 0 < len(before) <= 3 or following in _STARTERS
+
+
+def _word_before(text: str, at: int) -> str:
+    return _LAST_WORD.findall(text, max(at - 12, 0), at)[0].lower()
 
 
 def unwrapped(text: str) -> str:
     """The same text, character for character, with spaces for the line breaks that only wrap a paragraph."""
-    text = text.replace("\r\n", " \n").replace("\r", "\n")
+    text = _LINE_BREAK.sub("\n", text.replace("\r\n", " \n"))
     lines = text.split("\n")
     filled = [n for n, line in enumerate(lines) if line.strip()]
-    open_ended = [(n, after) for n, after in zip(filled, filled[1:], strict=False) if not _is_closed(lines[n])]
+    open_ended = {n: after for n, after in pairwise(filled) if not _is_closed(lines[n])}
     if not open_ended:
         return text
-    lengths = sorted(len(lines[n].rstrip()) for n in filled)
-    width = lengths[min(len(lengths) * 9 // 10, len(lengths) - 1)]
-
-    capitals = text[:10_000].isupper()
+    width = sorted(len(lines[n].rstrip()) for n in filled)[len(filled) * 9 // 10]
+    spacing = min(after - n for n, after in open_ended.items())  # 2 if a blank line follows every line
+    capitals, marks = text.isupper(), sum(map(text.count, ".?!"))
 
     def is_full(n: int, after: int) -> bool:
         """The next line's first word would hardly have fitted."""
@@ -61,25 +77,30 @@ def unwrapped(text: str) -> str:
 
     def runs_on(n: int, after: int) -> bool:
         if capitals:
-            return not _LINKS.isdisjoint((lines[n].split()[-1], lines[after].split()[0]))
-        return lines[after].lstrip()[0].islower()
+            return not _LINKS.isdisjoint((lines[n].rsplit(None, 1)[-1], lines[after].split(None, 1)[0]))
+        return lines[after].lstrip()[0].islower() or _ends_in_abbreviation(lines[n])
 
-    wraps = sum(is_full(*pair) and (width >= 30 or runs_on(*pair)) for pair in open_ended if pair[1] == pair[0] + 1)
-    adjacent = sum(after == n + 1 for n, after in open_ended)
-    cased = not text[:10_000].islower()
-    wrapped = wraps >= 0.6 * adjacent if adjacent else cased
+    adjacent = [(n, after) for n, after in open_ended.items() if after - n == spacing]
+    wraps = sum(is_full(*pair) and (width >= 30 or runs_on(*pair)) for pair in adjacent)
+    # Without punctuation, only many full lines tell a paragraph from utterances.
+    wrapped = width <= _WIDEST_WRAP and wraps >= (0.6 * len(adjacent) if marks else max(0.9 * len(adjacent), 5))
+    # In chat and transcripts, a small letter at the start of a line says nothing.
+    openings = [filled[0], *(after for n, after in pairwise(filled) if n not in open_ended)]
+    small = sum(lines[n].lstrip()[0].islower() for n in openings)
+    prose = 3 * small < len(openings) and (wrapped or 4 * marks >= len(filled))
     ends = ["\n"] * (len(lines) - 1) + [""]
-    for n, after in zip(filled, filled[1:], strict=False):
-        if after == n + 1:
-            soft = (wrapped and adjacent and is_full(n, after)) or (
-                cased and runs_on(n, after) and not _is_closed(lines[n])
-            )
-        else:
-            soft = not adjacent and wrapped and runs_on(n, after) and not _is_closed(lines[n])
-        if soft:
-            ends[n:after] = " " * (after - n)
+    for n, after in pairwise(filled):
+        if after - n == spacing and (
+            (wrapped and is_full(n, after)) or (prose and n in open_ended and runs_on(n, after))
+        ):
+            ends[n:after] = " " * spacing
     return "".join(line + end for line, end in zip(lines, ends, strict=True))
 
 
 def _is_closed(line: str) -> bool:
-    return bool(_ENDS_SENTENCE.search(line.rstrip()[-8:]))
+    return bool(_ENDS_SENTENCE.search(line.rstrip()[-8:])) and not _ends_in_abbreviation(line)
+
+
+def _ends_in_abbreviation(line: str) -> bool:
+    line = line.rstrip()
+    return line.endswith(".") and _word_before(line, len(line) - 1) in _ABBREVIATIONS

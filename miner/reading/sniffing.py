@@ -17,23 +17,22 @@ UNPARSED = ("sgml", "text", "lines", "jsonl", "parquet")
 _HEAD_BYTES = 1 << 16
 _PAPERWORK = re.compile(
     r"(\d*[-_]?read_?me|licen[cs]e|copying|changelog|manifest|makefile|_success|(md5|sha\d*)sums?|checksums?|thumbs\.db"
-    r"|desktop\.ini)(\.\w+)?|.*\.(dtd|md5|sha\d*|log|py|sh)",
+    r"|desktop\.ini)(\.\w+)*|.*\.(dtd|md5|sha\d*|log|py|sh)",
     re.IGNORECASE,
 )
 _SIGNATURES = {
     rb"%PDF-": "a PDF. Save its text as plain text",
-    rb"PK\x03\x04|Rar!|7z\xbc\xaf|(?s:.{257})ustar": "an archive or an office document. Unpack it, or save it as text",
+    rb"PK\x03\x04": "an archive or an office document. Unpack it, or save it as text",
+    rb"Rar!\x1a|7z\xbc\xaf|(?s:.{257})ustar {0,2}\x00": "an archive. Unpack it",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|\x7fELF|\xd0\xcf\x11\xe0|SQLite format|\{\\rtf": "no text file. Convert it",
     rb"(?i)\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)": "a web page. Extract its text",
-    rb"\s*(\[\s*\{\s*\"|\{\s*\n\s*\")": "JSON, but not a document a line. Write it as JSON Lines",
+    rb'\s*(\[\s*([{\[]|"[^"]*"\s*,)|\{[ \t]*[\r\n])\s*"': "JSON, but not a document a line. Write it as JSON Lines",
 }
-_PATTERNS = {
-    "gigaword": rb"(?s)(?=.*<(DOC|document)[\s>]).*?<sentences?[\s>/]|[^<]{0,4000}<FILE[ >]",
-    "sgml": rb"(?is)\s*(<[^>]*>\s*){0,4}<DOC[\s>]|.*?\n<DOC id=",
-    "jsonl": rb'\s*\{\s*"|(?s:.*?)\n\{"[^\n]*\}\r?\n',
-    "conllu": rb"\s*(#[^\r\n]*\s+)*1(-\d+)?([\t ]+[^\t\r\n ]+){5}[\t ]+(\d+|_)[\t ]|(?s:.*?)\n1(\t[^\t\n]*){9}\n",
-    "trees": rb"\s*((#|\*x\*|;;)[^\r\n]*\s+)*\(\s*[A-Z0-9-]*\s*\(\s*[^\s()]+\s+[^)]*\)",
-}
+_JSON_LINE = re.compile(rb"""\s*\{\s*("[^"]*"|'[^']*')\s*:""")
+_WORD_LINE = re.compile(rb"\s*\d[\d.-]*((\t[^\t]*){5}\t(\d+|_)\t|( +\S+){5} +(\d+|_)( +\S+){3}\s*$)")
+_LEAF = re.compile(rb"\([^\s()]+\s+[^\s()]+\s*\)")
+_GIGAWORD = re.compile(rb"(?s)(?=.*<(DOC|document)[\s>]).*?<sentences?[\s>/]|[^<]{0,4000}<FILE[ >]")
+_SGML = re.compile(rb"(?is)\s*(<[^>]*>\s*){0,4}<DOC[\s>]|.*?[\r\n]<DOC id=")
 
 
 class NotCorpusError(MinerError):
@@ -60,24 +59,40 @@ def sniff(source: Source, start: bytes) -> str:
         if source.size == 0 and source.name.endswith((".gz", ".bz2", ".xz", ".zst")):
             raise UnreadableError(f"{source.name} is empty: copy or download it again.")
         kind = "empty"
-    found = None if kind else next((name for name, pattern in _PATTERNS.items() if re.match(pattern, start)), None)
-    if found == "sgml" and re.search(rb"<P>\s*\( \(", start):  # trees under <TEXT>, and a first document that is long
-        return "gigaword"
-    if found == "gigaword" and re.search(rb"<P>\s*[^\s(<]", start) and not re.search(rb"<sentences?[\s>/]", start):
-        return "sgml"
-    if found:
+    if not kind and (found := _layout(start)):
         return found
     if not kind and len(re.findall(rb"[\x00-\x08\x0e-\x19]", start)) > len(start) / 50:
         raise UnreadableError(
             f"{source.name} is neither text nor compressed in a known way: copy it again, or remove it."
         )
-    if not kind and re.match(rb"\s*<[?!]?\w+[^>]*>\s*<", start):
+    if not kind and re.match(rb"\s*<(!--|[?!]?\w)[^>]*>\s*<", start):
         kind = "XML of another kind. Extract its text"
     if not kind and re.search(r"\.[ct]sv(\.\w+)?$", source.name, re.IGNORECASE):
         kind = "a table. Write it as JSON Lines or Parquet"
     if kind:
         raise NotCorpusError(f"{source.name} is not mined: it is {kind}.")
     return "text"
+
+
+def _layout(start: bytes) -> str | None:
+    """Most lines decide, so that neither a heading nor a quoted example misleads."""
+    lines = [line for line in start.splitlines() if line.strip() and not line.startswith((b"#", b"*x*", b";;"))]
+
+    def mostly(pattern: re.Pattern[bytes]) -> bool:
+        return 2 * sum(bool(pattern.match(line)) for line in lines) >= max(len(lines), 1)
+
+    if _JSON_LINE.match(start) or mostly(_JSON_LINE):
+        return "jsonl"
+    if mostly(_WORD_LINE) or re.match(rb"\s*# ?(newdoc|sent_id|global\.columns)\b", start):
+        return "conllu"
+    if _GIGAWORD.match(start):
+        raw = re.search(rb"<(P|TEXT)>\s*[^\s(<]", start) and b"<tokens" not in start
+        return "sgml" if raw else "gigaword"
+    if _SGML.match(start):  # with trees under <TEXT>, it is annotated and its first document is long
+        return "gigaword" if re.search(rb"<P>\s*\( \(", start) else "sgml"
+    body = b" ".join(lines)
+    nested = re.search(rb"\([^\s()]*\s*\(", body)
+    return "trees" if nested and 8 * len(_LEAF.findall(body)) >= len(body.split()) else None
 
 
 def parquet_schema(source: Source) -> pa.Schema:

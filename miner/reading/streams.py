@@ -22,6 +22,7 @@ _DECOMPRESSORS: dict[bytes, Any] = {
     b"BZh": bz2.BZ2File,
     b"\xfd7zXZ\x00": lzma.LZMAFile,
     b"\x28\xb5\x2f\xfd": lambda file: pa.CompressedInputStream(file, "zstd"),
+    b"\x50\x2a\x4d\x18": lambda file: pa.CompressedInputStream(file, "zstd"),  # as pzstd writes it
 }
 
 
@@ -125,6 +126,8 @@ def _as_utf8(content: Any) -> Any:
     head = content.read(4)
     if head.startswith(codecs.BOM_UTF8):
         return _Joined(head[3:], content)
+    if head in (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE):
+        return _Transcoded(_Joined(head, content), "utf-32")
     for encoding, mark, zeros in (("utf-16-le", b"\xff\xfe", head[1::2]), ("utf-16-be", b"\xfe\xff", head[::2])):
         if head.startswith(mark) or (zeros == b"\0\0" and head.count(0) == 2):
             return _Transcoded(_Joined(head.removeprefix(mark), content), encoding)

@@ -13,11 +13,13 @@ from miner.reading.segments import sentence_spans, unwrapped
 from miner.reading.streams import Stream
 from miner.reading.unparsed import Text
 
-_TEXT_BOUNDARIES = (rb"\n(?=\r?\n)", rb"(?<=[.?!\"])[\r\n]", rb"[\r\n]", rb"[.?!](?= )", rb"\s")
+_TEXT_BOUNDARIES = (rb"\n(?=\r?\n)", rb"[.?!\"][\r\n]", rb"[\r\n]", rb"[.?!](?= )", rb"\s")
 _DOCUMENT = re.compile(rb"(?=<DOC[\s>])|(?<=</DOC>)", re.IGNORECASE)
-_OPENING = re.compile(r"<DOC\b([^<>]*)>", re.IGNORECASE)
-_BODY = re.compile(r"<TEXT>(.*)</TEXT>", re.IGNORECASE | re.DOTALL)
-_PARAGRAPH = re.compile(r"</?(?:P|TEXT)>", re.IGNORECASE)
+_OPENING = re.compile(r"<DOC\b([^<>]{0,2000})>", re.IGNORECASE)
+_TEXT_TAG = re.compile(r"<(/?)TEXT(?:\s[^<>]*)?>", re.IGNORECASE)
+_PARAGRAPH = re.compile(r"</?(?:P|TEXT)(?:\s[^<>]*)?>", re.IGNORECASE)
+# Only with quoted attributes: newswire has angle brackets of its own, as in "<Acme Inc>".
+_MARKUP = re.compile(r"""<!--[^<>]*-->|</\w+>|<\w+(?:\s+\w+=(?:"[^"<>]*"|'[^'<>]*'))+\s*/?>|<(?i:b|i|em|br ?/?)>""")
 
 
 def read_text(stream: Stream, by_line: bool) -> Iterator[Text | Problem]:
@@ -42,19 +44,31 @@ def read_sgml(stream: Stream) -> Iterator[Text | Problem]:
 
 
 def _sgml_document(content: str, shard: str, place: int) -> Text | Problem | None:
-    opening, body, closed = _OPENING.match(content), _BODY.search(content), content[-6:].upper() == "</DOC>"
+    opening, closed = _OPENING.match(content), content[-6:].upper() == "</DOC>"
     if not (opening or closed or _PARAGRAPH.search(content) or content[:4].upper() == "<DOC"):
         return None  # a wrapper or a log line
     document = opening_tag(opening[1].strip() if opening else "", shard, place)
-    if not (opening and closed) or (not body and _PARAGRAPH.search(content)):
+    tags = list(_TEXT_TAG.finditer(content))
+    paired = [tag[1] for tag in tags] == ["", "/"] * (len(tags) // 2)
+    if not (opening and closed and paired) or (not tags and _PARAGRAPH.search(content)):
         detail = (
             f"The document at byte {place} is skipped: its <DOC> or <TEXT> tags do not pair up. Mend or replace it."
         )
         return Problem(shard, document.doc_id, errors.DAMAGED, detail)
-    text = body[1] if body else ""
-    if _PARAGRAPH.search(text):
-        text = _PARAGRAPH.sub(lambda tag: "\n" * len(tag[0]), text.replace("\r", " ").replace("\n", " "))
-    else:
-        text = unwrapped(text)
-    text = " " * (body.start(1) if body else 0) + text
+    bodies = [(start.end(), end.start()) for start, end in zip(tags[::2], tags[1::2], strict=True)]
+    if not tags and not content[opening.end() :].lstrip().startswith("<"):  # bare text, as WikiExtractor writes it
+        bodies = [(opening.end(), len(content) - 6)]
+    gaps = [0, *(end for _, end in bodies)]
+    text = "".join(
+        "\n".rjust(start - gap) + _body(content[start:end]) for gap, (start, end) in zip(gaps, bodies, strict=False)
+    )
     return Text(document, text, sentence_spans(text), entities=True)
+
+
+def _body(content: str) -> str:
+    """Character for character, without tags, and with line breaks only between paragraphs."""
+    if _PARAGRAPH.search(content):
+        content = _PARAGRAPH.sub(lambda tag: "\n" * len(tag[0]), content.replace("\r", " ").replace("\n", " "))
+    else:
+        content = unwrapped(content)
+    return _MARKUP.sub(lambda tag: " " * len(tag[0]), content)

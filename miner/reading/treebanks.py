@@ -15,16 +15,21 @@ from miner.reading.chunks import chunks, part_name
 from miner.reading.streams import Stream
 from miner.sluices.prefilter import WH_WORD
 from miner.syntax.sentences import BadSentenceError, Sentence, Sentences, Word
+from miner.syntax.tag import NAMES
+from miner.syntax.trees import FAULTS, TOO_DEEP
 
-NEWDOC = re.compile(rb"^#\s*newdoc\b(?:\s+id\s*=)?(.*)", re.MULTILINE)
+NEWDOC = re.compile(rb"^#[\t ]*newdoc(?:[\t _]+id[\t ]*=|\b)(.*)", re.MULTILINE)
+_JOINT = re.compile(rb"\xef\xbb\xbf(?=[#(]|1[-\t ])")
 _FIRST_WORD = re.compile(r"^(?=1[\t ])", re.MULTILINE)
 _WORD_LINE = re.compile(r"^\d+[\t ]", re.MULTILINE)
+_KNOWN_TAGS = frozenset(" ".join(NAMES.values()).upper().split())
 _VERB_FORMS = {"VerbForm=Inf": "VB", "VerbForm=Ger": "VBG", "VerbForm=Part": "VBN", "Mood=Imp": "VB"}
 _LEAF = re.compile(r"\(([^\s()]+)\s+([^\s()][^()]*)\)")
 _TRACE = re.compile(r"\(-NONE-\s[^()]*\)")
 _EMPTIED = re.compile(r"\([^\s()]*\s*\)")
 _FUNCTION_TAGS = re.compile(r"\(([A-Z]+)[-=|][^\s()]*")
 _COMMENT = re.compile(r"^(#|\*x\*|;;).*", re.MULTILINE)
+_TOO_LONG = f"it is longer than {limits.SENTENCE_TOKENS} tokens"
 
 
 class TreebankBatch(Batch):
@@ -42,7 +47,7 @@ class TreebankBatch(Batch):
 
     def _looks_sound(self, block: str) -> bool:
         if self.convert is _tree:
-            return block.count("(") == block.count(")")
+            return block.count("(") == block.count(")") and block.lstrip().startswith("(")
         return all(line.count("\t") == 9 for line in block.split("\n") if line.strip() and line[0] != "#")
 
     def read(self, numbers: Array) -> Sentences:
@@ -51,16 +56,15 @@ class TreebankBatch(Batch):
             try:
                 sentences.append(self.convert(self.blocks[number]))
             except BadSentenceError as error:
-                self.skip_sentence(
-                    self.documents[owner], number - self.firsts[owner], errors.DAMAGED, f"{error}. Mend it"
-                )
+                reason = errors.OVER_LIMIT if str(error) in (_TOO_LONG, FAULTS[TOO_DEEP]) else errors.DAMAGED
+                self.skip_sentence(self.documents[owner], number - self.firsts[owner], reason, f"{error}. Mend it")
                 sentences.append(Sentence.of([]))
         return Sentences.of(sentences)
 
 
 def _lines(content: bytes) -> bytes:
-    """With line feeds only, and as long as before."""
-    return content.replace(b"\r\n", b"\n\n").replace(b"\r", b"\n")
+    """With line feeds only, without the byte-order marks of files that were joined, and as long as before."""
+    return _JOINT.sub(b"\n\n\n", content).replace(b"\r\n", b"\n\n").replace(b"\r", b"\n")
 
 
 def read_conllu(stream: Stream, has_newdoc: bool) -> Iterator[Batch | Problem]:
@@ -94,7 +98,7 @@ def _conllu_sentence(block: str) -> Sentence:
         _, form, lemma, universal, penn, features, head, relation = columns[:8]
         if not re.fullmatch(r"[0-9]{1,5}", head):
             raise BadSentenceError("it has no dependencies; to have it parsed, give its tokens as JSON Lines")
-        if penn == "_":
+        if penn == "_" or (universal != "_" and penn.upper() not in _KNOWN_TAGS):  # some treebanks have their own
             finer = (
                 tag for feature, tag in _VERB_FORMS.items() if feature in features and universal in ("VERB", "AUX")
             )
@@ -116,8 +120,9 @@ def read_trees(stream: Stream) -> Iterator[Batch | Problem]:
 
 
 def _split_trees(text: str) -> list[str]:
-    """Trees start in the first column, which confines damage to one; failing that, where the brackets balance."""
-    pieces = re.split(r"\n(?=\()", text)
+    """Trees start in the same column, which confines damage to one; failing that, where the brackets balance."""
+    first = re.search(r"(?m)^[\t ]{0,80}(?=\()", text)
+    pieces = re.split(rf"\n(?=[\t ]{{0,{len(first[0]) if first else 0}}}\()", text)
     if 2 * sum(piece.count("(") != piece.count(")") for piece in pieces) > len(pieces):
         pieces = [text]
     trees = []
@@ -133,6 +138,8 @@ def _split_trees(text: str) -> list[str]:
 
 
 def _tree(block: str) -> Sentence:
+    if len(block) > 500 * limits.SENTENCE_TOKENS:  # before the passes below
+        raise BadSentenceError(_TOO_LONG)
     tree, changes = _TRACE.subn("", _FUNCTION_TAGS.sub(r"(\1", block))
     for _ in range(limits.TREE_DEPTH if changes else 0):
         tree, changes = _EMPTIED.subn("", tree)
@@ -146,7 +153,7 @@ def _tree(block: str) -> Sentence:
 
 def _checked(words: list[Word], tree: str = "") -> Sentence:
     if len(words) > limits.SENTENCE_TOKENS:
-        raise BadSentenceError(f"it is longer than {limits.SENTENCE_TOKENS} tokens")
+        raise BadSentenceError(_TOO_LONG)
     return Sentence.of(words, tree)
 
 

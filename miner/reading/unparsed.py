@@ -18,8 +18,20 @@ from miner.sluices.prefilter import WH_WORD, may_be_sluice
 from miner.syntax.sentences import Sentence, Sentences, Word
 
 _ASCII_LOWER = bytes.maketrans(bytes(range(65, 91)), bytes(range(97, 123)))
-_UNTIDY = r"\s{2,}|[^\S ]|``|''|[\u00ad\u200b\ufeff\x00-\x08]"
+_UNTIDY = r"\s{2,}|[^\S ]|``|''|[\u00ad\u200b\ufeff\x00-\x08\x0e-\x1b]"
 _UNTIDY_TEXT, _UNTIDY_SGML = re.compile(_UNTIDY), re.compile(rf"{_UNTIDY}|&#?\w{{1,8}};")
+
+
+def _count_words(text: str, step: int = 1 << 20) -> int:
+    """In pieces, since a list of all the words takes ten times the text's memory."""
+    starts = range(0, len(text), step)
+    divided = sum(not (text[at - 1].isspace() or text[at].isspace()) for at in starts[1:])
+    return sum(len(text[at : at + step].split()) for at in starts) - divided
+
+
+def _usual(match: re.Match[str]) -> str:
+    odd = match[0]
+    return html.unescape(odd) if odd[0] == "&" else '"' * (odd[0] in "`'") or " " * odd.isspace()
 
 
 @dataclass(frozen=True)
@@ -32,7 +44,7 @@ class Text:
 
     def __post_init__(self) -> None:
         self.document.sentences = len(self.spans)
-        self.document.tokens = len(self.text.split()) if self.tokens is None else sum(map(len, self.tokens))
+        self.document.tokens = _count_words(self.text) if self.tokens is None else sum(map(len, self.tokens))
 
     @classmethod
     def of(cls, document: Document, text: str, by_line: bool = False) -> "Text":
@@ -44,6 +56,10 @@ class Text:
         lines = [" ".join(words) + "\n" for words in tokens]
         edges = [0, *accumulate(map(len, lines))]
         return cls(document, "".join(lines), list(zip(edges, edges[1:], strict=False)), tokens)
+
+    @property
+    def untidy(self) -> re.Pattern[str]:
+        return _UNTIDY_SGML if self.entities else _UNTIDY_TEXT
 
     def wh_words(self) -> Iterator[tuple[int, int, int]]:
         """The sentence, start and end of each."""
@@ -57,9 +73,8 @@ class Text:
         """A sentence with single spaces, plain quotes and no entities; and each character's place in the original."""
         start, end = self.spans[sentence]
         text, places = "", []
-        for match in (_UNTIDY_SGML if self.entities else _UNTIDY_TEXT).finditer(self.text, start, end):
-            odd = match[0]
-            usual = html.unescape(odd) if odd[0] == "&" else '"' * (odd[0] in "`'") or " " * odd.isspace()
+        for match in self.untidy.finditer(self.text, start, end):
+            usual = _usual(match)
             text += self.text[start : match.start()] + usual
             places += [*range(start, match.start()), *range(match.start(), match.start() + len(usual))]
             start = match.end()
@@ -80,12 +95,14 @@ class TextBatch(Batch):
         for text, first in self._each():
             for n, start, end in text.wh_words():
                 low, high = text.spans[n]
+                if first + n in found:
+                    continue
                 sides = (
                     text.text[max(low, start - 80) : start],
                     text.text[start:end],
                     text.text[end : min(high, end + 120)],
                 )
-                if may_be_sluice(*(side.lower() for side in sides)):
+                if may_be_sluice(*(text.untidy.sub(_usual, side).lower() for side in sides)):
                     found.add(first + n)
         return np.array(sorted(found), np.int64)
 

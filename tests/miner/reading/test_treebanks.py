@@ -34,6 +34,8 @@ def found(tmp_path, content):
     "change",
     [
         lambda text: text,
+        lambda text: text.replace("# newdoc id", "\ufeff# newdoc_id"),
+        lambda text: re.sub(r"\tVB\w?\t", "\tV\t", text),  # a treebank's own tags
         lambda text: text.replace("\n", "\r\n"),
         lambda text: text.replace("\t", "  "),
         lambda text: text.replace("\n\n", "\n").rstrip(),
@@ -70,8 +72,9 @@ def test_trees_give_what_gigaword_gives(tmp_path, joint):
     assert found(tmp_path, joint.join(trees))[1:] == ([phrases(tree(brackets)) for brackets in trees], [])
 
 
-def test_an_unbalanced_tree_costs_only_itself(tmp_path):
-    trees = shards.stories()[0][2]
+@pytest.mark.parametrize("indent", ["", "  "])
+def test_an_unbalanced_tree_costs_only_itself(tmp_path, indent):
+    trees = [indent + brackets for brackets in shards.stories()[0][2]]
     _, sentences, problems = found(tmp_path, "\n".join([trees[0][:-1], *trees[1:]]))
     assert sentences[1:] == [phrases(tree(brackets)) for brackets in trees[1:]]
     assert ["Sentence 0" in problem.detail for problem in problems] == [True]

@@ -17,6 +17,7 @@ from miner.reading.formats import Reading, read_sources
 from miner.reading.inputs import find_sources
 from miner.reading.segments import sentence_spans, unwrapped
 from miner.sluices.prefilter import WH_WORD, may_be_sluice
+from tests.helpers import read_file
 
 SENTENCES = [
     "Mr. Okafor's café in the U.S. Virgin Islands closed on Jan. 5 after 3.5 years.",
@@ -52,6 +53,8 @@ SAVED = {
     "BOM": PARAGRAPH.encode("utf-8-sig"),
     "UTF-16": PARAGRAPH.encode("utf-16"),
     "UTF-16 without a mark": PARAGRAPH.encode("utf-16-be"),
+    "UTF-32": PARAGRAPH.encode("utf-32"),
+    "wrapped and double-spaced": textwrap.fill(PARAGRAPH, 40).replace("\n", "\n\n").encode(),
     "Windows-1252": PARAGRAPH.encode("cp1252"),
     "no-break spaces": PARAGRAPH.replace(" ", "\xa0", 3).encode(),
     "gzip": gzip.compress(PARAGRAPH.encode()),
@@ -60,6 +63,11 @@ SAVED = {
     "zstd": zstandard.compress(PARAGRAPH.encode()),
     "SGML": sgml("x", "".join(f"<P>\n{textwrap.fill(line, 25)}\n</P>\n" for line in SENTENCES)).encode("cp1252"),
     "SGML without paragraphs": sgml("x", textwrap.fill(PARAGRAPH, 50)).encode(),
+    "SGML with attributes": sgml("x", f'<P n="1"><B>{PARAGRAPH}</B></P>').encode(),
+    "SGML with two texts": sgml("x", "</TEXT><NOTE>No.</NOTE><TEXT>".join(SENTENCES)).encode(),
+    "a doc of bare text": f'<doc id="1" title="Rent">\n{PARAGRAPH}\n</doc>'.encode(),
+    "pzstd": b"\x50\x2a\x4d\x18\4\0\0\0size" + zstandard.compress(PARAGRAPH.encode()),
+    "JSON Lines with other sentences": json.dumps({"text": PARAGRAPH, "sentences": []}).encode(),
     "JSON Lines": json.dumps({"id": 1, "text": PARAGRAPH}).encode(),
     "JSON Lines of sentences": json.dumps({"id": 1, "sentences": SENTENCES}).encode(),
 }
@@ -79,6 +87,69 @@ def test_capitals_keep_their_sentence_boundaries():
 def test_utterances_without_punctuation_stay_apart():
     lines = "I am leaving now\nWhy\nBecause the last bus goes at ten and I want to be on it\nStay\nNo"
     assert unwrapped(lines) == lines
+
+
+@pytest.mark.parametrize(
+    ("joint", "sentences"),
+    [
+        ("\n", ["It closed.", "Mr. Lind left."]),
+        ("\n", ["I think I left it there", "why", "because it was heavy", "ok"]),
+        ("\n", ["I am leaving this town tonight for good", "Why"]),
+        ("\u2028", ["It closed", "Why"]),
+        (" ", ["who did it?", "nobody knows.", "we got it.", "so?"]),
+        (" ", ["He left .", "`` Why ? ''", "Nobody knows . . . not yet ."]),
+        (" ", ["&quot;It broke.&quot;", "$5 was lost.", "Yahoo! shares fell."]),
+        (" ", ["IT GREW IN THE U.S. IN 1990.", "WHY?"]),
+    ],
+)
+def test_sentence_boundaries(joint, sentences):
+    text = unwrapped(joint.join(sentences))
+    assert [text[start:end].strip() for start, end in sentence_spans(text)] == sentences
+
+
+def test_a_line_that_ends_in_a_title_runs_on():
+    assert unwrapped("They asked Mr.\nLind why.") == "They asked Mr. Lind why."
+
+
+@pytest.mark.parametrize(
+    ("content", "kind"),
+    [
+        ("# A heading \n" * 60 + PARAGRAPH, "text"),
+        ("1 In the spring of about 1990 it closed.", "text"),
+        ("((Harbour newsroom))\n" + PARAGRAPH, "text"),
+        ('It sent this:\n{"id": 1}\n' + PARAGRAPH, "text"),
+        ("x" * 255 + " mustard", "text"),
+        ('{"text": "A <DOC id=1> holds a <sentence>."}', "jsonl"),
+        ("My trees\n(S (NP (PRP It)) (VP (VBD broke)))", "trees"),
+    ],
+)
+def test_a_format_is_told_from_most_of_the_content(tmp_path, content, kind):
+    (tmp_path / "x").write_text(content)
+    assert Reading().format_of(find_sources([str(tmp_path)])[0]) == kind
+
+
+def test_a_format_that_finds_no_sentence_is_named(tmp_path):
+    (tmp_path / "x").write_text(sgml("x", PARAGRAPH))
+    assert [problem.reason for problem in read_file(tmp_path, format="gigaword")[1]] == ["not a corpus"]
+
+
+def test_half_a_surrogate_pair_is_replaced(tmp_path):
+    (tmp_path / "x").write_text('{"id": "a", "text": "Why \\ud83d?"}')
+    assert texts(tmp_path) == ([("a", ["Why \ufffd?"])], [])
+
+
+def test_dates_are_read_where_their_order_is_certain(tmp_path):
+    dates = ["2001-03-05T10:00", 20010305, "2001/3/5", "5 Mar 2001", "March 5, 2001", "05/03/2001"]
+    (tmp_path / "x").write_text("\n".join(json.dumps({"text": "One.", "date": date}) for date in dates))
+    (batch,) = read_sources(find_sources([str(tmp_path)]), Reading())
+    assert [str(document.date) for document in batch.documents] == ["2001-03-05"] * 5 + ["None"]
+
+
+def test_an_impossible_date_costs_only_its_row(tmp_path):
+    dates = pa.array([2**30, 0], pa.date32())
+    pq.write_table(pa.table({"id": [b"a", b"b"], "text": ["One.", "Two."], "date": dates}), tmp_path / "x")
+    documents, problems = texts(tmp_path)
+    assert (documents, len(problems)) == ([("b", ["Two."])], 1)
 
 
 def test_sgml_entities_quotes_and_damage(tmp_path):
@@ -132,6 +203,20 @@ def test_ranges_divide_a_file_without_loss_or_repeat(tmp_path, monkeypatch, seed
     pieces = [replace(source, start=start, stop=start + step) for start in range(0, len(content) + step, step)]
     assert texts(pieces) == texts([source])
     assert "".join("".join(s).replace(" ", "") for _, s in texts(pieces)[0]) == "".join(bodies).replace(" ", "")
+
+
+@pytest.mark.parametrize("limit", [150, 10_000])
+def test_tasks_agree_on_every_edge(tmp_path, monkeypatch, limit):
+    monkeypatch.setattr(chunks, "CHUNK_BYTES", 32)
+    monkeypatch.setattr(chunks, "_REACH", 12)
+    monkeypatch.setattr(limits, "RECORD_BYTES", limit)
+    chance = random.Random(limit)
+    for _ in range(60):
+        words = ("x" * chance.choice([1, 3, 5, 50, 300]) + chance.choice([" ", ".\n", "\n", "\n\n"]) for _ in range(12))
+        (tmp_path / "x").write_text("".join(words))
+        source, step = find_sources([str(tmp_path)])[0], 32 * chance.randrange(1, 4)
+        pieces = [replace(source, start=start, stop=start + step) for start in range(0, source.size, step)]
+        assert texts(pieces, format="text") == texts([source], format="text")
 
 
 def test_an_oversized_record_is_refused_and_its_neighbours_kept(tmp_path, monkeypatch):
