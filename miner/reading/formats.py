@@ -91,7 +91,7 @@ def _items(source: Source, reading: Reading) -> Iterator[Batch | Text | Problem]
         for item in _read(source, kind, reading):
             empty = empty and _is_empty(item)
             yield item
-        if empty and source.stop is None and not source.start and kind not in ("parsed", "parquet"):
+        if empty and source.stop is None and not source.start and kind not in ("parsed", "parquet", "jsonl"):
             raise NotCorpusError(f"{source.name} is not mined: read as {kind}, it holds no sentence. Check --format.")
     except MinerError as error:
         if not (source.start and isinstance(error, NotCorpusError)):
