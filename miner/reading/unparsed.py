@@ -20,6 +20,12 @@ from miner.syntax.sentences import Sentence, Sentences, Word
 _ASCII_LOWER = bytes.maketrans(bytes(range(65, 91)), bytes(range(97, 123)))
 _UNTIDY = r"\s{2,}|[^\S ]|``|''|[\u00ad\u200b\ufeff\x00-\x08\x0e-\x1b]"
 _UNTIDY_TEXT, _UNTIDY_SGML = re.compile(_UNTIDY), re.compile(rf"{_UNTIDY}|&#?\w{{1,8}};")
+_CONTRACTION = re.compile(r"\b(?:[A-Z]+'(?:T|S|RE|VE|LL|D|M)|CANNOT)\b")
+
+
+def _for_tokenizer(line: str) -> str:
+    """As long as before. Tokenizers divide "don't", but not "DON'T"."""
+    return _CONTRACTION.sub(lambda word: word[0].lower(), straighten(line))
 
 
 def _count_words(text: str, step: int = 1 << 20) -> int:
@@ -124,7 +130,7 @@ class TextBatch(Batch):
         short = [(t, n) for t, n in wanted if t.spans[n][1] - t.spans[n][0] <= 25 * limits.PARSED_TOKENS]
         tidied = {(id(text), n): text.tidy(n) for text, n in short if text.tokens is None}
         spans = dict(
-            zip(tidied, self.parser().tokenize([straighten(line) for line, _ in tidied.values()]), strict=True)
+            zip(tidied, self.parser().tokenize([_for_tokenizer(line) for line, _ in tidied.values()]), strict=True)
         )
         sentences = []
         for text, n in wanted:
