@@ -6,6 +6,7 @@ import threading
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 from miner.errors import MinerError
 from miner.files import Location
@@ -37,6 +38,8 @@ def _runs(pid: int) -> bool:
         return False
     except PermissionError:
         pass
+    with suppress(OSError):  # in a container, a killed process may never be reaped
+        return not Path(f"/proc/{pid}/stat").read_bytes().rpartition(b") ")[2].startswith(b"Z")
     return True
 
 

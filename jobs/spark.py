@@ -2,6 +2,7 @@
 
 import os
 import re
+import socket
 import sys
 import tempfile
 import warnings
@@ -22,6 +23,8 @@ from udfs.task import read_partition
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession
+
+warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")  # we pass it only Arrow
 
 _DEFAULTS = {
     "spark.ui.enabled": "false",
@@ -44,6 +47,32 @@ def check_ready(master: str | None) -> None:
         raise MinerError(f"{master!r} is no Spark master: give local[4], spark://host:7077, yarn or k8s://address.")
     if not _submitted():
         check_java()
+    master = master or _submitted_master()
+    if master.startswith("spark://"):
+        _check_reachable(master)
+
+
+def _submitted_master() -> str:
+    if not _submitted():
+        return ""
+    from pyspark import SparkConf, SparkContext
+
+    SparkContext._ensure_initialized()
+    return SparkConf().get("spark.master", "")
+
+
+def _check_reachable(master: str) -> None:
+    """Spark itself would try for a minute, and then fail with an unrelated error."""
+    for address in master.removeprefix("spark://").split(","):  # standby masters may be down
+        host, _, port = address.rstrip("/").rpartition(":")
+        if not (host and port.isdecimal() and int(port) < 1 << 16):
+            raise MinerError(f"{master!r} is no Spark master: give its host and port, as in spark://host:7077.")
+        try:
+            socket.create_connection((host.strip("[]"), int(port)), timeout=20).close()
+            return
+        except (OSError, UnicodeError) as error:
+            cause = error
+    raise MinerError(f"No Spark master answers at {master} ({cause}): start it, or check the address.")
 
 
 def version() -> str:
@@ -61,7 +90,6 @@ def session(job: str, master: str | None, verbose: bool) -> Iterator["SparkSessi
     if running := SparkSession.getActiveSession():
         yield running
         return
-    warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")  # we pass it only Arrow
     launch = SparkConf()
     if not _submitted():
         # The JVM only hands out tasks, so it should start fast and leave the cores to the workers.

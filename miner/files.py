@@ -5,7 +5,7 @@ import os
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
@@ -25,7 +25,8 @@ class Location:
     """A file or folder. It holds only text, so that it can be sent to executors."""
 
     path: str
-    root: str = ""  # of a URI: the scheme, bucket and options, which may hold keys and are never shown or stored
+    # Of a URI: the scheme, bucket and options, which may hold keys and are never shown or stored.
+    root: str = field(default="", repr=False)
 
     @classmethod
     def of(cls, name: "str | os.PathLike[str]") -> "Location":
