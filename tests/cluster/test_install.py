@@ -1,0 +1,45 @@
+import os
+import shutil
+import sys
+from importlib import metadata
+from pathlib import Path
+
+import pytest
+
+from tests.cluster.processes import JOBS, ROOT, bare_python, contents, run
+
+
+@pytest.fixture
+def source(tmp_path):
+    """A repository of the working tree, so that uncommitted work is tested and no build litters the checkout."""
+    folder = tmp_path / "source"
+    for package in ("miner", "udfs", "jobs"):
+        shutil.copytree(ROOT / package, folder / package)
+    for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
+        shutil.copy(ROOT / name, folder)
+    git = ["git", "-C", folder, "-c", "user.name=Tests", "-c", "user.email=tests@example.invalid"]
+    for step in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "--no-verify", "-m", "Copy"]):
+        run(*git, *step, cwd=tmp_path)
+    return folder
+
+
+def pip_options():
+    """Nothing is downloaded, unless our own setuptools is too old to build with."""
+    recent = any(int(found.version.split(".")[0]) >= 77 for found in metadata.distributions(name="setuptools"))
+    return ["--no-deps", "--disable-pip-version-check", *["--no-build-isolation", "--no-index"] * recent]
+
+
+@pytest.mark.parametrize("origin", ["wheel", "git"])
+def test_the_installed_command_runs_both_jobs(origin, source, expected, corpus, out, tmp_path):
+    python, _ = bare_python(tmp_path / "python")
+    wanted = f"git+{source.as_uri()}"
+    if origin == "wheel":
+        run(python, "-m", "pip", "wheel", *pip_options(), source, cwd=tmp_path)
+        (wanted,) = tmp_path.glob("*.whl")
+    # Without --ignore-installed, pip would take the editable install for this one.
+    run(python, "-m", "pip", "install", "--ignore-installed", *pip_options(), wanted, cwd=tmp_path)
+    shutil.rmtree(source)
+    path = os.pathsep.join(entry for entry in os.get_exec_path() if Path(entry) != Path(sys.executable).parent)
+    for job in JOBS:
+        run(python.parent / "sluice-miner", job, corpus, "-o", out, cwd=tmp_path, PATH=path)
+    assert contents(out) == expected

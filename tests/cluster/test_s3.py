@@ -1,0 +1,81 @@
+import json
+import shutil
+from urllib.parse import quote
+
+import pytest
+from pyarrow import fs
+
+from tests.cluster.processes import JOBS, MINER, SHARDS, contents, counts, free_ports, run, started
+
+KEY, SECRET = "TESTKEY4SLUICES", "unguessable/secret+4sluices"
+
+
+@pytest.fixture(scope="module")
+def endpoint(tmp_path_factory):
+    """SeaweedFS, with one identity and an empty bucket."""
+    if not shutil.which("weed"):
+        pytest.skip("SeaweedFS's `weed` is not on PATH; conda-forge has it as `seaweedfs`")
+    folder = tmp_path_factory.mktemp("seaweedfs")
+    identity = {"name": "tests", "credentials": [{"accessKey": KEY, "secretKey": SECRET}], "actions": ["Admin"]}
+    (folder / "s3.json").write_text(json.dumps({"identities": [identity]}))
+    names = [f"{part}.port{kind}" for part in ("master", "volume", "filer", "s3") for kind in ("", ".grpc")]
+    ports = dict(zip(names, free_ports(len(names)), strict=True))
+    options = """-dir=. -ip=127.0.0.1 -ip.bind=127.0.0.1 -master.telemetry=false -master.volumeSizeLimitMB=16
+        -volume.max=32 -volume.minFreeSpace=10MiB -filer -filer.localSocket=filer.sock
+        -s3 -s3.config=s3.json -s3.port.iceberg=0 -s3.localSocket=s3.sock""".split()
+    options += [f"-{name}={port}" for name, port in ports.items()]
+    address = f"127.0.0.1:{ports['s3.port']}"
+
+    def ready():
+        try:
+            store(address).create_dir("bucket")
+            store(address).open_output_stream("bucket/probe").close()
+        except OSError:
+            return False
+        return True
+
+    with started(["weed", "server", *options], folder / "weed.log") as server:
+        server.until(ready)
+        assert server.addresses() == {"127.0.0.1"}
+        yield address
+
+
+def store(endpoint):
+    place = {"endpoint_override": endpoint, "scheme": "http", "region": "us-east-1"}
+    return fs.S3FileSystem(access_key=KEY, secret_key=SECRET, allow_bucket_creation=True, **place)
+
+
+def uri(endpoint, path, secret=SECRET):
+    return f"s3://{KEY}:{quote(secret, safe='')}@{path}?endpoint_override={endpoint}&scheme=http&region=us-east-1"
+
+
+def reveals_keys(text):
+    return KEY in text or "unguessable" in text
+
+
+def test_s3_in_and_out(endpoint, expected, cluster, corpus, out, tmp_path):
+    fs.copy_files(str(corpus), "bucket/corpus", destination_filesystem=store(endpoint))
+    some, whole, output = (uri(endpoint, f"bucket/{path}") for path in ("corpus/afp_*0[1-4].xml.g?", "corpus", "out"))
+    calls = [[job, source, "-o", output] for source in (some, whole) for job in JOBS]
+    with cluster.submit_calls(tmp_path, [*calls, ["status", output]]) as driver:
+        printed = driver.finish()
+    for job in JOBS:
+        assert f"{job}: {SHARDS} done, 0 failed, 0 left; finished" in printed
+    out.mkdir()
+    fs.copy_files("bucket/out", str(out), source_filesystem=store(endpoint))
+    assert [counts(out, job)["resumed"] for job in JOBS] == [4, 4]
+    assert contents(out) == expected
+    assert "s3://bucket/out" in printed and not reveals_keys(printed)
+    # Parts are compressed, but their rows are those of a run that had no keys.
+    assert not [file for file in out.rglob("*") if file.is_file() and reveals_keys(file.read_text("latin-1"))]
+
+
+@pytest.mark.parametrize(
+    ("path", "secret"),
+    [("bucket/refused", "unguessable-and-wrong"), ("missing/out", SECRET)],
+    ids=["wrong key", "no bucket"],
+)
+def test_a_refusing_store_is_explained(endpoint, corpus, tmp_path, path, secret):
+    printed = run(*MINER, "pmi", corpus, "-o", uri(endpoint, path, secret), cwd=tmp_path, status=2)
+    assert f"Cannot write to s3://{path}" in printed
+    assert len(printed.splitlines()) <= 3 and not reveals_keys(printed)
