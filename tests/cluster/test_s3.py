@@ -1,5 +1,6 @@
 import json
 import shutil
+from pathlib import Path
 from urllib.parse import quote
 
 import pytest
@@ -38,6 +39,8 @@ def endpoint(tmp_path_factory):
         server.until(ready)
         assert server.addresses() == {"127.0.0.1"}
         yield address
+    for part in ("master", "volume", "filer", "s3"):  # no option puts these in our folder
+        Path("/tmp", f"seaweedfs-{part}-grpc-{ports[part + '.port.grpc']}.sock").unlink(missing_ok=True)
 
 
 def store(endpoint):
