@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
-from benchmarks import anand_hardt, ronning
+from benchmarks import accuracy, anand_hardt, ronning
 from benchmarks.harness import ROOT
 
-TABLES = ("anand-hardt", "ronning")
+TABLES = ("anand-hardt", "ronning", "accuracy")
 
 
 @click.command()
@@ -21,6 +21,8 @@ def main(data: Path, tables: tuple[str, ...], seeds: int) -> None:
         anand_hardt.reproduce(data)
     if "ronning" in tables:
         ronning.reproduce(data, ROOT / "build" / "taggers", seeds)
+    if "accuracy" in tables:
+        accuracy.accuracy(data, ROOT / "build")
 
 
 if __name__ == "__main__":

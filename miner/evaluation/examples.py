@@ -73,8 +73,13 @@ class Framing:
 def make_examples(parsed: Sequence[Parsed], framing: Framing) -> list[Example]:
     """Labelled windows have a tell-tale shape, which padding hides."""
     chance = random.Random(framing.seed)
-    fillers = [s for record, sentences in parsed for n, s in enumerate(sentences) if n != record.remnant.sentence]
-    return [_example(*pair, framing, fillers, chance) for pair in parsed]
+    spare = [[s for n, s in enumerate(sentences) if n != record.remnant.sentence] for record, sentences in parsed]
+    examples = []
+    for i, pair in enumerate(parsed):
+        # Records that are near in their file are of the same genre.
+        near = [*spare[max(i - 30, 0) : i], *spare[i + 1 : i + 31]] if framing.pad else []
+        examples.append(_example(*pair, framing, [s for own in near for s in own], chance))
+    return examples
 
 
 def training_examples(analyses: Sequence[Sequence[Parsed]], candidates: str | None, seed: int) -> list[Example]:
@@ -99,8 +104,7 @@ def _example(
         high = max(at + chance.choice([0, 1, 2, 2, 2, 3, 4]), *needed) + 1
     if not (framing.pad and fillers):
         low, high = max(low, 0), min(high, len(sentences))
-    others = [s for s in chance.choices(fillers, k=32) if s not in sentences] or fillers if fillers else []
-    framed = [sentences[n] if 0 <= n < len(sentences) else others[n % len(others)] for n in range(low, high)]
+    framed = [sentences[n] if 0 <= n < len(sentences) else chance.choice(fillers) for n in range(low, high)]
     found = True
     if framing.detect:
         phrases = find_phrases(sentences[at].tokens, np.array([0, len(sentences[at])]))

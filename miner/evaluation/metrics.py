@@ -58,3 +58,15 @@ def paired_p(ours: Sequence[Outcome], theirs: Sequence[Outcome]) -> float:
     if len(set(differences)) == 1:
         return float(differences[0] == 0)
     return float(require("scipy.stats", "train").ttest_1samp(differences, 0).pvalue)
+
+
+def calibration_error(outcomes: Sequence[Outcome]) -> float:
+    """The gap between confidence and accuracy in ten bins of equal width, weighted by their sizes."""
+    bins = [min(int(10 * outcome.confidence), 9) for outcome in outcomes]
+    return float(np.abs(np.bincount(bins, [o.confidence - o.exact for o in outcomes])).sum() / len(outcomes))
+
+
+def accuracy_at(outcomes: Sequence[Outcome], coverage: float) -> tuple[float, float]:
+    """The accuracy of the surest share of the outcomes, and the least confidence among them."""
+    kept = sorted(outcomes, key=lambda outcome: -outcome.confidence)[: max(round(coverage * len(outcomes)), 1)]
+    return sum(outcome.exact for outcome in kept) / len(kept), kept[-1].confidence

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from miner.evaluation.metrics import Outcome, interval
+from miner.evaluation.metrics import Outcome, accuracy_at, calibration_error, interval
 from miner.sluices.results import SLUICE_TYPES
 
 
@@ -15,6 +15,9 @@ def summary(outcomes: Sequence[Outcome], detected: bool) -> str:
             lines.append(f"{name:10}{len(own):8,}" + "".join(f"{100 * m:7.1f} ±{100 * e:5.1f}" for m, e in figures))
     offered = sum(outcome.example.correct.any() for outcome in outcomes) / len(outcomes)
     lines.append(f"The gold clause is among the candidates for {offered:.1%}.")
+    if chosen := [outcome for outcome in outcomes if outcome.span]:
+        half = accuracy_at(chosen, 0.5)[0]
+        lines.append(f"Calibration error {calibration_error(chosen):.3f}; the surer half is {half:.1%} exact.")
     if detected:
         lines.append(f"The detector finds {sum(o.example.found for o in outcomes) / len(outcomes):.1%} of the sluices.")
     return "\n".join(lines)

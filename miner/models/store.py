@@ -14,6 +14,8 @@ from miner.files import Location
 from miner.jit import Array
 from miner.models import container, taggers
 from miner.models.base import Model
+from miner.models.boosted import Boosted, Joined
+from miner.models.encoder import Encoder
 from miner.models.linear import ANY_TYPE, BASELINES, Linear, Random
 from miner.pmi import PmiTable
 
@@ -63,6 +65,10 @@ def _build(kind: str, pmi: PmiTable, parameters: dict[str, Any], arrays: dict[st
         from miner.models.taggers.tagger import Tagger
 
         return Tagger.restored(kind, pmi, parameters, arrays)
+    if kind == "fast":
+        return Boosted(kind, pmi, **parameters)
+    if kind == "best":
+        return Joined(kind, pmi, **parameters, encoder=Encoder.of_arrays(arrays))
     return Random(kind, pmi, **parameters) if kind == "random" else Linear(kind, pmi, **parameters)
 
 

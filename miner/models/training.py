@@ -1,7 +1,6 @@
 """Fit a model of any kind to examples."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
@@ -11,27 +10,17 @@ from miner.extras import require
 from miner.jit import Array
 from miner.models import store, taggers
 from miner.models.base import Model, table_features
+from miner.models.boosted import Joined
+from miner.models.boosting import train_boosted
 from miner.models.hillclimb import hillclimb
 from miner.models.linear import ANY_TYPE, BASELINES, Linear
+from miner.models.matrix import Matrix
 from miner.models.recipe import Recipe
 from miner.sluices.features import GROUPS, NAMES
 from miner.sluices.results import SLUICE_TYPES
 
-KINDS = ("random", *BASELINES, "maxent", "hillclimb", *taggers.KINDS)
+KINDS = ("random", *BASELINES, "maxent", "hillclimb", "fast", "best", *taggers.KINDS)
 FEWEST_FOR_A_TYPE = 50  # examples; rarer sluice types use the weights of all
-
-
-class Matrix(NamedTuple):
-    """Examples end to end."""
-
-    features: Array  # float[candidates, features]
-    starts: Array  # example i has the rows starts[i]:starts[i + 1]
-    correct: Array  # bool[candidates]
-
-    @classmethod
-    def of(cls, examples: Sequence[Example], features: Sequence[Array]) -> "Matrix":
-        starts = np.cumsum([0, *map(len, features)])
-        return cls(np.concatenate(features), starts, np.concatenate([example.correct for example in examples]))
 
 
 def train(recipe: Recipe, examples: Sequence[Example]) -> Model:
@@ -43,9 +32,21 @@ def train(recipe: Recipe, examples: Sequence[Example]) -> Model:
 
         # A tagger needs no candidates, so each record serves once.
         return train_tagger(recipe, list({example.record: example for example in examples if example.gold}.values()))
-    examples = [example for example in examples if example.correct.any()]
-    if not examples:
+    examples = [example for example in examples if example.gold]
+    if not any(example.correct.any() for example in examples):
         raise MinerError("No record has its antecedent among its candidates, so there is nothing to train on.")
+    if recipe.kind == "fast":
+        return train_boosted(recipe, examples)
+    if recipe.kind == "best":
+        require("torch", "neural")
+        from miner.models.encoder_training import train_encoder
+
+        encoder, trees = train_encoder(recipe, examples), train_boosted(recipe, examples)
+        return Joined(recipe.kind, recipe.pmi, trees.trees, trees.calibration, encoder)
+    return _train_linear(recipe, [example for example in examples if example.correct.any()])
+
+
+def _train_linear(recipe: Recipe, examples: list[Example]) -> Linear:
     names = [name for group, members in GROUPS.items() if group in recipe.groups for name in members]
     columns = [NAMES.index(name) for name in names]
     features = {example: table_features(example.window, recipe.pmi)[:, columns] for example in examples}
@@ -63,7 +64,7 @@ def train(recipe: Recipe, examples: Sequence[Example]) -> Model:
     weights = {}
     for name, (own, vector) in fitted.items():
         matrix = Matrix.of(own, [features[example] for example in own])
-        vector = vector * sharpness(matrix.features @ vector, matrix)
+        vector = vector * _sharpness(matrix.features @ vector, matrix)
         weights[name] = dict(zip(names, vector.tolist(), strict=True))
     return Linear(recipe.kind, recipe.pmi, weights)
 
@@ -76,13 +77,12 @@ def _maxent(matrix: Matrix) -> Array:
     return classifier.fit(matrix.features, matrix.correct).coef_[0]
 
 
-def sharpness(scores: Array, matrix: Matrix) -> float:
+def _sharpness(scores: Array, matrix: Matrix) -> float:
     """The factor under which the scores' softmax gives the right candidates the highest likelihood."""
-    firsts = matrix.starts[:-1]
-    scores = scores - np.repeat(np.maximum.reduceat(scores, firsts), np.diff(matrix.starts))
 
     def likelihood(factor: float) -> float:
-        odds = np.exp(factor * scores)
-        return np.log(np.add.reduceat(odds * matrix.correct, firsts) / np.add.reduceat(odds, firsts) + 1e-9).sum()
+        return np.log(
+            np.add.reduceat(matrix.softmax(factor * scores) * matrix.correct, matrix.starts[:-1]) + 1e-9
+        ).sum()
 
     return max((2.0**power for power in np.arange(-8, 2, 0.25)), key=likelihood)

@@ -50,6 +50,11 @@ def test_a_trained_model_fits_and_predicts_for_every_record(cli, labels, tmp_pat
     assert predictions[0].items() >= {"id": "r0", "sentence": 0, "start": 0, "end": 5}.items()
 
 
+def test_training_trees(cli, labels, tmp_path):
+    cli("train", labels, "--model", "fast", "--output", tmp_path / "m.json")
+    assert accuracy(cli("evaluate", labels, "--model", tmp_path / "m.json", "--pad")) > 90
+
+
 def test_cross_validation_with_an_ablation(cli, labels):
     output = cli(
         "evaluate",

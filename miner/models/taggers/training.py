@@ -16,6 +16,7 @@ from miner.evaluation.metrics import predict
 from miner.files import Location
 from miner.jit import Array
 from miner.models import container
+from miner.models.precision import half_precision
 from miner.models.recipe import Recipe
 from miner.models.taggers.auxiliary import read_task
 from miner.models.taggers.network import ANTECEDENT, ARCHITECTURES
@@ -78,7 +79,8 @@ def train_tagger(recipe: Recipe, examples: Sequence[Example]) -> Tagger:
 def loss(tagger: Tagger, task: str, batch: Sequence[Item]) -> torch.Tensor:
     inputs, labels = (torch.from_numpy(np.concatenate(column)) for column in zip(*batch, strict=True))
     starts = np.cumsum([0, *(len(labels) for _, labels in batch)])
-    return torch.nn.functional.cross_entropy(tagger.network.train()(inputs, starts, task), labels)
+    with half_precision():
+        return torch.nn.functional.cross_entropy(tagger.network.train()(inputs, starts, task), labels)
 
 
 def _numbered(sentences: list[list[tuple[str, str]]]) -> dict[str, int]:

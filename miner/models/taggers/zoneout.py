@@ -23,7 +23,7 @@ class ZoneoutLstm(nn.Module):
 
     def forward(self, inputs: Tensor, starts: Array) -> Tensor:
         """[tokens, inputs] to [tokens, 2 * hidden]."""
-        gates = self.gates(inputs).view(len(inputs), 2, -1)
+        gates = self.gates(inputs).float().view(len(inputs), 2, -1)
         kept = torch.full((len(inputs), 2, self.recurrent.shape[1]), self.zoneout)
         return _Recurrence.apply(gates, self.recurrent, kept.bernoulli() if self.training else kept, starts).flatten(1)
 

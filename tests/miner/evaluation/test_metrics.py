@@ -1,9 +1,9 @@
 import pytest
 
 from miner.evaluation.examples import Framing, make_examples
-from miner.evaluation.metrics import bag_of_words, f1, interval, paired_p, predict
+from miner.evaluation.folds import assign_folds
+from miner.evaluation.metrics import accuracy_at, bag_of_words, calibration_error, f1, interval, paired_p, predict
 from miner.evaluation.records import Record
-from miner.evaluation.validation import assign_folds
 from miner.models import store
 from miner.sluices.window import Span
 from tests.helpers import tagged
@@ -45,6 +45,13 @@ def test_statistics():
     right, wrong = outcome((Span(0, 0, 10),), False), outcome((Span(0, 2, 6),), False)
     assert paired_p([right] * 20, [wrong] * 15 + [right] * 5) < 0.001
     assert paired_p([right, wrong] * 10, [wrong, right] * 10) == paired_p([right] * 3, [right] * 3) == 1
+
+
+def test_calibration_and_coverage():
+    scored = outcome((Span(0, 0, 10),), False)
+    outcomes = [scored._replace(confidence=p, exact=right) for p, right in [(0.9, 1), (0.9, 1), (0.2, 1), (0.2, 0)]]
+    assert calibration_error(outcomes) == pytest.approx((0.1 + 0.3) / 2)
+    assert [accuracy_at(outcomes, share) for share in (0.5, 1)] == [(1, 0.9), (0.75, 0.2)]
 
 
 def test_repeated_records_share_a_fold():

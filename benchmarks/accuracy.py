@@ -1,0 +1,68 @@
+"""Cross-validated accuracy and calibration of the trained models, for docs/accuracy.md."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.pages import markdown, publish
+from miner.evaluation.examples import Example, Framing, join_shards, make_examples, parse_records, training_examples
+from miner.evaluation.labels import SPLITS, read_labels
+from miner.evaluation.metrics import Outcome, accuracy_at, calibration_error, predict
+from miner.evaluation.validation import fold_models
+from miner.files import Location
+from miner.models.recipe import Recipe
+from miner.parsing import catalog
+
+FOLDS = {"hillclimb": 10, "fast": 10, "best": 5}
+COVERAGES = (0.25, 0.5, 0.75, 0.9, 1.0)
+_REAL_USE = ("Gigaword trees, end to end", "spaCy, end to end")
+
+
+def _material(data: Path) -> tuple[list[Example], dict[str, list[Example]]]:
+    records = read_labels([str(data / "newswire" / "antecedents.jsonl"), str(data / "dialogue")]).records
+    parsed = parse_records(records, catalog.load("spacy"))
+    shards = join_shards(records, [str(data / "newswire" / "shards")])
+    spacy, trees = ([pair for pair in pairs if SPLITS["test"](pair[0].month)] for pairs in (parsed, shards))
+    mixed = [
+        (record, [replace(sentence, clauses=other.clauses) for sentence, other in zip(own, others, strict=True)])
+        for (record, own), (_, others) in zip(spacy, trees, strict=True)
+    ]
+    real = Framing(pad=True, detect=True, seed=1)
+    tests = {
+        "given candidates": make_examples(spacy, Framing(given=True)),
+        _REAL_USE[0]: make_examples(trees, real),
+        _REAL_USE[1]: make_examples(spacy, real),
+        "trees with another parser's dependencies": make_examples(mixed, real),
+        "Gigaword trees, radius 6": make_examples(trees, replace(real, radius=6)),
+    }
+    for kind in ("embedded", "root"):
+        tests[f"dialogue, {kind}"] = make_examples([pair for pair in parsed if pair[0].id.startswith(kind)], Framing())
+    return training_examples([parsed, shards], None, 0), tests
+
+
+def accuracy(data: Path, checkpoints: Path) -> None:
+    training, tests = _material(data)
+    outcomes: dict[tuple[str, str], list[Outcome]] = {(kind, name): [] for kind in FOLDS for name in tests}
+    for kind, folds in FOLDS.items():
+        (checkpoints / kind).mkdir(parents=True, exist_ok=True)
+        recipe = Recipe(kind, checkpoint=Location.of(checkpoints / kind))
+        news = [example for example in training if example.record.candidates]  # as the bundled hillclimb is trained
+        for model, held_out in fold_models(recipe, news if kind == "hillclimb" else training, folds):
+            for name, examples in tests.items():
+                outcomes[kind, name] += [predict(model, example) for example in examples if example.record in held_out]
+
+    def cell(own: list[Outcome]) -> str:
+        return f"{np.mean([o.exact for o in own]):.1%}, {np.mean([o.token_f1 for o in own]):.3f}" if own else "-"
+
+    rows = [[name, f"{len(tests[name]):,}", *(cell(outcomes[kind, name]) for kind in FOLDS)] for name in tests]
+    publish("accuracy.md", "accuracy", markdown(["setting", "records", *(f"`{kind}`" for kind in FOLDS)], rows))
+    rows = []
+    for kind in FOLDS:
+        for name in (*_REAL_USE, "dialogue"):
+            own = [o for (k, n), some in outcomes.items() if k == kind and n.startswith(name) for o in some if o.span]
+            if own:
+                kept = (f"{share:.0%} ({least:.2f})" for share, least in (accuracy_at(own, c) for c in COVERAGES))
+                rows.append([f"`{kind}`", name, f"{calibration_error(own):.3f}", *kept])
+    header = ["model", "setting", "calibration error", *(f"surest {coverage:.0%}" for coverage in COVERAGES)]
+    publish("accuracy.md", "calibration", markdown(header, rows))

@@ -1,0 +1,88 @@
+"""Training the trees with LightGBM, on the likelihood of the right candidate among its rivals."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from miner.evaluation.examples import Example
+from miner.evaluation.folds import assign_folds
+from miner.extras import require
+from miner.jit import Array
+from miner.models.boosted import CATEGORICAL, NAMES, Boosted, all_features, log_odds
+from miner.models.matrix import Matrix
+from miner.models.recipe import Recipe
+
+ROUNDS = 400
+PARAMETERS = {
+    "learning_rate": 0.05,
+    "num_leaves": 16,
+    "min_data_in_leaf": 10,
+    "min_sum_hessian_in_leaf": 2.0,
+    "lambda_l2": 20.0,
+    "feature_fraction": 0.3,
+    "extra_trees": True,
+    "min_data_per_group": 30,
+    "cat_smooth": 20.0,
+    "max_bin": 63,
+    "num_threads": 1,
+    "deterministic": True,
+    "force_col_wise": True,
+    "verbosity": -1,
+}
+_FEWEST_TO_CALIBRATE = 200  # records
+
+
+def train_boosted(recipe: Recipe, examples: Sequence[Example]) -> Boosted:
+    """A first model, which has not seen a fifth of the records, shows how far its scores can be trusted."""
+    rows = {example: all_features(example.window, recipe.pmi) for example in examples if len(example.correct)}
+
+    def fit(some: Sequence[Example]) -> list[Any]:
+        some = [example for example in some if example.correct.any()]
+        return dumped(fit_booster(Matrix.of(some, [rows[e] for e in some]), record_weights(some), recipe.seed))
+
+    calibration = 1.0, 0.0
+    if len({repr(example.record.sentences) for example in rows}) >= _FEWEST_TO_CALIBRATE:
+        fold = assign_folds([example.record for example in rows], 5, recipe.seed)
+        trial = Boosted(recipe.kind, recipe.pmi, fit([e for e in rows if fold[e.record]]), calibration)
+        held_out = [(e, trial.score(e.window, rows[e])) for e in rows if not fold[e.record]]
+        odds = [[log_odds(np.sort(scores)[::-1])] for _, scores in held_out]
+        right = [example.correct[scores.argmax()] for example, scores in held_out]
+        if len(set(right)) == 2:
+            platt = require("sklearn.linear_model", "train").LogisticRegression().fit(odds, right)
+            calibration = float(platt.coef_[0, 0]), float(platt.intercept_[0])
+    return Boosted(recipe.kind, recipe.pmi, fit(list(rows)), calibration)
+
+
+def record_weights(examples: Sequence[Example]) -> Array:
+    """Each record counts alike, however many analyses it has."""
+    views = Counter(example.record for example in examples)
+    return np.array([3 / views[example.record] for example in examples])
+
+
+def fit_booster(matrix: Matrix, weights: Array, seed: int) -> Any:
+    lightgbm = require("lightgbm", "train")
+    wanted = matrix.correct / np.repeat(
+        np.add.reduceat(matrix.correct * 1.0, matrix.starts[:-1]), np.diff(matrix.starts)
+    )
+    weights = np.repeat(weights, np.diff(matrix.starts))
+
+    def objective(scores: Array, data: Any) -> tuple[Array, Array]:
+        chances = matrix.softmax(scores)
+        return weights * (chances - wanted), weights * chances * (1 - chances) + 1e-6
+
+    options = PARAMETERS | {"objective": objective, "seed": seed, "feature_pre_filter": False}
+    data = lightgbm.Dataset(matrix.features, wanted, categorical_feature=np.flatnonzero(CATEGORICAL).tolist())
+    return lightgbm.train(options, data, ROUNDS)
+
+
+def dumped(booster: Any) -> list[Any]:
+    def plain(node: dict[str, Any]) -> Any:
+        if "leaf_value" in node:
+            return round(node["leaf_value"], 6)
+        test = node["threshold"]
+        test = list(map(int, str(test).split("||"))) if node["decision_type"] == "==" else test
+        return [NAMES[node["split_feature"]], test, plain(node["left_child"]), plain(node["right_child"])]
+
+    return [plain(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]]

@@ -1,0 +1,83 @@
+"""A fine-tuned text encoder, in ONNX, that scores spans near a sluice from their words alone."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from miner.jit import Array
+from miner.parsing.base import straighten
+from miner.sluices.window import Window
+from miner.syntax.spelling import plain
+
+MOST_PIECES = 256
+_SHORT = 12  # tokens; a sentence this short is often passed over for the one before it
+
+
+class View(NamedTuple):
+    """What the encoder sees of a window: the sluice's sentence and one or two before it."""
+
+    pieces: list[int]
+    types: list[int]  # 1 in the sluice's sentence
+    places: dict[tuple[int, int], int]  # (sentence, token) to its first piece
+
+    def span(self, window: Window, sentence: int, start: int, end: int) -> tuple[int, int] | None:
+        """The pieces of a candidate's first and last word, if it is in view."""
+        if (sentence, start) not in self.places:
+            return None
+        words = window.sentences[sentence].word_places(start, end) or [start]
+        last = self.places.get((sentence, words[-1]))
+        return None if last is None else (self.places[sentence, words[0]], last)
+
+
+def view_of(window: Window, tokenizer: Any) -> View:
+    """A [MASK] stands for the missing clause. If there is too much text, its beginning goes."""
+    at, _, end = window.remnant
+    back = 2 if at and len(window.sentences[at - 1]) < _SHORT else 1
+    words: list[tuple[str, int, int]] = []
+    for n in range(max(at - back, 0), at + 1):
+        own = [(straighten(plain(word)), n, i) for i, word in enumerate(window.sentences[n].words())]
+        words += [*own[:end], ("[MASK]", n, -1), *own[end : end + 60]] if n == at else own
+        words.append(("[SEP]", n, -1))
+    encoded = [tokenizer.encode(text, add_special_tokens=False) for text, _, _ in words]
+    flat = [(piece, n, i) for (_, n, i), word in zip(words, encoded, strict=True) for piece in word.ids[:4] or [0]]
+    flat = [(tokenizer.token_to_id("[CLS]"), -1, -1), *flat[1 - MOST_PIECES :]]
+    places = {(n, i): place for place, (_, n, i) in reversed(list(enumerate(flat)))}
+    return View([piece for piece, _, _ in flat], [int(n == at) for _, n, _ in flat], places)
+
+
+@dataclass(frozen=True, eq=False)
+class Encoder:
+    graph: bytes  # ONNX: pieces, types and spans in; a score for each span out
+    vocabulary: bytes  # a `tokenizers` file
+
+    @cached_property
+    def _runtime(self) -> tuple[Any, Any]:
+        import onnxruntime
+        import tokenizers
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.log_severity_level = 3
+        session = onnxruntime.InferenceSession(self.graph, options, providers=["CPUExecutionProvider"])
+        return session, tokenizers.Tokenizer.from_buffer(self.vocabulary)
+
+    def score(self, window: Window) -> Array:
+        """For each candidate; NaN for those out of view."""
+        session, tokenizer = self._runtime
+        view = view_of(window, tokenizer)
+        spans = [view.span(window, *candidate) for candidate in window.candidates.tolist()]
+        scores = np.full(len(spans), np.nan)
+        if seen := [span for span in spans if span]:
+            inputs = {"pieces": [view.pieces], "types": [view.types], "spans": [(0, *span) for span in seen]}
+            found = session.run(None, {name: np.array(values, np.int64) for name, values in inputs.items()})[0]
+            scores[[span is not None for span in spans]] = found
+        return scores
+
+    def arrays(self) -> dict[str, Array]:
+        return {name: np.frombuffer(getattr(self, name), np.uint8) for name in ("graph", "vocabulary")}
+
+    @classmethod
+    def of_arrays(cls, arrays: dict[str, Array]) -> "Encoder":
+        return cls(arrays["graph"].tobytes(), arrays["vocabulary"].tobytes())
