@@ -51,12 +51,16 @@ lint: install
 bench: install java
 	$(BIN)/python -m benchmarks $(BENCH)
 
-# Rebuild what miner/bundled holds.
+# Rebuild what miner/bundled holds. `best` downloads its encoder from huggingface.co.
+TRAIN = $(MINER) train $(DATA)/newswire/antecedents.jsonl --shards $(DATA)/newswire/shards --parser spacy
 models: install java
+	$(BIN)/python -m tests.shards
 	$(MINER) pmi $(DATA)/gigaword/gum_eng_202505.xml.gz --output build/pmi --min-count 2 --force
 	cp build/pmi/pmi/pmi-all.parquet miner/bundled/pmi.parquet
-	$(MINER) train $(DATA)/newswire/antecedents.jsonl --shards $(DATA)/newswire/shards --model hillclimb --output miner/bundled/hillclimb.json
-	$(MINER) train $(DATA)/newswire/antecedents.jsonl --shards $(DATA)/newswire/shards --model maxent --output miner/bundled/maxent.json
+	$(TRAIN) --model maxent --output miner/bundled/maxent.json
+	$(TRAIN) --model hillclimb --output miner/bundled/hillclimb.json
+	$(TRAIN) $(DATA)/dialogue --model fast --output miner/bundled/fast.json
+	$(TRAIN) $(DATA)/dialogue --model best --output miner/bundled/best.safetensors
 
 reproduce: install
 	$(MINER) models --download vectors

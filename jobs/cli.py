@@ -4,9 +4,11 @@ import click
 
 import miner
 from jobs.evaluate import evaluate
+from jobs.export import export
 from jobs.models import models
 from jobs.parse import parse
 from jobs.pmi import pmi
+from jobs.report import report
 from jobs.resolve import resolve
 from jobs.show import show
 from jobs.status import status
@@ -14,7 +16,7 @@ from jobs.train import train
 
 
 @click.group(
-    commands=[pmi, resolve, parse, status, show, train, evaluate, models],
+    commands=[pmi, resolve, parse, status, show, report, export, train, evaluate, models],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(miner.__version__, prog_name="sluice-miner")

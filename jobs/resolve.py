@@ -77,7 +77,7 @@ def _print_some(sluices: Location, count: int) -> None:
         for row in tables.open_part(part).read().slice(0, count).to_pylist():
             words, start, end = row["sentence_text"].split(" "), row["remnant_start"], row["remnant_end"]
             click.echo(" ".join([*words[:start], f"[{row['remnant']}]", *words[end:]]))
-            click.echo(f"    antecedent: {row['antecedent'] or '(none)'}")
+            click.echo(f"    antecedent: {row['antecedent'] or '(none)'}\n    question: {row['question'] or '(none)'}")
             count -= 1
         if not count:
             return

@@ -39,6 +39,7 @@ def show(text: str, model: str, parser: str, radius: int) -> None:
         if sluice.confidence is None:
             click.echo("  There is no clause nearby.")
             continue
+        click.echo(f"  Question: {sluice.question}")
         reasons = ", ".join(f"{name} {gain:+.2f}" for name, gain in chosen.explain(window)[:5])
         click.echo(f"  Confidence {sluice.confidence:.2f}." + f" Against the runner-up: {reasons}." * bool(reasons))
     if not found:

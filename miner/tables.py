@@ -27,7 +27,7 @@ SCHEMAS = {
     "sluices": _schema(
         f"""sluice_id {_PLACE} remnant_start:int remnant_end:int remnant wh_type sluice_type kind governor negated:bool
         sentence_text context_before context_after
-        antecedent_sentence:int antecedent_start:int antecedent_end:int antecedent confidence:float
+        antecedent_sentence:int antecedent_start:int antecedent_end:int antecedent question confidence:float
         correlate_start:int correlate_end:int correlate
         remnant_char_start:long remnant_char_end:long antecedent_char_start:long antecedent_char_end:long"""
     ),

@@ -11,6 +11,7 @@ from click.testing import CliRunner
 from jobs import spark
 from jobs.cli import main
 from miner.parsing import catalog
+from tests.shards import SAMPLE
 
 
 @pytest.fixture(scope="session")
@@ -48,3 +49,12 @@ def spacy_parser():
     if not catalog.PARSERS["spacy"].installed():
         pytest.skip("spaCy's model is not installed")
     return catalog.load("spacy")
+
+
+@pytest.fixture(scope="session")
+def mined(job, tmp_path_factory):
+    """Both jobs' output for the sample."""
+    folder = tmp_path_factory.mktemp("mined") / "out"
+    for name in ("pmi", "resolve"):
+        job(name, SAMPLE, "--output", folder)
+    return folder

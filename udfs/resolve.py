@@ -43,7 +43,10 @@ class ResolveWork(Work):
             sluices, lookalikes = resolve_batch(batch, model, self.radius, self.reading.prefilter)
             for document, sluice in sluices:
                 remnant = sluice.remnant
-                sluice_id = digest(document.shard, document.place, document.doc_id, remnant.sentence, remnant.start)
+                # The letter keeps spreadsheets from reading it as a number.
+                sluice_id = "s" + digest(
+                    document.shard, document.place, document.doc_id, remnant.sentence, remnant.start
+                )
                 yield "sluices", [{"sluice_id": sluice_id} | _sluice_row(document, sluice)]
                 yield (
                     "candidates",

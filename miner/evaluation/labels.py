@@ -9,6 +9,7 @@ from miner.encoding import decode
 from miner.errors import MinerError
 from miner.evaluation.published import UnplacedError, opensubtitles, santa_cruz
 from miner.evaluation.records import Record, own_form
+from miner.evaluation.standoff import read_brat
 from miner.reading.inputs import find_sources
 from miner.reading.lines import lines
 from miner.reading.streams import Source
@@ -38,14 +39,23 @@ class Labels:
 
 def read_labels(inputs: Iterable[str], split: str = "all") -> Labels:
     labels = Labels()
-    for source in find_sources(inputs):
+    sources = find_sources(inputs)
+    brat_folders = {source.location.parent for source in sources if source.name.endswith(".ann")}
+    for source in sources:
+        if source.name.endswith(".ann"):
+            try:
+                labels.records.append(read_brat(source))
+            except UnplacedError as error:
+                labels.unplaced.append(f"{source.location}: {error}")
+        if source.location.parent in brat_folders and source.name.endswith((".ann", ".txt", ".conf")):
+            continue
         for number, text in _objects(source):
             try:
                 labels.records.append(_record(json.loads(text), f"{source.name}:{number}"))
             except UnplacedError as error:
                 labels.unplaced.append(f"{source.location}, record {number}: {error}")
             except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
-                cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+                cause = f"it lacks {error}" if isinstance(error, KeyError) else getattr(error, "msg", error)
                 raise MinerError(
                     f"{source.location}, line {number}, is not a labelled record: {cause}. "
                     "docs/training.md gives the forms."

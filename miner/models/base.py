@@ -2,24 +2,14 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from miner.jit import Array
 from miner.pmi import PmiTable
 from miner.sluices.features import NAMES, paper_features
-from miner.sluices.window import Span, Window
-
-
-class Ranking(NamedTuple):
-    """A window's candidates, best first."""
-
-    spans: list[Span]
-    scores: Array
-    features: Array  # [candidates, names]
-    names: tuple[str, ...]
-    confidence: float | None
+from miner.sluices.window import Ranking, Window
 
 
 @dataclass(frozen=True, eq=False)

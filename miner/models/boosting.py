@@ -56,9 +56,9 @@ def train_boosted(recipe: Recipe, examples: Sequence[Example]) -> Boosted:
 
 
 def record_weights(examples: Sequence[Example]) -> Array:
-    """Each record counts alike, however many analyses it has."""
+    """The analyses of one record are much alike, so each counts for less. The power was chosen on development records."""
     views = Counter(example.record for example in examples)
-    return np.array([3 / views[example.record] for example in examples])
+    return np.array([(3 / views[example.record]) ** 0.5 for example in examples])
 
 
 def fit_booster(matrix: Matrix, weights: Array, seed: int) -> Any:

@@ -55,6 +55,7 @@ def pretrained() -> tuple[Any, Any]:
     """The encoder and its tokenizer, from Hugging Face."""
     transformers = require("transformers", "neural")
     transformers.logging.disable_progress_bar()
+    transformers.logging.set_verbosity_error()
     try:
         body = transformers.AutoModel.from_pretrained(PRETRAINED, attn_implementation="eager", add_pooling_layer=False)
         tokenizer = transformers.AutoTokenizer.from_pretrained(PRETRAINED).backend_tokenizer
@@ -116,7 +117,10 @@ def _shared(example: Example, other: Example, sentence: int) -> bool:
 def _fit(scorer: SpanScorer, items: list[Item], epochs: int, chance: random.Random) -> None:
     scorer.body.embeddings.word_embeddings.requires_grad_(False)  # half of the weights, and too rarely seen to learn
     head = [*scorer.parts.parameters(), *scorer.output.parameters()]
-    groups: list[dict[str, Any]] = [{"params": [p for p in scorer.body.parameters() if p.requires_grad]}, {"params": head, "lr": 1e-3}]
+    groups: list[dict[str, Any]] = [
+        {"params": [p for p in scorer.body.parameters() if p.requires_grad]},
+        {"params": head, "lr": 1e-3},
+    ]
     optimizer = torch.optim.AdamW(groups, LEARNING_RATE, fused=True)
     steps = epochs * -(-len(items) // BATCH)
     schedule = torch.optim.lr_scheduler.LambdaLR(

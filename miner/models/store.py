@@ -20,8 +20,8 @@ from miner.models.linear import ANY_TYPE, BASELINES, Linear, Random
 from miner.pmi import PmiTable
 
 FORMAT_VERSION = 1
-DEFAULT = "hillclimb"
-TRAINED = ("maxent", "hillclimb")
+DEFAULT = "fast"
+TRAINED = {"maxent": "maxent.json", "hillclimb": "hillclimb.json", "fast": "fast.json", "best": "best.safetensors"}
 BUNDLED = ("random", *BASELINES, *TRAINED)
 _FOLDER = resources.files("miner") / "bundled"
 
@@ -40,7 +40,7 @@ def load(name: str) -> Model:
     if name == "random" or name in BASELINES:
         return baseline(name, default_pmi())
     if name in TRAINED:
-        return loads((_FOLDER / f"{name}.json").read_bytes(), name)
+        return loads((_FOLDER / TRAINED[name]).read_bytes(), name)
     if not Location.of(name).info().is_file:
         raise MinerError(f"There is no model {name!r}: give a file from `sluice-miner train`, or {', '.join(BUNDLED)}.")
     return loads(Location.of(name).read(), name)

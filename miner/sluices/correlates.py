@@ -4,7 +4,14 @@ from miner.jit import Array, kernel
 from miner.sluices import phrases
 from miner.sluices.site import Site
 from miner.syntax import rel, tag
-from miner.syntax.lexicon import INDEFINITE_PRONOUNS, LOCATIVE_PREPOSITIONS, TIME_WORDS, WEAK_DETERMINERS, WH_WORDS
+from miner.syntax.lexicon import (
+    AMOUNTS,
+    INDEFINITE_PRONOUNS,
+    LOCATIVE_PREPOSITIONS,
+    TIME_WORDS,
+    WEAK_DETERMINERS,
+    WH_WORDS,
+)
 from miner.syntax.tokens import child, related, says, skip, tagged
 
 _CONTENT = tag.NOMINAL | tag.ADJECTIVE | tag.ADVERB | tag.NUMBER | tag.VERB
@@ -74,9 +81,11 @@ def _strength(s: Array, i: int, home: Array, site: Site) -> int:
         )
     quantified = says(s, i, INDEFINITE_PRONOUNS) or says(s, skip(s, i - 1, tag.ADJECTIVE | tag.NOMINAL, -1), "some")
     if site.wh == phrases.HOW_MANY:
-        return 2 if quantified else int(tagged(s, i, tag.PLURAL))
+        return 2 if quantified else int(tagged(s, i, tag.PLURAL) and related(s, i, rel.OBJECT | rel.SUBJECT))
     if site.wh == phrases.HOW_MUCH:
-        return 2 * (quantified or says(s, i, "money amount sum part portion"))
+        if quantified or says(s, i, "money amount sum part portion"):
+            return 2
+        return int(related(s, i, rel.OBJECT) and says(s, i, AMOUNTS) and not tagged(home, site.start, tag.PREPOSITION))
     # With a preposition the remnant usually adds an argument that the antecedent lacks: "borrowed money, from whom".
     return 0 if tagged(home, site.start, tag.PREPOSITION | tag.TO) else 1 + quantified
 
@@ -92,6 +101,8 @@ def correlate(s: Array, start: int, end: int, home: Array, site: Site, same_sent
                 best, best_strength = i, strength
     if best < 0:
         return 0, 0
+    if related(s, best, rel.MODIFIER) and best < s[best].head < end:
+        best = s[best].head  # "a *long* time"
     first = s[best].head if related(s, best, rel.CONJUNCT) and site.wh == phrases.WHICH else best
     while first > start and related(s, first - 1, rel.MODIFIER | rel.DETERMINER | rel.ADVERB):
         if not first <= s[first - 1].head <= best:

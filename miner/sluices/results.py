@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from miner.models.base import Ranking
 from miner.sluices import phrases
 from miner.sluices.correlates import correlate
+from miner.sluices.question import question
 from miner.sluices.site import is_negated, site_of
-from miner.sluices.window import Span, Window
+from miner.sluices.window import Ranking, Span, Window
 
 _SLUICE_TYPES = {
     "reason": "why reason reasons purpose",
@@ -53,6 +53,7 @@ class Sluice:
     candidates: tuple[Candidate, ...]  # best first
     confidence: float | None
     correlate: Passage | None
+    question: str | None  # the sluice spelled out
 
     @property
     def antecedent(self) -> Candidate | None:
@@ -90,11 +91,12 @@ def describe(window: Window, first: int, ranking: Ranking) -> Sluice:
         Candidate(**vars(passage(span)), score=score, features=dict(zip(ranking.names, values, strict=True)))
         for span, score, values in zip(ranking.spans, ranking.scores.tolist(), ranking.features.tolist(), strict=True)
     )
-    found = None
+    found = spelled = None
     if ranking.spans:
         n, start, end = ranking.spans[0]
-        start, end = correlate(window.sentences[n].tokens, start, end, home.tokens, site, n == at)
-        found = passage(Span(n, start, end)) if start < end else None
+        asked = correlate(window.sentences[n].tokens, start, end, home.tokens, site, n == at)
+        found = passage(Span(n, *asked)) if asked[0] < asked[1] else None
+        spelled = question(window, ranking.spans[0], site, asked)
     texts = [sentence.string() for sentence in window.sentences]
     return Sluice(
         remnant=passage(window.remnant),
@@ -109,4 +111,5 @@ def describe(window: Window, first: int, ranking: Ranking) -> Sluice:
         candidates=candidates,
         confidence=ranking.confidence,
         correlate=found,
+        question=spelled,
     )

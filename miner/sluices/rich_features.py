@@ -10,19 +10,13 @@ from miner.syntax import lexicon, rel, tag
 from miner.syntax.codes import lookup, table
 from miner.syntax.tokens import child, says, seek, skip, tagged, trimmed
 
-_WORD_KINDS = table(
-    dict(
-        enumerate(
-            (
-                "but yet|and|or nor|though although|because since|if unless|when whenever after before once until|as while"
-                "|that|who which whose whom|why|what how where whether|to|i|we|you|he she|they"
-                "|it|there this|the|a an|so then|,|-- — – -|: ;|-LRB- (|-RRB- )|`` ` “|'' ” ' \"|.|?|! ... …"
-                "|not n't no never|oh well yes yeah okay hey|said says say saying|know knows knew|understand see explain figure"
-            ).split("|"),
-            1,
-        )
-    )
+_WORD_GROUPS = (
+    "but yet|and|or nor|though although|because since|if unless|when whenever after before once until|as while|that|"
+    "who which whose whom|why|what how where whether|to|i|we|you|he she|they|it|there this|the|a an|so then|"
+    ",|-- — – -|: ;|-LRB- (|-RRB- )|`` ` “|'' ” ' \"|.|?|! ... …|not n't no never|oh well yes yeah okay hey|"
+    "said says say saying|know knows knew|understand see explain figure"
 )
+_WORD_KINDS = table(dict(enumerate(_WORD_GROUPS.split("|"), 1)))
 _TAG_KINDS = 39  # the first number after those above
 
 SLUICE = (

@@ -59,6 +59,16 @@ class Window:
         return {(span.sentence, i) for i in self.sentences[span.sentence].word_places(span.start, span.end)}
 
 
+class Ranking(NamedTuple):
+    """A window's candidates, best first."""
+
+    spans: list[Span]
+    scores: Array
+    features: Array  # [candidates, names]
+    names: tuple[str, ...]
+    confidence: float | None
+
+
 def _clauses(sentence: Sentence, remnant: Span | None) -> list[tuple[int, int]]:
     if len(sentence.clauses):
         return sentence.clauses.tolist()

@@ -108,3 +108,7 @@ TIME_WORDS = words(
 )
 WEAK_DETERMINERS = words("a an some many much few several another any one certain")
 INDEFINITE_PRONOUNS = words("someone somebody something anyone anybody anything one some several many others")
+AMOUNTS = words(
+    "contribution contributions payment payments charge charges loss losses profit profits fee fees cost costs stake "
+    "damage damages savings cut cuts raise discount investment difference impact effect progress weight"
+)

@@ -1,5 +1,6 @@
 """Sentences: what every reader and parser yields."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from miner.syntax.heads import attach
 from miner.syntax.tokens import AUXILIARY_FORMS, TOKEN, encode, relation
 from miner.syntax.trees import FAULTS, NODE, read_tree, tree_clauses
 
+_SPACE = re.compile(r"\s")
 _AUXILIARIES = {code(lemma): lemma for lemma in AUXILIARY_FORMS}
 
 
@@ -69,8 +71,8 @@ class Sentence:
         return [decode(text[a:b]) for a, b in zip(tokens["text"].tolist(), tokens["split"].tolist(), strict=True)]
 
     def string(self, start: int = 0, end: int | None = None) -> str:
-        """The tokens with a space between each two, so that splitting gives token places back."""
-        return " ".join(self.words(start, end))
+        """The tokens with a space between each two. Spaces inside one become no-break, so that splitting finds them."""
+        return " ".join(_SPACE.sub("\xa0", word) for word in self.words(start, end))
 
     def lemma(self, i: int) -> str:
         """In lower case."""

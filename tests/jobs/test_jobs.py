@@ -21,59 +21,51 @@ from tests.shards import SAMPLE
 ROOT = Path(__file__).parents[2]
 
 
-@pytest.fixture(scope="module")
-def out(job, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("out")
-    job("pmi", SAMPLE, "--output", folder)
-    job("resolve", SAMPLE, "--output", folder)
-    return folder
-
-
 def test_the_sample_is_what_its_trees_give():
     packed = b"".join(gzip.decompress(file.read_bytes()) for file in SAMPLE.iterdir()).decode()
     assert all(shards.document_xml(doc_id, trees, kind) in packed for doc_id, kind, trees in shards.stories())
 
 
-def test_pmi_counts_equal_lxmls(out):
+def test_pmi_counts_equal_lxmls(mined):
     expected = sum((usual_way.count(str(file))[0] for file in SAMPLE.iterdir()), Counter())
-    assert {(wh, word): n for wh, word, n in rows(out / "pmi", "wh_type", "governor", "count")} == expected
+    assert {(wh, word): n for wh, word, n in rows(mined / "pmi", "wh_type", "governor", "count")} == expected
     assert expected["who", "commute"] == expected["how + adjective", "be"] == 1
     assert ("why", "figure") not in expected
 
 
-def test_sluices(out):
-    sluices = rows(out / "sluices")
+def test_sluices(mined):
+    sluices = rows(mined / "sluices")
     assert len({row["sluice_id"] for row in sluices}) == len(sluices) == 17
     row = next(row for row in sluices if row["remnant"] == "by how much")
     assert (row["source"], str(row["date"]), row["sentence"], row["governor"]) == ("afp", "2001-03-04", 1, "say")
     assert (row["antecedent"], row["negated"], row["sluice_type"]) == ("Fares will rise in March", True, "extent")
     text = " ".join([row["context_before"], row["sentence_text"]])
     assert text[row["remnant_char_start"] : row["remnant_char_end"]] == "by how much"
-    reasons = {reason for (reason,) in rows(out / "lookalikes", "reason")}
+    reasons = {reason for (reason,) in rows(mined / "lookalikes", "reason")}
     assert reasons == {"no matter", "shared clause", "what about", "discourse marker"}
 
 
-def test_candidates_stay_within_the_radius_and_the_document(out):
-    sizes = dict(rows(out / "documents", "doc_id", "sentences"))
-    sluices = {row["sluice_id"]: row for row in rows(out / "sluices")}
-    for candidate in rows(out / "candidates"):
+def test_candidates_stay_within_the_radius_and_the_document(mined):
+    sizes = dict(rows(mined / "documents", "doc_id", "sentences"))
+    sluices = {row["sluice_id"]: row for row in rows(mined / "sluices")}
+    for candidate in rows(mined / "candidates"):
         sluice = sluices[candidate["sluice_id"]]
         assert abs(candidate["sentence"] - sluice["sentence"]) <= 2
         assert 0 <= candidate["sentence"] < sizes[sluice["doc_id"]]
         assert candidate["rank"] > 1 or candidate["text"] == sluice["antecedent"]
 
 
-def test_spark_reads_the_tables(out, session):
-    assert session.read.parquet(str(out / "sluices")).count() == 17
-    assert json.loads((out / "resolve.json").read_text())["counts"]["sluices"] == 17
+def test_spark_reads_the_tables(mined, session):
+    assert session.read.parquet(str(mined / "sluices")).count() == 17
+    assert json.loads((mined / "resolve.json").read_text())["counts"]["sluices"] == 17
 
 
-def test_results_do_not_depend_on_the_number_of_tasks(job, out, tmp_path, monkeypatch):
+def test_results_do_not_depend_on_the_number_of_tasks(job, mined, tmp_path, monkeypatch):
     monkeypatch.setattr(plan, "FEW_FILES", 1)
     job("resolve", SAMPLE, "--output", tmp_path)
     assert json.loads((tmp_path / "resolve.json").read_text())["counts"]["shards"] < 4
     for table in ("sluices", "candidates", "documents"):
-        assert rows(tmp_path / table) == rows(out / table)
+        assert rows(tmp_path / table) == rows(mined / table)
 
 
 def test_filters(job, tmp_path):
@@ -113,14 +105,14 @@ def test_resolve_uses_a_given_pmi_table(job, tmp_path):
     assert {(text[:24], value) for text, value in scored if value} == {("Fares will rise in March", 1)}
 
 
-def test_spark_submit_from_another_folder(out, tmp_path):
+def test_spark_submit_from_another_folder(mined, tmp_path):
     submit = [Path(sys.executable).parent / "spark-submit", ROOT / "jobs" / "pmi.py", SAMPLE, "--output", "here"]
     done = subprocess.run(
         submit, cwd=tmp_path, env=os.environ | {"PYSPARK_PYTHON": sys.executable}, capture_output=True
     )
     assert done.returncode == 0, done.stderr
     assert b" INFO " not in done.stderr
-    assert rows(tmp_path / "here" / "pmi") == rows(out / "pmi")
+    assert rows(tmp_path / "here" / "pmi") == rows(mined / "pmi")
 
 
 @pytest.mark.parametrize(("version", "message"), [(None, "Java was not found"), ("1.8.0_402", "is Java 8")])

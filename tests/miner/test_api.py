@@ -27,7 +27,7 @@ def test_offsets_point_into_the_text(text):
 def test_tokens_are_kept_as_they_are():
     (sluice,) = miner.resolve([["Prices", "rose", "-LRB-", "a lot", "-RRB-"], [], ["Why", "?"]], parser="spacy")
     assert (sluice.remnant.sentence, sluice.remnant.char_start, sluice.kind) == (2, None, "root")
-    assert sluice.antecedent.text == "Prices rose -LRB- a lot"
+    assert sluice.antecedent.text == "Prices rose -LRB- a\xa0lot"
 
 
 def test_a_long_sentence_is_skipped_with_a_warning():

@@ -7,11 +7,11 @@ import numpy as np
 import torch
 
 from miner.jit import Array
-from miner.models.base import Model, Ranking
+from miner.models.base import Model
 from miner.models.taggers.network import ANTECEDENT, ARCHITECTURES, Network
 from miner.models.taggers.vectors import Vectors
 from miner.pmi import PmiTable
-from miner.sluices.window import Span, Window
+from miner.sluices.window import Ranking, Span, Window
 
 # A word is the prefixed sluice; or in the remnant, before it or after it; or in the sentence before, earlier or later.
 MARKS = 7

@@ -1,0 +1,40 @@
+"""Sluices as CSV and JSON Lines."""
+
+import csv
+import io
+import json
+import re
+from typing import Any
+
+import pyarrow as pa
+
+from miner.files import Location
+
+# What a spreadsheet would take for a formula, a number, a date or a truth value
+_NOT_READ_AS_TEXT = re.compile(
+    r"\s*[-+=@]|[\t\r']|\s*([$(]?[\d\s.,:/%e)-]*\d[\d\s.,:/%e)-]*([ap]m)?|true|false"
+    r"|(\d+[\s-]*)?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}(?(4)[\s\d,.-]*|[\s,.-]*\d[\s\d,.-]*))\s*$",
+    re.IGNORECASE,
+)
+
+
+def _cell(value: Any) -> Any:
+    return f"'{value}" if isinstance(value, str) and _NOT_READ_AS_TEXT.match(value) else value
+
+
+def write_csv(sluices: pa.Table, output: Location, delimiter: str) -> None:
+    """The byte-order mark tells Excel that it is UTF-8."""
+    with output.writing() as stream:
+        stream.write(b"\xef\xbb\xbf")
+        for n, batch in enumerate(sluices.to_batches(10_000) or [sluices]):
+            text = io.StringIO()
+            writer = csv.writer(text, delimiter=delimiter)
+            writer.writerows([sluices.column_names] * (n == 0))
+            writer.writerows(map(_cell, row.values()) for row in batch.to_pylist())
+            stream.write(text.getvalue().encode())
+
+
+def write_jsonl(sluices: pa.Table, output: Location) -> None:
+    with output.writing() as stream:
+        for batch in sluices.to_batches(10_000):
+            stream.write("".join(json.dumps(row, default=str) + "\n" for row in batch.to_pylist()).encode())

@@ -1,0 +1,79 @@
+"""Choosing some of a run's sluices."""
+
+import hashlib
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from miner import tables
+from miner.errors import MinerError
+from miner.files import Location
+
+STRATA = ("wh_type", "sluice_type", "governor", "kind", "source", "year")
+
+
+def read_sluices(folder: Location) -> pa.Table:
+    """In the corpus's order, with the year."""
+    if not (folder / "sluices").exists():
+        raise MinerError(f"{folder} has no `sluices` table: give the folder that was the --output of `resolve`.")
+    sluices = tables.read(folder / "sluices")
+    order = [(name, "ascending") for name in ("shard", "doc_id", "sentence", "remnant_start", "sluice_id")]
+    return sluices.append_column("year", pc.year(sluices["date"])).sort_by(order)
+
+
+@dataclass(frozen=True)
+class Selection:
+    """An empty filter lets all through."""
+
+    wh_type: tuple[str, ...] = ()
+    governor: tuple[str, ...] = ()
+    kind: tuple[str, ...] = ()
+    source: tuple[str, ...] = ()
+    year: tuple[int, ...] = ()
+    min_confidence: float | None = None
+    max_confidence: float | None = None
+    search: str | None = None
+    sample: int | None = None
+    stratify: tuple[str, ...] = ()
+    seed: int = 0
+
+    def of(self, sluices: pa.Table) -> pa.Table:
+        if self.stratify and not self.sample:
+            raise MinerError("--stratify divides a sample: add --sample N.")
+        for name in ("wh_type", "governor", "kind", "source", "year"):
+            if wanted := getattr(self, name):
+                sluices = sluices.filter(pc.field(name).isin(wanted))
+        confidence = pc.coalesce(pc.field("confidence"), 0.0)
+        sluices = sluices.filter(
+            (confidence >= (self.min_confidence or 0.0))
+            & (confidence <= (1.0 if self.max_confidence is None else self.max_confidence))
+        )
+        if self.search:
+            texts = (sluices[name] for name in ("context_before", "sentence_text", "context_after"))
+            # As on the page, "don't know" finds the tokens "do n't know".
+            pattern = r"[\s\xa0]*".join(
+                "['’]" if c in "'’" else f"\\x{{{ord(c):x}}}" for c in "".join(self.search.split())
+            )
+            sluices = sluices.filter(
+                pc.match_substring_regex(pc.binary_join_element_wise(*texts, " "), pattern, ignore_case=True)
+            )
+        return sluices.take(pa.array(self._sampled(sluices), pa.int64())) if self.sample else sluices
+
+    def _sampled(self, sluices: pa.Table) -> list[int]:
+        """As many from each stratum as from any other, while it lasts. The ids and the seed decide the draw."""
+        strata = defaultdict(list)
+        for n, row in enumerate(sluices.select(["sluice_id", *dict.fromkeys(self.stratify)]).to_pylist()):
+            lot = hashlib.blake2b(f"{self.seed} {row.pop('sluice_id')}".encode(), digest_size=8).digest()
+            strata[tuple(row.values())].append((lot, n))
+        turns = sorted((turn, *drawn) for own in strata.values() for turn, drawn in enumerate(sorted(own)))
+        return sorted(n for _, _, n in turns[: self.sample])
+
+
+def context_of(row: dict[str, Any]) -> tuple[list[str], int]:
+    """A sluice's sentence among those around it, and the number of the first in its document."""
+    before = row["context_before"].split("\n") if row["context_before"] else []
+    after = row["context_after"].split("\n") if row["context_after"] else []
+    return [*before, row["sentence_text"], *after], row["sentence"] - len(before)

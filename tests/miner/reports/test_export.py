@@ -1,0 +1,70 @@
+import csv
+import json
+from collections import Counter
+
+import pyarrow as pa
+import pytest
+
+from miner.evaluation.labels import read_labels
+from miner.files import Location
+from miner.reports.export import write_csv
+from tests.helpers import rows
+
+
+@pytest.fixture
+def exported(cli, mined, tmp_path):
+    def export(*options):
+        cli("export", mined, "--to", "jsonl", "--output", tmp_path / "x.jsonl", *options)
+        return list(map(json.loads, (tmp_path / "x.jsonl").read_text().splitlines()))
+
+    return export
+
+
+def test_filters(exported):
+    assert len(exported()) == 17
+    assert [row["remnant"] for row in exported("--kind", "root", "--source", "apw")] == ["With whom"]
+    assert {row["date"][:4] for row in exported("--year", 2001, "--year", 2004)} == {"2001", "2004"}
+    assert [row["governor"] for row in exported("--search", "COULDN'T figure", "--wh-type", "why")] == ["figure"]
+    assert len(exported("--min-confidence", 0.8)) + len(exported("--max-confidence", 0.8)) == 17
+
+
+def test_samples_are_seeded_and_stratified(exported):
+    assert exported("--sample", 5) == exported("--sample", 5) != exported("--sample", 5, "--seed", 1)
+    assert set(Counter(row["source"] for row in exported("--sample", 8, "--stratify", "source")).values()) == {2}
+
+
+def test_text_stays_text_in_a_spreadsheet(tmp_path):
+    risky = ["=1+1", "- Why ?", " +x", "@a", "\tb", "0001", "3/4", "1e5", "March 5", "TRUE", "'s"]
+    safe = ['café, "so"\nthen', "May", "5 ships left", "may rise"]
+    write_csv(pa.table({"text": risky + safe, "n": [-1] * 15}), Location.of(tmp_path / "x.csv"), ";")
+    assert (tmp_path / "x.csv").read_bytes().startswith(b"\xef\xbb\xbftext;n\r\n")
+    with open(tmp_path / "x.csv", encoding="utf-8-sig", newline="") as file:
+        assert list(csv.reader(file, delimiter=";"))[1:] == [[f"'{t}", "-1"] for t in risky] + [[t, "-1"] for t in safe]
+
+
+def test_an_empty_selection_still_has_a_header(cli, mined, tmp_path):
+    assert "Wrote 0" in cli("export", mined, "--to", "csv", "-o", tmp_path / "x.csv", "--year", 1066)
+    assert (tmp_path / "x.csv").read_text("utf-8-sig").startswith("sluice_id,doc_id")
+
+
+def test_brat_there_and_back(cli, mined, tmp_path, spacy_parser):
+    folder = tmp_path / "brat"
+    cli("export", mined, "--to", "brat", "--output", folder)
+    records = {record.id: record for record in read_labels([str(folder)]).records}
+    for sluice_id, remnant, antecedent in rows(mined / "sluices", "sluice_id", "remnant", "antecedent"):
+        record = records[sluice_id]
+        texts = [" ".join(record.sentences[n][start:end]) for n, start, end in (record.remnant, *record.gold)]
+        assert texts == [remnant, antecedent]
+
+    corrected, rejected, edited = sorted(folder.glob("*.ann"))[:3]
+    first, second = corrected.with_suffix(".txt").read_text().split(" ")[:2]
+    pieces = f"0 {len(first)};{len(first) + 1} {len(first) + 1 + len(second)}\t{first} {second}"
+    corrected.write_text(corrected.read_text().splitlines()[0] + f"\r\nT9\tAntecedent {pieces}\r\n")
+    rejected.write_text("")
+    output = cli("train", folder, "--model", "maxent", "--output", tmp_path / "m.json")
+    assert "16 records; 1 with a discontinuous antecedent; 1 more left out" in output
+    assert "all             16" in cli("evaluate", folder, "--model", tmp_path / "m.json")
+
+    assert "may have been corrected" in cli("export", mined, "--to", "brat", "--output", folder, status=2)
+    edited.with_suffix(".txt").write_text("Oh, " + edited.with_suffix(".txt").read_text())
+    assert f"{edited.name}, line 1, does not match" in cli("evaluate", folder, "--model", "clst", status=2)

@@ -1,0 +1,34 @@
+"""Imports run one way: jobs, udfs, miner; and within miner, from its later packages to its earlier ones."""
+
+import ast
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+FORBIDDEN = {
+    "jobs": "tests benchmarks",
+    "udfs": "tests benchmarks jobs pyspark",
+    "miner": "tests benchmarks jobs udfs pyspark click",
+    "miner/syntax": "miner.sluices miner.parsing miner.reading miner.models miner.evaluation miner.reports",
+    "miner/sluices": "miner.parsing miner.reading miner.models miner.evaluation miner.reports",
+    "miner/parsing": "miner.reading miner.models miner.evaluation miner.reports",
+    "miner/reading": "miner.models miner.evaluation miner.reports",
+    "miner/models": "miner.reports",
+    "miner/evaluation": "miner.reports",
+}
+
+
+def imported(file):
+    for node in ast.walk(ast.parse(file.read_text())):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+            yield from (f"{prefix}{alias.name}." for alias in node.names)
+
+
+@pytest.mark.parametrize("folder", FORBIDDEN)
+def test_the_direction_of_imports(folder):
+    imports = [(file.name, name) for file in (ROOT / folder).rglob("*.py") for name in imported(file)]
+    forbidden = tuple(f"{name}." for name in FORBIDDEN[folder].split())
+    assert imports
+    assert [pair for pair in imports if pair[1].startswith(forbidden)] == []
