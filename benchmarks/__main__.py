@@ -6,7 +6,7 @@ import click
 from benchmarks import annotated, detection, running_text, scaling
 from benchmarks.harness import DATA, seed_shard
 
-PARTS = ("speed", "memory", "scaling", "selection", "detection")
+PARTS = ("speed", "models", "memory", "scaling", "selection", "detection")
 
 
 @click.command()
@@ -23,6 +23,8 @@ def main(parts: tuple[str, ...], shard: Path | None, files_per_core: int, nltk_d
         work = Path(folder)
         if "speed" in parts:
             annotated.speed(seed_shard(work, shard), work, files_per_core)
+        if "models" in parts:
+            annotated.models(seed_shard(work, shard), work)
         if "memory" in parts:
             annotated.memory(seed_shard(work, shard), work)
         if "scaling" in parts:

@@ -63,6 +63,16 @@ def speed(seed: Path, work: Path, files_per_core: int) -> None:
         )
 
 
+def models(seed: Path, work: Path) -> None:
+    """What decides the default model."""
+    corpus = repeated(seed, work / "large", 2 * CORES, COPIES)
+    floor = _on_all_cores(_decompress, sorted(corpus.glob("*.gz")))[0] * CORES
+    print("\nresolve's tasks against decompression, without Spark's start-up")
+    for model in ("hillclimb", "fast", "best"):
+        seconds = run_job("resolve", corpus, work / "out", "--model", model).record["timings"]["task_seconds"]
+        print(f"{model}: {seconds / floor:.2f} times")
+
+
 def memory(seed: Path, work: Path) -> None:
     print("\nPeak memory of a worker")
     for job in ("pmi", "resolve"):

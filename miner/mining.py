@@ -33,7 +33,7 @@ class Phrases:
     def __init__(self, batch: Batch, numbers: Array) -> None:
         self.batch = batch
         self.numbers = numbers[batch.kept(numbers)]
-        self.sentences: Sentences = batch.read(self.numbers)
+        self.sentences: Sentences = batch.skim(self.numbers)
         self.found = find_phrases(self.sentences.tokens, self.sentences.starts)
 
     def where(self, wanted: Array) -> Array:

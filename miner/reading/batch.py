@@ -69,6 +69,10 @@ class Batch(ABC):
     def read(self, numbers: Array) -> Sentences:
         """Decode or parse sentences. One that cannot be comes back empty, and it or its document is skipped."""
 
+    def skim(self, numbers: Array) -> Sentences:
+        """As `read`, for finding WH-phrases: offsets and clauses may be left out."""
+        return self.read(numbers)
+
     def owners(self, numbers: Array) -> Array:
         """The place in `documents` of each sentence's document."""
         return np.searchsorted(self.firsts, numbers, side="right") - 1

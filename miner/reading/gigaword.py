@@ -52,7 +52,13 @@ class GigawordBatch(Batch):
         return np.flatnonzero(self.sentences[:, 2])
 
     def read(self, numbers: Array) -> Sentences:
-        *fields, faults = gigaword_decode.decode(self.data, np.ascontiguousarray(self.sentences[numbers, :2]))
+        return self._decoded(numbers, whole=True)
+
+    def skim(self, numbers: Array) -> Sentences:
+        return self._decoded(numbers, whole=False)
+
+    def _decoded(self, numbers: Array, whole: bool) -> Sentences:
+        *fields, faults = gigaword_decode.decode(self.data, np.ascontiguousarray(self.sentences[numbers, :2]), whole)
         for i in np.flatnonzero(faults):
             owner = int(self.owners(numbers[i]))
             reason = errors.OVER_LIMIT if faults[i] in (gigaword_decode.TOO_LONG, TOO_DEEP) else errors.DAMAGED

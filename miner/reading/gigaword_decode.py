@@ -3,9 +3,20 @@
 import numpy as np
 
 from miner.jit import Array, allocating_kernel, inlined_kernel, kernel
-from miner.limits import SENTENCE_TOKENS
+from miner.limits import SENTENCE_TOKENS, TREE_DEPTH
 from miner.reading.gigaword_scan import stripped
-from miner.reading.simd import SHORT, copy_short, count_brackets, find, next_tag, starts
+from miner.reading.simd import (
+    BLOCK,
+    SHORT,
+    below,
+    copy_short,
+    count_bits,
+    count_brackets,
+    find,
+    matches,
+    next_tag,
+    starts,
+)
 from miner.syntax import trees
 from miner.syntax.codes import code, code_at, lookup, table
 from miner.syntax.sentences import add_syntax
@@ -24,10 +35,10 @@ _NO_TAG = code("")
 
 
 @allocating_kernel
-def decode(data: Array, spans: Array) -> tuple[Array, Array, Array, Array, Array]:
+def decode(data: Array, spans: Array, whole: bool) -> tuple[Array, Array, Array, Array, Array]:
     """Decode the sentences at spans, int64[n, 2]. Returns the fields of `Sentences`, and each one's fault or 0.
 
-    A sentence with a fault is left empty.
+    A sentence with a fault is left empty. Unless `whole`, offsets and clauses may be left out.
     """
     size = 0
     for n in range(len(spans)):
@@ -43,11 +54,13 @@ def decode(data: Array, spans: Array) -> tuple[Array, Array, Array, Array, Array
         at_token, at_text, at_clause = bounds[0, n], bounds[1, n], bounds[2, n]
         tokens = _with_room(tokens, at_token, SENTENCE_TOKENS)
         text = _with_room(text, at_text, end - start + SHORT)
-        count, size, p = _read_tokens(data, start, end, tokens[at_token:], text[at_text:])
+        count, size, p = _read_tokens(data, start, end, tokens[at_token:], text[at_text:], whole)
         found = count
         if count >= 0:
             s = tokens[at_token : at_token + count]
             tree_start, tree_end, found = _read_syntax(data, p, end, s)
+            if not whole and _can_spare_tree(data, tree_start, tree_end, s):
+                tree_end = tree_start
             if found >= 0:
                 room = count_brackets(data, tree_start, tree_end)[0]
                 nodes, clauses = _with_room(nodes, 0, room), _with_room(clauses, at_clause, room)
@@ -71,7 +84,17 @@ def _with_room(array: Array, used: int, room: int) -> Array:
 
 
 @kernel
-def _read_tokens(data: Array, start: int, end: int, s: Array, text: Array) -> tuple[int, int, int]:
+def _can_spare_tree(data: Array, start: int, end: int, s: Array) -> bool:
+    """Whether there are dependencies, and the tree's counts of brackets and leaves show no damage."""
+    opening, closing = count_brackets(data, start, end)
+    leaves = closing
+    for block in range(start, end, BLOCK):
+        leaves -= count_bits(matches(data, block, "))") & below(end - block))
+    return opening == closing < TREE_DEPTH and leaves == len(s) > 1 and max(s[0].head, s[1].head) >= 0
+
+
+@kernel
+def _read_tokens(data: Array, start: int, end: int, s: Array, text: Array, whole: bool) -> tuple[int, int, int]:
     """Returns the number of tokens or a fault, the bytes of text used, and where the tokens end."""
     count = used = 0
     p = next_tag(data, start + 1, end)
@@ -92,6 +115,8 @@ def _read_tokens(data: Array, start: int, end: int, s: Array, text: Array) -> tu
                 word = p + 6 if data[p + 5] == _GREATER else end
             elif starts(data, p, "<lemma>"):
                 lemma = p + 7
+            elif not whole and data[p + 1] == ord("C"):
+                continue
             elif starts(data, p, "<CharacterOffsetBegin>"):
                 token.begin = _number(data, p + 22, end)
             elif starts(data, p, "<CharacterOffsetEnd>"):

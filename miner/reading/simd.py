@@ -121,6 +121,12 @@ def first_bit(bits: int) -> int:
 
 
 @inlined_kernel
+def below(count: int) -> int:
+    """The mask of a block's first places."""
+    return -1 if count >= BLOCK else ~(-1 << count)
+
+
+@inlined_kernel
 def find(data: Array, at: int, end: int, byte: int) -> int:
     """The first place of a byte in data[at:end], or `end`."""
     while at < end:
@@ -148,7 +154,7 @@ def count_brackets(data: Array, at: int, end: int) -> tuple[int, int]:
     """The numbers of opening and closing round brackets in data[at:end]."""
     opening = closing = 0
     for block in range(at, end, BLOCK):
-        inside = -1 if end - block >= BLOCK else ~(-1 << (end - block))
+        inside = below(end - block)
         opening += count_bits(matches(data, block, "(") & inside)
         closing += count_bits(matches(data, block, ")") & inside)
     return opening, closing

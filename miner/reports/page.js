@@ -15,8 +15,7 @@ function element(name, className, ...children) {
   return made;
 }
 
-function chart(title, rows, digits) {
-  const longest = rows.reduce((most, [, value]) => Math.max(most, value), 0) || 1;
+function chart(title, rows, digits, longest = rows.reduce((most, [, value]) => Math.max(most, value), 0) || 1) {
   const bars = element("div", "bars");
   for (const [label, value, count] of rows) {
     const bar = element("div", "bar");
@@ -75,14 +74,14 @@ function filter() {
   turnTo(0);
 }
 
-byId("summary").textContent = `${number(data.total)} in ${number(data.tokens)} words and punctuation marks.` +
+byId("summary").textContent = `${number(data.total)} in a corpus of ${number(data.tokens)} tokens.` +
   (data.hits.length < data.total ? ` The charts count all; the concordance is a random sample of ${number(data.hits.length)}.` : "") +
   (data.finished ? "" : " The run is not complete.");
 for (const [name, label] of [["wh_type", "WH type"], ["source", "source"], ["year", "year"]]) {
-  byId("rates").append(chart(`Per million words (count), by ${label}`, data.rates[name], 1));
+  byId("rates").append(chart(`Per million tokens (count), by ${label}`, data.rates[name], 1));
 }
 for (const [title, types] of Object.entries(data.ties)) {
-  const charts = Object.entries(types).map(([type, rows]) => chart(type, rows, 2));
+  const charts = Object.entries(types).map(([type, rows]) => chart(type, rows, 2, 1));
   if (charts.length) byId("ties").append(element("h2", "", `${title}: highest normalized PMI (count)`), element("div", "charts", ...charts));
 }
 for (const name of FACETS) {

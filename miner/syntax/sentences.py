@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -36,7 +37,7 @@ class BadSentenceError(ValueError):
     """A sentence's annotation contradicts itself."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Sentence:
     tokens: Array  # TOKEN[n]
     text: Array  # uint8: the words and lemmas
@@ -66,13 +67,18 @@ class Sentence:
     def __len__(self) -> int:
         return len(self.tokens)
 
+    @cached_property
+    def _words(self) -> list[str]:
+        text, starts, ends = self.text.tobytes(), self.tokens["text"].tolist(), self.tokens["split"].tolist()
+        return [decode(text[start:end]) for start, end in zip(starts, ends, strict=True)]
+
     def words(self, start: int = 0, end: int | None = None) -> list[str]:
-        tokens, text = self.tokens[start:end], self.text.tobytes()
-        return [decode(text[a:b]) for a, b in zip(tokens["text"].tolist(), tokens["split"].tolist(), strict=True)]
+        return self._words[start:end]
 
     def string(self, start: int = 0, end: int | None = None) -> str:
         """The tokens with a space between each two. Spaces inside one become no-break, so that splitting finds them."""
-        return " ".join(_SPACE.sub("\xa0", word) for word in self.words(start, end))
+        words = self.words(start, end)
+        return " ".join([_SPACE.sub("\xa0", word) for word in words] if _SPACE.search("".join(words)) else words)
 
     def lemma(self, i: int) -> str:
         """In lower case."""

@@ -117,7 +117,7 @@ DAMAGE = {
 def test_a_damaged_document_is_listed_and_the_rest_kept(batches, damage):
     xml = shards.shard_xml([DOCUMENTS[0], DAMAGE[damage](DOCUMENTS[1]), *DOCUMENTS[2:]])
     for batch in batches(xml):
-        batch.read(batch.with_wh_word())
+        batch.skim(batch.with_wh_word())
         assert [problem.doc_id for problem in batch.problems] == [IDS[1]]
         assert [d.doc_id for d in batch.documents if not d.skipped] == [IDS[0], *IDS[2:]]
 
@@ -169,6 +169,10 @@ def test_agrees_with_lxml_for_any_buffer_size(batches, seed):
     expected = [(i, list(map(usual_way.sentence, found))) for i, found in usual_way.documents(io.BytesIO(xml.encode()))]
     buffer = chance.choice([129, 1000, 4097, 50_000])
     assert everything(read_batches(batches(xml, buffer))[0]) == everything(expected)
+    skimmed = [
+        s.tokens[["word", "head", "rel"]].tolist() for b in batches(xml) for s in b.skim(np.arange(b.firsts[-1]))
+    ]
+    assert skimmed == [s.tokens[["word", "head", "rel"]].tolist() for _, own in expected for s in own]
     marked = [n in batch.with_wh_word() for batch in batches(xml, buffer) for n in range(batch.firsts[-1])]
     assert marked == [bool(phrases(sentence)) for _, sentences in expected for sentence in sentences]
 
