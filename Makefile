@@ -9,7 +9,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 MINER := $(BIN)/sluice-miner
 SUBMIT := PYSPARK_PYTHON="$${PYSPARK_PYTHON:-$$(cd $(BIN) && pwd)/python}" $(BIN)/spark-submit
 # Paths reach the shell as variables, so that no character in them is special.
-export CORPUS OUT PMI
+export CORPUS OUT PMI DATA
 
 .PHONY: install resolve-corpus test test-cluster lint bench models reproduce java
 

@@ -6,13 +6,13 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.pages import markdown, publish
-from miner.evaluation.examples import Example, Framing, make_examples, parse_records
-from miner.evaluation.labels import SPLITS, read_labels
 from miner.evaluation.metrics import Outcome, interval, paired_p, predict
-from miner.evaluation.validation import fold_models
-from miner.models.recipe import Recipe
-from miner.models.training import train
+from miner.labels.examples import Example, Framing, make_examples, parse_records
+from miner.labels.files import SPLITS, read_labels
 from miner.parsing import catalog
+from miner.training.kinds import train
+from miner.training.recipe import Recipe
+from miner.training.validation import fold_models
 
 # ConAccuracy and TokF on the training folds, then on the test folds
 PAPER = {

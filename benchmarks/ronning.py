@@ -6,14 +6,14 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.pages import markdown, publish
-from miner.evaluation.examples import Example, Framing, make_examples, parse_records, training_examples
-from miner.evaluation.labels import read_labels
 from miner.evaluation.metrics import f1, predict
 from miner.files import Location
-from miner.models.recipe import Recipe
-from miner.models.training import train
+from miner.labels.examples import Example, Framing, make_examples, parse_records, training_examples
+from miner.labels.files import read_labels
 from miner.parsing import catalog
 from miner.sluices.window import Span
+from miner.training.kinds import train
+from miner.training.recipe import Recipe
 
 SYSTEMS = {
     "hillclimb": ("Anand and Hardt's hill climber", "0.67 0.23 0.06"),

@@ -51,9 +51,11 @@ def _write(folder: Path, texts: list[tuple[str, str]], copies: int = 1) -> Path:
     return folder
 
 
-def _rate(run: Measured) -> float:
-    """Words a second of a core, loading the parser included and starting Spark not."""
-    return run.record["counts"]["tokens"] / run.record["timings"]["task_seconds"]
+def _rate(run: Measured, idle: Measured) -> float:
+    """Words a second of a core, less what an idle run spends on loading the parser."""
+    return run.record["counts"]["tokens"] / (
+        run.record["timings"]["task_seconds"] - idle.record["timings"]["task_seconds"]
+    )
 
 
 def _sluices(out: Path) -> set[tuple[str, int, int]]:
@@ -68,16 +70,17 @@ def selection(nltk_data: Path, labelled: Path, work: Path) -> None:
     planted = [(record["id"], "\n".join(map(written, record["sentences"]))) for record in records]
     texts += planted[: sum(len(text.split()) for _, text in texts) // WORDS_PER_PLANTED]
     random.Random(0).shuffle(texts)
-    out, quarter = work / "out", _write(work / "quarter", texts[::4])
-    everything = run_job("resolve", quarter, out, "--no-prefilter")
+    out, eighth = work / "out", _write(work / "eighth", texts[::8])
+    idle = run_job("resolve", _write(work / "idle", [("a", "It broke. Why?")] * CORES), out)
+    everything = run_job("resolve", eighth, out, "--no-prefilter")
     parser, natural = everything.record["settings"]["parser"], _sluices(out)
-    print(f"\nParsing everything with {parser}: {_rate(everything):,.0f} words a second on a core")
+    print(f"\nParsing everything with {parser}: {_rate(everything, idle):,.0f} words a second on a core")
     for job, copies in (("pmi", 1), ("resolve", 5)):
         run = run_job(job, _write(work / "all", texts, copies), out)
         words = run.record["counts"]["tokens"] / 1e6
-        print(f"{job} on {words:.1f} million words: {_rate(run) / _rate(everything):.1f} times faster")
+        print(f"{job} on {words:.1f} million words: {_rate(run, idle) / _rate(everything, idle):.1f} times faster")
     print(
-        f"Of {len(natural)} sluices in the quarter that was all parsed, selection keeps {len(natural & _sluices(out))}"
+        f"Of {len(natural)} sluices in the eighth that was all parsed, selection keeps {len(natural & _sluices(out))}"
     )
     if planted:
         found = []

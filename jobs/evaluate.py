@@ -8,14 +8,15 @@ import click
 from jobs.labelled import Material, Tuning, material_options, tuning_options
 from jobs.options import Command, bundle, radius_option
 from miner.errors import MinerError
-from miner.evaluation.examples import Example, Framing, make_examples, training_examples
 from miner.evaluation.metrics import Outcome, paired_p, predict
 from miner.evaluation.summary import summary
-from miner.evaluation.validation import cross_validate
 from miner.files import Location
-from miner.models import store, training
-from miner.models.recipe import Recipe
+from miner.labels.examples import Example, Framing, make_examples, training_examples
+from miner.models import store
 from miner.sluices.window import Span
+from miner.training import kinds
+from miner.training.recipe import Recipe
+from miner.training.validation import cross_validate
 
 _framing_options = bundle(
     "framing",
@@ -51,8 +52,8 @@ def evaluate(
     """
     if framing.given and framing.pad:
         raise MinerError("--pad adds sentences, which given candidates do not cover: use `--candidates parsed`.")
-    if folds and model not in training.KINDS:
-        raise MinerError(f"--folds trains a model of a kind: give --model one of {', '.join(training.KINDS)}.")
+    if folds and model not in kinds.KINDS:
+        raise MinerError(f"--folds trains a model of a kind: give --model one of {', '.join(kinds.KINDS)}.")
     if not folds and (tuning.without or tuning.per_type):
         raise MinerError("--without and --per-type affect training: add --folds, or give them to `train`.")
     if predictions:
@@ -84,5 +85,7 @@ def evaluate(
 
 def _prediction(outcome: Outcome) -> str:
     example, span = outcome.example, outcome.span
-    place = span._replace(sentence=span.sentence - example.shift)._asdict() if span else dict.fromkeys(Span._fields)
+    place: dict[str, int | None] = dict.fromkeys(Span._fields)
+    if span and 0 <= span.sentence - example.shift < len(example.record.sentences):  # padding is no part of the record
+        place |= span._replace(sentence=span.sentence - example.shift)._asdict()
     return json.dumps({"id": example.record.id, **place, "confidence": round(outcome.confidence, 4)}) + "\n"

@@ -2,8 +2,9 @@
 
 import click
 
-from jobs.options import Command, bundle
+from jobs.options import Command, bundle, names_option
 from miner.files import Location
+from miner.reading.batch import source_name
 from miner.reports.brat import write_brat
 from miner.reports.export import write_csv, write_jsonl
 from miner.reports.selection import STRATA, Selection, read_sluices
@@ -13,9 +14,9 @@ _selection_options = bundle(
     "selection",
     Selection,
     click.option("--wh-type", multiple=True, type=click.Choice(WH_TYPES)),
-    click.option("--governor", multiple=True, metavar="LEMMA"),
+    names_option("--governor", "governor", str.lower, "Lemmas, such as know,say."),
     click.option("--kind", multiple=True, type=click.Choice(["embedded", "root"])),
-    click.option("--source", multiple=True, metavar="NAME"),
+    names_option("--source", "source", source_name, "Such as afp,apw."),
     click.option("--year", multiple=True, type=int),
     click.option("--min-confidence", type=click.FloatRange(0, 1)),
     click.option("--max-confidence", type=click.FloatRange(0, 1)),

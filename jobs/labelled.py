@@ -6,15 +6,15 @@ import click
 
 from jobs.options import bundle, parser_option
 from miner.errors import MinerError
-from miner.evaluation.examples import Parsed, join_shards, parse_records
-from miner.evaluation.labels import SPLITS, read_labels
-from miner.evaluation.records import Record
 from miner.files import Location
+from miner.labels.examples import Parsed, join_shards, parse_records
+from miner.labels.files import SPLITS, read_labels
+from miner.labels.records import Record
 from miner.models import store
-from miner.models.recipe import Recipe
 from miner.parsing import catalog
 from miner.pmi import PmiTable
 from miner.sluices.features import GROUPS
+from miner.training.recipe import Recipe
 
 
 @dataclass(frozen=True)

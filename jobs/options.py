@@ -48,13 +48,13 @@ def bundle(name: str, kind: type, *options: Callable[[Function], Function]) -> C
     return decorate
 
 
-def _names(flag: str, spell: Callable[[str], str], help: str) -> Callable[[Function], Function]:
-    def split(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(sorted({spell(name.strip()) for value in values for name in value.split(",") if name.strip()}))
+def names_option(flag: str, name: str, spell: Callable[[str], str], help: str) -> Callable[[Function], Function]:
+    """An option that takes several names, with commas or by repeating it."""
 
-    return click.option(
-        flag, flag[2:].replace("-", "_") + "s", multiple=True, metavar="NAME", callback=split, help=help
-    )
+    def split(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(sorted({spell(part.strip()) for value in values for part in value.split(",") if part.strip()}))
+
+    return click.option(flag, name, multiple=True, metavar="NAME", callback=split, help=help)
 
 
 parser_option = click.option(
@@ -91,8 +91,8 @@ reading_options = bundle(
     click.option("--id-field", default="id", show_default=True, help="In JSON Lines and Parquet."),
     click.option("--text-field", default="text", show_default=True, help="In JSON Lines and Parquet."),
     click.option("--no-prefilter", "prefilter", flag_value=False, default=True, help="Parse every sentence."),
-    _names("--include-source", source_name, "Read only these sources, such as afp,apw."),
-    _names("--exclude-source", source_name, "Leave out these sources, such as nyt."),
-    _names("--include-type", str.lower, "Read only these document types, such as story."),
-    _names("--exclude-type", str.lower, "Leave out these document types, such as advis,other."),
+    names_option("--include-source", "include_sources", source_name, "Read only these sources, such as afp,apw."),
+    names_option("--exclude-source", "exclude_sources", source_name, "Leave out these sources, such as nyt."),
+    names_option("--include-type", "include_types", str.lower, "Read only these document types, such as story."),
+    names_option("--exclude-type", "exclude_types", str.lower, "Leave out these document types, such as advis,other."),
 )

@@ -43,6 +43,7 @@ def resolve(run: Run, reading: Reading, model: str, pmi: str | None, radius: int
     $ sluice-miner resolve gigaword/ --output out --show 1
     Fares will rise in March , but the operator would not say [by how much] .
         antecedent: Fares will rise in March
+        question: by how much fares will rise in March
     """
     chosen = store.load(model)
     if pmi:
@@ -61,6 +62,7 @@ def _find_repeats(session: "SparkSession", folder: Folder) -> tuple[str, pa.Tabl
     order = ["date", "shard", "doc_id", "sentence", "sluice_id"]
     sluices = read_parts(session, folder, "sluices", [*order, "sentence_text", "remnant_start", "context_before"])
     short = f.size(f.split("sentence_text", " ")) < _DISTINCTIVE_TOKENS
+    sluices = sluices.where(~short | (f.col("context_before") != ""))
     same = Window.partitionBy("sentence_text", "remnant_start", f.when(short, f.col("context_before")))
     copies = same.orderBy(*map(f.asc_nulls_last, order)).rowsBetween(
         Window.unboundedPreceding, Window.unboundedFollowing

@@ -75,7 +75,7 @@ def execute(job: str, run: Run, work: Work, gather: Gather | None = None) -> int
         with spark.explained(run.verbose):
             results, gathered = _on_spark(run, task, todo, gather)
             markers = results if run.limit else list(folder.read_markers().values())
-            counts = sum((Counter(marker["counts"]) for marker in markers), Counter(gathered))
+            counts = sum((Counter(marker["counts"]) for marker in markers), Counter[str]())
             seconds = time.perf_counter() - began
             record = {
                 "format_version": tables.FORMAT_VERSION,
@@ -84,7 +84,8 @@ def execute(job: str, run: Run, work: Work, gather: Gather | None = None) -> int
                 "versions": {name: metadata.version(name) for name in ("pyarrow", "numba")}
                 | {"sluice-miner": miner.__version__, "spark": spark.version()},
                 "counts": {"shards": len(shards), "resumed": 0 if run.limit else len(shards) - len(todo)}
-                | {name: counts[name] for name in ("documents", "tokens", *task.schemas(), *counts)},
+                | {name: counts[name] for name in ("documents", "tokens", *task.schemas(), *counts)}
+                | gathered,
                 "timings": {"seconds": round(seconds, 1), "task_seconds": round(sum(m["seconds"] for m in markers), 1)},
             }
             resume.clear_drafts(folder)

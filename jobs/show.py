@@ -24,7 +24,9 @@ def show(text: str, model: str, parser: str, radius: int) -> None:
     $ sluice-miner show "The pump broke. Nobody knows why."
     [why] in: Nobody knows why .
       reason sluice, embedded under "know", negated
-      1.   0.47  The pump broke
+      1.   1.21  The pump broke
+      ...
+      Question: why the pump broke
     """
     chosen = store.load(model)
     click.echo(f"Parser: {catalog.choose(parser)}", err=True)

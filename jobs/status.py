@@ -37,6 +37,7 @@ def status(output: str) -> None:
         left = [label for key, label in plan["shards"].items() if key not in markers]
         runner = next(filter(None, holders(folder, time.time()).values()), None)
         state = "finished" if folder.record.exists() and not left else "stopped, and the same command resumes it"
+        state = "only a trial has been run" if "trial" in folder.parts().values() else state
         state = f"running as {runner}" if runner else state
         click.echo(
             f"{folder.job}: {len(markers) - len(failed):,} done, {len(failed):,} failed, {len(left):,} left; {state}"

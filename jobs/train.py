@@ -6,14 +6,15 @@ import click
 
 from jobs.labelled import Material, Tuning, material_options, tuning_options
 from jobs.options import Command
-from miner.evaluation.examples import training_examples
 from miner.files import Location
-from miner.models import store, training
+from miner.labels.examples import training_examples
+from miner.models import store
+from miner.training import kinds
 
 
 @click.command(cls=Command)
 @material_options
-@click.option("--model", "kind", required=True, type=click.Choice(training.KINDS))
+@click.option("--model", "kind", required=True, type=click.Choice(kinds.KINDS))
 @click.option("--output", "-o", required=True, metavar="PATH", help="The model file to write.")
 @click.option("--candidates", type=click.Choice(["given", "parsed"]), help="Default: both, where records have both.")
 @tuning_options
@@ -33,6 +34,6 @@ def train(material: Material, kind: str, output: str, candidates: str | None, tu
     records = material.records()
     analyses = [material.parsed(records), *([material.joined(records)] if material.shards else [])]
     examples = training_examples(analyses, candidates, recipe.seed)
-    target.write(store.dumps(training.train(recipe, examples)))
+    target.write(store.dumps(kinds.train(recipe, examples)))
     checkpoint.remove()
     click.echo(f"Trained {kind} on {sum(bool(record.gold) for record in records):,} records: {output}")

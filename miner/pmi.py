@@ -1,5 +1,6 @@
 """Tables of normalized PMI between WH types and governors."""
 
+import warnings
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -37,6 +38,8 @@ class PmiTable:
     @classmethod
     def read(cls, location: Location) -> "PmiTable":
         """From the output folder of a `pmi` job, its `pmi` folder, or one Parquet file."""
+        if (location / "pmi.json").exists() and not (location / "pmi.json").read_json()["complete"]:
+            warnings.warn(f"The PMI table in {location} is from a trial, or lacks a file that failed.", stacklevel=1)
         if (location / "pmi").exists():
             location /= "pmi"
         try:

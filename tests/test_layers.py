@@ -10,13 +10,9 @@ FORBIDDEN = {
     "jobs": "tests benchmarks",
     "udfs": "tests benchmarks jobs pyspark",
     "miner": "tests benchmarks jobs udfs pyspark click",
-    "miner/syntax": "miner.sluices miner.parsing miner.reading miner.models miner.evaluation miner.reports",
-    "miner/sluices": "miner.parsing miner.reading miner.models miner.evaluation miner.reports",
-    "miner/parsing": "miner.reading miner.models miner.evaluation miner.reports",
-    "miner/reading": "miner.models miner.evaluation miner.reports",
-    "miner/models": "miner.reports",
-    "miner/evaluation": "miner.reports",
 }
+PACKAGES = ["syntax", "sluices", "parsing", "reading", "labels", "models", "evaluation", "training", "reports"]
+FORBIDDEN |= {f"miner/{name}": " ".join(f"miner.{p}" for p in PACKAGES[n:]) for n, name in enumerate(PACKAGES[:-1], 1)}
 
 
 def imported(file):

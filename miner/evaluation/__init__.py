@@ -1,1 +1,1 @@
-"""Labelled data, metrics and cross-validation."""
+"""Scoring the choices of a model."""

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from miner.evaluation.examples import Example
 from miner.extras import require
+from miner.labels.examples import Example
 from miner.models.base import Model
 from miner.sluices.window import Span
 

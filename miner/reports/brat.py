@@ -1,10 +1,10 @@
-"""Sluices as brat standoff files, which `evaluation.standoff` reads back."""
+"""Sluices as brat standoff files, which `labels.brat` reads back."""
 
 import pyarrow as pa
 
 from miner.errors import MinerError
-from miner.evaluation.standoff import token_places
 from miner.files import Location
+from miner.labels.brat import token_places
 from miner.reports.selection import context_of
 
 _ENTITIES = {"Sluice": "remnant", "Antecedent": "antecedent", "Correlate": "correlate"}

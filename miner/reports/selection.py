@@ -45,7 +45,9 @@ class Selection:
             raise MinerError("--stratify divides a sample: add --sample N.")
         for name in ("wh_type", "governor", "kind", "source", "year"):
             if wanted := getattr(self, name):
-                sluices = sluices.filter(pc.field(name).isin(wanted))
+                sluices = sluices.filter(
+                    (pc.field(name) if name == "year" else pc.utf8_lower(pc.field(name))).isin(wanted)
+                )
         confidence = pc.coalesce(pc.field("confidence"), 0.0)
         sluices = sluices.filter(
             (confidence >= (self.min_confidence or 0.0))

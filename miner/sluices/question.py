@@ -17,7 +17,7 @@ _LINKS = {"though", "although", "even", "yet", "if", "while", "because", "as"}
 _QUANTIFIERS = {"a", "an", "some", "several", "many", "few", "certain", "any", "another", "one", "of", "the", "much"}
 _MEASURES = {"time", "while", "amount", "sum", "part", "portion", "years", "months", "weeks", "days"}
 _DEGREES = {"heavily", "substantially", "significantly", "sharply", "slightly", "considerably", "somewhat", "greatly"}
-_AUXILIARIES = {"be", "have", "do"}
+_SAME_IN_THE_PAST = {"cut", "put", "set", "hit", "let", "quit", "shut", "hurt", "cost", "split", "bid"}
 
 
 class _Clause:
@@ -100,6 +100,8 @@ def _drop_reports(clause: _Clause) -> None:
             continue
         before = max((j for j in clause.places if j < i and clause.tags[j] & tag.COMMA), default=None)
         after, verb = clause.first(tag.COMMA | tag.COLON, i), clause.first(tag.FINITE, i + 1)
+        if clause.relations[i] == rel.RELATIVE_CLAUSE and clause.heads[i] in clause.places:
+            continue
         opens = clause.first(tag.FINITE) == i or (clause.heads[i] < 0 and not clause.has(i - 1, tag.QUOTE))
         if verb is not None and (after is None or verb < after):
             if opens and clause.lower[i] != "according":
@@ -115,12 +117,15 @@ def _drop_reports(clause: _Clause) -> None:
 
 
 def _reported_start(clause: _Clause, reporting: int, verb: int) -> int:
-    """After "that", or after "said" and any "on Friday"."""
+    """After "that", or after "said" and any hearer or "on Friday"."""
     between = range(reporting + 1, verb)
     if (that := next((i for i in between if clause.lower[i] == "that"), None)) is not None:
         return that + 1
     dated = [i + 1 for i in between[:2] if clause.lower[i].endswith("day")]
-    return max(dated, default=reporting + 1 + (clause.lower[reporting] in ("told", "tells")))
+    hearer = []
+    if clause.lower[reporting] in ("told", "tells", "tell"):
+        hearer = [i + 1 for i in between if clause.tags[i] & (tag.NOMINAL | tag.PRONOUN)][:1]
+    return max(dated + hearer, default=reporting + 1)
 
 
 def _merge_correlate(clause: _Clause, start: int, end: int, remnant: list[str], wh: int) -> list[str]:
@@ -165,7 +170,9 @@ def _declarative(clause: _Clause, denied: bool) -> list[str]:
     if not clause.has(first, tag.NAME) and words[first] != "I" and not words[first][1:2].isupper():
         words[first] = clause.lower[first]
     verb = clause.first(tag.FINITE)
-    auxiliary = verb is not None and (clause.has(verb, tag.MODAL) or clause.sentence.lemma(verb) in _AUXILIARIES)
+    auxiliary = verb is not None and bool(
+        clause.has(verb, tag.MODAL) or clause.sentence.lemma(verb) == "be" or clause.relations[verb] == rel.AUXILIARY
+    )
     subject = next((i for i in places if clause.relations[i] & rel.ANY_SUBJECT), None)
     asks = "?" in clause.words[places[-1] :]
     if asks and auxiliary and verb == first and subject is not None:  # "did it rain?"
@@ -196,5 +203,5 @@ def _before_main_clause(clause: _Clause) -> int | None:
 
 
 def _negated(verb: str, lemma: str) -> str:
-    support = "do" if verb == lemma else "does" if verb.endswith("s") else "did"
+    support = "do" if verb == lemma and verb not in _SAME_IN_THE_PAST else "does" if verb.endswith("s") else "did"
     return f"{support} not {lemma}"

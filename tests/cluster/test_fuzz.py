@@ -25,7 +25,7 @@ import pytest
 import zstandard
 
 from miner import errors, tables
-from miner.evaluation.labels import read_labels
+from miner.labels.files import read_labels
 from miner.parsing import catalog
 from miner.parsing.base import Parser
 from miner.reading.formats import Reading, read_sources

@@ -9,5 +9,5 @@ def test_the_cache_key_follows_imported_modules(monkeypatch):
         jit._fingerprint.cache_clear()
         return jit._fingerprint("miner.sluices.detection")
 
-    keys = [key_after_editing(name) for name in ("miner.syntax.tag", "miner.models.hillclimb", None)]
+    keys = [key_after_editing(name) for name in ("miner.syntax.tag", "miner.training.hillclimb", None)]
     assert keys[0] != keys[1] == keys[2]

@@ -1,9 +1,9 @@
 import pytest
 
-from miner.evaluation.examples import Framing, make_examples
-from miner.evaluation.folds import assign_folds
 from miner.evaluation.metrics import accuracy_at, bag_of_words, calibration_error, f1, interval, paired_p, predict
-from miner.evaluation.records import Record
+from miner.labels.examples import Framing, make_examples
+from miner.labels.folds import assign_folds
+from miner.labels.records import Record
 from miner.models import store
 from miner.sluices.window import Span
 from tests.helpers import tagged

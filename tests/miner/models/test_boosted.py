@@ -4,11 +4,12 @@ import sys
 import numpy as np
 import pytest
 
-from miner.models import boosting, store
+from miner.models import store
 from miner.models.boosted import CATEGORICAL, NAMES, Boosted
-from miner.models.matrix import Matrix
 from miner.sluices.results import describe
 from miner.sluices.window import Span, Window
+from miner.training import boosting
+from miner.training.matrix import Matrix
 from tests import shards
 from tests.helpers import tagged, tree
 

@@ -5,8 +5,8 @@ import pytest
 
 from miner.errors import MinerError
 from miner.models import store
-from miner.models.hillclimb import hillclimb
 from miner.models.linear import weighted_sums
+from miner.training.hillclimb import hillclimb
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -1,6 +1,6 @@
 import pytest
 
-from miner.evaluation.published import UnplacedError, opensubtitles, santa_cruz
+from miner.labels.published import UnplacedError, opensubtitles, santa_cruz
 
 
 def test_quotes_and_accents_match_however_they_are_written():

@@ -5,8 +5,8 @@ from collections import Counter
 import pyarrow as pa
 import pytest
 
-from miner.evaluation.labels import read_labels
 from miner.files import Location
+from miner.labels.files import read_labels
 from miner.reports.export import write_csv
 from tests.helpers import rows
 
@@ -22,7 +22,7 @@ def exported(cli, mined, tmp_path):
 
 def test_filters(exported):
     assert len(exported()) == 17
-    assert [row["remnant"] for row in exported("--kind", "root", "--source", "apw")] == ["With whom"]
+    assert [row["remnant"] for row in exported("--kind", "root", "--source", "APW,afp")] == ["With whom"]
     assert {row["date"][:4] for row in exported("--year", 2001, "--year", 2004)} == {"2001", "2004"}
     assert [row["governor"] for row in exported("--search", "COULDN'T figure", "--wh-type", "why")] == ["figure"]
     assert len(exported("--min-confidence", 0.8)) + len(exported("--max-confidence", 0.8)) == 17

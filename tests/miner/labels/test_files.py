@@ -3,7 +3,7 @@ import json
 import pytest
 
 from miner.errors import MinerError
-from miner.evaluation.labels import read_labels
+from miner.labels.files import read_labels
 
 OWN = {
     "id": "a",

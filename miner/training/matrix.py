@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from miner.evaluation.examples import Example
 from miner.jit import Array
+from miner.labels.examples import Example
 
 
 class Matrix(NamedTuple):

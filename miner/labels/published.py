@@ -4,14 +4,10 @@ import re
 import unicodedata
 from typing import Any
 
-from miner.evaluation.records import Record
+from miner.labels.records import Record, UnplacedError
 from miner.parsing.base import straighten
 from miner.sluices.window import Span
 from miner.syntax.spelling import plain, rough_tokens
-
-
-class UnplacedError(ValueError):
-    """A record marks text that is not in its context."""
 
 
 def _squeezed(text: str) -> str:

@@ -6,6 +6,10 @@ from typing import Any
 from miner.sluices.window import Span
 
 
+class UnplacedError(ValueError):
+    """A record marks text that is not in its context."""
+
+
 @dataclass(frozen=True, eq=False)
 class Record:
     id: str

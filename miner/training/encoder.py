@@ -16,12 +16,12 @@ from torch import Tensor, nn
 from tqdm import tqdm
 
 from miner.errors import MinerError
-from miner.evaluation.examples import Example
 from miner.extras import require
+from miner.labels.examples import Example
 from miner.models import container
 from miner.models.encoder import Encoder, View, view_of
-from miner.models.precision import half_precision
-from miner.models.recipe import Recipe
+from miner.training.autocast import half_precision
+from miner.training.recipe import Recipe
 
 PRETRAINED = "sentence-transformers/all-MiniLM-L6-v2"
 EPOCHS = 4

@@ -5,19 +5,19 @@ import pytest
 import torch
 
 from miner.errors import MinerError
-from miner.evaluation.examples import Framing, make_examples
 from miner.evaluation.metrics import predict
-from miner.evaluation.records import Record
 from miner.files import Location
+from miner.labels.examples import Framing, make_examples
+from miner.labels.records import Record
 from miner.models import store, taggers
-from miner.models.recipe import Recipe
-from miner.models.taggers import training
 from miner.models.taggers.network import ARCHITECTURES, Network
 from miner.models.taggers.vectors import load_vectors
 from miner.models.taggers.zoneout import ZoneoutLstm
-from miner.models.training import train
 from miner.sluices.window import Span
 from miner.syntax.sentences import Sentence, Word
+from miner.training import tagger
+from miner.training.kinds import train
+from miner.training.recipe import Recipe
 from tests.helpers import rows
 from tests.shards import SAMPLE
 
@@ -102,7 +102,7 @@ def test_a_loss_reaches_only_the_layers_at_or_below_its_own(kind, task, reached)
 
 @pytest.mark.parametrize("kind", taggers.KINDS)
 def test_each_model_fits_a_tiny_set_and_survives_storing(kind, recipe, examples, monkeypatch):
-    monkeypatch.setattr(training, "PATIENCE", 120)
+    monkeypatch.setattr(tagger, "PATIENCE", 120)
     model = store.loads(store.dumps(train(replace(recipe, kind=kind, epochs=120), examples)), kind)
     assert all(predict(model, example).exact for example in examples)
 

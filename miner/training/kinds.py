@@ -5,22 +5,22 @@ from collections.abc import Sequence
 import numpy as np
 
 from miner.errors import MinerError
-from miner.evaluation.examples import Example
 from miner.extras import require
 from miner.jit import Array
+from miner.labels.examples import Example
 from miner.models import store, taggers
 from miner.models.base import Model, table_features
 from miner.models.boosted import Joined
-from miner.models.boosting import train_boosted
-from miner.models.hillclimb import hillclimb
 from miner.models.linear import ANY_TYPE, BASELINES, Linear
-from miner.models.matrix import Matrix
-from miner.models.recipe import Recipe
 from miner.sluices.features import GROUPS, NAMES
 from miner.sluices.results import SLUICE_TYPES
+from miner.training.boosting import train_boosted
+from miner.training.hillclimb import hillclimb
+from miner.training.matrix import Matrix
+from miner.training.recipe import Recipe
 
 KINDS = ("random", *BASELINES, "maxent", "hillclimb", "fast", "best", *taggers.KINDS)
-FEWEST_FOR_A_TYPE = 50  # examples; rarer sluice types use the weights of all
+FEWEST_FOR_A_TYPE = 50  # records; rarer sluice types use the weights of all
 
 
 def train(recipe: Recipe, examples: Sequence[Example]) -> Model:
@@ -28,7 +28,7 @@ def train(recipe: Recipe, examples: Sequence[Example]) -> Model:
         return store.baseline(recipe.kind, recipe.pmi, recipe.seed)
     if recipe.kind in taggers.KINDS:
         require("torch", "neural")
-        from miner.models.taggers.training import train_tagger
+        from miner.training.tagger import train_tagger
 
         # A tagger needs no candidates, so each record serves once.
         return train_tagger(recipe, list({example.record: example for example in examples if example.gold}.values()))
@@ -39,7 +39,7 @@ def train(recipe: Recipe, examples: Sequence[Example]) -> Model:
         return train_boosted(recipe, examples)
     if recipe.kind == "best":
         require("torch", "neural")
-        from miner.models.encoder_training import train_encoder
+        from miner.training.encoder import train_encoder
 
         encoder, trees = train_encoder(recipe, examples), train_boosted(recipe, examples)
         return Joined(recipe.kind, recipe.pmi, trees.trees, trees.calibration, encoder)
@@ -59,7 +59,7 @@ def _train_linear(recipe: Recipe, examples: list[Example]) -> Linear:
     fitted = {ANY_TYPE: (examples, general)}
     for name in SLUICE_TYPES if recipe.per_type else ():
         own = [example for example in examples if example.sluice_type == name]
-        if len(own) >= FEWEST_FOR_A_TYPE:
+        if len({example.record for example in own}) >= FEWEST_FOR_A_TYPE:
             fitted[name] = own, fit(own, general)
     weights = {}
     for name, (own, vector) in fitted.items():

@@ -5,8 +5,7 @@ from itertools import accumulate
 
 from miner.encoding import decode
 from miner.errors import MinerError
-from miner.evaluation.published import UnplacedError
-from miner.evaluation.records import Record
+from miner.labels.records import Record, UnplacedError
 from miner.reading.lines import lines
 from miner.reading.streams import Source
 from miner.sluices.window import Span

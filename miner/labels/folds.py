@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 
 from miner.errors import MinerError
-from miner.evaluation.records import Record
+from miner.labels.records import Record
 
 
 def assign_folds(records: Sequence[Record], folds: int, seed: int) -> dict[Record, int]:

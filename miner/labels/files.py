@@ -7,9 +7,9 @@ from typing import Any
 
 from miner.encoding import decode
 from miner.errors import MinerError
-from miner.evaluation.published import UnplacedError, opensubtitles, santa_cruz
-from miner.evaluation.records import Record, own_form
-from miner.evaluation.standoff import read_brat
+from miner.labels.brat import read_brat
+from miner.labels.published import opensubtitles, santa_cruz
+from miner.labels.records import Record, UnplacedError, own_form
 from miner.reading.inputs import find_sources
 from miner.reading.lines import lines
 from miner.reading.streams import Source

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from miner.evaluation.examples import Example
-from miner.evaluation.folds import assign_folds
 from miner.evaluation.metrics import Outcome, predict
-from miner.evaluation.records import Record
+from miner.labels.examples import Example
+from miner.labels.folds import assign_folds
+from miner.labels.records import Record
 from miner.models.base import Model
-from miner.models.recipe import Recipe
-from miner.models.training import train
+from miner.training.kinds import train
+from miner.training.recipe import Recipe
 
 
 def fold_models(recipe: Recipe, training: Sequence[Example], folds: int) -> Iterator[tuple[Model, set[Record]]]:

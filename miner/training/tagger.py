@@ -11,17 +11,17 @@ import torch
 from tqdm import tqdm
 
 from miner.errors import MinerError
-from miner.evaluation.examples import Example
 from miner.evaluation.metrics import predict
 from miner.files import Location
 from miner.jit import Array
+from miner.labels.examples import Example
 from miner.models import container
-from miner.models.precision import half_precision
-from miner.models.recipe import Recipe
-from miner.models.taggers.auxiliary import read_task
 from miner.models.taggers.network import ANTECEDENT, ARCHITECTURES
 from miner.models.taggers.tagger import MARKS, Tagger, encode
 from miner.models.taggers.vectors import Vectors, load_vectors
+from miner.training.autocast import half_precision
+from miner.training.auxiliary import read_task
+from miner.training.recipe import Recipe
 
 BATCH = 10
 EPOCHS = 30

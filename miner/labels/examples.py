@@ -8,8 +8,8 @@ from functools import cached_property
 import numpy as np
 
 from miner.errors import UNREADABLE, MinerError
-from miner.evaluation.records import Record
 from miner.jit import Array
+from miner.labels.records import Record
 from miner.parsing.base import Parser
 from miner.reading.formats import Reading, read_sources
 from miner.reading.inputs import find_sources

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from miner.evaluation.examples import Example
-from miner.evaluation.folds import assign_folds
 from miner.extras import require
 from miner.jit import Array
+from miner.labels.examples import Example
+from miner.labels.folds import assign_folds
 from miner.models.boosted import CATEGORICAL, NAMES, Boosted, all_features, log_odds
-from miner.models.matrix import Matrix
-from miner.models.recipe import Recipe
+from miner.training.matrix import Matrix
+from miner.training.recipe import Recipe
 
 ROUNDS = 400
 PARAMETERS = {
@@ -56,7 +56,7 @@ def train_boosted(recipe: Recipe, examples: Sequence[Example]) -> Boosted:
 
 
 def record_weights(examples: Sequence[Example]) -> Array:
-    """The analyses of one record are much alike, so each counts for less. The power was chosen on development records."""
+    """A record's analyses are much alike, so each counts for less. The power was chosen on development records."""
     views = Counter(example.record for example in examples)
     return np.array([(3 / views[example.record]) ** 0.5 for example in examples])
 

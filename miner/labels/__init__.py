@@ -1,0 +1,1 @@
+"""Labelled records, and the examples that are made from them."""

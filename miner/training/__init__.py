@@ -1,0 +1,1 @@
+"""Fitting models to examples, and cross-validating them."""
