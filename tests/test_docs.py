@@ -11,6 +11,7 @@ import pytest
 
 from jobs.cli import main
 from miner.tables import SCHEMAS
+from tests.shards import SAMPLE
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -23,6 +24,7 @@ def blocks(page, language):
 @pytest.fixture
 def beside_out(mined, tmp_path, monkeypatch):
     shutil.copytree(mined, tmp_path / "out")
+    shutil.copytree(SAMPLE, tmp_path / SAMPLE.relative_to(ROOT))
     monkeypatch.chdir(tmp_path)
 
 
