@@ -87,7 +87,7 @@ def _source(module: str) -> bytes:
 
 @cache
 def _fingerprint(module: str) -> str:
-    digest = hashlib.sha256(_source(module))
+    digest = hashlib.sha256(module.encode() + _source(module))
     for node in ast.parse(_source(module)).body:
         if isinstance(node, ast.ImportFrom) and node.module and node.module.startswith("miner."):
             for name in [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]:
