@@ -13,7 +13,7 @@ TABLES = ("anand-hardt", "ronning", "accuracy")
 @click.command()
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.argument("tables", nargs=-1, type=click.Choice(TABLES))
-@click.option("--seeds", default=3, type=click.IntRange(1), help="For the taggers.")
+@click.option("--seeds", default=1, type=click.IntRange(1), help="For the taggers.")
 def main(data: Path, tables: tuple[str, ...], seeds: int) -> None:
     """Rewrite some tables of the docs, or all, from the labelled data in DATA. Checkpoints are kept in build/."""
     tables = tables or TABLES

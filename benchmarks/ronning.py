@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -34,6 +35,10 @@ def _by_position(words_before: float) -> Callable[[Example], float]:
     return score
 
 
+def _spread(scores: Any) -> str:
+    return f"{scores.mean():.3f}" + f", {scores.min():.2f} to {scores.max():.2f}" * (len(scores) > 1)
+
+
 def reproduce(data: Path, checkpoints: Path, seeds: int) -> None:
     files = ("newswire/antecedents.jsonl", "dialogue/embedded.jsonl", "dialogue/root.jsonl")
     news, *dialogue = (parse_records(read_labels([str(data / file)]).records, catalog.load("spacy")) for file in files)
@@ -59,12 +64,8 @@ def reproduce(data: Path, checkpoints: Path, seeds: int) -> None:
             scores.append([np.mean([predict(model, example).token_f1 for example in examples]) for examples in tests])
             print(kind, seed, np.round(scores[-1], 3), flush=True)
         columns = zip(np.transpose(scores), theirs.split(), strict=True)
-        rows.append(
-            [name, *(f"{own.mean():.3f}, {own.min():.2f} to {own.max():.2f} ({paper})" for own, paper in columns)]
-        )
-    note = (
-        f"\nMean and range over {seeds} seeds; {len(training):,} training and {len(held_out)} newswire test records.\n"
-    )
+        rows.append([name, *(f"{_spread(own)} ({paper})" for own, paper in columns)])
+    note = f"\nSeeds: {seeds}. {len(training):,} training records, and {len(held_out)} newswire test records.\n"
     publish(
         "reproduction.md",
         "ronning",

@@ -14,17 +14,16 @@ from miner.models.boosted import CATEGORICAL, NAMES, Boosted, all_features, log_
 from miner.training.matrix import Matrix
 from miner.training.recipe import Recipe
 
-ROUNDS = 400
+# These and the records' weights were chosen on 1994-95 and a third of the dialogue.
+ROUNDS = 600
 PARAMETERS = {
     "learning_rate": 0.05,
-    "num_leaves": 16,
+    "num_leaves": 24,
     "min_data_in_leaf": 10,
     "min_sum_hessian_in_leaf": 2.0,
     "lambda_l2": 20.0,
-    "feature_fraction": 0.3,
-    "extra_trees": True,
-    "min_data_per_group": 30,
-    "cat_smooth": 20.0,
+    "feature_fraction": 0.2,
+    "max_cat_to_onehot": 64,  # a split tests one category; sets of them overfit
     "max_bin": 63,
     "num_threads": 1,
     "deterministic": True,
@@ -56,9 +55,9 @@ def train_boosted(recipe: Recipe, examples: Sequence[Example]) -> Boosted:
 
 
 def record_weights(examples: Sequence[Example]) -> Array:
-    """A record's analyses are much alike, so each counts for less. The power was chosen on development records."""
+    """A record's analyses are much alike, so each counts for less. Given candidates are the least noisy."""
     views = Counter(example.record for example in examples)
-    return np.array([(3 / views[example.record]) ** 0.5 for example in examples])
+    return np.array([(1 + example.window.given) * (3 / views[example.record]) ** 0.5 for example in examples])
 
 
 def fit_booster(matrix: Matrix, weights: Array, seed: int) -> Any:
