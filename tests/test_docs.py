@@ -35,7 +35,7 @@ def test_sql(beside_out, query):
 
 @pytest.mark.parametrize("code", blocks("docs/recipes.md", "python") + blocks("README.md", "python"))
 def test_python(beside_out, session, spacy_parser, capsys, code):
-    exec(code, {})
+    exec(code.replace('"out/', f'"{Path.cwd()}/out/'), {})  # the shared JVM has a working folder of its own
     assert re.search("reason|remnant|why", capsys.readouterr().out)
 
 

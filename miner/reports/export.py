@@ -13,7 +13,7 @@ from miner.files import Location
 # What a spreadsheet would take for a formula, a number, a date or a truth value
 _NOT_READ_AS_TEXT = re.compile(
     r"\s*[-+=@]|[\t\r']|\s*([$(]?[\d\s.,:/%e)-]*\d[\d\s.,:/%e)-]*([ap]m)?|true|false"
-    r"|(\d+[\s-]*)?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}(?(4)[\s\d,.-]*|[\s,.-]*\d[\s\d,.-]*))\s*$",
+    r"|(\d+[\s-]*)?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}(?(3)[\s\d,.-]*|[\s,.-]*\d[\s\d,.-]*))\s*$",
     re.IGNORECASE,
 )
 

@@ -57,7 +57,7 @@ def test_brat_there_and_back(cli, mined, tmp_path, spacy_parser):
         assert texts == [remnant, antecedent]
 
     corrected, rejected, edited = sorted(folder.glob("*.ann"))[:3]
-    first, second = corrected.with_suffix(".txt").read_text().split(" ")[:2]
+    first, second = corrected.with_suffix(".txt").read_text().split()[:2]
     pieces = f"0 {len(first)};{len(first) + 1} {len(first) + 1 + len(second)}\t{first} {second}"
     corrected.write_text(corrected.read_text().splitlines()[0] + f"\r\nT9\tAntecedent {pieces}\r\n")
     rejected.write_text("")
