@@ -12,7 +12,7 @@ PARTS = ("speed", "models", "memory", "scaling", "selection", "detection")
 @click.command()
 @click.argument("parts", nargs=-1, type=click.Choice(PARTS))
 @click.option("--shard", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="Your own .xml.gz shard.")
-@click.option("--files-per-core", default=24, type=click.IntRange(2), help="The size of the corpus for `speed`.")
+@click.option("--files-per-core", default=20, type=click.IntRange(2), help="The size of the corpus for `speed`.")
 @click.option(
     "--nltk-data", envvar="NLTK_DATA", type=Path, help="With Reuters, ABC and Brown unpacked, for `selection`."
 )
