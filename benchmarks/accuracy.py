@@ -1,6 +1,5 @@
 """Cross-validated accuracy and calibration of the trained models, for docs/accuracy.md."""
 
-from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,7 +10,6 @@ from miner.evaluation.metrics import Outcome, accuracy_at, calibration_error, pr
 from miner.files import Location
 from miner.labels.examples import Example, Framing, join_shards, make_examples, parse_records, training_examples
 from miner.labels.files import SPLITS, read_labels
-from miner.labels.records import Record
 from miner.parsing import catalog
 from miner.training.recipe import Recipe
 from miner.training.validation import fold_models
@@ -21,22 +19,11 @@ COVERAGES = (0.25, 0.5, 0.75, 0.9, 1.0)
 _REAL_USE = ("Gigaword trees, end to end", "spaCy, end to end")
 
 
-def _without_overlap(records: list[Record]) -> set[Record]:
-    """Those whose antecedent's sentence, if of six tokens or more, is in no other window, which might be trained on."""
-    windows = defaultdict(set)
-    for record in records:
-        for words in record.sentences:
-            windows[tuple(words)].add(repr(record.sentences))
-    gold = {record: tuple(record.sentences[record.gold[0].sentence]) for record in records}
-    return {record for record, words in gold.items() if len(words) < 6 or len(windows[words]) == 1}
-
-
 def _material(data: Path) -> tuple[list[Example], dict[str, list[Example]]]:
     records = read_labels([str(data / "newswire" / "antecedents.jsonl"), str(data / "dialogue")]).records
     parsed = parse_records(records, catalog.load("spacy"))
     shards = join_shards(records, [str(data / "newswire" / "shards")])
-    apart = _without_overlap(records)
-    spacy, trees = ([p for p in pairs if SPLITS["test"](p[0].month) and p[0] in apart] for pairs in (parsed, shards))
+    spacy, trees = ([p for p in pairs if SPLITS["test"](p[0].month)] for pairs in (parsed, shards))
     mixed = [
         (record, [replace(sentence, clauses=other.clauses) for sentence, other in zip(own, others, strict=True)])
         for (record, own), (_, others) in zip(spacy, trees, strict=True)
@@ -50,9 +37,7 @@ def _material(data: Path) -> tuple[list[Example], dict[str, list[Example]]]:
         "Gigaword trees, radius 6": make_examples(trees, replace(real, radius=6)),
     }
     for kind in ("embedded", "root"):
-        tests[f"dialogue, {kind}"] = make_examples(
-            [pair for pair in parsed if pair[0].id.startswith(kind) and pair[0] in apart], Framing()
-        )
+        tests[f"dialogue, {kind}"] = make_examples([pair for pair in parsed if pair[0].id.startswith(kind)], Framing())
     return training_examples([parsed, shards], None, 0), tests
 
 
