@@ -3,7 +3,7 @@
 import numpy as np
 
 from miner.jit import Array, allocating_kernel, kernel
-from miner.sluices.ellipsis import awaits_clause, can_share_clause, is_bare, last_conjunct
+from miner.sluices.ellipsis import awaits_clause, is_bare, last_conjunct, shares_clause
 from miner.sluices.governors import embedder, embedder_after, overt_governor
 from miner.sluices.phrases import HOW_ADJECTIVE, WHAT, WHICH, WHO, WHY, phrase_end, phrase_start, wh_type
 from miner.syntax import tag
@@ -91,7 +91,7 @@ def _classify(s: Array, w: int, start: int) -> tuple[int, int, int]:
         after = max(governor, embedder_after(s, start, last_end))
         if after >= last_end or (is_bare(s, last, last_end, governor) and not awaits_clause(s, end, last, last_end)):
             end, governor = last_end, after
-        elif seek(s, end, tag.CONJUNCTION, 1) < last and can_share_clause(s, w, last):
+        elif shares_clause(s, w, end, last):
             return SHARED, end, overt_governor(s, last, last_end)
     if governor < end and not is_bare(s, w, end, governor) and not _is_short_question(s, start, end):
         predicate = overt_governor(s, w, end)
@@ -110,7 +110,7 @@ def _classify_bare(s: Array, w: int, start: int, end: int, governor: int) -> int
         return IN_SITU if _is_in_situ(s, w, end, governor) else EMBEDDED
     if plain_what and says(s, w - 1, "so now then or and"):
         return IDIOM
-    if says(s, skip(s, start - 1, tag.ADVERB | tag.QUOTE, -1), "is 's was") and not tagged(s, end, tag.QUESTION):
+    if says(s, skip(s, start - 1, tag.ADVERB | tag.QUOTE, -1), "is 's s was") and not tagged(s, end, tag.QUESTION):
         return COPULAR  # "That's why."
     if not _is_initial(s, start) and not (tagged(s, start - 1, tag.COMMA) and tagged(s, end, tag.QUESTION)):
         return IN_SITU
@@ -134,8 +134,8 @@ def _is_name(s: Array, w: int) -> bool:
         return True
     if says(s, w - 1, "-") and says(s, w - 2, "know") or says(s, w + 1, "-") and says(s, w + 2, "to tos if ifs"):
         return True
-    if says(s, w, "how") and says(s, w - 1, "know") and tagged(s, w - 2, tag.ADJECTIVE | tag.POSSESSIVE):
-        return True
+    if says(s, w, "how") and says(s, w - 1, "know"):
+        return tagged(s, w - 2, tag.ADJECTIVE | tag.POSSESSIVE) or says(s, w - 2, "the") or says(s, w + 1, "of")
     return says(s, w, "who") and tagged(s, w, tag.NAME)
 
 

@@ -34,8 +34,14 @@ def _next_conjunct(s: Array, end: int) -> int:
 
 
 @kernel
-def can_share_clause(s: Array, w: int, other: int) -> bool:
-    """ "when and where it happened", but not "why and who is in charge", where the clause lacks its subject."""
+def shares_clause(s: Array, w: int, end: int, other: int) -> bool:
+    """ "when and where it happened" and "how dull, how long it is".
+
+    Not "why and who is in charge", where the clause lacks its subject, or "I forget why, why do you ask?"
+    """
+    if seek(s, end, tag.CONJUNCTION, 1) > other:
+        repeated = says(s, w, "why how") and wh_type(s, w) == wh_type(s, other)
+        return repeated and not tagged(s, seek(s, other, tag.FINAL, 1), tag.QUESTION)
     adjunct = wh_type(s, w) in (WHY, HOW, WHEN, WHERE)
     subject = says(s, other, "who what") and tagged(s, phrase_end(s, other), tag.FINITE)
     return not (adjunct and subject)
@@ -63,35 +69,39 @@ def is_bare(s: Array, w: int, end: int, governor: int) -> bool:
     if i > end and says(s, end, "'' ”") and tagged(s, i, tag.TO | tag.PREPOSITION) and not tagged(s, i + 1, tag.VERB):
         return governor >= 0
     if tagged(s, i, tag.ADVERB) or says(s, i, "yet either") or (tagged(s, i, tag.PREPOSITION) and _takes_tail(s, w)):
-        if says(s, i, "to") and _tail_end(s, i) <= i + 2 and not tagged(s, i + 1, tag.NAME | tag.PRONOUN | tag.WH):
-            return False  # an infinitive: "how to.", "which way to duck."
+        if says(s, i, "to") and _is_infinitive(s, i):
+            return False
         stop = _tail_end(s, i)  # "explain why not *by Friday*", "don't know when *yet*"
         if seek(s, i, tag.VERB, 1) < stop or tagged(s, skip(s, i, tag.ADVERB, 1), tag.NOUN_PHRASE):
             return False
         i = stop
     if tagged(s, i, tag.FINAL | tag.COLON | tag.CLOSE | tag.CONJUNCTION) or (i > end and says(s, i, "because")):
         omission = says(s, i, "... …") and tagged(s, i + 1, tag.VERB | tag.NOUN_PHRASE)
-        return not omission or is_denied(s, seek(s, governor, tag.BREAK, -1), governor)
+        return not omission or _is_doubted(s, governor)
     if tagged(s, i, tag.COMMA | tag.DASH | tag.OPEN) or says(s, i, "-"):
         if says(s, i + 1, "if") and says(s, i + 2, "any anything anyone anybody ever at"):
             return governor >= 0 and not _resumes(s, i + 1, tag.COMMA | tag.DASH)
-        if governor < 0 or _ends_own_clause(s, governor, i):
-            return governor >= 0
-        return not (_is_interruption(s, i) or _is_pause(s, governor, i) or _is_attached_beyond(s, w, end, i))
+        if governor < 0 or _is_subject(s, w, governor, i) or (_is_brief(s, i) and _is_interruption(s, i)):
+            return False
+        return _ends_own_clause(s, governor, i) or not (
+            _is_interruption(s, i) or _is_pause(s, governor, i) or _is_attached_beyond(s, w, end, governor, i)
+        )
     return False
 
 
 @kernel
-def _goes_on(s: Array, w: int, end: int, governor: int) -> bool:
-    """A list or an adjunct before the clause: "shows what Ada*, Ben and Cy* did", "recall how *in May* ..."
+def _is_doubted(s: Array, governor: int) -> bool:
+    """ "I do*n't* know", which makes a sluice likelier than "I know" does."""
+    return is_denied(s, seek(s, governor, tag.BREAK, -1), governor)
 
-    A negated governor makes a sluice likelier than these.
-    """
-    if is_denied(s, seek(s, governor, tag.BREAK, -1), governor):
+
+@kernel
+def _goes_on(s: Array, w: int, end: int, governor: int) -> bool:
+    """A list or an adjunct before the clause: "shows what Ada*, Ben and Cy* did", "recall how *in May* ..."."""
+    if _is_doubted(s, governor):
         return False
-    listed = (
-        tagged(s, end - 1, tag.NOMINAL) and end > w + 1 and tagged(s, end, tag.COMMA | tag.HYPHEN | tag.CONJUNCTION)
-    )
+    listed = tagged(s, end - 1, tag.NOMINAL) and tagged(s, end, tag.COMMA | tag.CONJUNCTION)
+    listed = end > w + 1 and (listed or tagged(s, end, tag.HYPHEN))
     listed = listed and not says(s, end, "but") and tagged(s, end + 1, tag.NOUN_PHRASE | tag.GERUND)
     listed |= wh_type(s, w) == HOW_ADJECTIVE and says(s, end, "and or")
     adjunct = tagged(s, end, tag.PREPOSITION) and not says(s, end, SUBORDINATORS) and not says(s, end, "by")
@@ -99,6 +109,14 @@ def _goes_on(s: Array, w: int, end: int, governor: int) -> bool:
         return _resumes(s, end + 1, tag.COMMA)
     verb = seek(s, end, tag.FINITE | tag.FINAL | tag.QUOTE, 1)
     return (listed or adjunct) and tagged(s, verb, tag.FINITE) and not says(s, verb, REPORTING)
+
+
+@kernel
+def _is_infinitive(s: Array, to: int) -> bool:
+    """Whatever the verb's tag: "how *to*.", "which way *to* duck", but not "how much *to* each of them"."""
+    if _tail_end(s, to) <= to + 2:
+        return not tagged(s, to + 1, tag.NAME | tag.PRONOUN | tag.WH)
+    return tagged(s, to + 1, tag.NOUN)
 
 
 @kernel
@@ -112,6 +130,26 @@ def _tail_end(s: Array, i: int) -> int:
     while not tagged(s, i, tag.BREAK) and not says(s, i, "but because"):
         i += 1
     return i
+
+
+@kernel
+def _is_subject(s: Array, w: int, governor: int, mark: int) -> bool:
+    """A verb comes straight after an aside: "decide which of them, Ada or Ben, *lied*".
+
+    In "Someone, I forget who, Ada or Ben, left", the verb has another subject.
+    """
+    if wh_type(s, w) in (WHY, HOW, WHEN, WHERE) or tagged(s, seek(s, governor, tag.BREAK, -1), tag.COMMA | tag.DASH):
+        return False
+    close = seek(s, mark + 1, tag.BREAK, 1)
+    verb = skip(s, close + 1, tag.ADVERB, 1)
+    paired = tagged(s, mark, tag.COMMA) and tagged(s, close, tag.COMMA) and not says(s, mark + 1, "but '' ”")
+    return paired and tagged(s, verb, tag.FINITE) and not says(s, verb, REPORTING)
+
+
+@kernel
+def _is_brief(s: Array, mark: int) -> bool:
+    """An aside that cannot be the main clause of "If he knew why ...": a bracket, or "*, then,*"."""
+    return tagged(s, mark, tag.OPEN) or (tagged(s, mark + 1, tag.ADVERB) and tagged(s, mark + 2, tag.COMMA))
 
 
 @kernel
@@ -132,10 +170,16 @@ def _ends_own_clause(s: Array, governor: int, mark: int) -> bool:
 
 
 @kernel
-def _is_attached_beyond(s: Array, w: int, end: int, mark: int) -> bool:
-    """The parser joins a phrase of several words to a verb past a list or aside: "which of them, if asked, *left*"."""
+def _is_attached_beyond(s: Array, w: int, end: int, governor: int, mark: int) -> bool:
+    """The parser joins the phrase to a verb past a list or aside: "which of them, if asked, *left*".
+
+    It does so to many a lone WH-word that is a sluice, so there an adjunct must follow and the governor be positive.
+    """
     verb = attached_predicate(s, w, end)
-    if verb < mark or end == w + 1 or says(s, verb, REPORTING) or tagged(s, mark + 1, tag.QUOTE | tag.PRONOUN):
+    if verb < mark or says(s, verb, REPORTING) or tagged(s, mark + 1, tag.QUOTE | tag.PRONOUN):
+        return False
+    adjunct = tagged(s, mark + 1, tag.PREPOSITION | tag.ADVERB) and not says(s, mark + 1, "if so for to since except")
+    if end == w + 1 and (_is_doubted(s, governor) or not adjunct):
         return False
     for i in range(mark, verb):
         if says(s, i, "but because though although"):
@@ -149,7 +193,7 @@ def _is_pause(s: Array, governor: int, mark: int) -> bool:
 
     Only a negated governor outweighs them: "I don't know why, they just left".
     """
-    if is_denied(s, seek(s, governor, tag.BREAK, -1), governor):
+    if _is_doubted(s, governor):
         return False
     if mark + 1 == len(s):
         return True
@@ -181,7 +225,7 @@ def _resumes(s: Array, i: int, closer: int) -> bool:
         if not tagged(s, i, closer) or tagged(s, i + 1, tag.CONJUNCTION) or says(s, i + 1, "'' ” because"):
             return False
         i += 1
-        stop = seek(s, i, tag.BREAK, 1)
+        stop = seek(s, i, tag.BREAK & ~(tag.OPEN | tag.CLOSE), 1)
         verb = seek(s, i, tag.FINITE | tag.BASE | tag.WH, 1)
         if verb < stop and not tagged(s, verb, tag.WH):
             return not (says(s, verb, REPORTING) and (verb == i or verb == stop - 1))

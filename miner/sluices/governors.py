@@ -42,7 +42,7 @@ def _embedder_before(s: Array, start: int, any_verb: bool) -> int:
             return verb - 1
         if not tagged(s, verb, tag.NOUN_PHRASE):
             break
-    lexical = tagged(s, i, tag.VERB) and not says(s, i, LINKING) and not says(s, i, "be been")
+    lexical = tagged(s, i, tag.VERB) and not says(s, i, LINKING) and not says(s, i, "be been s")
     return i if any_verb and lexical else -1
 
 
@@ -68,6 +68,8 @@ def embedder_after(s: Array, start: int, end: int) -> int:
         tagged(s, end, tag.COMMA) or says(s, i, "i we nobody") or says(s, i + 1, "one")
     ):
         return -1
+    if seek(s, seek(s, i, tag.FINITE, 1) + 1, tag.FINITE, 1) < last:
+        return -1  # "what we want does not matter"
     return last if is_denied(s, i, last) else -1
 
 

@@ -24,6 +24,8 @@ from tests.helpers import parsed, phrases, tagged, tree
         ("It does n't matter/VB what kind .", "what kind", "what", "matter"),
         ("I do n’t know what for .", "what for", "what", "know"),
         ("Do you know who ?", "who", "who", "know"),
+        ("Someone , I do n't know who , Ada/NNP or Ben/NNP , left .", "who", "who", "know"),
+        ("I do n't know why , why do you ask ?", "why", "why", "know"),
     ],
 )
 def test_embedded(text, remnant, wh_type, governor):
@@ -64,6 +66,8 @@ def test_root(text, remnant):
         ("Why me ?", "fragment"),
         ("We know when and where it happened .", "shared clause"),
         ("We know when , or if , it happened .", "shared clause"),
+        ("I ca n't say how dull/JJ , how slow/JJ it was .", "shared clause"),
+        ("They lack/VBP the know how of a pilot .", "compound or name"),
     ],
 )
 def test_lookalikes(text, reason):
@@ -91,6 +95,10 @@ def test_lookalikes(text, reason):
         "I read/VBD the reports/NNS which , though long/JJ , were clear .",
         "Let/VB us/PRP see how many of them , I can fit/VB .",
         "Why not leave/VB now ?",
+        "How we left is not clear .",
+        "You can guess which of the two , Ada/NNP or Ben/NNP , left .",
+        "If I knew/VBD what brand -LRB- of tea -RRB- he has , I would say so .",
+        "We will know which horse to back in the race .",
     ],
 )
 def test_overt(text):
@@ -131,6 +139,14 @@ STANFORD_UD_SPACY = {
 @pytest.mark.parametrize(("bigram", "text"), [(b, text) for b, texts in STANFORD_UD_SPACY.items() for text in texts])
 def test_the_governor_is_the_same_for_every_parser(bigram, text):
     assert [(wh, governor) for _, wh, kind, governor in phrases(parsed(text)) if kind == "overt"] == [bigram]
+
+
+def test_the_parse_decides_when_an_adjunct_has_no_closing_comma():
+    sentence = parsed(
+        "It/it/PRP/2/nsubj shows/show/VBZ/0/root how/how/WRB/8/advmod ,/,/,/2/punct in/in/IN/6/case "
+        "time/time/NN/8/obl debts/debt/NNS/8/nsubj grow/grow/VBP/2/ccomp"
+    )
+    assert phrases(sentence) == [("how", "how", "overt", "grow")]
 
 
 @pytest.mark.parametrize(
