@@ -104,7 +104,7 @@ def _classify_bare(s: Array, w: int, start: int, end: int, governor: int) -> int
     plain_what = says(s, w, "what") and end - start == 1
     if says(s, governor, "matter") and says(s, governor - 1, "no"):
         return NO_MATTER
-    if says(s, w, "how") and says(s, governor, KNOWING) and says(s, governor - 2, "way best"):
+    if says(s, w, "how") and says(s, governor, KNOWING) and says(s, governor - 2, "way best as"):
         return IDIOM  # "the only way he knows how"
     if governor >= 0:
         return IN_SITU if _is_in_situ(s, w, end, governor) else EMBEDDED
@@ -189,7 +189,8 @@ def _is_in_situ(s: Array, w: int, end: int, governor: int) -> bool:
     subject = skip(s, governor - 1, tag.VERB | tag.TO | tag.ADVERB, -1)
     argument = wh_type(s, w) in (WHAT, WHO, WHICH)
     plain = subject == governor - 1 or not hedged  # not "a man who would not say what"
-    if says(s, subject, "what") or (says(s, subject, "who") and argument and plain and not says(s, governor, ASKING)):
+    questioned = says(s, subject, "who") or says(s, subject - 1, "which")
+    if says(s, subject, "what") or (questioned and argument and plain and not says(s, governor, ASKING)):
         return True
     if hedged or says(s, governor, ASKING) or not tagged(s, end, tag.QUESTION):
         return False

@@ -2,7 +2,7 @@
 
 from miner.jit import Array, kernel
 from miner.sluices.governors import attached_predicate, is_denied
-from miner.sluices.phrases import HOW, HOW_ADJECTIVE, WHEN, WHERE, WHY, phrase_end, phrase_start, wh_type
+from miner.sluices.phrases import HOW, WHEN, WHERE, WHY, phrase_end, phrase_start, wh_type
 from miner.syntax import tag
 from miner.syntax.lexicon import REPORTING, SUBORDINATORS, WH_WORDS
 from miner.syntax.tokens import says, seek, skip, tagged
@@ -59,6 +59,8 @@ def awaits_clause(s: Array, end: int, last: int, last_end: int) -> bool:
 @kernel
 def is_bare(s: Array, w: int, end: int, governor: int) -> bool:
     """Whether the phrase that ends at `end` goes without a clause. `governor` is its embedder, or -1."""
+    if tagged(s, end, tag.CLOSE) and seek(s, end, tag.OPEN, -1) < 0:
+        end += 1  # the bracket opens inside a token: "which one(s) he took"
     i = skip(s, end, tag.QUOTE, 1)
     if governor >= 0 and _goes_on(s, w, end, governor):
         return False
@@ -91,24 +93,28 @@ def is_bare(s: Array, w: int, end: int, governor: int) -> bool:
 
 @kernel
 def _is_doubted(s: Array, governor: int) -> bool:
-    """ "I do*n't* know", which makes a sluice likelier than "I know" does."""
-    return is_denied(s, seek(s, governor, tag.BREAK, -1), governor)
+    """ "I do*n't* know" and "*hard* to say", which make a sluice likelier than "I know" does."""
+    hard = says(s, governor - 1, "to") and says(s, governor - 2, "hard difficult tough early soon")
+    return hard or is_denied(s, seek(s, governor, tag.BREAK, -1), governor)
 
 
 @kernel
 def _goes_on(s: Array, w: int, end: int, governor: int) -> bool:
-    """A list or an adjunct before the clause: "shows what Ada*, Ben and Cy* did", "recall how *in May* ..."."""
+    """A list or an adjunct before the clause: "shows what cars*, vans and bikes* cost", "recall how *in May* ..."."""
     if _is_doubted(s, governor):
         return False
-    listed = tagged(s, end - 1, tag.NOMINAL) and tagged(s, end, tag.COMMA | tag.CONJUNCTION)
-    listed = end > w + 1 and (listed or tagged(s, end, tag.HYPHEN))
-    listed = listed and not says(s, end, "but") and tagged(s, end + 1, tag.NOUN_PHRASE | tag.GERUND)
-    listed |= wh_type(s, w) == HOW_ADJECTIVE and says(s, end, "and or")
+    joined = tagged(s, end, tag.HYPHEN | tag.OPEN) or says(s, end, "and or nor")
+    joined |= tagged(s, end, tag.COMMA) and says(s, end + 1, "and or") and not tagged(s, end + 2, tag.PRONOUN)
+    listed = tagged(s, end, tag.COMMA) and tagged(s, end + 1, (tag.NOUN_PHRASE & ~tag.PRONOUN) | tag.GERUND)
+    listed = listed and not _ends_own_clause(s, governor, end)
     adjunct = tagged(s, end, tag.PREPOSITION) and not says(s, end, SUBORDINATORS) and not says(s, end, "by")
     if tagged(s, end, tag.COMMA) and says(s, end + 1, "though although") and wh_type(s, w) != WHY:
         return _resumes(s, end + 1, tag.COMMA)
+    if end > w + 1 and wh_type(s, w) != WHY and (joined or listed or adjunct):
+        verb = seek(s, end + 1, tag.VERB | tag.FINAL, 1)
+        return tagged(s, verb, tag.VERB) and not says(s, verb, REPORTING)
     verb = seek(s, end, tag.FINITE | tag.FINAL | tag.QUOTE, 1)
-    return (listed or adjunct) and tagged(s, verb, tag.FINITE) and not says(s, verb, REPORTING)
+    return adjunct and tagged(s, verb, tag.FINITE) and not says(s, verb, REPORTING)
 
 
 @kernel
@@ -198,7 +204,8 @@ def _is_pause(s: Array, governor: int, mark: int) -> bool:
     if mark + 1 == len(s):
         return True
     verb = seek(s, mark + 1, tag.FINITE | tag.BREAK, 1)
-    clause = tagged(s, mark + 1, tag.NOUN_PHRASE) and tagged(s, verb, tag.FINITE) and not says(s, verb, REPORTING)
+    subject = tagged(s, mark + 1, tag.NOUN_PHRASE) or says(s, mark + 1, "what")
+    clause = subject and tagged(s, verb, tag.FINITE) and not says(s, verb, REPORTING)
     return tagged(s, mark, tag.COMMA) and clause
 
 
@@ -210,7 +217,7 @@ def _is_interruption(s: Array, mark: int) -> bool:
         close = seek(s, i, tag.CLOSE, 1)
         return seek(s, i, tag.FINITE, 1) < close or not tagged(s, close + 1, tag.BREAK | tag.QUOTE | tag.CONJUNCTION)
     closer = tag.COMMA if tagged(s, mark, tag.COMMA) else tag.DASH | tag.HYPHEN
-    if says(s, i, "because though although since except maybe perhaps but yet so") and closer == tag.COMMA:
+    if says(s, i, "because though although except maybe perhaps but yet so") and closer == tag.COMMA:
         return False
     aside = tag.PREPOSITION | tag.TO | tag.GERUND | tag.PARTICIPLE | tag.ADVERB | tag.NUMBER | tag.ADJECTIVE
     opens_aside = tagged(s, i, aside) or says(s, i, "when a an") or closer != tag.COMMA

@@ -86,6 +86,8 @@ def phrase_end(s: Array, w: int) -> int:
         return i + 1
     if says(s, i, "for with to from by about") and tagged(s, i + 1, tag.FINAL | tag.COMMA):
         return i + 1
+    if kind == WHAT and (tagged(s, i, tag.NAME | tag.NUMBER) or says(s, i, "one")) and not tagged(s, i + 1, tag.BREAK):
+        return i  # a subject, even if its verb is taken for a noun: "what *Ada* plans"
     return _nominal_end(s, i) if kind in (WHAT, WHICH, WHOSE) else i
 
 
