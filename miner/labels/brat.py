@@ -24,8 +24,9 @@ def read_brat(annotations: Source) -> Record:
     text_file = where.parent / f"{name}.txt"
     if not text_file.exists():
         raise MinerError(f"{where} has no {text_file.name} beside it: keep the two together.")
-    sentences = [decode(line) for line in lines(Source(text_file, text_file.name))]
-    text, places = "\n".join(sentences), token_places(sentences)
+    text = "\n".join(map(decode, lines(Source(text_file, text_file.name)))).rstrip(" \t\n")
+    sentences = text.split("\n")
+    places = token_places(sentences)
     marked: dict[str, list[list[Span]]] = {"Sluice": [], "Antecedent": []}
     month = None
     for number, line in enumerate(map(decode, lines(annotations)), 1):

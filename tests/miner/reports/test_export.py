@@ -61,6 +61,8 @@ def test_brat_there_and_back(cli, mined, tmp_path, spacy_parser):
     pieces = f"0 {len(first)};{len(first) + 1} {len(first) + 1 + len(second)}\t{first} {second}"
     corrected.write_text(corrected.read_text().splitlines()[0] + f"\r\nT9\tAntecedent {pieces}\r\n")
     rejected.write_text("")
+    corrected.with_suffix(".txt").write_text(corrected.with_suffix(".txt").read_text() + "  \n\n")
+    assert read_labels([str(corrected)]).records[0].sentences == records[corrected.stem].sentences
     output = cli("train", folder, "--model", "maxent", "--output", tmp_path / "m.json")
     assert "16 records; 1 with a discontinuous antecedent; 1 more left out" in output
     assert "all             16" in cli("evaluate", folder, "--model", tmp_path / "m.json")
