@@ -15,7 +15,7 @@ from miner.sluices.window import Window
 
 NAMES = (*features.NAMES, *rich_features.NAMES)
 CATEGORICAL = np.array([name.endswith("_kind") for name in NAMES])
-ENCODER_SHARE = 0.4
+ENCODER_SHARE = 0.25  # chosen by likelihood, on the records that chose the trees' settings
 
 
 def all_features(window: Window, pmi: PmiTable) -> Array:
