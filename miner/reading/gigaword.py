@@ -16,7 +16,7 @@ from miner.reading.streams import Stream
 from miner.syntax.sentences import Sentences
 from miner.syntax.trees import TOO_DEEP
 
-BUFFER_BYTES = 16 << 20  # near the size of the processor's cache, and spreads Python's share over dozens of documents
+BUFFER_BYTES = 16 << 20  # spreads Python's share over dozens of documents; more gains little
 _OPENING_TAG = re.compile(rb"<DOC ([^<>]{0,2000})")
 _STOCK = re.compile(rb"(\s*<\?[^>]*>)*\s*<root>\s*<document>")  # CoreNLP's own XML: a document a file, no <DOC>
 _USUAL_ATTRIBUTES = re.compile(r'id="([^"&]+)" type="(\w+)" ?')
