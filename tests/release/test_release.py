@@ -1,0 +1,69 @@
+"""What the first release offered and stored still works."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from miner.labels.files import read_labels
+from tests.helpers import rows
+from tests.release.surface import surface
+from tests.shards import SAMPLE
+
+RELEASE = Path(__file__).parent / "cd614bf"
+CHOICES = json.loads((RELEASE / "choices.json").read_text())
+PLACE = ("sluice_id", "doc_id", "shard", "sentence", "remnant")
+
+
+@pytest.fixture
+def run(tmp_path):
+    return shutil.copytree(RELEASE / "run", tmp_path / "run")
+
+
+def test_every_command_option_column_and_name_is_still_there():
+    assert set((RELEASE / "surface.txt").read_text().splitlines()) - set(surface()) == set()
+
+
+def test_a_run_folder_opens_as_it_is(job, run, tmp_path):
+    def files():
+        return {file: file.read_bytes() for file in run.rglob("*") if file.is_file()}
+
+    before = files()
+    assert job("status", run).splitlines() == [f"{n}: 4 done, 0 failed, 0 left; finished" for n in ("pmi", "resolve")]
+    job("export", run, "--to", "jsonl", "-o", tmp_path / "x.jsonl")
+    exported = [json.loads(line) for line in (tmp_path / "x.jsonl").read_text().splitlines()]
+    assert sorted((row["sluice_id"], row["question"]) for row in exported) == rows(
+        run / "sluices", "sluice_id", "question"
+    )
+    job("report", run, "-o", tmp_path / "x.html")
+    assert '"total":17,"tokens":317,"finished":true' in (tmp_path / "x.html").read_text()
+    assert "17 sluices" in job("resolve", SAMPLE, "-o", tmp_path / "out", "--pmi", run)
+    assert files() == before
+
+
+def test_the_same_corpus_gets_the_same_ids(mined):
+    assert rows(mined / "sluices", *PLACE) == rows(RELEASE / "run" / "sluices", *PLACE)
+
+
+def test_a_parsed_store_is_mined(job, tmp_path):
+    for name in ("pmi", "resolve"):
+        job(name, RELEASE / "store", "-o", tmp_path)
+    assert rows(tmp_path / "sluices", *PLACE) == rows(RELEASE / "run" / "sluices", *PLACE)
+    assert rows(tmp_path / "pmi") == rows(RELEASE / "run" / "pmi")
+
+
+def test_a_brat_export_is_read_and_trained_on(cli, tmp_path, spacy_parser):
+    records = {record.id: record for record in read_labels([str(RELEASE / "brat")]).records}
+    for row in rows(RELEASE / "run" / "sluices"):
+        record = records[row["sluice_id"]]
+        texts = [" ".join(record.sentences[n][start:end]) for n, start, end in (record.remnant, *record.gold)]
+        assert (texts, record.month) == ([row["remnant"], row["antecedent"]], f"{row['date']:%Y%m}")
+    assert "on 17 records" in cli("train", RELEASE / "brat", "--model", "maxent", "-o", tmp_path / "model.json")
+
+
+@pytest.mark.parametrize("name", CHOICES)
+def test_a_model_chooses_as_it_did(job, tmp_path, name):
+    job("resolve", SAMPLE, "-o", tmp_path, "--model", RELEASE / "models" / name)
+    chosen = rows(tmp_path / "sluices", "sluice_id", "antecedent", "confidence")
+    assert {sluice_id: [text, pytest.approx(chance, abs=0.01)] for sluice_id, text, chance in chosen} == CHOICES[name]
