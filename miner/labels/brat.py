@@ -5,55 +5,87 @@ from itertools import accumulate
 
 from miner.encoding import decode
 from miner.errors import MinerError
+from miner.files import Location
 from miner.labels.records import Record, UnplacedError
 from miner.reading.lines import lines
 from miner.reading.streams import Source
 from miner.sluices.window import Span
 
+Stretch = tuple[int, int]  # characters of the text
 
-def token_places(sentences: list[str]) -> list[list[tuple[int, int]]]:
+
+def token_places(sentences: list[str]) -> list[list[Stretch]]:
     """Each token's characters in the sentences joined by line breaks."""
     tokens = [sentence.split(" ") for sentence in sentences]
     ends = accumulate(len(token) + 1 for own in tokens for token in own)
     return [[(end - 1 - len(token), end - 1) for token, end in zip(own, ends, strict=False)] for own in tokens]
 
 
-def read_brat(annotations: Source) -> Record:
-    """Several Antecedent marks are the pieces of one antecedent."""
-    name, where = annotations.location.name.removesuffix(".ann"), annotations.location
+def read_brat(source: Source) -> Record:
+    """Several Antecedent marks are the pieces of one antecedent. Lines that a mark runs across are one sentence."""
+    name, where = source.location.name.removesuffix(".ann"), source.location
     text_file = where.parent / f"{name}.txt"
     if not text_file.exists():
         raise MinerError(f"{where} has no {text_file.name} beside it: keep the two together.")
     text = "\n".join(map(decode, lines(Source(text_file, text_file.name)))).rstrip(" \t\n")
+    annotations = list(map(decode, lines(source)))
+    sluices, antecedents = (_marks(label, annotations, text, where) for label in ("Sluice", "Antecedent"))
+    if len(sluices) > 1:
+        raise MinerError(f"{where} marks {len(sluices)} sluices: keep one a file, so that its antecedent is clear.")
+    if not sluices:
+        raise UnplacedError("its Sluice mark was removed")
+    remnant, pieces = sluices[0][0], [stretch for mark in antecedents for stretch in mark]
+    for start, end in [remnant, *pieces]:
+        text = text[:start] + text[start:end].replace("\n", " ") + text[end:]
     sentences = text.split("\n")
     places = token_places(sentences)
-    marked: dict[str, list[list[Span]]] = {"Sluice": [], "Antecedent": []}
-    month = None
-    for number, line in enumerate(map(decode, lines(annotations)), 1):
-        if date := re.match(r"#\d+\tAnnotatorNotes \S+\t(\d{4})-(\d\d)", line):
-            month = date[1] + date[2]
-        if not re.match(rf"T\d+\s+({'|'.join(marked)})\b", line):
-            continue
-        entity = re.fullmatch(r"T\d+\t(\w+) (\d+ \d+(?:;\d+ \d+)*)\t(.*)", line)
-        ranges = [tuple(map(int, pair.split())) for pair in entity[2].split(";")] if entity else []
-        if (
-            not entity
-            or " ".join(text[start:end] for start, end in ranges).split() != entity[3].split()
-            or not entity[3].strip()
-        ):
-            raise MinerError(
-                f"{where}, line {number}, does not match {text_file.name}: undo any edit of the text, or mark it again."
-            )
-        touched = (
-            [i for i, (a, b) in enumerate(own) if a < end and start < b] for start, end in ranges for own in places
-        )
-        marked[entity[1]].append([Span(n % len(places), own[0], own[-1] + 1) for n, own in enumerate(touched) if own])
-    if len(marked["Sluice"]) > 1:
-        raise MinerError(
-            f"{where} marks {len(marked['Sluice'])} sluices: keep one a file, so that its antecedent is clear."
-        )
-    if not marked["Sluice"]:
-        raise UnplacedError("its Sluice mark was removed")
-    gold = tuple(sorted(span for spans in marked["Antecedent"] for span in spans))
+    gold = tuple(sorted(_span(piece, places) for piece in pieces))
     tokens = [sentence.split(" ") if sentence else [] for sentence in sentences]
-    return Record(name, tokens, marked["Sluice"][0][0], [gold], month=month, free_spans=True)
+    return Record(name, tokens, _span(remnant, places), [gold], month=_month(annotations, where), free_spans=True)
+
+
+def _marks(label: str, annotations: list[str], text: str, where: Location) -> list[list[Stretch]]:
+    marks = []
+    for number, line in enumerate(annotations, 1):
+        if not re.match(rf"T\d+\s+{label}\b", line):
+            continue
+        entity = re.fullmatch(r"T\d+\t\w+ (\d+ \d+(?:;\d+ \d+)*)\t(.*\S.*)", line)
+        fragments = [(int(start), int(end)) for start, end in re.findall(r"(\d+) (\d+)", entity[1])] if entity else []
+        if not entity or " ".join(text[start:end] for start, end in fragments).split() != entity[2].split():
+            raise MinerError(
+                f"{where}, line {number}, does not match its .txt file: undo any edit of the text, or mark it again."
+            )
+        marks.append(_stretches(fragments, text))
+    return marks
+
+
+def _stretches(fragments: list[Stretch], text: str) -> list[Stretch]:
+    """brat cuts a mark into fragments at each line break. Only words between two fragments keep them apart."""
+    stretches: list[Stretch] = []
+    for first, last in sorted(fragments):
+        for word in re.compile(r"\S+").finditer(text, first, last):
+            start, end = word.span()
+            if stretches and not text[stretches[-1][1] : start].strip():
+                start, earlier_end = stretches.pop()
+                end = max(end, earlier_end)
+            stretches.append((start, end))
+    return stretches
+
+
+def _span(stretch: Stretch, places: list[list[Stretch]]) -> Span:
+    """The tokens that a stretch touches."""
+    start, end = stretch
+    touched = [(n, i) for n, own in enumerate(places) for i, (a, b) in enumerate(own) if a < end and start < b]
+    (sentence, first), (_, last) = touched[0], touched[-1]
+    return Span(sentence, first, last + 1)
+
+
+def _month(annotations: list[str], where: Location) -> str | None:
+    """From our Month attribute. The first release had none, and wrote the date in the first note on the sluice."""
+    content, configuration = "\n".join(annotations), where.parent / "annotation.conf"
+    if attribute := re.search(r"(?m)^A\d+\tMonth T\d+ (\w+)", content):
+        return attribute[1] if attribute[1].isdecimal() else None
+    if configuration.exists() and b"\nMonth\t" in configuration.read():
+        return None
+    note = re.search(r"(?m)^#1\tAnnotatorNotes T1\t(\d{4})-(\d\d)-\d\d \S", content)
+    return note[1] + note[2] if note else None

@@ -78,6 +78,6 @@ def _objects(source: Source) -> Iterator[tuple[int, str]]:
 
 
 def _record(fields: dict[str, Any], place: str) -> Record:
-    if "match" in fields:
+    if "match" in fields or ("sentences" not in fields and {"metadata", "annotations"} & set(fields)):
         return santa_cruz(fields)
     return opensubtitles(fields, place) if "entire_sluice_utterance" in fields else own_form(fields)

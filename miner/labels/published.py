@@ -13,7 +13,7 @@ from miner.syntax.spelling import plain, rough_tokens
 def _squeezed(text: str) -> str:
     """Without the differences that tokenizing makes."""
     text = straighten(unicodedata.normalize("NFC", text))
-    return "".join(re.sub(r"-[LR][RSC]B-|``?|''", lambda match: plain(match[0]), text).split()).lower()
+    return "".join(re.sub(r"-[LR][RSC]B-|``?|''|\\[/*]", lambda match: plain(match[0]), text).split()).lower()
 
 
 class _Context:
@@ -26,7 +26,10 @@ class _Context:
         self.places = [(n, i) for n, i, word in tokens for _ in word]  # of each character
 
     def find(self, text: str, within: range | None = None) -> range:
-        """The characters of whole tokens that spell a text: the last in `within`, or the nearest to the sluice."""
+        """The characters of whole tokens that spell a text: the last in `within`, or the nearest to the sluice.
+
+        A whole line comes before part of one: "Gate?" is not the end of "What gate?" if a line says just that.
+        """
         wanted = _squeezed(text)
         found = [range(m.start(), m.start() + len(wanted)) for m in re.finditer(f"(?={re.escape(wanted)})", self.text)]
         found = [r for r in found if r and self._is_edge(r.start) and self._is_edge(r.stop)]
@@ -34,7 +37,14 @@ class _Context:
             found = [r for r in found if r.start in within][-1:]
         if not found:
             raise UnplacedError(f"{text!r} is not in its context")
+        found = [r for r in found if self._fills_lines(r)] or found
         return min(found, key=lambda r: (abs(self.places[r.start][0] - self.at + 0.4), -r.start))
+
+    def _fills_lines(self, characters: range) -> bool:
+        """Whether only punctuation, such as a speaker's dash, is left of the lines that they touch."""
+        (first_line, first), (last_line, last) = self.places[characters[0]], self.places[characters[-1]]
+        rest = self.sentences[first_line][:first] + self.sentences[last_line][last + 1 :]
+        return not any(character.isalnum() for word in rest for character in plain(word))
 
     def _is_edge(self, c: int) -> bool:
         return c in (0, len(self.places)) or self.places[c] != self.places[c - 1]
@@ -51,7 +61,9 @@ class _Context:
 
 
 def santa_cruz(fields: dict[str, Any]) -> Record:
-    match, metadata = fields["match"], fields["metadata"]
+    match, metadata = fields.get("match"), fields["metadata"]
+    if not match:
+        raise UnplacedError("it has no `match`, and so no sluice")
     before, after = ([line["string"] for line in fields.get(side) or []] for side in ("before", "after"))
     context = _Context([*before, match["sentence"]["string"], *after], len(before))
     within = context.own_sentence()

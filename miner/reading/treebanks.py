@@ -15,6 +15,7 @@ from miner.reading.chunks import chunks, part_name
 from miner.reading.streams import Stream
 from miner.sluices.prefilter import WH_WORD
 from miner.syntax.sentences import BadSentenceError, Sentence, Sentences, Word
+from miner.syntax.spelling import unescaped
 from miner.syntax.tag import NAMES
 from miner.syntax.trees import FAULTS, TOO_DEEP
 
@@ -140,7 +141,7 @@ def _split_trees(text: str) -> list[str]:
 def _tree(block: str) -> Sentence:
     if len(block) > 500 * limits.SENTENCE_TOKENS:  # before the passes below
         raise BadSentenceError(_TOO_LONG)
-    tree, changes = _TRACE.subn("", _FUNCTION_TAGS.sub(r"(\1", block))
+    tree, changes = _TRACE.subn("", _FUNCTION_TAGS.sub(r"(\1", unescaped(block)))
     for _ in range(limits.TREE_DEPTH if changes else 0):
         tree, changes = _EMPTIED.subn("", tree)
         if not changes:

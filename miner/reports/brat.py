@@ -11,16 +11,19 @@ _ENTITIES = {"Sluice": "remnant", "Antecedent": "antecedent", "Correlate": "corr
 _CONFIGURATION = (
     "[entities]\n"
     + "\n".join(_ENTITIES)
-    + "\n[relations]\n<OVERLAP>\tArg1:<ENTITY>, Arg2:<ENTITY>, <OVL-TYPE>:<ANY>\n[events]\n[attributes]\n"
+    + "\n[relations]\n<OVERLAP>\tArg1:<ENTITY>, Arg2:<ENTITY>, <OVL-TYPE>:<ANY>\n[events]\n"
+    + "[attributes]\nMonth\tArg:Sluice, Value:{months}\n"
 )
+_UNDATED = "undated"
 
 
 def write_brat(sluices: pa.Table, folder: Location) -> None:
     if any(file.name.endswith(".ann") for file, _ in folder.files()):
         raise MinerError(f"{folder} holds annotations already, which may have been corrected: choose a new folder.")
     folder.make_folder()
-    (folder / "annotation.conf").write(_CONFIGURATION.encode())
-    for row in sluices.to_pylist():
+    months = [f"{date:%Y%m}" if date else _UNDATED for date in sluices["date"].to_pylist()]
+    (folder / "annotation.conf").write(_CONFIGURATION.format(months="|".join(sorted({*months, _UNDATED}))).encode())
+    for row, month in zip(sluices.to_pylist(), months, strict=True):
         sentences, first = context_of(row)
         text, places, annotations = "\n".join(sentences) + "\n", token_places(sentences), []
         for number, (entity, column) in enumerate(_ENTITIES.items(), 1):
@@ -28,6 +31,7 @@ def write_brat(sluices: pa.Table, folder: Location) -> None:
                 own = places[row["sentence" if entity == "Sluice" else "antecedent_sentence"] - first]
                 start, end = own[row[f"{column}_start"]][0], own[row[f"{column}_end"] - 1][1]
                 annotations.append(f"T{number}\t{entity} {start} {end}\t{text[start:end]}\n")
-        annotations.append(f"#1\tAnnotatorNotes T1\t{row['date'] or 'undated'} {' '.join(row['doc_id'].split())}\n")
+        annotations.append(f"A1\tMonth T1 {month}\n")
+        annotations.append(f"#1\tAnnotatorNotes T1\t{row['date'] or _UNDATED} {' '.join(row['doc_id'].split())}\n")
         (folder / f"{row['sluice_id']}.txt").write(text.encode())
         (folder / f"{row['sluice_id']}.ann").write("".join(annotations).encode())

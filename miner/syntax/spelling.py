@@ -16,7 +16,12 @@ _TOKEN = re.compile(
 
 def plain(token: str) -> str:
     """`-LRB-` is `(`, and Penn's quotes are straight ones."""
-    return _PLAIN.get(token, token)
+    return _PLAIN.get(token) or unescaped(token)
+
+
+def unescaped(text: str) -> str:
+    """Without the backslash that Penn puts before a slash or an asterisk."""
+    return text.replace("\\/", "/").replace("\\*", "*")
 
 
 def spaces_after(tokens: Sequence[str]) -> list[bool]:

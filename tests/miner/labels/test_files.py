@@ -59,6 +59,22 @@ def test_opensubtitles(tmp_path):
     assert "record 2: 'Never said.' is not in its context" in labels.summary()
 
 
+@pytest.mark.parametrize("line", ["Gate?", "- Gate?", "gate ?"])
+def test_a_line_that_equals_the_antecedent_wins_over_a_nearer_part_of_one(tmp_path, line):
+    lines = f"{line}\nThe gate?\nWhat gate?\nOh.\nBye."
+    fields = {"sluice": "What gate?", "antecedant": "Gate?", "entire_sluice_utterance": lines}
+    (record,) = read(tmp_path, fields | {"features": {"type": "what"}}).records
+    assert ([span.sentence for span in record.gold], texts(record, record.gold)[0].lower()) == ([0], "gate ?")
+
+
+@pytest.mark.parametrize("match", [{}, {"match": None}, {"match": {}}])
+def test_a_santa_cruz_line_without_a_match_is_listed(tmp_path, match):
+    good = santa_cruz([(0, 8)])
+    labels = read(tmp_path, {key: value for key, value in good.items() if key != "match"} | match, good)
+    assert len(labels.records) == 1
+    assert "labels.jsonl, record 1: it has no `match`" in labels.summary()
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [

@@ -153,6 +153,13 @@ def test_stock_corenlp_files(batches):
     assert everything(documents)[0][1] == everything(read_batches(batches(CLEAN))[0])[0][1]
 
 
+def test_a_corenlp_document_has_its_own_id_and_date(batches):
+    header = "<docId>R&amp;D 7</docId>\n<docDate>2001-03-05T10:00</docDate>\n<docType>story</docType>\n"
+    body = stock(DOCUMENTS[0][DOCUMENTS[0].index("<sentences>") :].replace("</DOC>", "</document></root>"))
+    documents = [document for batch in batches(f"<root>\n<document>\n{header}{body}") for document in batch.documents]
+    assert [(d.doc_id, str(d.date), d.type, d.skipped) for d in documents] == [("R&D 7", "2001-03-05", "story", False)]
+
+
 def generated(chance):
     trees = [tree for _, _, trees in shards.stories() for tree in trees]
     spellings = ["R&D", "<b>", "café", "a" * 40, "WHO", "However", "whole", "<DOC"]

@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from miner.syntax.spelling import written
 from tests import shards
 from tests.helpers import phrases, read_file, tree
 
@@ -64,6 +65,12 @@ def test_traces_and_function_tags(tmp_path):
         [],
     )
     assert [3, 5] in read_file(tmp_path / "x")[0][0][1][0].clauses.tolist()
+
+
+def test_escaped_slashes_and_asterisks(tmp_path):
+    (tmp_path / "x").write_text(r"( (S (NP (NNS Shares)) (VP (VBD rose) (NP (CD 1\/2) (SYM \*))) (. .)))")
+    assert read_file(tmp_path / "x")[0][0][1][0].words() == ["Shares", "rose", "1/2", "*", "."]
+    assert written(["and\\/or", "1\\/2"]) == "and/or 1/2"  # as Gigaword's tokens reach a question
 
 
 @pytest.mark.parametrize("joint", ["\n", "\n\n", " "])

@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 from collections import Counter
 
 import pyarrow as pa
@@ -47,6 +48,15 @@ def test_an_empty_selection_still_has_a_header(cli, mined, tmp_path):
     assert (tmp_path / "x.csv").read_text("utf-8-sig").startswith("sluice_id,doc_id")
 
 
+def test_a_reviewers_note_is_never_the_month(cli, mined, tmp_path):
+    cli("export", mined, "--to", "brat", "--output", tmp_path, "--source", "afp")
+    overwritten, marked_again = sorted(tmp_path.glob("*.ann"))[:2]
+    note = "#1\tAnnotatorNotes T1\t2024-05-06 checked\n"
+    overwritten.write_text(re.sub("#1.*\n", note, overwritten.read_text()))
+    marked_again.write_text(re.sub("[A#]1\t.*\n", "", marked_again.read_text()) + note)
+    assert [read_labels([str(file)]).records[0].month for file in (overwritten, marked_again)] == ["200103", None]
+
+
 def test_brat_there_and_back(cli, mined, tmp_path, spacy_parser):
     folder = tmp_path / "brat"
     cli("export", mined, "--to", "brat", "--output", folder)
@@ -57,8 +67,9 @@ def test_brat_there_and_back(cli, mined, tmp_path, spacy_parser):
         assert texts == [remnant, antecedent]
 
     corrected, rejected, edited = sorted(folder.glob("*.ann"))[:3]
-    first, second = corrected.with_suffix(".txt").read_text().split()[:2]
-    pieces = f"0 {len(first)};{len(first) + 1} {len(first) + 1 + len(second)}\t{first} {second}"
+    first, second, third = corrected.with_suffix(".txt").read_text().split()[:3]
+    gap = len(f"{first} {second} ")
+    pieces = f"0 {len(first)};{gap} {gap + len(third)}\t{first} {third}"
     corrected.write_text(corrected.read_text().splitlines()[0] + f"\r\nT9\tAntecedent {pieces}\r\n")
     rejected.write_text("")
     corrected.with_suffix(".txt").write_text(corrected.with_suffix(".txt").read_text() + "  \n\n")
