@@ -11,7 +11,7 @@ SUBMIT := PYSPARK_PYTHON="$${PYSPARK_PYTHON:-$$(cd $(BIN) && pwd)/python}" $(BIN
 # Paths reach the shell as variables, so that no character in them is special.
 export CORPUS OUT PMI DATA
 
-.PHONY: install resolve-corpus test test-cluster lint bench models reproduce java
+.PHONY: install resolve-corpus test test-cluster test-plain lint bench models reproduce java
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: name one with PYTHON=.")'
@@ -41,7 +41,16 @@ test: install java
 	$(BIN)/pytest --ignore tests/cluster
 
 test-cluster: install java
-	$(BIN)/pytest tests/cluster
+	$(BIN)/pytest tests/cluster --ignore tests/cluster/test_plain_install.py
+
+build/plain/.ready: pyproject.toml
+	$(PYTHON) -m venv --clear $(@D)
+	$(@D)/bin/python -m pip install --quiet --disable-pip-version-check --editable . 'pyspark==3.5.*'
+	@touch $@
+
+test-plain: install build/plain/.ready
+	build/plain/bin/python -m jobs.java
+	PLAIN_VENV=build/plain $(BIN)/pytest tests/cluster/test_plain_install.py
 
 lint: install
 	$(BIN)/ruff check .

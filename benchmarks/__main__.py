@@ -3,10 +3,10 @@ from pathlib import Path
 
 import click
 
-from benchmarks import annotated, detection, running_text, scaling
+from benchmarks import annotated, density, detection, running_text, scaling
 from benchmarks.harness import DATA, seed_shard
 
-PARTS = ("speed", "models", "memory", "scaling", "selection", "detection")
+PARTS = ("speed", "models", "memory", "density", "scaling", "selection", "detection")
 
 
 @click.command()
@@ -27,6 +27,8 @@ def main(parts: tuple[str, ...], shard: Path | None, files_per_core: int, nltk_d
             annotated.models(seed_shard(work, shard), work)
         if "memory" in parts:
             annotated.memory(seed_shard(work, shard), work)
+        if "density" in parts:
+            density.density(work)
         if "scaling" in parts:
             scaling.scaling(seed_shard(work, shard), work)
         if "selection" in parts and (nltk_data := nltk_data or running_text.fetch(work)):

@@ -9,22 +9,54 @@ from pathlib import Path
 
 from miner.errors import MinerError
 
-JAVA_NEEDED = 17
+# The oldest and newest Java of each Spark. A later Spark is trusted with any from 17 on.
+_SUPPORTED = {"3.5": (8, 17), "4.0": (17, 21), "4.1": (17, 21), "4.2": (17, 25), "4.3": (17, 25)}
 _INSTALL_JAVA = (
-    f"Spark needs Java {JAVA_NEEDED} or later. Install it (`apt install default-jre-headless`, `brew install "
-    "openjdk@17` or `conda install -c conda-forge openjdk`), or point JAVA_HOME at it."
+    "Install Java 17 (`apt install openjdk-17-jre-headless`, `brew install openjdk@17` or "
+    "`conda install -c conda-forge openjdk=17`), and point JAVA_HOME at it if you have several."
 )
+_OUT_OF_MEMORY = re.compile(
+    "OutOfMemoryError|Could not (reserve|allocate)|insufficient memory|Too small .* heap|Failed to (reserve|allocate)"
+)
+_CHATTER = ("Picked up ", "NOTE: Picked up ", "WARNING", "Using Spark's", "\tat ")
+
+
+def spark_version() -> str:
+    import pyspark
+
+    return pyspark.__version__
 
 
 def check_java() -> None:
     home = os.environ.get("JAVA_HOME")
     java = shutil.which(str(Path(home, "bin", "java")) if home else "java")
-    answer = subprocess.run([java, "-version"], capture_output=True, text=True).stderr if java else ""
+    spark = ".".join(spark_version().split(".")[:2])
+    oldest, newest = _SUPPORTED.get(spark, (17, None))
+    need = f"Spark {spark} needs Java {oldest} {f'to {newest}' if newest else 'or later'}. {_INSTALL_JAVA}"
+    if not java:
+        raise MinerError(f"Java was not found{f' in JAVA_HOME ({home})' if home else ''}. {need}")
+    asked = subprocess.run([java, "-version"], stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    answer = asked.stdout.decode(errors="replace")
     version = re.search(r'version "(?:1\.)?(\d+)', answer)
     if not version:
-        raise MinerError(f"Java was not found{f' in JAVA_HOME ({home})' if home else ''}. {_INSTALL_JAVA}")
-    if int(version[1]) < JAVA_NEEDED:
-        raise MinerError(f"{java} is Java {version[1]}. {_INSTALL_JAVA}")
+        raise MinerError(f"{java} would not start. {explanation(answer)}")
+    if int(version[1]) < oldest or (newest and int(version[1]) > newest):
+        raise MinerError(f"{java} is Java {version[1]}, but {need}")
+
+
+def explanation(printed: str) -> str:
+    """What a JVM said as it failed, and what to do."""
+    lines = [line.strip("# .") for line in printed.splitlines() if line.strip("# ") and not line.startswith(_CHATTER)]
+    if shortage := next(filter(_OUT_OF_MEMORY.search, lines), None):
+        return (
+            f"Java ran out of memory ({shortage}). Free some, raise the limit (ulimit -v, or the container's), or "
+            "change what Java asks for with spark-submit's --driver-memory and --executor-memory."
+        )
+    return f"It said: {'; '.join(lines[:3]) or 'nothing'}. Check its options, such as those in JAVA_TOOL_OPTIONS."
+
+
+def lacks_memory(printed: str) -> bool:
+    return bool(_OUT_OF_MEMORY.search(printed))
 
 
 if __name__ == "__main__":

@@ -18,16 +18,18 @@ EXPIRY_SECONDS = 120
 
 def holders(folder: Folder, now: float) -> dict[Location, str | None]:
     """Each lease, with its holder if that still runs. A dead process on this machine is known at once."""
-    found: dict[Location, str | None] = {}
-    for lease, info in folder.leases.files():
-        if lease.name.endswith(".json"):
-            with suppress(FileNotFoundError):
-                host, pid = lease.read_json()
-                dead = now - info.mtime.timestamp() > EXPIRY_SECONDS or (
-                    host == socket.gethostname() and not _runs(pid)
-                )
-                found[lease] = None if dead else f"process {pid} on {host}"
-    return found
+    files = folder.leases.files()
+    return {
+        lease: _holder(lease, now - info.mtime.timestamp()) for lease, info in files if lease.name.endswith(".json")
+    }
+
+
+def _holder(lease: Location, age: float) -> str | None:
+    """A lease appears whole or not at all, so a damaged one is left from a crash."""
+    match lease.read_json():
+        case [str(host), int(pid)] if 0 < pid < 1 << 31 and age <= EXPIRY_SECONDS:
+            return None if host == socket.gethostname() and not _runs(pid) else f"process {pid} on {host}"
+    return None
 
 
 def _runs(pid: int) -> bool:

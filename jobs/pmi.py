@@ -13,9 +13,9 @@ import click
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from jobs.gather import collected, read_parts
 from jobs.options import Command, reading_options, run_options
 from jobs.run import Run, execute
-from jobs.spark import read_parts
 from miner.pmi import with_npmi
 from miner.reading.formats import Reading
 from udfs.layout import Folder
@@ -47,7 +47,7 @@ def _sum_counts(work: CountWork, session: "SparkSession", folder: Folder) -> tup
     if work.repeats_once:  # copies may have been parsed differently, so one analysis is chosen
         chosen = shares.groupBy("key").agg(f.min(f.struct("wh_type", "governor")).alias("pair"))
         shares = chosen.select("pair.*", f.lit(1).alias("count"))
-    counts = shares.groupBy("wh_type", "governor").agg(f.sum("count").alias("count")).toArrow()
+    counts = collected(shares.groupBy("wh_type", "governor").agg(f.sum("count").alias("count")))
     table = with_npmi(counts, work.min_count)
     return "pmi", table, {"overt phrases": pc.sum(counts["count"]).as_py() or 0, "pmi": len(table)}
 

@@ -7,14 +7,15 @@ if not __package__:  # spark-submit puts jobs/ on the path, not the root
     sys.path[0] = str(Path(__file__).resolve().parent.parent)
 
 from dataclasses import replace
+from itertools import islice
 from typing import TYPE_CHECKING
 
 import click
 import pyarrow as pa
 
+from jobs.gather import collected, read_parts
 from jobs.options import Command, model_option, radius_option, reading_options, run_options
 from jobs.run import Run, execute
-from jobs.spark import read_parts
 from miner import tables
 from miner.files import Location
 from miner.models import store
@@ -70,19 +71,16 @@ def _find_repeats(session: "SparkSession", folder: Folder) -> tuple[str, pa.Tabl
     linked = sluices.select(
         "sluice_id", f.first("sluice_id").over(copies).alias("original_id"), f.count("*").over(copies).alias("copies")
     )
-    repeats = linked.where("sluice_id != original_id").toArrow().sort_by("sluice_id").cast(tables.SCHEMAS["repeats"])
+    repeats = collected(linked.where("sluice_id != original_id")).sort_by("sluice_id").cast(tables.SCHEMAS["repeats"])
     return "repeats", repeats, {"repeats": len(repeats)}
 
 
 def _print_some(sluices: Location, count: int) -> None:
-    for part in tables.parts(sluices):
-        for row in tables.open_part(part).read().slice(0, count).to_pylist():
-            words, start, end = row["sentence_text"].split(" "), row["remnant_start"], row["remnant_end"]
-            click.echo(" ".join([*words[:start], f"[{row['remnant']}]", *words[end:]]))
-            click.echo(f"    antecedent: {row['antecedent'] or '(none)'}\n    question: {row['question'] or '(none)'}")
-            count -= 1
-        if not count:
-            return
+    batches = (batch for part in tables.parts(sluices) for batch in tables.open_part(part).iter_batches(count))
+    for row in islice((row for batch in batches for row in batch.to_pylist()), count):
+        words, start, end = row["sentence_text"].split(" "), row["remnant_start"], row["remnant_end"]
+        click.echo(" ".join([*words[:start], f"[{row['remnant']}]", *words[end:]]))
+        click.echo(f"    antecedent: {row['antecedent'] or '(none)'}\n    question: {row['question'] or '(none)'}")
 
 
 if __name__ == "__main__":

@@ -1,64 +1,120 @@
 """Bringing an output folder in line with a plan, so that only the missing shards are run."""
 
 from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from miner import errors, tables
+import click
+
+from jobs import displaced
+from miner import tables
 from miner.errors import MinerError
 from udfs.layout import Folder, Shard, digest
+from udfs.marker import Marker
 
 ALL = "all"  # the key of a part that spans shards
+_CODE = ("version", "code")  # the settings that an upgrade changes
 
 
-def read_plan(folder: Folder) -> dict[str, Any]:
-    """The settings and shards of the last run; nothing if there was none."""
-    if not folder.plan.exists():
-        return {}
-    try:
-        plan = folder.plan.read_json()
-        later = plan["format_version"] > tables.FORMAT_VERSION
-    except (ValueError, LookupError, TypeError) as error:
-        raise MinerError(f"{folder.plan} is damaged: start again with --force.") from error
-    if later:
-        raise MinerError(f"{folder.root} was written by a later sluice-miner: upgrade, or choose another folder.")
-    return plan
+@dataclass(frozen=True)
+class Plan:
+    """What a run set out to do."""
+
+    settings: dict[str, Any]
+    shards: dict[str, str]  # their labels, by key
+    names: dict[str, str] | None  # of the files, by the digest of their paths; the first release stored none
+
+    @property
+    def settings_key(self) -> str:
+        """The parser is left out because it is settled only once a file needs it. Markers name it themselves."""
+        return digest(sorted((name, value) for name, value in self.settings.items() if name != "parser"))
 
 
-def reconcile(
-    folder: Folder, shards: Sequence[Shard], settings: dict[str, Any], force: bool, trial: bool
-) -> list[Shard]:
-    """Delete what no longer holds, record the plan, and return the shards that are still to do."""
-    markers = {} if force else folder.read_markers()
+def read_plan(folder: Folder) -> Plan | None:
+    """The last run's. One that is damaged counts as missing: the markers tell what can be kept."""
+    match folder.plan.read_json():
+        case {"format_version": int(version)} if version > tables.FORMAT_VERSION:
+            raise MinerError(f"{folder.root} was written by a later sluice-miner: upgrade, or choose another folder.")
+        case {"settings": dict(settings), "shards": dict(shards), "names": dict(names)}:
+            return Plan(settings, shards, names)
+        case {"settings": dict(settings), "shards": dict(shards)}:
+            return Plan(settings, shards, None)
+    return None
+
+
+def reconcile(folder: Folder, plan: Plan, shards: Sequence[Shard], force: bool, trial: bool) -> list[Shard]:
+    """Clear the tables of what no longer holds, record the plan, and return the shards that are still to do."""
+    markers, earlier = {} if force else folder.read_markers(), read_plan(folder)
     if markers and trial:
         raise MinerError(f"{folder.root} holds a real run, which --limit would replace: choose another folder.")
-    if markers:
-        settings = _agreed(folder, read_plan(folder).get("settings", {}), settings)
-    parts = folder.parts()
-    done = {
-        shard.key
-        for shard in shards
-        if (marker := markers.get(shard.key))
-        and (marker["input"], marker["settings"]) == (shard.identity, settings_key(settings))
-        and not marker[errors.UNREADABLE]
-        and all(folder.part(table, shard.key) in parts for table in marker["tables"])
-    }
-    # Markers go before their parts, so that a crash in between leaves nothing marked that is not there.
+    if markers and earlier:
+        plan = replace(plan, settings=_agreed(folder, earlier.settings, plan.settings))
+        if any(earlier.settings.get(name) != plan.settings[name] for name in _CODE):
+            click.echo("Another version of sluice-miner wrote these tables, so each shard is done again.", err=True)
     folder.record.remove()
+    folder.plan.write_json({"format_version": tables.FORMAT_VERSION, **asdict(plan)})
+    if not force:
+        _set_aside_others(folder, plan, shards, markers)
+    done = _sound(folder, {shard.key: markers[shard.key] for shard in shards if _made(markers, shard, plan)})
+    _delete_all_but(folder, done)
+    todo = [shard for shard in shards if shard.key not in done]
+    return todo if force or trial else _restore(folder, plan, todo)
+
+
+def _made(markers: dict[str, Marker], shard: Shard, plan: Plan) -> bool:
+    """Whether a shard has a marker from the same files, settings, code and parser."""
+    marker = markers.get(shard.key)
+    return (
+        marker is not None
+        and (marker.input, marker.settings) == (shard.identity, plan.settings_key)
+        and marker.parser in ("auto", plan.settings["parser"])
+    )
+
+
+def _set_aside_others(folder: Folder, plan: Plan, shards: Sequence[Shard], markers: dict[str, Marker]) -> None:
+    others = set(markers) - {shard.key for shard in shards if _made(markers, shard, plan)}
+    for key in others:
+        displaced.set_aside(folder, key, markers[key])
+    unmarked = {part: key for part, key in folder.parts().items() if key not in {*markers, ALL, "schema", "trial"}}
+    displaced.set_aside_unmarked(folder, unmarked)
+    if count := len({*others, *unmarked.values()}):
+        click.echo(
+            f"The rows of {count:,} earlier shard{'s' if count > 1 else ''} are not this run's, and have been moved to "
+            f"{folder.displaced}.\nA run on the same files, with the same version and options, restores them. "
+            "To remove them for good, delete that folder.",
+            err=True,
+        )
+
+
+def _sound(folder: Folder, markers: dict[str, Marker]) -> set[str]:
+    """The keys of the shards that were read to their end, and whose parts are as they were written."""
+    sizes = folder.part_sizes()
+    whole = {key for key, marker in markers.items() if folder.is_whole(key, marker, sizes)}
+    if damaged := sorted(markers[key].shard for key in set(markers) - whole):
+        click.echo(f"Shards with a missing or damaged part are done again: {len(damaged):,} ({damaged[0]}).", err=True)
+    return {key for key in whole if not markers[key].unreadable}
+
+
+def _delete_all_but(folder: Folder, done: set[str]) -> None:
+    """Markers go before their parts, so that a crash in between leaves nothing marked that is not there."""
     for marker_file, _ in folder.markers.files():
         if marker_file.name.removesuffix(".json") not in done:
             marker_file.remove()
-    for part, key in parts.items():
+    for part, key in folder.parts().items():
         if key not in done:
             part.remove()
     clear_drafts(folder)
-    labels = {shard.key: shard.label for shard in shards}
-    folder.plan.write_json({"format_version": tables.FORMAT_VERSION, "settings": settings, "shards": labels})
-    return [shard for shard in shards if shard.key not in done]
 
 
-def settings_key(settings: dict[str, Any]) -> str:
-    """The parser is left out because it is settled only once a file needs it; `_agreed` guards it."""
-    return digest(sorted((name, value) for name, value in settings.items() if name != "parser"))
+def _restore(folder: Folder, plan: Plan, todo: Sequence[Shard]) -> list[Shard]:
+    """Returns the shards that are still to do."""
+    aside = displaced.find(folder, todo, plan.settings_key)
+    back = {shard.key for shard in todo if _made(aside, shard, plan) and not aside[shard.key].unreadable}
+    for key in back:
+        displaced.restore(folder, key, aside[key])
+    if back:
+        click.echo(f"Shards restored from {folder.displaced}: {len(back):,}.", err=True)
+    return [shard for shard in todo if shard.key not in back]
 
 
 def _agreed(folder: Folder, before: dict[str, Any], now: dict[str, Any]) -> dict[str, Any]:
@@ -67,7 +123,7 @@ def _agreed(folder: Folder, before: dict[str, Any], now: dict[str, Any]) -> dict
         before, now = before | {"parser": parser}, now | {"parser": parser}
     changes = [
         f"{name.replace('_', ' ')} was {before.get(name)!r} and is now {now.get(name)!r}"
-        for name in sorted({*before, *now})
+        for name in sorted({*before, *now} - set(_CODE))
         if before.get(name) != now.get(name)
     ]
     if changes:

@@ -3,30 +3,33 @@
 import json
 import sys
 import time
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
-from importlib import metadata, resources
-from typing import TYPE_CHECKING, Any
+from importlib import resources
+from typing import TYPE_CHECKING
 
 import click
 import pyarrow as pa
 from tqdm import tqdm
 
 import miner
-from jobs import resume, spark
+from jobs import names, resume, shipping, spark
+from jobs.changes import note_changes
+from jobs.interrupt import ending_on_interrupt
 from jobs.lease import leased
-from jobs.plan import plan
+from jobs.plan import plan as divide
+from jobs.record import record_of, summarize, totals
 from jobs.survey import survey
-from miner import errors, tables
+from miner import tables
 from miner.errors import MinerError
 from miner.files import Location
 from miner.reading.formats import Reading, read_sources
 from miner.reading.inputs import find_sources
 from udfs.layout import Folder, Shard
+from udfs.marker import Marker
 from udfs.task import Task, run_partition
 from udfs.work import Work
 
@@ -52,61 +55,74 @@ class Run:
 
 def execute(job: str, run: Run, work: Work, gather: Gather | None = None) -> int:
     """Returns the exit status."""
-    began = time.perf_counter()
-    sources = find_sources(run.inputs)
+    began, folder, trial = time.perf_counter(), _output_folder(run.output, job), bool(run.limit)
+    with _writing_to(folder):
+        earlier = resume.read_plan(folder)
+    sources = names.with_earlier_names(find_sources(run.inputs), earlier)
     work = replace(work, reading=survey(sources, work.reading))
-    shards = plan(sources, work.reading)
-    folder, settings = Folder(Location.of(run.output), job), work.settings() | {"version": miner.__version__}
+    shards = divide(sources, work.reading)
+    settings = work.settings() | {"version": miner.__version__, "code": shipping.fingerprint()}
+    plan = resume.Plan(settings, {shard.key: shard.label for shard in shards}, names.remembered(sources, earlier))
     spark.check_ready(run.master)
     with ExitStack() as stack:
-        try:
+        with _writing_to(folder):
             lease = stack.enter_context(leased(folder))
-            todo = resume.reconcile(folder, shards, settings, run.force, trial=bool(run.limit))
-            task = Task(work, folder, lease, resume.settings_key(settings), run.limit)
+            stack.enter_context(ending_on_interrupt(lease))
+            todo = resume.reconcile(folder, plan, shards, run.force, trial)
+            task = Task(work, folder, lease, plan.settings_key, run.limit)
             task.prepare()
-        except OSError as error:
-            raise MinerError(
-                f"Cannot write to {folder.root} ({error}): choose another --output, or make room."
-            ) from error
-        if run.limit:
-            todo = [Shard(tuple(sources), sum(source.size for source in sources), trial=True)]
-        elif len(todo) < len(shards):
-            click.echo(f"Resuming: {len(shards) - len(todo):,} of {len(shards):,} shards are done.", err=True)
+        counts = {"shards": len(shards), "resumed": len(shards) - len(todo)}
+        if trial:
+            shards = todo = [Shard(tuple(sources), sum(source.size for source in sources), trial=True)]
+        elif counts["resumed"]:
+            click.echo(f"Resuming: {counts['resumed']:,} of {len(shards):,} shards are done.", err=True)
         with spark.explained(run.verbose):
-            results, gathered = _on_spark(run, task, todo, gather)
-            markers = results if run.limit else list(folder.read_markers().values())
-            counts = sum((Counter(marker["counts"]) for marker in markers), Counter[str]())
-            seconds = time.perf_counter() - began
-            record = {
-                "format_version": tables.FORMAT_VERSION,
-                "complete": not run.limit and not any(marker[errors.UNREADABLE] for marker in markers),
-                "settings": settings,
-                "versions": {name: metadata.version(name) for name in ("pyarrow", "numba")}
-                | {"sluice-miner": miner.__version__, "spark": spark.version()},
-                "counts": {"shards": len(shards), "resumed": 0 if run.limit else len(shards) - len(todo)}
-                | {name: counts[name] for name in ("documents", "tokens", *task.schemas(), *counts)}
-                | gathered,
-                "timings": {"seconds": round(seconds, 1), "task_seconds": round(sum(m["seconds"] for m in markers), 1)},
-            }
+            markers, gathered = _on_spark(run, task, todo, gather)
+            markers = folder.read_markers() | markers
+            counts |= totals(markers.values(), task.schemas()) | gathered
+            counts["problems"] += note_changes(folder, run.inputs, shards, markers)
+            record = record_of(settings, counts, markers.values(), time.perf_counter() - began, trial)
             resume.clear_drafts(folder)
             folder.record.write_json(record)
-    return _summarize(run, folder, record, markers)
+    summarize(folder, record, markers.values(), trial)
+    return int(any(marker.unreadable for marker in markers.values()) or (run.strict and counts["problems"] > 0))
 
 
-def _on_spark(run: Run, task: Task, todo: Sequence[Shard], gather: Gather | None) -> tuple[list[Any], dict[str, int]]:
+def _output_folder(output: str, job: str) -> Folder:
+    """Leases and repeated tasks need a move that replaces its target in one step, which HDFS's rename does not."""
+    if output.lower().startswith(("hdfs://", "viewfs://")):
+        raise MinerError(
+            "A job cannot write to HDFS, where a file cannot be replaced in one step: "
+            "give a shared disk or an object store as --output, and copy the tables from there."
+        )
+    return Folder(Location.of(output), job)
+
+
+@contextmanager
+def _writing_to(folder: Folder) -> Iterator[None]:
+    """Before the run has started."""
+    try:
+        yield
+    except OSError as error:
+        raise MinerError(f"Cannot write to {folder.root} ({error}): choose another --output, or make room.") from error
+
+
+def _on_spark(
+    run: Run, task: Task, todo: Sequence[Shard], gather: Gather | None
+) -> tuple[dict[str, Marker], dict[str, int]]:
     with ThreadPoolExecutor(1) as background:
         compiled = background.submit(_compile, task.work)
         with spark.session(task.folder.job, run.master, run.verbose) as session:
             if not wait([compiled], timeout=3).done:
                 click.echo("Compiling the kernels. This happens once, and takes a minute or two.", err=True)
             compiled.result()
-            results = _run_tasks(session, task, todo, background) if todo else []
+            markers = _run_tasks(session, task, todo, background) if todo else {}
             if not gather:
-                return results, {}
+                return markers, {}
             table, rows, counts = gather(session, task.folder)
     task.folder.table(table).make_folder()
     tables.write(task.folder.part(table, resume.ALL), rows, task.folder.drafts)
-    return results, counts
+    return markers, counts
 
 
 def _compile(work: Work) -> None:
@@ -116,13 +132,12 @@ def _compile(work: Work) -> None:
 
 def _run_tasks(
     session: "SparkSession", task: Task, shards: Sequence[Shard], background: ThreadPoolExecutor
-) -> list[Any]:
-    """Returns what the markers say."""
+) -> dict[str, Marker]:
     done = session.sparkContext.accumulator(0)
     function = partial(run_partition, session.sparkContext.broadcast((task, shards)), done)
     # A range in as many slices gives each task just one shard; repartitioning does not.
     running = background.submit(
-        session.range(0, len(shards), 1, len(shards)).mapInArrow(function, "marker string").collect
+        session.range(0, len(shards), 1, len(shards)).mapInArrow(function, "key string, marker string").collect
     )
     pause = 0.5 if sys.stderr.isatty() else 30  # a log file needs few lines
     total = sum(shard.size for shard in shards)
@@ -131,19 +146,4 @@ def _run_tasks(
             bar.update(min(done.value, total) - bar.n)
         rows = running.result()
         bar.update(total - bar.n)
-    return [json.loads(row.marker) for row in rows]
-
-
-def _summarize(run: Run, folder: Folder, record: dict[str, Any], markers: list[Any]) -> int:
-    counts = record["counts"]
-    found = [f"; {counts[name]:,} {name}" for name in ("overt phrases", "sluices", "lookalikes") if name in counts]
-    click.echo(
-        f"{folder.job}{' trial' * bool(run.limit)}: {counts['documents']:,} documents, {counts['tokens']:,} tokens in "
-        f"{record['timings']['seconds']} s{''.join(found)}. The tables are in {folder.root}"
-    )
-    for label, reason in (("Error", errors.UNREADABLE), ("Warning", errors.NOT_CORPUS)):
-        for note in [note for marker in markers for note in marker[reason]][:10]:
-            click.echo(f"{label}: {note}", err=True)
-    if counts["problems"]:
-        click.echo(f"Warning: {counts['problems']:,} skipped; {folder.table('problems')} says what and why.", err=True)
-    return int(any(marker[errors.UNREADABLE] for marker in markers) or (run.strict and counts["problems"] > 0))
+    return {row.key: marker for row in rows if (marker := Marker.of_json(json.loads(row.marker)))}

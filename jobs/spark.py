@@ -1,28 +1,23 @@
-"""Starting Spark quietly, sending it our code, and putting its failures in plain words."""
+"""Starting Spark quietly, and putting its failures in plain words."""
 
 import os
 import re
+import signal
 import socket
 import sys
 import tempfile
 import warnings
-import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import partial
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any
 
-import pyarrow as pa
-
-from jobs.java import check_java
-from miner import tables
+from jobs import java, shipping
+from jobs.interrupt import handling_interrupt
 from miner.errors import MinerError, StoppedError
-from udfs.layout import Folder
-from udfs.task import read_partition
 
 if TYPE_CHECKING:
-    from pyspark.sql import DataFrame, SparkSession
+    from pyspark.sql import SparkSession
 
 warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")  # we pass it only Arrow
 
@@ -45,8 +40,7 @@ def check_ready(master: str | None) -> None:
     """What can be found wrong before anything is written."""
     if master and not re.fullmatch(r"local(\[(\*|[1-9]\d*)(, *\d+)?\])?|local-cluster\[.+\]|yarn|\w+://.+", master):
         raise MinerError(f"{master!r} is no Spark master: give local[4], spark://host:7077, yarn or k8s://address.")
-    if not _submitted():
-        check_java()
+    java.check_java()
     master = master or _submitted_master()
     if master.startswith("spark://"):
         _check_reachable(master)
@@ -75,12 +69,6 @@ def _check_reachable(master: str) -> None:
     raise MinerError(f"No Spark master answers at {master} ({cause}): start it, or check the address.")
 
 
-def version() -> str:
-    import pyspark
-
-    return pyspark.__version__
-
-
 @contextmanager
 def session(job: str, master: str | None, verbose: bool) -> Iterator["SparkSession"]:
     """The running session if there is one, else a new one for the block. What spark-submit was given wins."""
@@ -90,51 +78,63 @@ def session(job: str, master: str | None, verbose: bool) -> Iterator["SparkSessi
     if running := SparkSession.getActiveSession():
         yield running
         return
-    launch = SparkConf()
-    if not _submitted():
-        # The JVM only hands out tasks, so it should start fast and leave the cores to the workers.
-        launch.set("spark.driver.defaultJavaOptions", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
-    with _silenced(not verbose):
-        SparkContext._ensure_initialized(conf=launch)
-    jvm: Any = SparkContext._jvm
-    if not verbose:  # spark.log.level would come too late for a context's first lines
-        getattr(getattr(jvm.org.apache.spark, "SparkContext$"), "MODULE$").initializeLogIfNecessary(False, True)
-        jvm.org.apache.spark.util.Utils.setLogLevel(jvm.org.apache.logging.log4j.Level.OFF)
+    _start_jvm(verbose)
     conf = SparkConf()
-    if master:
-        conf.setMaster(master)
-    conf.setIfMissing("spark.master", "local[*,3]").setIfMissing("spark.app.name", f"sluice-miner {job}")
+    # The launcher has filled in a master and a name by now, whether or not it was given any.
+    master = _with_retries(master or conf.get("spark.master") or "local[*]", conf.get("spark.task.maxFailures") or "3")
+    conf.setMaster(master)
+    if conf.get("spark.app.name") in (None, "pyspark-shell"):
+        conf.setAppName(f"sluice-miner {job}")
     os.environ.setdefault("PYSPARK_PYTHON", conf.get("spark.pyspark.python") or sys.executable)
-    defaults = _DEFAULTS | (_LOCAL_DEFAULTS if str(conf.get("spark.master")).startswith("local") else {})
+    defaults = _DEFAULTS | (_LOCAL_DEFAULTS if master.startswith("local") else {})
     if verbose:
         defaults["spark.log.level"] = "INFO"
     for key, value in defaults.items():
         conf.setIfMissing(key, value)
-    spark = SparkSession.builder.config(conf=conf).getOrCreate()
-    with tempfile.TemporaryDirectory() as folder, spark:
-        spark.sparkContext.addPyFile(_packed_code(Path(folder)))
+    with handling_interrupt(signal.getsignal(signal.SIGINT)):  # a new context would leave a handler of its own
+        SparkContext.getOrCreate(conf)
+    with tempfile.TemporaryDirectory() as folder, SparkSession.builder.config(conf=conf).getOrCreate() as spark:
+        spark.sparkContext.addPyFile(shipping.packed(Path(folder)))
         yield spark
 
 
-def _packed_code(folder: Path) -> str:
-    """Executors need our dependencies, but not us. Models travel with the tasks."""
-    root = Path(__file__).resolve().parent.parent
-    with zipfile.ZipFile(folder / "sluice_miner.zip", "w") as archive:
-        for file in (file for package in ("miner", "udfs") for file in (root / package).rglob("*.py")):
-            archive.writestr(file.relative_to(root).as_posix(), file.read_bytes())
-    return str(archive.filename)
+def _with_retries(master: str, attempts: str) -> str:
+    """A local master tries a task once, whatever spark.task.maxFailures says, unless its own name gives a number."""
+    local = re.fullmatch(r"local(?:\[(\*|\d+)\])?", master)
+    return f"local[{local[1] or 1},{attempts}]" if local else master
 
 
-def read_parts(spark: "SparkSession", folder: Folder, table: str, columns: list[str]) -> "DataFrame":
-    """One of a job's tables. Executors read it through pyarrow, so no Hadoop connector is needed."""
-    from pyspark.sql.pandas.types import from_arrow_schema
+def _start_jvm(verbose: bool) -> None:
+    from pyspark import SparkContext
+    from pyspark.errors import PySparkRuntimeError
 
-    parts = list(folder.parts(table))
-    schema = from_arrow_schema(pa.schema(map(tables.SCHEMAS[table].field, columns)))
-    slices = min(len(parts), spark.sparkContext.defaultParallelism)
-    if not spark.sparkContext.getConf().contains("spark.sql.shuffle.partitions"):
-        spark.conf.set("spark.sql.shuffle.partitions", str(slices))
-    return spark.range(0, len(parts), 1, slices).mapInArrow(partial(read_partition, parts, columns), schema)
+    # It only hands out tasks, so it should start fast. Of two such flags, the user's comes later and wins.
+    os.environ["SPARK_SUBMIT_OPTS"] = f"-XX:TieredStopAtLevel=1 {os.environ.get('SPARK_SUBMIT_OPTS', '')}"
+    with tempfile.TemporaryFile("a+", errors="replace") as log:
+        try:
+            with nullcontext() if verbose else _diverted(log):
+                SparkContext._ensure_initialized()
+        except PySparkRuntimeError as error:
+            log.seek(0)
+            raise StoppedError(f"Spark would not start. {java.explanation(log.read())}") from error
+    if not verbose:  # spark.log.level would come too late for a context's first lines
+        jvm: Any = SparkContext._jvm
+        getattr(getattr(jvm.org.apache.spark, "SparkContext$"), "MODULE$").initializeLogIfNecessary(False, True)
+        jvm.org.apache.spark.util.Utils.setLogLevel(jvm.org.apache.logging.log4j.Level.OFF)
+
+
+@contextmanager
+def _diverted(log: IO[str]) -> Iterator[None]:
+    """A JVM started in this block prints to the log: it gives warnings before logging can be set up."""
+    saved = {stream: os.dup(stream) for stream in (1, 2)}
+    for stream in saved:
+        os.dup2(log.fileno(), stream)
+    try:
+        yield
+    finally:
+        for stream, original in saved.items():
+            os.dup2(original, stream)
+            os.close(original)
 
 
 @contextmanager
@@ -148,26 +148,19 @@ def explained(verbose: bool) -> Iterator[None]:
     except (Py4JError, PySparkException, OSError) as error:
         if verbose:
             raise
-        causes = re.findall(
-            r"(?m)^(?:: )?(?:miner\.errors\.MinerError: )?(.*(?:Error|Exception): .*|(?<=MinerError: ).*)", str(error)
-        )
-        cause = (causes[-1] if causes else str(error).strip().partition("\n")[0])[:400].rstrip(".")
-        if "ModuleNotFoundError" in cause:
-            cause += ". Executors need sluice-miner's dependencies: see docs/clusters.md"
         raise StoppedError(
-            f"The run stopped: {cause}.\nFinished shards are kept, and the same command resumes. --verbose shows more."
+            f"The run stopped: {_cause(str(error)).rstrip('.')}.\n"
+            "Finished shards are kept, and the same command resumes. --verbose shows more."
         ) from error
 
 
-@contextmanager
-def _silenced(quiet: bool) -> Iterator[None]:
-    """A JVM started in this block inherits no standard error: it prints warnings before logging can be set up."""
-    saved = os.dup(2)
-    with open(os.devnull, "w") as nowhere:
-        if quiet:
-            os.dup2(nowhere.fileno(), 2)
-        try:
-            yield
-        finally:
-            os.dup2(saved, 2)
-            os.close(saved)
+def _cause(message: str) -> str:
+    if java.lacks_memory(message):
+        return java.explanation(message)
+    causes = re.findall(
+        r"(?m)^(?:: )?(?:miner\.errors\.MinerError: )?(.*(?:Error|Exception): .*|(?<=MinerError: ).*)", message
+    )
+    cause = (causes[-1] if causes else message.strip().partition("\n")[0])[:400].rstrip(".")
+    if "ModuleNotFoundError" in cause:
+        return f"{cause}. Executors need sluice-miner's dependencies: see docs/clusters.md"
+    return cause

@@ -12,7 +12,7 @@ from miner.errors import MinerError, UnreadableError
 from miner.parsing import catalog
 from miner.reading.formats import Reading
 from miner.reading.inputs import find_sources
-from miner.reading.sniffing import UNPARSED, NotCorpusError, field_names
+from miner.reading.sniffing import UNPARSED, MissingFieldError, NotCorpusError
 from miner.reading.streams import Source
 
 _LOOKS = 200  # files of each ending; tasks look at every file for themselves
@@ -24,29 +24,30 @@ def formats_of(sources: Sequence[Source], reading: Reading) -> dict[Source, str]
     for source in sources:
         by_ending[PurePath(source.name).suffix.rstrip("0123456789")].append(source)
     sample = [source for group in by_ending.values() for source in group[:: -(-len(group) // _LOOKS)]]
+    formats, refusals = _looked_at(sample, reading)
+    if len(refusals) == len(sample) < len(sources):  # a few files of the corpus may hide among many others
+        formats, refusals = _looked_at(sources, reading)
+    if len(refusals) == len(sources):
+        telling = next((error for error in refusals if isinstance(error, MissingFieldError)), refusals[0])
+        raise MinerError(f"The input holds no corpus. {telling}")
+    return formats
+
+
+def _looked_at(sources: Sequence[Source], reading: Reading) -> tuple[dict[Source, str], list[NotCorpusError]]:
     formats, refusals = {}, []
-    for source in sample:
+    for source in sources:
         try:
             formats[source] = reading.format_of(source)
         except NotCorpusError as error:
             refusals.append(error)
         except UnreadableError:
             continue
-    if len(refusals) == len(sources):
-        raise MinerError(f"The input holds no corpus. {refusals[0]}")
-    return formats
+    return formats, refusals
 
 
 def survey(sources: Sequence[Source], reading: Reading) -> Reading:
     """Say what will be read, and settle on a parser if one is needed."""
     formats = formats_of(sources, reading)
-    for source, kind in formats.items():
-        try:
-            names = field_names(source, kind)
-        except UnreadableError:
-            continue
-        if names and (fault := reading.fields.lacking(names)):
-            raise MinerError(f"{source.name} cannot be mined: {fault}.")
     examples = {kind: source.name for source, kind in reversed(formats.items())}
     kinds = ", ".join(kind + f" (such as {name})" * (len(examples) > 1) for kind, name in sorted(examples.items()))
     if set(examples) & set(UNPARSED):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache, partial
 
 from miner.errors import MinerError
-from miner.mining import Phrases, sluice_windows
+from miner.mining import possible_sluices, sluice_windows
 from miner.models import store
 from miner.models.base import Model
 from miner.parsing import catalog
@@ -53,7 +53,7 @@ def windows(text: str | Sequence[Sequence[str]], parser: str, radius: int) -> li
     else:
         raise MinerError("Give one string, or a list of sentences that are lists of tokens.")
     batch = TextBatch([content], partial(catalog.load, catalog.choose(parser)))
-    found = sluice_windows(Phrases(batch, batch.with_possible_sluice()), radius)
+    found = [hit for phrases in possible_sluices(batch) for hit in sluice_windows(phrases, radius)]
     for problem in batch.problems:
         warnings.warn(problem.detail, stacklevel=3)
     return [(first, window) for _, first, window in found]

@@ -1,7 +1,9 @@
-"""All file access goes through here, and so through pyarrow's filesystems: a path may be local or a URI."""
+"""Files through pyarrow's filesystems: a path may be local or a URI."""
 
+import io
 import json
 import os
+import re
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -13,6 +15,10 @@ import pyarrow as pa
 from pyarrow import fs
 
 from miner.errors import MinerError
+
+READ_AHEAD = 16 << 20  # an object store gets a request for each read, however small
+GLANCE = 1 << 20  # enough for a file's first lines, or for a Parquet footer
+_UNDECODED = re.compile(r"[\udc80-\udcff]")  # how Python holds a name's bytes that are not UTF-8
 
 
 @cache
@@ -61,6 +67,8 @@ class Location:
 
     @property
     def filesystem(self) -> fs.FileSystem:
+        if _UNDECODED.search(self.path):
+            raise MinerError(f"{self.path!a} is not named in UTF-8, which only corpus files need not be: rename it.")
         return _filesystem(self.root)[0] if self.root else fs.LocalFileSystem()
 
     def info(self) -> fs.FileInfo:
@@ -72,17 +80,26 @@ class Location:
     def files(self, recursive: bool = False) -> list[tuple["Location", fs.FileInfo]]:
         """The files in this folder, by path; none if there is no such folder."""
         found = self.filesystem.get_file_info(fs.FileSelector(self.path, allow_not_found=True, recursive=recursive))
-        return [(Location(info.path, self.root), info) for info in sorted(found, key=lambda i: i.path) if info.is_file]
+        files = {}
+        for info in found:
+            with suppress(UnicodeDecodeError):  # such a name is none of ours
+                files[info.path] = info
+        return [(Location(path, self.root), info) for path, info in sorted(files.items()) if info.is_file]
 
-    def open(self) -> pa.NativeFile:
-        return self.filesystem.open_input_file(self.path)
+    def open(self, read_ahead: int = READ_AHEAD) -> Any:
+        """A binary file that can seek."""
+        if not self.root:
+            return pa.OSFile(os.fsencode(self.path))
+        return io.BufferedReader(self.filesystem.open_input_file(self.path), read_ahead)
 
     def read(self) -> bytes:
-        with self.open() as file:
+        with self.open(GLANCE) as file:
             return file.read()
 
     def read_json(self) -> Any:
-        return json.loads(self.read())
+        """None if it is missing or is no JSON, as after a power cut."""
+        with suppress(FileNotFoundError, ValueError):
+            return json.loads(self.read())
 
     def make_folder(self) -> None:
         if not self.root or not self.exists():
@@ -104,6 +121,17 @@ class Location:
         with suppress(FileNotFoundError):
             self.filesystem.delete_file(self.path)
 
+    def remove_folder(self) -> None:
+        with suppress(FileNotFoundError):
+            self.filesystem.delete_dir(self.path)
+
+    def move(self, target: "Location") -> None:
+        """This file takes the place of the target, whose folder must exist."""
+        try:
+            self.filesystem.move(self.path, target.path)
+        except NotImplementedError as error:
+            raise OSError("this store cannot move files; on Azure, that takes a hierarchical namespace") from error
+
     @contextmanager
     def writing(self, drafts: "Location | None" = None) -> Iterator[pa.NativeFile]:
         """A stream whose content appears under this name whole, or not at all. Until then it lies in `drafts`."""
@@ -111,7 +139,7 @@ class Location:
         try:
             with self.filesystem.open_output_stream(draft.path, compression=None) as stream:
                 yield stream
-            self.filesystem.move(draft.path, self.path)
+            draft.move(self)
         except BaseException:
             with suppress(OSError):
                 draft.remove()

@@ -1,4 +1,4 @@
-"""From a batch of documents to WH counts, or to resolved sluices."""
+"""From a batch of documents to WH counts, or to sluices in their windows."""
 
 import hashlib
 from collections import Counter
@@ -8,11 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from miner.jit import Array
-from miner.models.base import Model
 from miner.reading.batch import Batch, Document
 from miner.sluices.detection import KINDS, find_phrases, is_lookalike, is_overt, is_sluice
 from miner.sluices.phrases import WH_TYPES
-from miner.sluices.results import Sluice, describe
 from miner.sluices.window import Span, Window
 from miner.syntax.sentences import Sentences
 
@@ -59,7 +57,10 @@ class OvertCounts:
         self._lemmas: dict[int, str] = {}
 
     def add(self, batch: Batch, prefilter: bool) -> None:
-        phrases = Phrases(batch, batch.with_wh_word() if prefilter else np.arange(batch.firsts[-1]))
+        for numbers in batch.sections(batch.with_wh_word() if prefilter else np.arange(batch.firsts[-1])):
+            self._add(Phrases(batch, numbers))
+
+    def _add(self, phrases: Phrases) -> None:
         overt = phrases.where(is_overt(phrases.found))
         lemmas = overt["lemma"].tolist()
         keys = [_key(phrases.sentences, phrase) for phrase in overt] if self._keyed else [0] * len(overt)
@@ -83,35 +84,31 @@ def _key(sentences: Sentences, phrase: Array) -> int:
     return int.from_bytes(hashlib.blake2b(words, digest_size=8).digest(), signed=True)
 
 
-def sluice_windows(phrases: Phrases, radius: int) -> list[tuple[Document, int, Window]]:
+def possible_sluices(batch: Batch, prefilter: bool = True) -> Iterator[Phrases]:
+    """A section at a time."""
+    numbers = batch.with_possible_sluice() if prefilter else np.arange(batch.firsts[-1])
+    return (Phrases(batch, section) for section in batch.sections(numbers))
+
+
+def sluice_windows(phrases: Phrases, radius: int) -> Iterator[tuple[Document, int, Window]]:
     """Each sluice's document, the number there of its window's first sentence, and the window."""
-    hits = []
-    for document, number, place, phrase in phrases.located(is_sluice(phrases.found)):
-        before, after = min(radius, place), min(radius, document.sentences - 1 - place)
-        remnant = Span(before, int(phrase["start"]), int(phrase["end"]))
-        hits.append((document, place - before, range(number - before, number + after + 1), remnant))
-    if not hits:
-        return []
-    needed = sorted({number for _, _, numbers, _ in hits for number in numbers})
-    context = dict(zip(needed, phrases.batch.read(np.array(needed)), strict=True))
-    return [
-        (document, first, Window.of([context[number] for number in numbers], remnant))
-        for document, first, numbers, remnant in hits
-        if not document.skipped
-    ]
+
+    def hits() -> Iterator[tuple[Document, int, range, Span]]:
+        for document, number, place, phrase in phrases.located(is_sluice(phrases.found)):
+            before, after = min(radius, place), min(radius, document.sentences - 1 - place)
+            remnant = Span(before, int(phrase["start"]), int(phrase["end"]))
+            yield document, place - before, range(number - before, number + after + 1), remnant
+
+    needed = np.unique(np.fromiter((number for _, _, numbers, _ in hits() for number in numbers), np.int64))
+    if not len(needed):
+        return
+    context = phrases.batch.read(needed)  # this may show a document to be damaged, and so leave fewer hits
+    for document, first, numbers, remnant in hits():
+        yield document, first, Window.of([context[n] for n in np.searchsorted(needed, numbers).tolist()], remnant)
 
 
-def resolve_batch(
-    batch: Batch, model: Model, radius: int, prefilter: bool
-) -> tuple[list[tuple[Document, Sluice]], list[tuple[Document, Lookalike]]]:
-    phrases = Phrases(batch, batch.with_possible_sluice() if prefilter else np.arange(batch.firsts[-1]))
-    sluices = [
-        (document, describe(window, first, model.rank(window)))
-        for document, first, window in sluice_windows(phrases, radius)
-    ]
-    lookalikes = []
+def lookalikes(phrases: Phrases) -> Iterator[tuple[Document, Lookalike]]:
     for document, _, place, phrase in phrases.located(is_lookalike(phrases.found)):
         sentence, start, end = phrases.sentences[int(phrase["sentence"])], int(phrase["start"]), int(phrase["end"])
         text, wh_type, reason = sentence.string(start, end), WH_TYPES[phrase["wh"]], KINDS[phrase["kind"]]
-        lookalikes.append((document, Lookalike(place, start, end, text, wh_type, reason, sentence.string())))
-    return sluices, lookalikes
+        yield document, Lookalike(place, start, end, text, wh_type, reason, sentence.string())

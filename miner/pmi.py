@@ -38,7 +38,7 @@ class PmiTable:
     @classmethod
     def read(cls, location: Location) -> "PmiTable":
         """From the output folder of a `pmi` job, its `pmi` folder, or one Parquet file."""
-        if (location / "pmi.json").exists() and not (location / "pmi.json").read_json()["complete"]:
+        if (location / "pmi.json").exists() and not tables.is_complete(location / "pmi.json"):
             warnings.warn(f"The PMI table in {location} is from a trial, or lacks a file that failed.", stacklevel=1)
         if (location / "pmi").exists():
             location /= "pmi"

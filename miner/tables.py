@@ -1,5 +1,6 @@
 """The Parquet tables that the jobs write. docs/tables.md describes every column."""
 
+import re
 from collections.abc import Sequence
 
 import pyarrow as pa
@@ -9,6 +10,9 @@ from miner.errors import MinerError
 from miner.files import Location
 
 FORMAT_VERSION = 1
+JOBS = ("parse", "pmi", "resolve")
+STATE = "_state"  # the jobs' own folder, beside the tables
+PART_NAME = re.compile(rf"(?P<job>{'|'.join(JOBS)})-(?P<key>[0-9a-f]{{20}}|schema|all|trial)\.parquet")
 _VERSION_KEY = b"sluice-miner.format"
 _TYPES = {"str": pa.string(), "int": pa.int32(), "long": pa.int64(), "float": pa.float64(), "bool": pa.bool_()}
 _TYPES |= {"date": pa.date32(), "strs": pa.list_(pa.string()), "ints": pa.list_(pa.int32())}
@@ -51,14 +55,26 @@ def candidates_schema(features: Sequence[str]) -> pa.Schema:
 
 
 def parts(table: Location) -> list[Location]:
-    return [table] if table.info().is_file else [part for part, _ in table.files() if part.name.endswith(".parquet")]
+    """Where a job has written, its parts alone: the user may keep other files in a folder such as `documents`."""
+    if table.info().is_file:
+        return [table]
+    files = [file for file, _ in table.files() if file.name.endswith(".parquet")]
+    return [file for file in files if PART_NAME.fullmatch(file.name)] or files
+
+
+def is_complete(record: Location) -> bool:
+    """Whether a job's record is there, and says that its tables are whole."""
+    content = record.read_json()
+    return isinstance(content, dict) and content.get("complete") is True
 
 
 def open_part(part: Location) -> pq.ParquetFile:
     try:
-        file = pq.ParquetFile(part.open())
+        file = pq.ParquetFile(part.open(), pre_buffer=False)
     except (OSError, pa.ArrowException) as error:
-        raise MinerError(f"{part} is not a readable Parquet file ({error}).") from error
+        raise MinerError(
+            f"{part} is not a readable Parquet file ({error}): run the job that wrote it again."
+        ) from error
     if int((file.schema_arrow.metadata or {}).get(_VERSION_KEY, 0)) > FORMAT_VERSION:
         raise MinerError(f"{part} was written by a later sluice-miner: upgrade to read it.")
     return file

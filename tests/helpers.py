@@ -1,5 +1,7 @@
 """Short ways to write test sentences and read results."""
 
+import json
+
 import numpy as np
 import pyarrow.parquet as pq
 
@@ -80,6 +82,10 @@ def read_batches(batches):
 
 def read_file(path, **reading):
     return read_batches(read_sources(find_sources([str(path)]), Reading(**reading)))
+
+
+def counts(out, job="resolve"):
+    return json.loads((out / f"{job}.json").read_text())["counts"]
 
 
 def rows(table, *columns):

@@ -1,14 +1,13 @@
 """Shards, and where each one's output goes."""
 
 import hashlib
-import re
-from contextlib import suppress
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 from miner.files import Location
 from miner.reading.streams import Source
-from miner.tables import SCHEMAS
+from miner.tables import PART_NAME, SCHEMAS, STATE
+from udfs.marker import Marker
 
 # Tables that only the jobs read
 _INTERNAL = ("counts",)
@@ -50,7 +49,7 @@ class Folder:
 
     @property
     def state(self) -> Location:
-        return self.root / "_state" / self.job
+        return self.root / STATE / self.job
 
     @property
     def drafts(self) -> Location:
@@ -63,6 +62,10 @@ class Folder:
     @property
     def leases(self) -> Location:
         return self.state / "leases"
+
+    @property
+    def displaced(self) -> Location:
+        return self.state / "displaced"
 
     @property
     def plan(self) -> Location:
@@ -81,17 +84,28 @@ class Folder:
     def marker(self, key: str) -> Location:
         return self.markers / f"{key}.json"
 
-    def parts(self, *names: str) -> dict[Location, str]:
-        """This job's parts of some tables, or of all, with their keys. Other files there are not ours."""
-        ours = re.compile(rf"{self.job}-([0-9a-f]{{20}}|schema|all|trial)\.parquet")
-        files = (file for name in names or SCHEMAS for file, _ in self.table(name).files())
-        return {file: match[1] for file in files if (match := ours.fullmatch(file.name))}
+    def part_sizes(self, *names: str) -> dict[Location, int]:
+        """Of this job's parts of some tables, or of all. Other files there are not ours."""
+        files = (pair for name in names or SCHEMAS for pair in self.table(name).files())
+        return {file: info.size for file, info in files if self._key(file)}
 
-    def read_markers(self) -> dict[str, dict[str, Any]]:
-        """By key. One that a power cut has left unreadable counts as missing."""
-        markers = {}
-        for file, _ in self.markers.files():
-            if file.name.endswith(".json"):
-                with suppress(ValueError, FileNotFoundError):
-                    markers[file.name.removesuffix(".json")] = file.read_json()
-        return markers
+    def parts(self, *names: str) -> dict[Location, str]:
+        """The same parts, with their keys."""
+        return {part: self._key(part) for part in self.part_sizes(*names)}
+
+    def _key(self, file: Location) -> str:
+        match = PART_NAME.fullmatch(file.name)
+        return match["key"] if match and match["job"] == self.job else ""
+
+    def is_whole(self, key: str, marker: Marker, sizes: Mapping[Location, int]) -> bool:
+        """Whether each of a shard's parts is among the files, with the size that it was written with."""
+        parts = {self.part(table, key): size for table, size in marker.sizes.items()}
+        return all(part in sizes and size in (None, sizes[part]) for part, size in parts.items())
+
+    def read_marker(self, key: str) -> Marker | None:
+        """One that is damaged, as by a power cut, counts as missing."""
+        return Marker.of_json(self.marker(key).read_json())
+
+    def read_markers(self) -> dict[str, Marker]:
+        keys = (file.name.removesuffix(".json") for file, _ in self.markers.files() if file.name.endswith(".json"))
+        return {key: marker for key in keys if (marker := self.read_marker(key))}

@@ -9,7 +9,8 @@ import pyarrow.parquet as pq
 
 from udfs.layout import Folder
 
-_ROW_GROUP = 10_000
+_PENDING_ROWS = 500  # as Python's objects, rows take ten times the memory
+_ROW_GROUP_BYTES = 16 << 20
 
 
 class Parts:
@@ -18,29 +19,39 @@ class Parts:
     def __init__(self, folder: Folder, key: str, schemas: dict[str, pa.Schema], stack: ExitStack) -> None:
         self.folder, self.key, self.schemas, self.stack = folder, key, schemas, stack
         self.pending: dict[str, list[Any]] = {name: [] for name in schemas}
+        self.packed: dict[str, list[pa.Table]] = {name: [] for name in schemas}
+        self.packed_bytes: Counter[str] = Counter()
         self.writers: dict[str, pq.ParquetWriter] = {}
         self.counts: Counter[str] = Counter()
 
     def add(self, table: str, rows: list[Any]) -> None:
         self.pending[table] += rows
         self.counts[table] += len(rows)
-        if len(self.pending[table]) >= _ROW_GROUP:
-            self._flush(table)
-
-    def _flush(self, table: str) -> None:
-        schema, rows = self.schemas[table], self.pending[table]
-        if table not in self.writers:
-            stream = self.stack.enter_context(self.folder.part(table, self.key).writing(self.folder.drafts))
-            self.writers[table] = self.stack.enter_context(pq.ParquetWriter(stream, schema))
-        if isinstance(rows[0], dict):
-            self.writers[table].write_table(pa.Table.from_pylist(rows, schema))
-        else:
-            self.writers[table].write_table(
-                pa.table([list(column) for column in zip(*rows, strict=True)], schema=schema)
-            )
-        rows.clear()
+        if len(self.pending[table]) >= _PENDING_ROWS:
+            self._pack(table)
+        if self.packed_bytes[table] >= _ROW_GROUP_BYTES:
+            self._write(table)
 
     def finish(self) -> None:
-        for table, rows in self.pending.items():
-            if rows:
-                self._flush(table)
+        for table in self.schemas:
+            if self.pending[table]:
+                self._pack(table)
+            if self.packed[table]:
+                self._write(table)
+
+    def _pack(self, table: str) -> None:
+        schema, rows = self.schemas[table], self.pending[table]
+        if isinstance(rows[0], dict):
+            packed = pa.Table.from_pylist(rows, schema)
+        else:
+            packed = pa.table([list(column) for column in zip(*rows, strict=True)], schema=schema)
+        self.packed[table].append(packed)
+        self.packed_bytes[table] += packed.get_total_buffer_size()
+        rows.clear()
+
+    def _write(self, table: str) -> None:
+        if table not in self.writers:
+            stream = self.stack.enter_context(self.folder.part(table, self.key).writing(self.folder.drafts))
+            self.writers[table] = self.stack.enter_context(pq.ParquetWriter(stream, self.schemas[table]))
+        self.writers[table].write_table(pa.concat_tables(self.packed[table]))
+        self.packed[table], self.packed_bytes[table] = [], 0

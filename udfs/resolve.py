@@ -8,11 +8,11 @@ from typing import Any
 
 import pyarrow as pa
 
-from miner.mining import resolve_batch
+from miner.mining import lookalikes, possible_sluices, sluice_windows
 from miner.models import store
 from miner.models.base import Model
 from miner.reading.batch import Batch, Document
-from miner.sluices.results import Passage, Sluice
+from miner.sluices.results import Passage, Sluice, describe
 from miner.tables import SCHEMAS, candidates_schema
 from udfs.layout import digest
 from udfs.work import Rows, Work
@@ -40,23 +40,24 @@ class ResolveWork(Work):
     def rows(self, batches: Iterable[Batch]) -> Iterator[Rows]:
         model = _loaded(self.model)
         for batch in batches:
-            sluices, lookalikes = resolve_batch(batch, model, self.radius, self.reading.prefilter)
-            for document, sluice in sluices:
-                remnant = sluice.remnant
-                # The letter keeps spreadsheets from reading it as a number.
-                sluice_id = "s" + digest(
-                    document.shard, document.place, document.doc_id, remnant.sentence, remnant.start
-                )
-                yield "sluices", [{"sluice_id": sluice_id} | _sluice_row(document, sluice)]
-                yield (
-                    "candidates",
-                    [
-                        (sluice_id, c.sentence, c.start, c.end, c.text, c.score, rank, *c.features.values())
-                        for rank, c in enumerate(sluice.candidates, 1)
-                    ],
-                )
-            yield "lookalikes", [(*_origin(document), *lookalike) for document, lookalike in lookalikes]
+            for phrases in possible_sluices(batch, self.reading.prefilter):
+                for document, first, window in sluice_windows(phrases, self.radius):
+                    yield from _rows_of(document, describe(window, first, model.rank(window)))
+                for document, lookalike in lookalikes(phrases):
+                    yield "lookalikes", [(*_origin(document), *lookalike)]
             yield "documents", [(*_origin(d), d.type, d.sentences, d.tokens) for d in batch.documents if not d.skipped]
+
+
+def _rows_of(document: Document, sluice: Sluice) -> Iterator[Rows]:
+    remnant = sluice.remnant
+    # The letter keeps spreadsheets from reading it as a number.
+    sluice_id = "s" + digest(document.shard, document.place, document.doc_id, remnant.sentence, remnant.start)
+    yield "sluices", [{"sluice_id": sluice_id} | _sluice_row(document, sluice)]
+    candidates = [
+        (sluice_id, c.sentence, c.start, c.end, c.text, c.score, rank, *c.features.values())
+        for rank, c in enumerate(sluice.candidates, 1)
+    ]
+    yield "candidates", candidates
 
 
 def _origin(document: Document) -> tuple[Any, ...]:

@@ -16,6 +16,8 @@ from miner.files import Location
 from miner.reading.batch import Batch
 from miner.reading.formats import read_sources
 from udfs.layout import Folder, Shard
+from udfs.marker import Marker
+from udfs.memory import sparing_torch
 from udfs.parts import Parts
 from udfs.work import Work
 
@@ -38,27 +40,28 @@ class Task:
         for name, schema in self.schemas().items():
             tables.write(self.folder.part(name, "schema"), schema.empty_table(), self.folder.drafts)
 
-    def run(self, shard: Shard) -> dict[str, Any]:
-        """Returns what the marker says. Running a shard twice, even at once, does no harm."""
+    def run(self, shard: Shard) -> Marker:
+        """Running a shard twice, even at once, does no harm."""
         began = time.perf_counter()
-        marker: dict[str, Any] = {"shard": shard.label, "input": shard.identity, "settings": self.settings}
-        marker |= {"counts": Counter(), errors.UNREADABLE: [], errors.NOT_CORPUS: []}
+        marker = Marker(shard.label, shard.identity, self.settings, self.work.reading.parser)
         with ExitStack() as stack:
             parts = Parts(self.folder, shard.key, self.schemas(), stack)
-            for table, rows in self.work.rows(self._batches(shard, parts, marker)):
-                parts.add(table, rows)
+            with sparing_torch(self.work.reading.parser):
+                for table, rows in self.work.rows(self._batches(shard, parts, marker)):
+                    parts.add(table, rows)
             parts.finish()
             if not self.lease.exists():  # its driver has gone, and another run may own the folder
                 raise MinerError(f"This run no longer holds {self.folder.root}: run it again.")
-        marker["counts"] = {**parts.counts, **marker["counts"]}
-        marker |= {"tables": sorted(parts.writers), "seconds": round(time.perf_counter() - began, 3)}
+        marker.counts = {**parts.counts, **marker.counts}
+        marker.sizes = {table: self.folder.part(table, shard.key).info().size for table in sorted(parts.writers)}
+        marker.seconds = round(time.perf_counter() - began, 3)
         if not shard.trial:
-            self.folder.marker(shard.key).write_json(marker)
+            self.folder.marker(shard.key).write_json(marker.as_json())
         return marker
 
-    def _batches(self, shard: Shard, parts: Parts, marker: dict[str, Any]) -> Iterator[Batch]:
+    def _batches(self, shard: Shard, parts: Parts, marker: Marker) -> Iterator[Batch]:
         """The shard's batches, each counted and its problems listed once the work is done with it."""
-        counts = marker["counts"]
+        marker.counts = counts = Counter[str]()
         for batch in read_sources(shard.sources, self.work.reading):
             if self.limit:
                 for document in [d for d in batch.documents if not d.skipped][self.limit - counts["documents"] :]:
@@ -69,9 +72,8 @@ class Task:
             counts["sentences"] += sum(document.sentences for document in kept)
             counts["tokens"] += sum(document.tokens for document in kept)
             parts.add("problems", [(*problem, self.folder.job) for problem in batch.problems])
-            for problem in batch.problems:
-                if problem.reason in (errors.UNREADABLE, errors.NOT_CORPUS):
-                    marker[problem.reason].append(problem.detail)
+            marker.unreadable += [problem.detail for problem in batch.problems if problem.reason == errors.UNREADABLE]
+            marker.not_corpus += [problem.detail for problem in batch.problems if problem.reason == errors.NOT_CORPUS]
             if counts["documents"] == self.limit:
                 return
 
@@ -86,13 +88,4 @@ def run_partition(shared: Any, bytes_done: Any, batches: Iterator[pa.RecordBatch
             except OSError as error:  # faults of the input are problems, not exceptions
                 raise MinerError(f"Cannot write to {task.folder.root} ({error}): make room or mend it.") from error
             bytes_done.add(shard.size)
-            yield pa.record_batch({"marker": [json.dumps(marker)]})
-
-
-def read_partition(
-    parts: list[Location], columns: list[str], batches: Iterator[pa.RecordBatch]
-) -> Iterator[pa.RecordBatch]:
-    """For mapInArrow, over the numbers of a table's parts."""
-    for batch in batches:
-        for i in batch["id"].to_pylist():
-            yield from tables.open_part(parts[i]).iter_batches(columns=columns)
+            yield pa.record_batch({"key": [shard.key], "marker": [json.dumps(marker.as_json())]})

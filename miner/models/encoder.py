@@ -61,7 +61,9 @@ class Encoder:
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.log_severity_level = 3
         session = onnxruntime.InferenceSession(self.graph, options, providers=["CPUExecutionProvider"])
-        return session, tokenizers.Tokenizer.from_buffer(self.vocabulary)
+        tokenizer = tokenizers.Tokenizer.from_str(self.vocabulary.decode())
+        # From tokenizers 1.0 on, only a compiled one encodes. transformers, which training needs, installs an older.
+        return session, tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
 
     def score(self, window: Window) -> Array:
         """For each candidate; NaN for those out of view."""

@@ -13,6 +13,7 @@ from miner.jit import Array
 from miner.syntax.sentences import Sentences
 
 _GIGAWORD_ID = re.compile(r"([A-Za-z]{3})(?:_[A-Za-z]{3}_(?=\w+\.\d+$)|(?=\d{8}\.\d+$))(\d{8})?")
+SECTION = 1000  # sentences
 _FIRST_EDITION = {"afe": "afp", "xie": "xin"}
 
 
@@ -64,6 +65,13 @@ class Batch(ABC):
     def with_possible_sluice(self) -> Array:
         """Fewer of them, where reading a sentence costs enough to be worth a closer look."""
         return self.with_wh_word()
+
+    def sections(self, numbers: Array) -> list[Array]:
+        """Sentence numbers in lots that can be mined one after another, so that few are in memory at once.
+
+        A batch in which one damaged sentence drops its whole document must read them all first, and so has one lot.
+        """
+        return np.split(numbers, range(SECTION, len(numbers), SECTION))
 
     @abstractmethod
     def read(self, numbers: Array) -> Sentences:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import lru_cache
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import pyarrow as pa
@@ -55,14 +56,21 @@ def read_jsonl(stream: Stream, fields: Fields) -> Iterator[Text | Problem]:
             place += len(line)
 
 
+def row_group_starts(metadata: pq.FileMetaData) -> list[int]:
+    """Where each starts in the uncompressed content, and where the last ends. A source's range counts in these."""
+    sizes = (max(metadata.row_group(n).total_byte_size, 0) for n in range(metadata.num_row_groups))
+    return [0, *accumulate(sizes)]
+
+
 def parquet_batches(source: Source, columns: list[str] | None, size: int) -> Iterator[tuple[int, pa.RecordBatch]]:
     """The row groups that start in the source's range, each batch with the number of its first row."""
-    row = offset = 0
+    row = 0
     try:
         with source.location.open() as handle:
-            file = pq.ParquetFile(handle)
+            # Without a buffer size, a row group's column would be held whole, and it may be gigabytes.
+            file = pq.ParquetFile(handle, buffer_size=_BATCH_BYTES, pre_buffer=False)
             present = columns and [name for name in file.schema_arrow.names if name in columns]
-            for n in range(file.num_row_groups):
+            for n, offset in enumerate(row_group_starts(file.metadata)[:-1]):
                 group = file.metadata.row_group(n)
                 if offset >= source.start and (source.stop is None or offset < source.stop):
                     first = row
@@ -73,7 +81,7 @@ def parquet_batches(source: Source, columns: list[str] | None, size: int) -> Ite
                         first += len(batch)
                     if first != row + group.num_rows:
                         raise OSError("rows are missing")
-                row, offset = row + group.num_rows, offset + max(group.total_byte_size, 0)
+                row += group.num_rows
             if row != file.metadata.num_rows:
                 raise OSError("row groups are missing")
     except (OSError, pa.ArrowException, UnicodeError) as error:
@@ -96,7 +104,7 @@ def _text(record: Any, fields: Fields, shard: str, place: int, unit: str) -> Tex
     if not isinstance(record, Mapping):
         return Problem(shard, None, errors.DAMAGED, f"The record at {unit} {place} is skipped: it is not an object.")
     doc_id, kind, source, date = (_label(record.get(name)) for name in (fields.id, "type", "source", "date"))
-    document = Document(doc_id or f"{shard}@{place}", shard, place, kind, source, _date(date) if date else None)
+    document = Document(doc_id or f"{shard}@{place}", shard, place, kind, source, written_date(date or ""))
     content: Any = record.get(fields.text)
     given = record.get("sentences")
     if fields.text == "text" and (content is None or (given and (_is_list_of(given, str) or _is_tokens(given)))):
@@ -119,7 +127,7 @@ def _text(record: Any, fields: Fields, shard: str, place: int, unit: str) -> Tex
 
 
 @lru_cache(maxsize=4096)
-def _date(text: str) -> datetime.date | None:
+def written_date(text: str) -> datetime.date | None:
     """Only where the order is certain: 01/02/2024 could be either of two days."""
     if date := date_of(text.strip()[:10]):
         return date

@@ -11,7 +11,8 @@ from miner.reading import fielded, texts, treebanks
 from miner.reading.batch import Batch, Document, source_name
 from miner.reading.gigaword import read_gigaword
 from miner.reading.parsed import read_parsed
-from miner.reading.sniffing import NotCorpusError, head, sniff
+from miner.reading.partitions import fill_in, partition_fields
+from miner.reading.sniffing import MissingFieldError, NotCorpusError, check_name, field_names, head, sniff
 from miner.reading.streams import Source, opened
 from miner.reading.unparsed import Text, TextBatch
 
@@ -38,7 +39,13 @@ class Reading:
         return fielded.Fields(self.id_field, self.text_field)
 
     def format_of(self, source: Source) -> str:
-        return sniff(source, head(source)) if self.format == "auto" else self.format
+        """Raises NotCorpusError for a file that is something else."""
+        check_name(source)
+        start = head(source) if self.format in ("auto", "jsonl") else b""
+        kind = sniff(source, start) if self.format == "auto" else self.format
+        if (names := field_names(source, kind, start)) and (fault := self.fields.lacking(names)):
+            raise MissingFieldError(f"{source.name} is not mined: {fault}.")
+        return kind
 
     def wants(self, document: Document) -> bool:
         source, kind = source_name(document.source or ""), (document.type or "").lower()
@@ -88,8 +95,11 @@ def _gathered(items: Iterable[Batch | Text | Problem], reading: Reading) -> Iter
 def _items(source: Source, reading: Reading) -> Iterator[Batch | Text | Problem]:
     try:
         kind, empty = reading.format_of(source), True
+        fields = partition_fields(source)
         for item in _read(source, kind, reading):
             empty = empty and _is_empty(item)
+            for document in _documents(item) if fields else ():
+                fill_in(document, fields)
             yield item
         if empty and source.stop is None and not source.start and kind not in ("parsed", "parquet", "jsonl"):
             raise NotCorpusError(f"{source.name} is not mined: read as {kind}, it holds no sentence. Check --format.")
@@ -97,6 +107,12 @@ def _items(source: Source, reading: Reading) -> Iterator[Batch | Text | Problem]
         if not (source.start and isinstance(error, NotCorpusError)):
             reason = errors.NOT_CORPUS if isinstance(error, NotCorpusError) else errors.UNREADABLE
             yield Problem(source.name, None, reason, str(error))
+
+
+def _documents(item: Batch | Text | Problem) -> list[Document]:
+    if isinstance(item, Batch):
+        return item.documents
+    return [item.document] if isinstance(item, Text) else []
 
 
 def _is_empty(item: Batch | Text | Problem) -> bool:

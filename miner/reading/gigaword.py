@@ -63,6 +63,9 @@ class GigawordBatch(Batch):
     def with_wh_word(self) -> Array:
         return np.flatnonzero(self.sentences[:, 2])
 
+    def sections(self, numbers: Array) -> list[Array]:
+        return [numbers]
+
     def read(self, numbers: Array) -> Sentences:
         return self._decoded(numbers, whole=True)
 

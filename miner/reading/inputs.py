@@ -1,75 +1,94 @@
 """From the files, folders, globs and URIs that a user names to a list of sources."""
 
-import glob
+import os
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
-from pyarrow import fs
-
+from miner import tables
+from miner.encoding import decode
 from miner.errors import MinerError
 from miner.files import Location
+from miner.reading.listing import File, listing
 from miner.reading.streams import Source
-from miner.tables import SCHEMAS
+
+# What Spark, Hadoop and Databricks leave beside their data. Other names with an underscore may be the user's texts.
+_BOOKKEEPING = re.compile(
+    r"/(_SUCCESS|_(common_)?metadata|_(committed|started)_[\w-]+|[^/]*_\$folder\$)$|/(_temporary|_spark_metadata)/"
+)
+_STATE = re.compile(rf"/{tables.STATE}/({'|'.join(tables.JOBS)})/")
+
+
+class _Found(NamedTuple):
+    file: File
+    name: str  # its path within the input, which no other file can change
+    through_link: bool
 
 
 def find_sources(inputs: Iterable[str]) -> list[Source]:
-    """Each file once, by path. In folders, our own output and names that start with a dot are passed over."""
-    found: dict[Location, fs.FileInfo] = {}
-    named = set()
-    for name in inputs:
-        try:
-            matched = _expand(Location.of(name))
-        except OSError as error:
-            raise MinerError(f"Cannot list {Location.of(name)}: {error}") from error
-        if not matched:
-            raise MinerError(f"No file matches {Location.of(name)}: give a file, a folder with files in it, or a glob.")
-        found.update(matched)
-        named.add(Location.of(name))
-    locations = sorted(found, key=str)
-    names = _unique_names([str(location) for location in locations])
-    return [
-        Source(at, name, found[at].size, found[at].mtime_ns or 0, at in named)
-        for at, name in zip(locations, names, strict=True)
-    ]
+    """Each real file once, by path. Our own output and Spark's bookkeeping are passed over."""
+    locations = [Location.of(name) for name in inputs]
+    named, found = set(locations), [each for location in locations for each in _found(location)]
+    sources: dict[str, Source] = {}
+    # A file goes by its own path rather than a link's, so that adding a link changes no id.
+    for file, name, _ in sorted(found, key=lambda each: each.through_link):
+        source = Source(file.location, name, file.size, file.modified, file.location in named, file.dangling)
+        sources.setdefault(file.real, source)
+    if not sources:
+        raise MinerError(f"{locations[0]} holds only the output of jobs: give a corpus.")
+    return sorted(uniquely_named(list(sources.values()), {}), key=lambda source: str(source.location))
 
 
-def _expand(location: Location) -> list[tuple[Location, fs.FileInfo]]:
-    info = location.info()
-    if info.is_file:
-        return [(location, info)]
-    if info.type == fs.FileType.Directory:
-        files = location.files(recursive=True)
-        ours = tuple(_outputs(location.path, [file.path for file, _ in files]))
-        return [
-            (f, info) for f, info in files if "/." not in f.path[len(location.path) :] and not f.path.startswith(ours)
-        ]
-    if not glob.has_magic(location.path):
-        return []
-    if not location.root:
-        return [pair for path in glob.glob(location.path, recursive=True) for pair in _expand(Location(path))]
-    folder = Location(re.split(r"[*?\[]", location.path)[0].rpartition("/")[0], location.root)
-    wildcards = {r"\*\*/": "(.*/)?", r"\*": "[^/]*", r"\?": "[^/]", r"\[!": "[^", r"\[": "[", r"\]": "]", r"\-": "-"}
-    pattern = re.sub("|".join(map(re.escape, wildcards)), lambda match: wildcards[match[0]], re.escape(location.path))
-    return [pair for pair in _expand(folder) if re.fullmatch(f"{pattern}(/.*)?", pair[0].path)]
+def _found(location: Location) -> list[_Found]:
+    try:
+        folder, files = listing(location)
+    except OSError as error:
+        raise MinerError(f"Cannot list {location}: {error}") from error
+    if not files:
+        raise MinerError(f"No file matches {location}: give a file, a folder with files in it, or a glob.")
+    found, real_folder = [], os.path.realpath(folder.path)
+    for file, matched in files.items():
+        path = file.location.path.removeprefix(folder.path).lstrip("/")
+        if not (_is_bookkeeping(f"/{folder.name}/{path}") or _is_our_output(file.location, matched)):
+            found.append(_Found(file, _as_text(path), file.real != os.path.join(real_folder, path)))
+    return found
 
 
-def _outputs(folder: str, paths: list[str]) -> Iterator[str]:
-    """The beginnings of the paths that our jobs wrote. Only the parsed corpus of the folder itself is input."""
-    for root in {path.partition("/_state/")[0] for path in paths if "/_state/" in path}:
-        yield from (f"{root}/{name}/" for name in (*SCHEMAS, "_state") if (root, name) != (folder, "parsed"))
-        yield from (f"{root}/{job}.json" for job in ("pmi", "resolve", "parse"))
+def _is_bookkeeping(path: str) -> bool:
+    return bool(_BOOKKEEPING.search(path) or _STATE.search(path))
 
 
-def _unique_names(paths: list[str]) -> list[str]:
-    names = [path.rpartition("/")[2] for path in paths]
-    depth = 1
-    while shared := {name for name, count in Counter(names).items() if count > 1}:
-        depth += 1
-        names = [
-            "/".join(path.split("/")[-depth:]) if name in shared else name
-            for path, name in zip(paths, names, strict=True)
-        ]
-        if depth > max(path.count("/") for path in paths) + 1:
-            raise MinerError(f"{min(shared)} is given twice, with different options: give it once.")
-    return names
+def _is_our_output(file: Location, matched: str) -> bool:
+    """A parsed store is input where it was asked for, but not where it lies among the texts that it came from."""
+    job = file.name.removesuffix(".json")
+    if job in tables.JOBS and file.name != job:
+        return (file.parent / tables.STATE / job).exists()
+    if not (tables.PART_NAME.fullmatch(file.name) and file.parent.name in tables.SCHEMAS):
+        return False
+    root = file.parent.parent
+    return file.parent.name != "parsed" or (root.path.startswith(f"{matched}/") and (root / tables.STATE).exists())
+
+
+def _as_text(path: str) -> str:
+    """A file's name is bytes, which need not be UTF-8."""
+    return decode(os.fsencode(path))
+
+
+def uniquely_named(sources: Sequence[Source], earlier: Mapping[Source, str]) -> list[Source]:
+    """A name stays with the file that had it earlier, or else with the first to want it. Later ones add folders."""
+    owners: dict[str, Source] = {}
+    for source in sorted(sources, key=lambda source: source not in earlier):
+        wanted = [earlier[source]] if source in earlier else []
+        free = next((name for name in (*wanted, *_names(source)) if name not in owners), None)
+        if free is None:
+            raise MinerError(f"{source.location} is given twice: give it once.")
+        owners[free] = source
+    names = {source: name for name, source in owners.items()}
+    return [replace(source, name=names[source]) for source in sources]
+
+
+def _names(source: Source) -> Iterator[str]:
+    """Its name, and then ever longer ends of its path."""
+    steps = _as_text(str(source.location)).split("/")
+    return ("/".join(steps[-depth:]) for depth in range(source.name.count("/") + 1, len(steps) + 1))

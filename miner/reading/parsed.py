@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from miner import tables
 from miner.errors import DAMAGED, UnreadableError
 from miner.jit import Array
-from miner.reading.batch import Batch, Document
+from miner.reading.batch import SECTION, Batch, Document
 from miner.reading.fielded import parquet_batches
 from miner.reading.streams import Source
 from miner.syntax import rel, tag
@@ -73,17 +73,22 @@ class ParsedBatch(Batch):
         wanted = pc.is_in(pc.ascii_lower(pc.list_flatten(words)), pa.array(WH_FORMS.split()))
         return np.unique(pc.list_parent_indices(words).filter(wanted).to_numpy())
 
+    def sections(self, numbers: Array) -> list[Array]:
+        return [numbers]
+
     def read(self, numbers: Array) -> Sentences:
-        sentences = []
-        for owner, row in zip(self.owners(numbers), self.rows.take(numbers).to_pylist(), strict=True):
+        return Sentences.of(self._restored(numbers))
+
+    def _restored(self, numbers: Array) -> Iterator[Sentence]:
+        rows = (row for lot in self.rows.take(numbers).to_batches(SECTION) for row in lot.to_pylist())
+        for owner, row in zip(self.owners(numbers), rows, strict=True):
             try:
                 words = [Word(*fields) for fields in zip(*(row[name] for name in _WORD), strict=True)]
-                sentences.append(Sentence.restored(words, row["clauses"]))
+                yield Sentence.restored(words, row["clauses"])
             except (ValueError, TypeError, AttributeError, OverflowError) as error:
                 detail = f"The document is skipped: {self.source.name} is corrupt there ({error}). Run `parse` again."
                 self.skip(self.documents[owner], DAMAGED, detail)
-                sentences.append(Sentence.of([]))
-        return Sentences.of(sentences)
+                yield Sentence.of([])
 
 
 def _document_starts(rows: pa.Table) -> Array:

@@ -10,23 +10,27 @@ import pyarrow.parquet as pq
 from miner import tables
 from miner.encoding import decode
 from miner.errors import MinerError, UnreadableError
+from miner.files import GLANCE
 from miner.reading.streams import Source, Stream
 
 FORMATS = ("gigaword", "sgml", "text", "lines", "jsonl", "parquet", "conllu", "trees", "parsed")
 UNPARSED = ("sgml", "text", "lines", "jsonl", "parquet")
 _HEAD_BYTES = 1 << 16
 _PAPERWORK = re.compile(
-    r"(\d*[-_]?read_?me|licen[cs]e|copying|changelog|manifest|makefile|_success|(md5|sha\d*)sums?|checksums?|thumbs\.db"
+    r"(\d*[-_]?read_?me|licen[cs]e|copying|changelog|manifest|makefile|(md5|sha\d*)sums?|checksums?|thumbs\.db"
     r"|desktop\.ini)(\.\w+)*|.*\.(dtd|md5|sha\d*|log|py|sh)",
     re.IGNORECASE,
 )
+_NOT_JSON_LINES = "JSON, but not a document a line. Write it as JSON Lines"
+_BRAT_EXPORT = re.compile(r"s[0-9a-f]{20}\.(txt|ann)|annotation\.conf")
 _SIGNATURES = {
+    rb"sluice_id[,;]doc_id[,;]": "an export of sluices",
     rb"%PDF-": "a PDF. Save its text as plain text",
     rb"PK\x03\x04": "an archive or an office document. Unpack it, or save it as text",
     rb"Rar!\x1a|7z\xbc\xaf|(?s:.{257})ustar {0,2}\x00": "an archive. Unpack it",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|\x7fELF|\xd0\xcf\x11\xe0|SQLite format|\{\\rtf": "no text file. Convert it",
     rb"(?i)\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)": "a web page. Extract its text",
-    rb'\s*(\[\s*([{\[]|"[^"]*"\s*,)|\{[ \t]*[\r\n])\s*"': "JSON, but not a document a line. Write it as JSON Lines",
+    rb'\s*(\[\s*([{\[]|"[^"]*"\s*,)|\{[ \t]*[\r\n])\s*"': _NOT_JSON_LINES,
 }
 _JSON_LINE = re.compile(rb"""\s*\{\s*("[^"]*"|'[^']*')\s*:""")
 _WORD_LINE = re.compile(rb"\s*\d[\d.-]*((\t[^\t]*){5}\t(\d+|_)\t|( +\S+){5} +(\d+|_)( +\S+){3}\s*$)")
@@ -39,8 +43,27 @@ class NotCorpusError(MinerError):
     """A file among the inputs is something else."""
 
 
+class MissingFieldError(NotCorpusError):
+    """A file has records, but not the fields that were asked for."""
+
+
+def check_name(source: Source) -> None:
+    """Refuse what is no corpus in any format."""
+    if source.dangling:
+        kind = "a link that leads nowhere. Mend or remove it"
+    elif source.named:
+        return
+    elif _BRAT_EXPORT.fullmatch(source.location.name):
+        kind = "part of an export for brat"
+    elif "/_delta_log/" in source.location.path:
+        kind = "a Delta table's log. Rows that it deletes are still counted: write the table as plain Parquet"
+    else:
+        return
+    raise NotCorpusError(f"{source.name} is not mined: it is {kind}.")
+
+
 def head(source: Source) -> bytes:
-    stream = Stream(replace(source, start=0))
+    stream = Stream(replace(source, start=0), GLANCE)
     content = stream.read(_HEAD_BYTES)
     stream.close()
     if len(content) < 64:
@@ -51,7 +74,7 @@ def head(source: Source) -> bytes:
 def sniff(source: Source, start: bytes) -> str:
     """The format of a source that begins so."""
     if start.startswith(b"PAR1"):
-        return "parsed" if parquet_schema(source).names == tables.SCHEMAS["parsed"].names else "parquet"
+        return "parsed" if field_names(source, "parquet", start) == tables.SCHEMAS["parsed"].names else "parquet"
     kind = next((kind for signature, kind in _SIGNATURES.items() if re.match(signature, start)), None)
     if not source.named and _PAPERWORK.fullmatch(source.location.name):
         kind = "named like paperwork. To mine it, give it by name"
@@ -69,6 +92,8 @@ def sniff(source: Source, start: bytes) -> str:
         kind = "XML of another kind. Extract its text"
     if not kind and re.search(r"\.[ct]sv(\.\w+)?$", source.name, re.IGNORECASE):
         kind = "a table. Write it as JSON Lines or Parquet"
+    if not kind and re.search(r"\.json(\.\w+)?$", source.name, re.IGNORECASE):
+        kind = _NOT_JSON_LINES
     if kind:
         raise NotCorpusError(f"{source.name} is not mined: it is {kind}.")
     return "text"
@@ -95,20 +120,22 @@ def _layout(start: bytes) -> str | None:
     return "trees" if nested and 8 * len(_LEAF.findall(body)) >= len(body.split()) else None
 
 
-def parquet_schema(source: Source) -> pa.Schema:
+def parquet_metadata(source: Source) -> tuple[pa.Schema, pq.FileMetaData]:
     try:
-        with source.location.open() as file:
-            return pq.read_schema(file)
+        with source.location.open(GLANCE) as handle:
+            file = pq.ParquetFile(handle)
+            return file.schema_arrow, file.metadata
     except (OSError, pa.ArrowException, UnicodeError) as error:
         raise UnreadableError(f"{source.name} is not a readable Parquet file ({error}): copy it again.") from error
 
 
-def field_names(source: Source, kind: str) -> list[str] | None:
+def field_names(source: Source, kind: str, start: bytes) -> list[str] | None:
     """Those that the first records of a JSON Lines or Parquet file have, if they can be told."""
     if kind == "parquet":
-        return parquet_schema(source).names
+        schema, _ = parquet_metadata(source)
+        return schema.names
     names: dict[str, None] = {}
-    for line in head(source).splitlines() if kind == "jsonl" else ():
+    for line in start.splitlines() if kind == "jsonl" else ():
         try:
             names |= dict.fromkeys(json.loads(decode(line)).keys())
         except (ValueError, AttributeError, RecursionError):

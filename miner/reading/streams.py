@@ -13,7 +13,7 @@ import pyarrow as pa
 from isal import isal_zlib
 
 from miner.errors import UnreadableError
-from miner.files import Location
+from miner.files import GLANCE, READ_AHEAD, Location
 
 _FAULTS: tuple[Any, ...] = (OSError, EOFError, lzma.LZMAError, isal_zlib.error, pa.ArrowException)
 _DECOMPRESSORS: dict[bytes, Any] = {
@@ -31,24 +31,25 @@ class Source:
     """A corpus file."""
 
     location: Location
-    name: str  # the shortest end of its path that no other input shares: part of every id
+    name: str  # its path within the input, which no other source shares: part of every id
     size: int = 0
     modified: int = 0
     named: bool = True  # given by name, not found in a folder or by a glob
+    dangling: bool = False  # a link that leads nowhere
     start: int = 0  # a task reads the documents that start in this range of the content
     stop: int | None = None
 
 
 def is_compressed(source: Source) -> bool:
-    with source.location.open() as file:
+    with source.location.open(GLANCE) as file:
         return file.read(6).startswith(tuple(_DECOMPRESSORS))
 
 
 class Stream:
     """Reads a source. If the file is cut off or corrupt, everything before the fault is delivered first."""
 
-    def __init__(self, source: Source) -> None:
-        self.source = source
+    def __init__(self, source: Source, read_ahead: int = READ_AHEAD) -> None:
+        self.source, self.read_ahead = source, read_ahead
         self.position = source.start
         self.fault: Exception | None = None
         self._file: Any = None
@@ -57,13 +58,14 @@ class Stream:
     def _open(self) -> None:
         """At `position`."""
         self.close()
-        self._file = self.source.location.open()
+        self._file = self.source.location.open(self.read_ahead)
         magic = self._file.read(6)
         self._file.seek(0)
         opener = next((opener for start, opener in _DECOMPRESSORS.items() if magic.startswith(start)), None)
         self._content = _as_utf8(opener(self._file) if opener else self._file)
         if self.position and not opener and not isinstance(self._content, _Transcoded):
-            self._file.seek(min(self.position + 3 * magic.startswith(codecs.BOM_UTF8), self._file.size()))
+            size = self._file.seek(0, io.SEEK_END)
+            self._file.seek(min(self.position + 3 * magic.startswith(codecs.BOM_UTF8), size))
             self._content = self._file
             return
         scratch, left = memoryview(bytearray(min(self.position, 1 << 20))), self.position

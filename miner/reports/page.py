@@ -34,7 +34,7 @@ def page(folder: Location, most_hits: int) -> str:
     data = {
         "total": len(sluices),
         "tokens": words["source"].total(),
-        "finished": (folder / "resolve.json").exists() and (folder / "resolve.json").read_json()["complete"],
+        "finished": tables.is_complete(folder / "resolve.json"),
         "hits": [_hit(row, candidates[row["sluice_id"]]) for row in shown.to_pylist()],
         "rates": {
             name: _rates(sluices[name], words.get(name), words["source"].total())

@@ -1,7 +1,8 @@
 """Sentences: what every reader and parser yields."""
 
 import re
-from collections.abc import Iterator, Sequence
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -106,15 +107,20 @@ class Sentences:
     bounds: Array  # int64[3, n + 1]: where each sentence starts in the three arrays
 
     @classmethod
-    def of(cls, sentences: Sequence[Sentence]) -> "Sentences":
-        bounds = np.zeros((3, len(sentences) + 1), np.int64)
-        for i, s in enumerate(sentences):
-            bounds[:, i + 1] = len(s.tokens), len(s.text), len(s.clauses)
+    def of(cls, sentences: Iterable[Sentence]) -> "Sentences":
+        """Each is copied as it comes, since a short one takes many times more memory on its own."""
+        tokens, text, clauses = bytearray(), bytearray(), bytearray()
+        sizes = array("q", [0, 0, 0])
+        for sentence in sentences:
+            tokens += sentence.tokens.tobytes()
+            text += sentence.text.tobytes()
+            clauses += sentence.clauses.tobytes()
+            sizes.extend((len(sentence.tokens), len(sentence.text), len(sentence.clauses)))
         return cls(
-            np.frombuffer(bytearray().join(s.tokens.tobytes() for s in sentences), TOKEN),
-            np.concatenate([np.empty(0, np.uint8), *(s.text for s in sentences)]),
-            np.concatenate([np.empty((0, 2), np.int32), *(s.clauses for s in sentences)]),
-            bounds.cumsum(axis=1),
+            np.frombuffer(tokens, TOKEN),
+            np.frombuffer(text, np.uint8),
+            np.frombuffer(clauses, np.int32).reshape(-1, 2),
+            np.ascontiguousarray(np.reshape(sizes, (-1, 3)).T).cumsum(axis=1),
         )
 
     @property

@@ -1,7 +1,7 @@
 """Starting, awaiting and ending the tests' own processes, and reading what the jobs leave."""
 
-import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -13,7 +13,7 @@ from pathlib import Path
 
 import psutil
 
-from tests.helpers import rows
+from tests.helpers import counts, rows
 
 ROOT = Path(__file__).parents[2]
 MINER = (sys.executable, "-c", f"import sys; sys.path[0] = {str(ROOT)!r}; from jobs.cli import main; main()")
@@ -27,10 +27,6 @@ def contents(out):
     """Every table's rows, and the jobs' counts."""
     records = {f"{job}.json": counts(out, job) | {"resumed": 0} for job in JOBS}
     return {table: rows(out / table) for table in TABLES} | records
-
-
-def counts(out, job):
-    return json.loads((out / f"{job}.json").read_text())["counts"]
 
 
 def environment(**more):
@@ -99,6 +95,14 @@ def started(command, log, **variables):
 def free_ports(count):
     with ExitStack() as stack:
         return [stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(count)]
+
+
+def gated_python(folder):
+    """A bare Python that loads gate.py."""
+    python, packages = bare_python(folder)
+    shutil.copy(Path(__file__).with_name("gate.py"), packages)
+    (packages / "gate.pth").write_text("import gate")  # sorts after dependencies.pth
+    return python
 
 
 def bare_python(folder):

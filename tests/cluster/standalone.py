@@ -1,7 +1,6 @@
 """A standalone Spark master and two workers on loopback."""
 
 import json
-import shutil
 import sys
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -9,7 +8,7 @@ from pathlib import Path
 
 import pyspark
 
-from tests.cluster.processes import bare_python, free_ports, started
+from tests.cluster.processes import free_ports, gated_python, started
 
 HERE = Path(__file__).parent
 SPARK_HOME = Path(pyspark.__file__).parent
@@ -42,9 +41,7 @@ class Cluster:
 
 @contextmanager
 def standalone(folder):
-    python, packages = bare_python(folder / "python")
-    shutil.copy(HERE / "gate.py", packages)
-    (packages / "gate.pth").write_text("import gate")  # sorts after dependencies.pth
+    python = gated_python(folder / "python")
     (port,) = free_ports(1)
     url = f"spark://127.0.0.1:{port}"
     variables = {

@@ -1,14 +1,27 @@
+import bz2
+import gzip
 import json
+import random
 import shutil
 from pathlib import Path
 from urllib.parse import quote
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
+import zstandard
 from pyarrow import fs
 
-from tests.cluster.processes import JOBS, MINER, SHARDS, contents, counts, free_ports, run, started
+from miner import tables
+from miner.files import Location
+from miner.reading.formats import Reading, read_sources
+from miner.reading.inputs import find_sources
+from tests.cluster.processes import JOBS, MINER, SHARDS, contents, free_ports, run, started
+from tests.cluster.relay import counting
+from tests.helpers import counts
 
 KEY, SECRET = "TESTKEY4SLUICES", "unguessable/secret+4sluices"
+COMPRESSORS = {".jsonl": bytes, ".gz": gzip.compress, ".bz2": bz2.compress, ".zst": zstandard.compress}
 
 
 @pytest.fixture(scope="module")
@@ -22,7 +35,7 @@ def endpoint(tmp_path_factory):
     names = [f"{part}.port{kind}" for part in ("master", "volume", "filer", "s3") for kind in ("", ".grpc")]
     ports = dict(zip(names, free_ports(len(names)), strict=True))
     options = """-dir=. -ip=127.0.0.1 -ip.bind=127.0.0.1 -master.telemetry=false -master.volumeSizeLimitMB=16
-        -volume.max=32 -volume.minFreeSpace=10MiB -filer -filer.localSocket=filer.sock
+        -volume.max=128 -volume.minFreeSpace=10MiB -filer -filer.localSocket=filer.sock
         -s3 -s3.config=s3.json -s3.port.iceberg=0 -s3.localSocket=s3.sock""".split()
     options += [f"-{name}={port}" for name, port in ports.items()]
     address = f"127.0.0.1:{ports['s3.port']}"
@@ -71,6 +84,36 @@ def test_s3_in_and_out(endpoint, expected, cluster, corpus, out, tmp_path):
     assert "s3://bucket/out" in printed and not reveals_keys(printed)
     # Parts are compressed, but their rows are those of a run that had no keys.
     assert not [file for file in out.rglob("*") if file.is_file() and reveals_keys(file.read_text("latin-1"))]
+
+
+def test_rows_are_set_aside_and_restored(endpoint, job, corpus):
+    first, second = sorted(corpus.iterdir())[:2]
+    output = uri(endpoint, "bucket/slip")
+    job("resolve", first, "-o", output)
+    before = tables.read(Location.of(output) / "sluices")
+    printed = job("resolve", second, "-o", output)
+    assert "s3://bucket/slip/_state/resolve/displaced" in printed and not reveals_keys(printed)
+    assert "1 of 1 shards are done" in job("resolve", first, "-o", output)
+    assert tables.read(Location.of(output) / "sluices") == before
+
+
+@pytest.mark.parametrize("name", ["x.jsonl", "x.jsonl.gz", "x.jsonl.bz2", "x.jsonl.zst", "x.parquet"])
+def test_at_most_one_request_for_8_mb(endpoint, tmp_path, name):
+    chance = random.Random(0)
+    records = [{"id": n, "text": chance.randbytes(50_000).hex()} for n in range(100)]
+    with pa.output_stream(tmp_path / name, compression=None) as file:
+        if name.endswith("parquet"):
+            pq.write_table(pa.Table.from_pylist(records * 14), file, row_group_size=10, use_dictionary=False)
+        else:
+            content = "".join(json.dumps(record) + "\n" for record in records).encode()
+            file.write(COMPRESSORS[Path(name).suffix](content) * 14)
+    fs.copy_files(str(tmp_path / name), f"bucket/{name}", destination_filesystem=store(endpoint))
+    with counting(endpoint) as (address, requests):
+        sources = find_sources([uri(address, f"bucket/{name}")])
+        requests.clear()
+        assert sum(len(batch.documents) for batch in read_sources(sources, Reading())) == 1400
+    assert 0 < requests.count("GET") <= sources[0].size / 8e6
+    assert requests.count("HEAD") <= 5  # one for each time that it is opened
 
 
 @pytest.mark.parametrize(

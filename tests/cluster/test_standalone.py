@@ -1,7 +1,8 @@
 import psutil
 import pytest
 
-from tests.cluster.processes import JOBS, ROOT, SHARDS, contents, counts
+from tests.cluster.processes import JOBS, ROOT, SHARDS, contents
+from tests.helpers import counts
 
 
 @pytest.fixture

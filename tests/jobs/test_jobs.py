@@ -1,14 +1,12 @@
 import gzip
 import json
 import os
-import shutil
 import subprocess
 import sys
 from collections import Counter
 from pathlib import Path
 
 import pyarrow.parquet as pq
-import pytest
 
 from benchmarks import usual_way
 from jobs import plan
@@ -113,16 +111,3 @@ def test_spark_submit_from_another_folder(mined, tmp_path):
     assert done.returncode == 0, done.stderr
     assert b" INFO " not in done.stderr
     assert rows(tmp_path / "here" / "pmi") == rows(mined / "pmi")
-
-
-@pytest.mark.parametrize(("version", "message"), [(None, "Java was not found"), ("1.8.0_402", "is Java 8")])
-def test_missing_or_old_java_is_explained(tmp_path, version, message):
-    if version:
-        (tmp_path / "java").write_text(f"#!{shutil.which('sh')}\necho 'openjdk version \"{version}\"' >&2\n")
-        (tmp_path / "java").chmod(0o755)
-    done = subprocess.run(
-        [sys.executable, "-m", "jobs.java"], env={"PATH": str(tmp_path)}, capture_output=True, text=True
-    )
-    assert done.returncode == 1
-    assert message in done.stderr
-    assert "Java 17 or later" in done.stderr

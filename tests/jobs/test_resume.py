@@ -1,5 +1,4 @@
 import gzip
-import json
 import os
 import shutil
 import socket
@@ -16,24 +15,10 @@ from miner.files import Location
 from miner.reading.formats import Reading, read_sources
 from miner.reading.inputs import find_sources
 from tests import shards
-from tests.helpers import rows
+from tests.helpers import counts, rows
 from udfs.layout import Folder
 from udfs.pmi import CountWork
 from udfs.task import Task
-
-
-@pytest.fixture
-def corpus(tmp_path):
-    return shutil.copytree(shards.SAMPLE, tmp_path / "corpus")
-
-
-@pytest.fixture
-def out(tmp_path):
-    return tmp_path / "out"
-
-
-def counts(out, job="resolve"):
-    return json.loads((out / f"{job}.json").read_text())["counts"]
 
 
 def test_only_new_changed_and_lost_shards_are_done_again(job, corpus, out, tmp_path):

@@ -42,6 +42,21 @@ def test_a_run_folder_opens_as_it_is(job, run, tmp_path):
     assert files() == before
 
 
+def test_running_again_in_it_mixes_no_rows_and_loses_none(job, run, mined):
+    assert "Another version of sluice-miner" in job("resolve", SAMPLE, "-o", run)
+    assert json.loads((run / "resolve.json").read_text())["counts"]["resumed"] == 0
+    assert rows(run / "sluices") == rows(mined / "sluices")
+    aside = [row for table in run.glob("_state/resolve/displaced/*/sluices") for row in rows(table)]
+    assert sorted(aside, key=repr) == rows(RELEASE / "run" / "sluices")
+
+
+def test_files_in_subfolders_keep_the_ids_that_it_gave_them(job, run, tmp_path):
+    shutil.copytree(SAMPLE, tmp_path / "corpus" / "data")
+    for _ in range(2):
+        job("resolve", tmp_path / "corpus", "-o", run)
+        assert rows(run / "sluices", *PLACE) == rows(RELEASE / "run" / "sluices", *PLACE)
+
+
 def test_the_same_corpus_gets_the_same_ids(mined):
     assert rows(mined / "sluices", *PLACE) == rows(RELEASE / "run" / "sluices", *PLACE)
 

@@ -1,0 +1,25 @@
+"""A worker's memory on input that is little else than sluices."""
+
+from pathlib import Path
+
+from benchmarks.harness import run_job
+from miner.parsing import catalog
+
+SLUICES = 5_000
+_TREES = """(S (NP (NN Pump) (CD {n})) (VP (VBD broke)) (. .))
+(S (NP (NN Nobody)) (VP (VBZ knows) (SBAR (WHADVP (WRB why)))) (. .))
+"""
+_TEXT = "Pump {n} broke. Nobody knows why. "
+
+
+def density(work: Path) -> None:
+    print("\nPeak memory of a worker in `resolve`, on one file with a sluice in every other sentence")
+    for name, pattern in (("trees", _TREES), ("text", _TEXT)):
+        if name == "text" and not catalog.PARSERS["spacy"].installed():
+            continue
+        for size in (SLUICES, 10 * SLUICES):
+            (work / name).write_text("".join(pattern.format(n=n) for n in range(size)))
+            run = run_job("resolve", work / name, work / "out", "--parser", "spacy")
+            if run.record["counts"]["sluices"] != size:
+                raise SystemExit(f"Not all of the {size:,} sluices in the {name} were found.")
+            print(f"{name}, {size:,} sluices: {run.worker_mb:.0f} MB")

@@ -1,0 +1,44 @@
+"""Input that changes under a run: its rows may be of the old content, the new, or both."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+import pyarrow as pa
+
+from jobs.resume import ALL
+from miner import errors, tables
+from miner.errors import Problem
+from miner.files import Location
+from miner.reading.listing import listing
+from udfs.layout import Folder, Shard
+from udfs.marker import Marker
+
+
+def note_changes(folder: Folder, inputs: Sequence[str], shards: Sequence[Shard], markers: dict[str, Marker]) -> int:
+    """Fail the shards whose files are no longer as planned. Returns how many files that adds to `problems`."""
+    now = _stamps(inputs)
+    problems = {}
+    for shard in shards:
+        changed = [source for source in shard.sources if now.get(source.location) != (source.size, source.modified)]
+        for source in changed:
+            detail = f"{source.name} changed during the run, so its rows may be wrong: run again once it is finished."
+            problems[source.name] = Problem(source.name, None, errors.UNREADABLE, detail)
+            markers[shard.key].unreadable.append(detail)
+        if changed and not shard.trial:
+            folder.marker(shard.key).write_json(markers[shard.key].as_json())
+    if problems:
+        rows = [problem._asdict() | {"job": folder.job} for problem in problems.values()]
+        tables.write(
+            folder.part("problems", ALL), pa.Table.from_pylist(rows, tables.SCHEMAS["problems"]), folder.drafts
+        )
+    return len(problems)
+
+
+def _stamps(inputs: Sequence[str]) -> dict[Location, tuple[int, int]]:
+    """Listed as they were for the plan: a store gives a file's time more or less finely, depending on the request."""
+    stamps: dict[Location, tuple[int, int]] = {}
+    for name in inputs:
+        with suppress(FileNotFoundError):
+            for file in listing(Location.of(name)).files:
+                stamps.setdefault(file.location, (file.size, file.modified))
+    return stamps

@@ -1,0 +1,15 @@
+import shutil
+
+import pytest
+
+from tests.shards import SAMPLE
+
+
+@pytest.fixture
+def corpus(tmp_path):
+    return shutil.copytree(SAMPLE, tmp_path / "corpus")
+
+
+@pytest.fixture
+def out(tmp_path):
+    return tmp_path / "out"

@@ -1,0 +1,25 @@
+"""The executors' share of work that spans shards. Both functions are for mapInArrow."""
+
+from collections.abc import Iterator
+
+import pyarrow as pa
+
+from miner import tables
+from miner.files import Location
+
+_BATCH_ROWS = 4096
+
+
+def read_partition(
+    parts: list[Location], columns: list[str], batches: Iterator[pa.RecordBatch]
+) -> Iterator[pa.RecordBatch]:
+    """The rows of the parts whose numbers come in."""
+    for batch in batches:
+        for i in batch["id"].to_pylist():
+            yield from tables.open_part(parts[i]).iter_batches(_BATCH_ROWS, columns=columns)
+
+
+def serialized(schema: pa.Schema, batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    """Each batch as one value, which is far cheaper to collect than its rows."""
+    for batch in batches:
+        yield pa.record_batch({"batch": [batch.cast(schema).serialize().to_pybytes()]})
