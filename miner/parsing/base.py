@@ -1,7 +1,7 @@
 """The interface of a parser."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from miner.syntax.sentences import Sentence, Word
 from miner.syntax.spelling import plain, spaces_after
@@ -31,6 +31,18 @@ class Parser(ABC):
             pairs = zip(words, annotated, strict=True)
             parsed.append(Sentence.of([new._replace(text=w.text, begin=w.begin, end=w.end) for w, new in pairs], tree))
         return parsed
+
+
+def batches(lengths: list[int], limit: int) -> Iterator[list[int]]:
+    """The places of the non-empty items, grouped by length so that a padded batch stays within `limit`."""
+    batch: list[int] = []
+    for i in sorted((i for i, length in enumerate(lengths) if length), key=lengths.__getitem__):
+        if batch and (len(batch) + 1) * lengths[i] > limit:
+            yield batch
+            batch = []
+        batch.append(i)
+    if batch:
+        yield batch
 
 
 def straighten(text: str) -> str:

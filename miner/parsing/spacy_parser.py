@@ -10,11 +10,12 @@ from pathlib import Path
 
 from miner.errors import MinerError
 from miner.extras import conda_client, require
-from miner.parsing.base import Parser
+from miner.parsing.base import Parser, batches
 from miner.syntax.sentences import Word
 
 MODEL = "en_core_web_sm"
 VECTORS = "en_core_web_md"  # only its word vectors are used
+BATCH_TOKENS = 2000  # the network's memory grows with them
 
 
 class SpacyParser(Parser):
@@ -31,13 +32,16 @@ class SpacyParser(Parser):
     def annotate(self, sentences: list[list[str]], spaces: list[list[bool]]) -> list[tuple[list[Word], str]]:
         from spacy.tokens import Doc
 
-        docs = (
+        docs = [
             Doc(self.pipeline.vocab, words, after, sent_starts=[True, *[False] * (len(words) - 1)])
             for words, after in zip(sentences, spaces, strict=True)
-        )
+        ]
+        for batch in batches(list(map(len, sentences)), BATCH_TOKENS):
+            for i, doc in zip(batch, self.pipeline.pipe([docs[i] for i in batch], batch_size=len(batch)), strict=True):
+                docs[i] = doc
         return [
             ([Word(t.text, t.lemma_, t.tag_, t.head.i if t.head.i != t.i else -1, t.dep_) for t in doc], "")
-            for doc in self.pipeline.pipe(docs, batch_size=64)
+            for doc in docs
         ]
 
 

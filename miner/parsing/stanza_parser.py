@@ -6,7 +6,6 @@ import logging
 import os
 import re
 import runpy
-from collections.abc import Iterator
 from difflib import SequenceMatcher
 from itertools import accumulate, pairwise
 from pathlib import Path
@@ -15,7 +14,7 @@ from typing import Any
 from miner.errors import MinerError
 from miner.extras import require
 from miner.limits import TREE_DEPTH
-from miner.parsing.base import Parser
+from miner.parsing.base import Parser, batches
 from miner.syntax.sentences import Word
 
 PROCESSORS = ("tokenize", "pos", "lemma", "depparse", "constituency")  # stanza adds "mwt" where it has a model
@@ -46,7 +45,7 @@ class StanzaParser(Parser):
         # stanza ends a sentence at an empty line, whatever it is told.
         texts = [_BLANK.sub(" ", sentence) for sentence in sentences]
         spans: list[list[tuple[int, int]]] = [[] for _ in texts]
-        for batch in _batches([len(text) if text.strip() else 0 for text in texts], BATCH_CHARACTERS):
+        for batch in batches([len(text) if text.strip() else 0 for text in texts], BATCH_CHARACTERS):
             docs = self.pipeline.bulk_process([texts[i] for i in batch], processors="tokenize")  # implies "mwt"
             for i, doc in zip(batch, docs, strict=True):
                 cuts = {0, len(texts[i])}
@@ -60,7 +59,7 @@ class StanzaParser(Parser):
 
     def annotate(self, sentences: list[list[str]], spaces: list[list[bool]]) -> list[tuple[list[Word], str]]:
         results: list[tuple[list[Word], str]] = [([], "") for _ in sentences]
-        for batch in _batches(list(map(len, sentences)), BATCH_TOKENS):
+        for batch in batches(list(map(len, sentences)), BATCH_TOKENS):
             rows = [[{"id": n, "text": _shown(text)} for n, text in enumerate(sentences[i], 1)] for i in batch]
             doc = self.pipeline(self.stanza.Document(rows), processors="pos,lemma,depparse")
             for i, parsed, tree in zip(batch, doc.sentences, self._trees(doc), strict=True):
@@ -87,18 +86,6 @@ def word_starts(token: str, words: list[str]) -> list[int]:
     blocks = SequenceMatcher(None, "".join(words), token, autojunk=False).get_opcodes()
     edges = accumulate(map(len, words[:-1]))
     return [0, *(min(c + edge - a, d) for edge in edges for _, a, b, c, d in blocks if a <= edge < b)]
-
-
-def _batches(lengths: list[int], limit: int) -> Iterator[list[int]]:
-    """The places of the non-empty items, grouped by length so that a padded batch stays within `limit`."""
-    batch: list[int] = []
-    for i in sorted((i for i, length in enumerate(lengths) if length), key=lengths.__getitem__):
-        if batch and (len(batch) + 1) * lengths[i] > limit:
-            yield batch
-            batch = []
-        batch.append(i)
-    if batch:
-        yield batch
 
 
 def _shown(text: str) -> str:

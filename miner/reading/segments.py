@@ -1,7 +1,10 @@
 """Sentence boundaries in plain text, found without a model so that they are the same whatever gets parsed."""
 
 import re
-from itertools import pairwise
+from array import array
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain, pairwise
 
 _ABBREVIATIONS = frozenset(
     "mr mrs ms dr prof st mt ft rev gen col lt sgt capt cmdr adm gov sen rep pres hon jr sr vs v messrs "
@@ -24,15 +27,37 @@ _SPEECH_TAG = re.compile(r"\s*(\w+ ){0,2}(said|says|asked|asks|wondered|cried|re
 _LINE = re.compile("[^\r\n\x85\u2028\u2029]+")
 
 
-def sentence_spans(text: str) -> list[tuple[int, int]]:
+@dataclass(frozen=True)
+class Spans:
+    """The starts and ends of sentences. As a list of pairs, short ones would take many times their text's memory."""
+
+    starts: Sequence[int]
+    ends: Sequence[int]
+
+    @classmethod
+    def of(cls, pairs: Iterable[tuple[int, int]]) -> "Spans":
+        starts, ends = array("i"), array("i")
+        for start, end in pairs:
+            starts.append(start)
+            ends.append(end)
+        return cls(starts, ends)
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def __getitem__(self, n: int) -> tuple[int, int]:
+        return self.starts[n], self.ends[n]
+
+
+def sentence_spans(text: str) -> Spans:
     """In text where every line break ends a sentence."""
     cased = not (text.islower() or text.isupper())
-    edges = [0, *(match.end() for match in _BOUNDARY.finditer(text) if _ends_sentence(text, match, cased)), len(text)]
-    return [(start, end) for start, end in pairwise(edges) if text[start:end].strip()]
+    edges = (match.end() for match in _BOUNDARY.finditer(text) if _ends_sentence(text, match, cased))
+    return Spans.of((start, end) for start, end in pairwise(chain([0], edges, [len(text)])) if text[start:end].strip())
 
 
-def line_spans(text: str) -> list[tuple[int, int]]:
-    return [match.span() for match in _LINE.finditer(text) if not match[0].isspace()]
+def line_spans(text: str) -> Spans:
+    return Spans.of(match.span() for match in _LINE.finditer(text) if not match[0].isspace())
 
 
 def _ends_sentence(text: str, match: re.Match[str], cased: bool) -> bool:

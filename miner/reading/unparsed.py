@@ -5,7 +5,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -13,10 +13,11 @@ from miner import errors, limits
 from miner.jit import Array
 from miner.parsing.base import Parser, straighten
 from miner.reading.batch import Batch, Document
-from miner.reading.segments import line_spans, sentence_spans, unwrapped
+from miner.reading.segments import Spans, line_spans, sentence_spans, unwrapped
 from miner.sluices.prefilter import WH_WORD, may_be_sluice
 from miner.syntax.sentences import Sentence, Sentences, Word
 
+_PARSED_AT_ONCE = 250  # sentences; on its way through the parser, a word takes many times its later memory
 _ASCII_LOWER = bytes.maketrans(bytes(range(65, 91)), bytes(range(97, 123)))
 _UNTIDY = r"\s{2,}|[^\S ]|``|''|[\u00ad\u200b\ufeff\x00-\x08\x0e-\x1b]"
 _UNTIDY_TEXT, _UNTIDY_SGML = re.compile(_UNTIDY), re.compile(rf"{_UNTIDY}|&#?\w{{1,8}};")
@@ -44,7 +45,7 @@ def _usual(match: re.Match[str]) -> str:
 class Text:
     document: Document
     text: str  # as long as the original, so that offsets carry over
-    spans: list[tuple[int, int]]  # of the sentences
+    spans: Spans
     tokens: list[list[str]] | None = None  # if the input gave them
     entities: bool = False
 
@@ -61,7 +62,7 @@ class Text:
     def of_tokens(cls, document: Document, tokens: list[list[str]]) -> "Text":
         lines = [" ".join(words) + "\n" for words in tokens]
         edges = [0, *accumulate(map(len, lines))]
-        return cls(document, "".join(lines), list(zip(edges, edges[1:], strict=False)), tokens)
+        return cls(document, "".join(lines), Spans.of(pairwise(edges)), tokens)
 
     @property
     def untidy(self) -> re.Pattern[str]:
@@ -71,9 +72,8 @@ class Text:
         """The sentence, start and end of each."""
         # One byte for each character: str.lower() can change a text's length.
         lower = self.text.encode("ascii", "replace").translate(_ASCII_LOWER).decode()
-        starts = [start for start, _ in self.spans]
         for match in WH_WORD.finditer(lower):
-            yield bisect_right(starts, match.start()) - 1, *match.span()
+            yield bisect_right(self.spans.starts, match.start()) - 1, *match.span()
 
     def tidy(self, sentence: int) -> tuple[str, list[int]]:
         """A sentence with single spaces, plain quotes and no entities; and each character's place in the original."""
@@ -94,14 +94,15 @@ class TextBatch(Batch):
         self._parsed: dict[int, Sentence] = {}  # the last call's, since a sluice's sentence is asked for twice
 
     def with_wh_word(self) -> Array:
-        return np.unique([first + n for text, first in self._each() for n, _, _ in text.wh_words()]).astype(np.int64)
+        numbers = (first + n for text, first in self._each() for n, _, _ in text.wh_words())
+        return np.unique(np.fromiter(numbers, np.int64))
 
     def with_possible_sluice(self) -> Array:
-        found = set()
+        found = np.zeros(self.firsts[-1], bool)
         for text, first in self._each():
             for n, start, end in text.wh_words():
                 low, high = text.spans[n]
-                if first + n in found:
+                if found[first + n]:
                     continue
                 sides = (
                     text.text[max(low, start - 80) : start],
@@ -109,8 +110,8 @@ class TextBatch(Batch):
                     text.text[end : min(high, end + 120)],
                 )
                 if may_be_sluice(*(text.untidy.sub(_usual, side).lower() for side in sides)):
-                    found.add(first + n)
-        return np.array(sorted(found), np.int64)
+                    found[first + n] = True
+        return np.flatnonzero(found)
 
     def _each(self) -> Iterator[tuple[Text, int]]:
         return zip(self.texts, self.firsts.tolist(), strict=False)
@@ -118,8 +119,9 @@ class TextBatch(Batch):
     def read(self, numbers: Array) -> Sentences:
         known = self._parsed
         new = [number for number in numbers.tolist() if number not in known]
-        if new:
-            known = known | dict(zip(new, self.parser().parse(self._words(new)), strict=True))
+        for at in range(0, len(new), _PARSED_AT_ONCE):
+            lot = new[at : at + _PARSED_AT_ONCE]
+            known.update(zip(lot, self.parser().parse(self._words(lot)), strict=True))
         self._parsed = {number: known[number] for number in numbers.tolist()}
         return Sentences.of([known[number] for number in numbers.tolist()])
 
