@@ -7,19 +7,23 @@ import pyarrow as pa
 
 from jobs.resume import ALL
 from miner import errors, tables
-from miner.errors import Problem
+from miner.errors import MinerError, Problem
 from miner.files import Location
+from miner.reading.formats import Reading
 from miner.reading.listing import listing
-from udfs.layout import Folder, Shard
+from miner.reading.streams import Source
+from udfs.layout import Shard
 from udfs.marker import Marker
+from udfs.task import Task
 
 
-def note_changes(folder: Folder, inputs: Sequence[str], shards: Sequence[Shard], markers: dict[str, Marker]) -> int:
+def note_changes(task: Task, inputs: Sequence[str], shards: Sequence[Shard], markers: dict[str, Marker]) -> int:
     """Fail the shards whose files are no longer as planned. Returns how many files that adds to `problems`."""
-    now = _stamps(inputs)
+    folder, now = task.folder, _stamps(inputs)
     problems = {}
     for shard in shards:
         changed = [source for source in shard.sources if now.get(source.location) != (source.size, source.modified)]
+        changed = [source for source in changed if not _is_stray(source, markers[shard.key], task.work.reading)]
         for source in changed:
             detail = f"{source.name} changed during the run, so its rows may be wrong: run again once it is finished."
             problems[source.name] = Problem(source.name, None, errors.UNREADABLE, detail)
@@ -32,6 +36,17 @@ def note_changes(folder: Folder, inputs: Sequence[str], shards: Sequence[Shard],
             folder.part("problems", ALL), pa.Table.from_pylist(rows, tables.SCHEMAS["problems"]), folder.drafts
         )
     return len(problems)
+
+
+def _is_stray(source: Source, marker: Marker, reading: Reading) -> bool:
+    """Whether it was not mined and would not be now, like a log that is being written."""
+    if not any(note.startswith(f"{source.name} is not mined") for note in marker.not_corpus):
+        return False
+    try:
+        reading.format_of(source)
+    except MinerError:
+        return True
+    return False
 
 
 def _stamps(inputs: Sequence[str]) -> dict[Location, tuple[int, int]]:

@@ -1,34 +1,28 @@
-"""A file's name is part of its sluices' ids, so an output folder remembers the name that each file had."""
+"""The names that files have had in an output folder, so that their sluices keep their ids."""
 
-from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 
-from jobs.resume import Plan
-from miner.reading.inputs import uniquely_named
+from jobs.resume import read_plan
+from miner import tables
+from miner.errors import MinerError
 from miner.reading.streams import Source
-from udfs.layout import digest
+from udfs.layout import Folder
 
 
-def with_earlier_names(sources: Sequence[Source], earlier: Plan | None) -> list[Source]:
-    if earlier is None:
-        return list(sources)
-    if earlier.names is None:
-        return uniquely_named(sources, _first_release_names(sources))
-    names = {source: name for source in sources if (name := earlier.names.get(digest(source.location)))}
-    return uniquely_named(sources, names)
+def earlier_names(folder: Folder) -> dict[str, str]:
+    """Each with its file's path. The first release's plans have none, but its tables show the names."""
+    plan = read_plan(folder)
+    if plan and plan.names:
+        return plan.names
+    names: set[str] = set()
+    for part in folder.parts("documents", "parsed"):
+        with suppress(MinerError):  # a damaged part is done again
+            names.update(tables.read(part, ["shard"])["shard"].unique().to_pylist())
+    return {name: name for name in names}
 
 
-def remembered(sources: Sequence[Source], earlier: Plan | None) -> dict[str, str]:
-    """For the plan. Files that have gone stay in it, since they may come back."""
-    before = earlier.names if earlier and earlier.names else {}
-    return before | {digest(source.location): source.name for source in sources}
-
-
-def _first_release_names(sources: Sequence[Source]) -> dict[Source, str]:
-    """It stored none. Each was the shortest end of a file's path that no other file shared."""
-    names: dict[Source, str] = {}
-    for depth in range(1, max(str(source.location).count("/") for source in sources) + 2):
-        ends = {source: "/".join(str(source.location).split("/")[-depth:]) for source in sources if source not in names}
-        uses = Counter(ends.values())
-        names |= {source: end for source, end in ends.items() if uses[end] == 1}
-    return {source: name for source, name in names.items() if name.isprintable()}  # it could read no others
+def remembered(sources: Sequence[Source], earlier: dict[str, str]) -> dict[str, str]:
+    """For the plan. A name stays with its first file, which may come back, unless that file's path was not known."""
+    known = {name: path for name, path in earlier.items() if path != name}
+    return earlier | {source.name: str(source.location) for source in sources} | known

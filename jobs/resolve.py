@@ -25,7 +25,7 @@ from udfs.layout import Folder
 from udfs.resolve import ResolveWork
 
 if TYPE_CHECKING:
-    from pyspark.sql import SparkSession
+    from pyspark.sql import DataFrame, SparkSession
 
 _DISTINCTIVE_TOKENS = 12
 
@@ -63,6 +63,7 @@ def _find_repeats(session: "SparkSession", folder: Folder) -> tuple[str, pa.Tabl
     order = ["date", "shard", "doc_id", "sentence", "sluice_id"]
     sluices = read_parts(session, folder, "sluices", [*order, "sentence_text", "remnant_start", "context_before"])
     short = f.size(f.split("sentence_text", " ")) < _DISTINCTIVE_TOKENS
+    _warn_of_shared_ids(sluices)
     sluices = sluices.where(~short | (f.col("context_before") != ""))
     same = Window.partitionBy("sentence_text", "remnant_start", f.when(short, f.col("context_before")))
     copies = same.orderBy(*map(f.asc_nulls_last, order)).rowsBetween(
@@ -73,6 +74,16 @@ def _find_repeats(session: "SparkSession", folder: Folder) -> tuple[str, pa.Tabl
     )
     repeats = collected(linked.where("sluice_id != original_id")).sort_by("sluice_id").cast(tables.SCHEMAS["repeats"])
     return "repeats", repeats, {"repeats": len(repeats)}
+
+
+def _warn_of_shared_ids(sluices: "DataFrame") -> None:
+    """Files get names of their own, but a parsed store brings along those of the files that it came from."""
+    if shared := sluices.groupBy("sluice_id").count().where("count > 1").count():
+        click.echo(
+            f"Warning: {shared:,} sluice ids occur twice. The input holds texts along with their parsed store, or two "
+            "stores of files with the same names: leave one out, or parse them together.",
+            err=True,
+        )
 
 
 def _print_some(sluices: Location, count: int) -> None:

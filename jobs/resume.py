@@ -22,7 +22,7 @@ class Plan:
 
     settings: dict[str, Any]
     shards: dict[str, str]  # their labels, by key
-    names: dict[str, str] | None  # of the files, by the digest of their paths; the first release stored none
+    names: dict[str, str]  # those that files have had here, with their paths
 
     @property
     def settings_key(self) -> str:
@@ -36,9 +36,9 @@ def read_plan(folder: Folder) -> Plan | None:
         case {"format_version": int(version)} if version > tables.FORMAT_VERSION:
             raise MinerError(f"{folder.root} was written by a later sluice-miner: upgrade, or choose another folder.")
         case {"settings": dict(settings), "shards": dict(shards), "names": dict(names)}:
-            return Plan(settings, shards, names)
-        case {"settings": dict(settings), "shards": dict(shards)}:
-            return Plan(settings, shards, None)
+            return Plan(settings, shards, {name: str(path) for name, path in names.items()})
+        case {"settings": dict(settings), "shards": dict(shards)}:  # the first release's
+            return Plan(settings, shards, {})
     return None
 
 
@@ -77,7 +77,8 @@ def _set_aside_others(folder: Folder, plan: Plan, shards: Sequence[Shard], marke
         displaced.set_aside(folder, key, markers[key])
     unmarked = {part: key for part, key in folder.parts().items() if key not in {*markers, ALL, "schema", "trial"}}
     displaced.set_aside_unmarked(folder, unmarked)
-    if count := len({*others, *unmarked.values()}):
+    with_rows = {key for key in others if markers[key].counts.get("documents")}
+    if count := len({*with_rows, *unmarked.values()}):
         click.echo(
             f"The rows of {count:,} earlier shard{'s' if count > 1 else ''} are not this run's, and have been moved to "
             f"{folder.displaced}.\nA run on the same files, with the same version and options, restores them. "

@@ -16,10 +16,11 @@ import pyarrow as pa
 from tqdm import tqdm
 
 import miner
-from jobs import names, resume, shipping, spark
+from jobs import resume, shipping, spark
 from jobs.changes import note_changes
 from jobs.interrupt import ending_on_interrupt
 from jobs.lease import leased
+from jobs.names import earlier_names, remembered
 from jobs.plan import plan as divide
 from jobs.record import record_of, summarize, totals
 from jobs.survey import survey
@@ -57,12 +58,12 @@ def execute(job: str, run: Run, work: Work, gather: Gather | None = None) -> int
     """Returns the exit status."""
     began, folder, trial = time.perf_counter(), _output_folder(run.output, job), bool(run.limit)
     with _writing_to(folder):
-        earlier = resume.read_plan(folder)
-    sources = names.with_earlier_names(find_sources(run.inputs), earlier)
+        earlier = earlier_names(folder)
+    sources = find_sources(run.inputs, earlier)
     work = replace(work, reading=survey(sources, work.reading))
     shards = divide(sources, work.reading)
     settings = work.settings() | {"version": miner.__version__, "code": shipping.fingerprint()}
-    plan = resume.Plan(settings, {shard.key: shard.label for shard in shards}, names.remembered(sources, earlier))
+    plan = resume.Plan(settings, {shard.key: shard.label for shard in shards}, remembered(sources, earlier))
     spark.check_ready(run.master)
     with ExitStack() as stack:
         with _writing_to(folder):
@@ -80,7 +81,7 @@ def execute(job: str, run: Run, work: Work, gather: Gather | None = None) -> int
             markers, gathered = _on_spark(run, task, todo, gather)
             markers = folder.read_markers() | markers
             counts |= totals(markers.values(), task.schemas()) | gathered
-            counts["problems"] += note_changes(folder, run.inputs, shards, markers)
+            counts["problems"] += note_changes(task, run.inputs, shards, markers)
             record = record_of(settings, counts, markers.values(), time.perf_counter() - began, trial)
             resume.clear_drafts(folder)
             folder.record.write_json(record)

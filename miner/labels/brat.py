@@ -37,10 +37,9 @@ def read_brat(source: Source) -> Record:
     remnant, pieces = sluices[0][0], [stretch for mark in antecedents for stretch in mark]
     for start, end in [remnant, *pieces]:
         text = text[:start] + text[start:end].replace("\n", " ") + text[end:]
-    sentences = text.split("\n")
-    places = token_places(sentences)
+    places = [[(start, end) for start, end in own if start < end] for own in token_places(text.split("\n"))]
     gold = tuple(sorted(_span(piece, places) for piece in pieces))
-    tokens = [sentence.split(" ") if sentence else [] for sentence in sentences]
+    tokens = [[text[start:end] for start, end in own] for own in places]
     return Record(name, tokens, _span(remnant, places), [gold], month=_month(annotations, where), free_spans=True)
 
 

@@ -25,10 +25,11 @@ class _Context:
         self.text = "".join(word for _, _, word in tokens)
         self.places = [(n, i) for n, i, word in tokens for _ in word]  # of each character
 
-    def find(self, text: str, within: range | None = None) -> range:
+    def find(self, text: str, within: range | None = None, shunned: range = range(0)) -> range:
         """The characters of whole tokens that spell a text: the last in `within`, or the nearest to the sluice.
 
         A whole line comes before part of one: "Gate?" is not the end of "What gate?" if a line says just that.
+        Of the rest, those that start in `shunned` come last.
         """
         wanted = _squeezed(text)
         found = [range(m.start(), m.start() + len(wanted)) for m in re.finditer(f"(?={re.escape(wanted)})", self.text)]
@@ -37,7 +38,7 @@ class _Context:
             found = [r for r in found if r.start in within][-1:]
         if not found:
             raise UnplacedError(f"{text!r} is not in its context")
-        found = [r for r in found if self._fills_lines(r)] or found
+        found = [r for r in found if self._fills_lines(r)] or [r for r in found if r.start not in shunned] or found
         return min(found, key=lambda r: (abs(self.places[r.start][0] - self.at + 0.4), -r.start))
 
     def _fills_lines(self, characters: range) -> bool:
@@ -61,9 +62,9 @@ class _Context:
 
 
 def santa_cruz(fields: dict[str, Any]) -> Record:
-    match, metadata = fields.get("match"), fields["metadata"]
-    if not match:
+    if not fields.get("match"):
         raise UnplacedError("it has no `match`, and so no sluice")
+    match, metadata = fields["match"], fields["metadata"]
     before, after = ([line["string"] for line in fields.get(side) or []] for side in ("before", "after"))
     context = _Context([*before, match["sentence"]["string"], *after], len(before))
     within = context.own_sentence()
@@ -111,7 +112,8 @@ def opensubtitles(fields: dict[str, Any], record_id: str) -> Record:
     if not places:
         raise UnplacedError(f"{fields['sluice']!r} is not in its context")
     context = _Context(lines, min(places, key=lambda n: abs(len(lines) - 3 - n)))  # two lines follow a sluice
-    remnant = context.spans(context.find(fields["features"]["type"], context.own_sentence()))[0]
+    wh_word = context.find(fields["features"]["type"], context.own_sentence())
+    remnant, rest_of_line = context.spans(wh_word)[0], range(wh_word.start, context.own_sentence().stop)
     antecedent = (fields.get("antecedant") or "").strip()
-    gold = tuple(context.spans(context.find(antecedent))) if antecedent else ()
+    gold = tuple(context.spans(context.find(antecedent, shunned=rest_of_line))) if antecedent else ()
     return Record(record_id, context.sentences, remnant, [gold], free_spans=True)

@@ -19,6 +19,7 @@ class File(NamedTuple):
     real: str  # where links lead
     size: int
     modified: int  # in nanoseconds
+    links: int = 0  # how many its path goes through
     dangling: bool = False  # a link that leads nowhere
 
 
@@ -35,20 +36,20 @@ def listing(location: Location) -> Listing:
     if not glob.has_magic(location.path):
         return Listing(location, {})
     folder = Location(re.split(r"[*?\[]", location.path)[0], location.root).parent
-    if not location.root and "**" not in location.path:  # Python's ** would go round a loop of links
-        paths = sorted(glob.glob(location.path))
-        return Listing(folder, {file: path for path in paths for file in _files(Location(path))})
-    pattern = re.sub("|".join(map(re.escape, _WILDCARDS)), lambda match: _WILDCARDS[match[0]], re.escape(location.path))
-    matches = {file: re.fullmatch(f"({pattern})(/.*)?", file.location.path) for file in _files(folder)}
-    return Listing(folder, {file: match[1] for file, match in matches.items() if match})
+    if location.root:
+        return Listing(folder, _stored_matches(folder, location.path))
+    paths = [path for path in _local_matches(location.path) if not _leads_upwards(path)]
+    return Listing(folder, {file: path for path in paths for file in _files(Location(path))})
 
 
 def _files(location: Location) -> Iterator[File]:
     if location.root:
-        return _stored_files(location)
-    if os.path.isdir(location.path):
-        return _walk(location.path)
-    return _local_file(location.path, os.path.realpath(location.path))
+        yield from _stored_files(location)
+    elif os.path.isdir(location.path):
+        for folder, names in _walk(location.path):
+            yield from _local_files(folder, names)
+    else:
+        yield from _local_files(location.parent.path, [location.name])
 
 
 def _stored_files(location: Location) -> Iterator[File]:
@@ -58,36 +59,64 @@ def _stored_files(location: Location) -> Iterator[File]:
             yield File(file, str(file), info.size, info.mtime_ns or 0)
 
 
-def _walk(top: str) -> Iterator[File]:
-    """Each real folder once, and through a link only if there is no other way to it."""
+def _stored_matches(folder: Location, pattern: str) -> dict[File, str]:
+    regex = re.sub("|".join(map(re.escape, _WILDCARDS)), lambda match: _WILDCARDS[match[0]], re.escape(pattern))
+    try:
+        matches = {file: re.fullmatch(f"({regex})(/.*)?", file.location.path) for file in _stored_files(folder)}
+    except re.error:  # such as a bracket left open
+        return {}
+    return {file: match[1] for file, match in matches.items() if match}
+
+
+def _local_matches(pattern: str) -> list[str]:
+    """As glob.glob, whose own ** would go round a loop of links."""
+    before, stars, after = pattern.partition("/**/")
+    if not stars:
+        return sorted(glob.glob(pattern))
+    folders = (folder for top in glob.glob(f"{before}/") for folder, _ in _walk(os.path.normpath(top)))
+    return [path for folder in folders for path in _local_matches(os.path.join(glob.escape(folder), after))]
+
+
+def _walk(top: str) -> Iterator[tuple[str, list[str]]]:
+    """Each real folder once, with the names of its files; through a link only if there is no other way to it."""
     waiting, seen = deque([top]), set(map(str, Path(top).resolve().parents))
     while waiting:
         folder = waiting.popleft()
-        real = os.path.realpath(folder)
-        if real in seen:
+        if (real := os.path.realpath(folder)) in seen:
             continue
         seen.add(real)
-        for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
-            if entry.name.startswith("."):
-                continue
-            target = os.path.realpath(entry.path) if entry.is_symlink() else os.path.join(real, entry.name)
-            if not os.path.isdir(target):
-                yield from _local_file(entry.path, target)
-            elif not entry.is_symlink():
-                waiting.appendleft(entry.path)
-            elif not Path(real).is_relative_to(target):  # a link upwards is a loop
-                waiting.append(entry.path)
+        names = []
+        for name in sorted(name for name in os.listdir(folder) if not name.startswith(".")):
+            path = os.path.join(folder, name)
+            if not os.path.isdir(path):
+                names.append(name)
+            elif not os.path.islink(path):
+                waiting.appendleft(path)
+            elif not _leads_upwards(path):
+                waiting.append(path)
+        yield folder, names
 
 
-def _local_file(path: str, real: str) -> Iterator[File]:
+def _leads_upwards(path: str) -> bool:
+    """Whether it is a link to a folder that holds it."""
+    return os.path.islink(path) and Path(path).parent.resolve().is_relative_to(os.path.realpath(path))
+
+
+def _local_files(folder: str, names: list[str]) -> Iterator[File]:
     """Nothing for what is missing, nor for a pipe or a device."""
-    try:
-        status = os.stat(path)
-    except PermissionError:
-        raise
-    except OSError:
-        if os.path.islink(path):
-            yield File(Location(path), path, 0, 0, dangling=True)
-        return
-    if stat.S_ISREG(status.st_mode):
-        yield File(Location(path), real, status.st_size, status.st_mtime_ns)
+    real_folder = os.path.realpath(folder)
+    links = len([step for step in (Path(folder), *Path(folder).parents) if step.is_symlink()])
+    for name in names:
+        path = os.path.join(folder, name)
+        is_link = os.path.islink(path)
+        try:
+            status = os.stat(path)
+        except PermissionError:
+            raise
+        except OSError:
+            if is_link:
+                yield File(Location(path), path, 0, 0, dangling=True)
+            continue
+        if stat.S_ISREG(status.st_mode):
+            real = os.path.realpath(path) if is_link else os.path.join(real_folder, name)
+            yield File(Location(path), real, status.st_size, status.st_mtime_ns, links + 1 if is_link else links)

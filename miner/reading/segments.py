@@ -88,7 +88,7 @@ def unwrapped(text: str) -> str:
     """The same text, character for character, with spaces for the line breaks that only wrap a paragraph."""
     text = _LINE_BREAK.sub("\n", text.replace("\r\n", " \n"))
     lines = text.split("\n")
-    filled = [n for n, line in enumerate(lines) if line.strip()]
+    filled = array("i", (n for n, line in enumerate(lines) if line.strip()))
     open_ended = {n: after for n, after in pairwise(filled) if not _is_closed(lines[n])}
     if not open_ended:
         return text

@@ -18,7 +18,7 @@ UNPARSED = ("sgml", "text", "lines", "jsonl", "parquet")
 _HEAD_BYTES = 1 << 16
 _PAPERWORK = re.compile(
     r"(\d*[-_]?read_?me|licen[cs]e|copying|changelog|manifest|makefile|(md5|sha\d*)sums?|checksums?|thumbs\.db"
-    r"|desktop\.ini)(\.\w+)*|.*\.(dtd|md5|sha\d*|log|py|sh)",
+    r"|desktop\.ini|nohup\.out)(\.\w+)*|.*\.(dtd|md5|sha\d*|log|py|sh)",
     re.IGNORECASE,
 )
 _NOT_JSON_LINES = "JSON, but not a document a line. Write it as JSON Lines"
@@ -92,7 +92,7 @@ def sniff(source: Source, start: bytes) -> str:
         kind = "XML of another kind. Extract its text"
     if not kind and re.search(r"\.[ct]sv(\.\w+)?$", source.name, re.IGNORECASE):
         kind = "a table. Write it as JSON Lines or Parquet"
-    if not kind and re.search(r"\.json(\.\w+)?$", source.name, re.IGNORECASE):
+    if not kind and re.search(r"\.json(\.(gz|bz2|xz|zst))?$", source.name, re.IGNORECASE):
         kind = _NOT_JSON_LINES
     if kind:
         raise NotCorpusError(f"{source.name} is not mined: it is {kind}.")
@@ -134,8 +134,11 @@ def field_names(source: Source, kind: str, start: bytes) -> list[str] | None:
     if kind == "parquet":
         schema, _ = parquet_metadata(source)
         return schema.names
+    lines = start.splitlines()
+    if kind != "jsonl" or not lines or len(lines[-1]) > _HEAD_BYTES / 2:  # a long record may be cut off
+        return None
     names: dict[str, None] = {}
-    for line in start.splitlines() if kind == "jsonl" else ():
+    for line in lines:
         try:
             names |= dict.fromkeys(json.loads(decode(line)).keys())
         except (ValueError, AttributeError, RecursionError):

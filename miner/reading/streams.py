@@ -31,7 +31,7 @@ class Source:
     """A corpus file."""
 
     location: Location
-    name: str  # its path within the input, which no other source shares: part of every id
+    name: str  # an end of its path that no other source has as its name: part of every id
     size: int = 0
     modified: int = 0
     named: bool = True  # given by name, not found in a folder or by a glob

@@ -121,27 +121,46 @@ def test_other_code_does_every_shard_again(job, corpus, out, tmp_path, monkeypat
         assert counts(out, "pmi")["resumed"] == resumed
 
 
+def ids(job, out, *arguments):
+    """Each sluice's id with its document's, after a run."""
+    job("resolve", *arguments, "-o", out)
+    found = rows(out / "sluices", "sluice_id", "doc_id")
+    assert len(dict(found)) == len(found)
+    return set(found)
+
+
 @pytest.mark.parametrize("pattern", ["", "*/*.xml", "**/*.xml"])
-def test_a_file_of_the_same_name_changes_no_id(job, tmp_path, pattern):
-    def ids(out):
-        job("resolve", tmp_path / "in" / pattern, "-o", tmp_path / out)
-        return set(rows(tmp_path / out / "sluices", "sluice_id", "shard"))
-
+def test_a_file_of_the_same_name_changes_no_id(job, tmp_path, out, pattern):
     write(tmp_path / "in" / "b" / "x.xml")
-    before = ids("out")
-    write(tmp_path / "in" / "a" / "x.xml")
-    after = ids("out")
-    assert before < after == ids("fresh") and len(dict(after)) == 2 * len(before)
+    before = ids(job, out, tmp_path / "in" / pattern)
+    write(tmp_path / "in" / "c" / "x.xml", STORY.replace("story", "later"))
+    assert before < ids(job, tmp_path / "fresh", tmp_path / "in" / pattern)
+    write(tmp_path / "in" / "a" / "x.xml", STORY.replace("story", "sooner"))
+    after = ids(job, out, tmp_path / "in" / pattern)
+    assert before < after and counts(out)["resumed"] == 1
+    (tmp_path / "in").rename(tmp_path / "moved")
+    assert ids(job, out, tmp_path / "moved" / pattern, "--force") == after
 
 
-def test_nor_does_another_input_or_another_way_to_name_the_same(job, tmp_path, out):
+def test_nor_does_a_slip_or_another_way_to_give_the_same_files(job, tmp_path, out):
     first, second = write(tmp_path / "in" / "b" / "x.xml"), write(tmp_path / "in" / "a" / "x.xml")
-    job("resolve", first, "-o", out)
-    before = set(rows(out / "sluices", "sluice_id", "shard"))
-    for inputs in ([second, first], [tmp_path / "in"]):
-        job("resolve", *inputs, "-o", out)
-        assert before < set(rows(out / "sluices", "sluice_id", "shard"))
-    assert (rows(out / "documents", "shard"), counts(out)["resumed"]) == ([("a/x.xml",), ("x.xml",)], 2)
+    write(second, STORY.replace("story", "other"))
+    before = ids(job, out, first)
+    ids(job, out, second)
+    assert before < ids(job, out, second, first) == ids(job, out, tmp_path / "in")
+    assert rows(out / "documents", "shard") == [("a/x.xml",), ("x.xml",)]
+
+
+def test_texts_given_with_their_own_store_are_warned_of(job, corpus, out):
+    job("parse", corpus, "-o", corpus / "store")
+    assert "17 sluice ids occur twice" in job("resolve", corpus / "*", "-o", out)
+
+
+@pytest.mark.parametrize(("name", "status"), [("run.log", 0), ("arriving.txt", 1)])
+def test_a_file_that_was_empty_and_fills_during_the_run(job, corpus, out, monkeypatch, name, status):
+    file, run_tasks = write(corpus / name, ""), jobs.run._run_tasks
+    monkeypatch.setattr(jobs.run, "_run_tasks", lambda *given: (run_tasks(*given), write(file, "It broke."))[0])
+    job("pmi", corpus, "-o", out, status=status)
 
 
 @pytest.mark.parametrize("moment", ["before its task", "after its task"])

@@ -50,11 +50,16 @@ def test_running_again_in_it_mixes_no_rows_and_loses_none(job, run, mined):
     assert sorted(aside, key=repr) == rows(RELEASE / "run" / "sluices")
 
 
-def test_files_in_subfolders_keep_the_ids_that_it_gave_them(job, run, tmp_path):
+def test_files_keep_the_ids_that_it_gave_them(job, run, tmp_path):
     shutil.copytree(SAMPLE, tmp_path / "corpus" / "data")
-    for _ in range(2):
-        job("resolve", tmp_path / "corpus", "-o", run)
-        assert rows(run / "sluices", *PLACE) == rows(RELEASE / "run" / "sluices", *PLACE)
+    job("resolve", tmp_path / "corpus", "-o", tmp_path / "fresh")
+    job("resolve", tmp_path / "corpus", "-o", run)
+    released = rows(RELEASE / "run" / "sluices", *PLACE)
+    assert rows(run / "sluices", *PLACE) == rows(tmp_path / "fresh" / "sluices", *PLACE) == released
+    shutil.copytree(SAMPLE, tmp_path / "corpus" / "copy")
+    job("resolve", tmp_path / "corpus", "-o", run)
+    assert set(released) < set(rows(run / "sluices", *PLACE))
+    assert json.loads((run / "resolve.json").read_text())["counts"]["resumed"] == 4
 
 
 def test_the_same_corpus_gets_the_same_ids(mined):

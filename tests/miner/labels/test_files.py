@@ -67,6 +67,11 @@ def test_a_line_that_equals_the_antecedent_wins_over_a_nearer_part_of_one(tmp_pa
     assert ([span.sentence for span in record.gold], texts(record, record.gold)[0].lower()) == ([0], "gate ?")
 
 
+def test_failing_that_the_sluices_own_words_come_last(tmp_path):
+    fields = {"sluice": "What gate?", "antecedant": "gate", "entire_sluice_utterance": "Try the gate.\nWhat gate?"}
+    assert read(tmp_path, fields | {"features": {"type": "what"}}).records[0].gold == ((0, 2, 3),)
+
+
 @pytest.mark.parametrize("match", [{}, {"match": None}, {"match": {}}])
 def test_a_santa_cruz_line_without_a_match_is_listed(tmp_path, match):
     good = santa_cruz([(0, 8)])

@@ -160,6 +160,12 @@ def test_sgml_entities_quotes_and_damage(tmp_path):
     assert [problem.doc_id for problem in problems] == ["cut"]
 
 
+def test_a_heading_record_before_a_long_one_does_not_cost_the_file(tmp_path):
+    (tmp_path / "x.jsonl").write_text(f'{{"corpus": "mine"}}\n{json.dumps({"id": "a", "text": "One. " * 20_000})}')
+    documents, problems = texts(tmp_path)
+    assert ([doc_id for doc_id, _ in documents], len(problems)) == (["a"], 1)
+
+
 def test_fields_and_bad_records(tmp_path):
     records = [{"key": "a", "body": "One. Two."}, {"key": "b", "body": None}]
     (tmp_path / "x.jsonl").write_text("\n".join([*map(json.dumps, records), "{oops", "[]"]))
