@@ -62,7 +62,8 @@ def read_labels(inputs: Iterable[str], split: str = "all") -> Labels:
                 ) from error
     labels.records = [record for record in labels.records if SPLITS[split](record.month)]
     if not any(record.gold for record in labels.records):
-        raise MinerError(f"No record{'' if split == 'all' else f' of the {split} split'} has an antecedent.")
+        cause = f" {len(labels.unplaced):,} left out, such as {labels.unplaced[0]}." if labels.unplaced else ""
+        raise MinerError(f"No record{'' if split == 'all' else f' of the {split} split'} has an antecedent.{cause}")
     return labels
 
 

@@ -1,6 +1,5 @@
 """Each file's name in the tables. It is part of every id, so adding another file must not change it."""
 
-import os
 from collections.abc import Mapping, Sequence
 
 from miner.encoding import decode
@@ -30,5 +29,5 @@ def unique_names(files: Sequence[Location], earlier: Mapping[str, str]) -> dict[
 
 def _ends(path: str) -> list[str]:
     """Its name, then with one folder, and so on. A path is bytes, which need not be UTF-8."""
-    steps = decode(os.fsencode(path)).split("/")
+    steps = decode(path.encode(errors="surrogateescape")).split("/")
     return ["/".join(steps[-depth:]) for depth in range(1, len(steps) + 1)]

@@ -78,6 +78,8 @@ def test_a_santa_cruz_line_without_a_match_is_listed(tmp_path, match):
     labels = read(tmp_path, {key: value for key, value in good.items() if key != "match"} | match, good)
     assert len(labels.records) == 1
     assert "labels.jsonl, record 1: it has no `match`" in labels.summary()
+    with pytest.raises(MinerError, match="No record has an antecedent. 1 left out, such as .* no `match`"):
+        read(tmp_path, {"annotations": []} | match)
 
 
 @pytest.mark.parametrize(
