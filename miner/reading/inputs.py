@@ -21,7 +21,7 @@ def find_sources(inputs: Iterable[str], earlier_names: Mapping[str, str] | None 
     """Each real file once, by path. Our own output and Spark's bookkeeping are passed over."""
     locations = [Location.of(name) for name in inputs]
     found = [file for location in locations for file in _files_of(location)]
-    if not found:
+    if locations and not found:
         raise MinerError(f"{locations[0]} holds only the output of jobs: give a corpus.")
     files: dict[str, File] = {}
     # A file goes by its own path rather than a link's, so that adding a link changes no id.
