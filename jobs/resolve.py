@@ -62,8 +62,8 @@ def _find_repeats(session: "SparkSession", folder: Folder) -> tuple[str, pa.Tabl
 
     order = ["date", "shard", "doc_id", "sentence", "sluice_id"]
     sluices = read_parts(session, folder, "sluices", [*order, "sentence_text", "remnant_start", "context_before"])
-    short = f.size(f.split("sentence_text", " ")) < _DISTINCTIVE_TOKENS
     _warn_of_shared_ids(sluices)
+    short = f.size(f.split("sentence_text", " ")) < _DISTINCTIVE_TOKENS
     sluices = sluices.where(~short | (f.col("context_before") != ""))
     same = Window.partitionBy("sentence_text", "remnant_start", f.when(short, f.col("context_before")))
     copies = same.orderBy(*map(f.asc_nulls_last, order)).rowsBetween(

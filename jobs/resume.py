@@ -53,29 +53,32 @@ def reconcile(folder: Folder, plan: Plan, shards: Sequence[Shard], force: bool, 
             click.echo("Another version of sluice-miner wrote these tables, so each shard is done again.", err=True)
     folder.record.remove()
     folder.plan.write_json({"format_version": tables.FORMAT_VERSION, **asdict(plan)})
+    own = _own(markers, shards, plan)
     if not force:
-        _set_aside_others(folder, plan, shards, markers)
-    done = _sound(folder, {shard.key: markers[shard.key] for shard in shards if _made(markers, shard, plan)})
+        _set_aside_others(folder, markers, own)
+    done = _sound(folder, own)
     _delete_all_but(folder, done)
     todo = [shard for shard in shards if shard.key not in done]
     return todo if force or trial else _restore(folder, plan, todo)
 
 
-def _made(markers: dict[str, Marker], shard: Shard, plan: Plan) -> bool:
-    """Whether a shard has a marker from the same files, settings, code and parser."""
-    marker = markers.get(shard.key)
-    return (
-        marker is not None
-        and (marker.input, marker.settings) == (shard.identity, plan.settings_key)
+def _own(markers: dict[str, Marker], shards: Sequence[Shard], plan: Plan) -> dict[str, Marker]:
+    """The markers of these shards that are from the same files, settings, code and parser."""
+    inputs, settings = {shard.key: shard.identity for shard in shards}, plan.settings_key
+    return {
+        key: marker
+        for key, marker in markers.items()
+        if (marker.input, marker.settings) == (inputs.get(key), settings)
         and marker.parser in ("auto", plan.settings["parser"])
-    )
+    }
 
 
-def _set_aside_others(folder: Folder, plan: Plan, shards: Sequence[Shard], markers: dict[str, Marker]) -> None:
-    others = set(markers) - {shard.key for shard in shards if _made(markers, shard, plan)}
+def _set_aside_others(folder: Folder, markers: dict[str, Marker], own: dict[str, Marker]) -> None:
+    others = markers.keys() - own.keys()
     for key in others:
         displaced.set_aside(folder, key, markers[key])
-    unmarked = {part: key for part, key in folder.parts().items() if key not in {*markers, ALL, "schema", "trial"}}
+    accounted_for = {*markers, ALL, "schema", "trial"}
+    unmarked = {part: key for part, key in folder.parts().items() if key not in accounted_for}
     displaced.set_aside_unmarked(folder, unmarked)
     with_rows = {key for key in others if markers[key].counts.get("documents")}
     if count := len({*with_rows, *unmarked.values()}):
@@ -109,10 +112,10 @@ def _delete_all_but(folder: Folder, done: set[str]) -> None:
 
 def _restore(folder: Folder, plan: Plan, todo: Sequence[Shard]) -> list[Shard]:
     """Returns the shards that are still to do."""
-    aside = displaced.find(folder, todo, plan.settings_key)
-    back = {shard.key for shard in todo if _made(aside, shard, plan) and not aside[shard.key].unreadable}
-    for key in back:
-        displaced.restore(folder, key, aside[key])
+    aside = _own(displaced.find(folder, todo, plan.settings_key), todo, plan)
+    back = {key: marker for key, marker in aside.items() if not marker.unreadable}
+    for key, marker in back.items():
+        displaced.restore(folder, key, marker)
     if back:
         click.echo(f"Shards restored from {folder.displaced}: {len(back):,}.", err=True)
     return [shard for shard in todo if shard.key not in back]
