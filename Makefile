@@ -29,10 +29,10 @@ $(VENV)/.dev: $(VENV)/.base
 install: $(VENV)/.dev
 
 java: $(VENV)/.base
-	@$(BIN)/python -m jobs.java
+	@$(BIN)/python -m jobs.runtime.java
 
 resolve-corpus: java
-	@needed=$$($(BIN)/python -m jobs.survey "$$CORPUS") && if [ -n "$$needed" ]; then \
+	@needed=$$($(BIN)/python -m jobs.runtime.survey "$$CORPUS") && if [ -n "$$needed" ]; then \
 		echo "This corpus needs a parser: getting spaCy."; $(PIP) --editable '.[spacy]' && $(MINER) models --download spacy; fi
 	$(if $(PMI),,$(SUBMIT) jobs/pmi.py "$$CORPUS" --output "$$OUT" $(if $(FORCE),--force))
 	$(SUBMIT) jobs/resolve.py "$$CORPUS" --output "$$OUT" $(if $(FORCE),--force) --show 8 $(if $(PMI),--pmi "$$PMI")
@@ -49,7 +49,7 @@ build/plain/.ready: pyproject.toml
 	@touch $@
 
 test-plain: install build/plain/.ready
-	build/plain/bin/python -m jobs.java
+	build/plain/bin/python -m jobs.runtime.java
 	PLAIN_VENV=build/plain $(BIN)/pytest tests/cluster/test_plain_install.py
 
 lint: install
@@ -63,7 +63,7 @@ bench: install java
 # Rebuild what miner/bundled holds. `best` downloads its encoder from huggingface.co.
 TRAIN = $(MINER) train $(DATA)/newswire/antecedents.jsonl --shards $(DATA)/newswire/shards --parser spacy
 models: install java
-	$(BIN)/python -m tests.shards
+	$(BIN)/python -m tests.sample
 	$(MINER) pmi $(DATA)/gigaword/gum_eng_202505.xml.gz --output build/pmi --min-count 2 --force
 	cp build/pmi/pmi/pmi-all.parquet miner/bundled/pmi.parquet
 	$(TRAIN) --model maxent --output miner/bundled/maxent.json

@@ -7,10 +7,12 @@ import numpy as np
 
 from benchmarks.pages import markdown, publish
 from miner.evaluation.metrics import Outcome, accuracy_at, calibration_error, predict
-from miner.files import Location
-from miner.labels.examples import Example, Framing, join_shards, make_examples, parse_records, training_examples
+from miner.evaluation.metrics import accuracy as exact_share
+from miner.io.locations import Location
+from miner.labels.analyses import Analysis, analyses_by_parser, analyses_in_corpus
+from miner.labels.examples import Example, WindowOptions, make_examples, training_examples
 from miner.labels.files import SPLITS, read_labels
-from miner.parsing import catalog
+from miner.parsing import parsers
 from miner.training.recipe import Recipe
 from miner.training.validation import fold_models
 
@@ -19,30 +21,34 @@ COVERAGES = (0.25, 0.5, 0.75, 0.9, 1.0)
 _REAL_USE = ("Gigaword trees, end to end", "spaCy, end to end")
 
 
-def _material(data: Path) -> tuple[list[Example], dict[str, list[Example]]]:
+def _examples(data: Path) -> tuple[list[Example], dict[str, list[Example]]]:
     records = read_labels([str(data / "newswire" / "antecedents.jsonl"), str(data / "dialogue")]).records
-    parsed = parse_records(records, catalog.load("spacy"))
-    shards = join_shards(records, [str(data / "newswire" / "shards")])
-    spacy, trees = ([p for p in pairs if SPLITS["test"](p[0].month)] for pairs in (parsed, shards))
+    parsed = analyses_by_parser(records, parsers.load("spacy"))
+    shards = analyses_in_corpus(records, [str(data / "newswire" / "shards")])
+    spacy, trees = ([p for p in pairs if SPLITS["test"](p.record.month)] for pairs in (parsed, shards))
     mixed = [
-        (record, [replace(sentence, clauses=other.clauses) for sentence, other in zip(own, others, strict=True)])
+        Analysis(
+            record, [replace(sentence, clauses=other.clauses) for sentence, other in zip(own, others, strict=True)]
+        )
         for (record, own), (_, others) in zip(spacy, trees, strict=True)
     ]
-    real = Framing(pad=True, detect=True, seed=1)
+    real = WindowOptions(pad=True, detect=True, seed=1)
     tests = {
-        "given candidates": make_examples(spacy, Framing(given=True)),
+        "given candidates": make_examples(spacy, WindowOptions(given=True)),
         _REAL_USE[0]: make_examples(trees, real),
         _REAL_USE[1]: make_examples(spacy, real),
         "trees with another parser's dependencies": make_examples(mixed, real),
         "Gigaword trees, radius 6": make_examples(trees, replace(real, radius=6)),
     }
     for kind in ("embedded", "root"):
-        tests[f"dialogue, {kind}"] = make_examples([pair for pair in parsed if pair[0].id.startswith(kind)], Framing())
+        tests[f"dialogue, {kind}"] = make_examples(
+            [pair for pair in parsed if pair.record.id.startswith(kind)], WindowOptions()
+        )
     return training_examples([parsed, shards], None, 0), tests
 
 
 def accuracy(data: Path, checkpoints: Path) -> None:
-    training, tests = _material(data)
+    training, tests = _examples(data)
     outcomes: dict[tuple[str, str], list[Outcome]] = {(kind, name): [] for kind in FOLDS for name in tests}
     for kind, folds in FOLDS.items():
         (checkpoints / kind).mkdir(parents=True, exist_ok=True)
@@ -53,7 +59,7 @@ def accuracy(data: Path, checkpoints: Path) -> None:
                 outcomes[kind, name] += [predict(model, example) for example in examples if example.record in held_out]
 
     def cell(own: list[Outcome]) -> str:
-        return f"{np.mean([o.exact for o in own]):.1%}, {np.mean([o.token_f1 for o in own]):.3f}" if own else "-"
+        return f"{exact_share(own):.1%}, {np.mean([o.token_f1 for o in own]):.3f}" if own else "-"
 
     rows = [[name, f"{len(tests[name]):,}", *(cell(outcomes[kind, name]) for kind in FOLDS)] for name in tests]
     publish("accuracy.md", "accuracy", markdown(["setting", "records", *(f"`{kind}`" for kind in FOLDS)], rows))

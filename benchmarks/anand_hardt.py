@@ -7,11 +7,11 @@ import numpy as np
 
 from benchmarks.pages import markdown, publish
 from miner.evaluation.metrics import Outcome, interval, paired_p, predict
-from miner.labels.examples import Example, Framing, make_examples, parse_records
+from miner.labels.analyses import analyses_by_parser
+from miner.labels.examples import Example, WindowOptions, make_examples
 from miner.labels.files import SPLITS, read_labels
-from miner.parsing import catalog
-from miner.training.kinds import train
-from miner.training.recipe import Recipe
+from miner.parsing import parsers
+from miner.training.recipe import Recipe, train
 from miner.training.validation import fold_models
 
 # ConAccuracy and TokF on the training folds, then on the test folds
@@ -55,7 +55,7 @@ def _outcomes(name: str, examples: list[Example]) -> tuple[list[Outcome], list[O
 
 def reproduce(data: Path) -> None:
     records = read_labels([str(data / "newswire" / "antecedents.jsonl")]).records
-    examples = make_examples(parse_records(records, catalog.load("spacy")), Framing(given=True))
+    examples = make_examples(analyses_by_parser(records, parsers.load("spacy")), WindowOptions(given=True))
     began = time.perf_counter()
     rows = []
     full: list[Outcome] = []
@@ -64,9 +64,9 @@ def reproduce(data: Path) -> None:
         ours = [
             f"{100 * np.mean([getattr(outcome, metric) for outcome in outcomes]):.1f}" if outcomes else "-"
             for outcomes in (seen, unseen)
-            for metric in ("exact", "token_f1")
+            for metric in ("credit", "token_f1")
         ]
-        error = f"±{100 * interval([outcome.exact for outcome in unseen or seen])[1]:.1f}"
+        error = f"±{100 * interval([outcome.credit for outcome in unseen or seen])[1]:.1f}"
         p = f"{paired_p(unseen, full):.3f}" if full and unseen else "-"
         full = full or unseen
         rows.append(

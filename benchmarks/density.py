@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from benchmarks.harness import run_job
-from miner.parsing import catalog
+from miner.parsing import parsers
 
 SLUICES = 5_000
 _TREES = """(S (NP (NN Pump) (CD {n})) (VP (VBD broke)) (. .))
@@ -15,7 +15,7 @@ _TEXT = "Pump {n} broke. Nobody knows why. "
 def density(work: Path) -> None:
     print("\nPeak memory of a worker in `resolve`, on one file with a sluice in every other sentence")
     for name, pattern in (("trees", _TREES), ("text", _TEXT)):
-        if name == "text" and not catalog.PARSERS["spacy"].installed():
+        if name == "text" and not parsers.PARSERS["spacy"].installed():
             continue
         for size in (SLUICES, 10 * SLUICES):
             (work / name).write_text("".join(pattern.format(n=n) for n in range(size)))

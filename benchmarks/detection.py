@@ -5,16 +5,17 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
+from miner.detection.kinds import KINDS, is_sluice
+from miner.formats.base import ReadOptions
+from miner.formats.reading import read_corpus
+from miner.io.inputs import find_inputs
 from miner.mining import OvertCounts, Phrases
-from miner.reading.formats import Reading, read_sources
-from miner.reading.inputs import find_sources
-from miner.sluices.detection import KINDS, is_sluice
 
 
 def recall(path: Path, since: str = "") -> None:
     records = {r["id"]: r for r in map(json.loads, path.read_text().splitlines()) if (r.get("month") or "") >= since}
     kinds = dict.fromkeys(records, "not parsed")
-    for batch in read_sources(find_sources([str(path)]), Reading()):
+    for batch in read_corpus(find_inputs([str(path)]), ReadOptions()):
         phrases = Phrases(batch, batch.with_possible_sluice())
         for document, _, n, phrase in phrases.located(phrases.found["kind"] >= 0):
             remnant = records.get(document.doc_id, {}).get("remnant")
@@ -33,7 +34,7 @@ def recall(path: Path, since: str = "") -> None:
 def _mined(pattern: Path) -> tuple[Counter[Any], Counter[Any], Counter[Any]]:
     counts = OvertCounts()
     sluices: Counter[Any] = Counter()
-    for batch in read_sources(find_sources([str(pattern)]), Reading()):
+    for batch in read_corpus(find_inputs([str(pattern)]), ReadOptions()):
         counts.add(batch, True)
         phrases = Phrases(batch, batch.with_possible_sluice())
         for phrase in phrases.where(is_sluice(phrases.found)):

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from benchmarks.pages import markdown, publish
+from miner.antecedents.window import Span
 from miner.evaluation.metrics import f1, predict
-from miner.files import Location
-from miner.labels.examples import Example, Framing, make_examples, parse_records, training_examples
+from miner.io.locations import Location
+from miner.labels.analyses import analyses_by_parser
+from miner.labels.examples import Example, WindowOptions, make_examples, training_examples
 from miner.labels.files import read_labels
-from miner.parsing import catalog
-from miner.sluices.window import Span
-from miner.training.kinds import train
-from miner.training.recipe import Recipe
+from miner.parsing import parsers
+from miner.training.recipe import Recipe, train
 
 SYSTEMS = {
     "hillclimb": ("Anand and Hardt's hill climber", "0.67 0.23 0.06"),
@@ -36,14 +36,17 @@ def _by_position(words_before: float) -> Callable[[Example], float]:
 
 
 def _spread(scores: Any) -> str:
-    return f"{scores.mean():.3f}" + f", {scores.min():.2f} to {scores.max():.2f}" * (len(scores) > 1)
+    mean = f"{scores.mean():.3f}"
+    return f"{mean}, {scores.min():.2f} to {scores.max():.2f}" if len(scores) > 1 else mean
 
 
 def reproduce(data: Path, checkpoints: Path, seeds: int) -> None:
     files = ("newswire/antecedents.jsonl", "dialogue/embedded.jsonl", "dialogue/root.jsonl")
-    news, *dialogue = (parse_records(read_labels([str(data / file)]).records, catalog.load("spacy")) for file in files)
-    held_out = [pair for pair in news if (pair[0].month or "").startswith("1998")]
-    tests = [make_examples(parsed, Framing()) for parsed in (held_out, *dialogue)]
+    news, *dialogue = (
+        analyses_by_parser(read_labels([str(data / file)]).records, parsers.load("spacy")) for file in files
+    )
+    held_out = [pair for pair in news if (pair.record.month or "").startswith("1998")]
+    tests = [make_examples(parsed, WindowOptions()) for parsed in (held_out, *dialogue)]
     training = [pair for pair in news if pair not in held_out]
     checkpoints.mkdir(parents=True, exist_ok=True)
     rows = [
@@ -53,10 +56,8 @@ def reproduce(data: Path, checkpoints: Path, seeds: int) -> None:
     for kind, (name, theirs) in SYSTEMS.items():
         scores = []
         for seed in range(seeds):
-            auxiliary, checkpoint = (
-                (str(data / "auxiliary"), str(data / "treebank")),
-                Location.of(checkpoints / f"{kind}-{seed}"),
-            )
+            auxiliary = str(data / "auxiliary"), str(data / "treebank")
+            checkpoint = Location.of(checkpoints / f"{kind}-{seed}")
             model = train(
                 Recipe(kind, seed=seed, auxiliary=auxiliary, checkpoint=checkpoint),
                 training_examples([training], "parsed", seed),

@@ -10,8 +10,8 @@ from pathlib import Path
 import pyarrow.parquet as pq
 
 from benchmarks.harness import CORES, Measured, run_job
-from miner.encoding import decode
 from miner.extras import conda_client
+from miner.io.decoding import decode
 from miner.syntax.spelling import written
 
 WORDS_PER_PLANTED = 100_000  # about newswire's own rate

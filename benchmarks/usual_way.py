@@ -11,8 +11,8 @@ from typing import IO, Any
 import numpy as np
 from lxml import etree
 
-from miner.sluices.detection import find_phrases, is_overt, is_sluice
-from miner.sluices.phrases import WH_TYPES
+from miner.detection.kinds import find_phrases, is_overt, is_sluice
+from miner.detection.phrases import WH_TYPES
 from miner.syntax.lexicon import WH_FORMS
 from miner.syntax.sentences import Sentence, Word
 
@@ -59,5 +59,5 @@ def count(path: str) -> tuple[Counter[tuple[str, str]], int]:
                     s = sentence(element)
                     phrases = find_phrases(s.tokens, np.array([0, len(s)]))
                     overt.update((WH_TYPES[p["wh"]], s.lemma(p["governor"])) for p in phrases[is_overt(phrases)])
-                    sluices += int(is_sluice(phrases).sum())
+                    sluices += len(phrases[is_sluice(phrases)])
     return overt, sluices

@@ -1,1 +1,1 @@
-"""The commands, and the Spark set-up and planning that they share."""
+"""A file for each command."""

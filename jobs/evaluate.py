@@ -1,26 +1,36 @@
 """sluice-miner evaluate"""
 
 import json
-from dataclasses import replace
+from dataclasses import asdict, dataclass, replace
 
 import click
 
-from jobs.labelled import Material, Tuning, material_options, tuning_options
-from jobs.options import Command, bundle, radius_option
+from jobs.options.command import Command, bundle
+from jobs.options.corpus import radius_option
+from jobs.options.training import LabelledData, TrainingOptions, data_options, training_options
+from miner.antecedents.window import Span
 from miner.errors import MinerError
-from miner.evaluation.metrics import Outcome, paired_p, predict
+from miner.evaluation.metrics import Outcome, accuracy, paired_p, predict
 from miner.evaluation.summary import summary
-from miner.files import Location
-from miner.labels.examples import Example, Framing, make_examples, training_examples
-from miner.models import store
-from miner.sluices.window import Span
-from miner.training import kinds
+from miner.io.locations import Location
+from miner.labels.examples import Example, WindowOptions, make_examples, training_examples
+from miner.models import model_files
+from miner.models.kinds import KINDS
 from miner.training.recipe import Recipe
 from miner.training.validation import cross_validate
 
-_framing_options = bundle(
-    "framing",
-    Framing,
+
+@dataclass(frozen=True)
+class _Windows:
+    given: bool
+    radius: int
+    pad: bool
+    detect: bool
+
+
+_window_options = bundle(
+    "windows",
+    _Windows,
     click.option(
         "--candidates",
         "given",
@@ -36,56 +46,60 @@ _framing_options = bundle(
 
 
 @click.command(cls=Command)
-@material_options
+@data_options
 @click.option("--model", required=True, help="A model file or bundled name; with --folds, a kind to train.")
-@_framing_options
+@_window_options
 @click.option("--folds", type=click.IntRange(2), help="Cross-validate, in this many folds.")
-@tuning_options
+@training_options
 @click.option("--predictions", metavar="FILE", help="Write each record's chosen span here, as JSON Lines.")
 def evaluate(
-    material: Material, model: str, framing: Framing, folds: int | None, tuning: Tuning, predictions: str | None
+    data: LabelledData,
+    model: str,
+    windows: _Windows,
+    folds: int | None,
+    training: TrainingOptions,
+    predictions: str | None,
 ) -> None:
     """Score a model on labelled records, or cross-validate a kind of model.
 
     \b
     $ sluice-miner evaluate labels.jsonl --model hillclimb --candidates given --folds 10
     """
-    if framing.given and framing.pad:
+    if windows.given and windows.pad:
         raise MinerError("--pad adds sentences, which given candidates do not cover: use `--candidates parsed`.")
-    if folds and model not in kinds.KINDS:
-        raise MinerError(f"--folds trains a model of a kind: give --model one of {', '.join(kinds.KINDS)}.")
-    if not folds and (tuning.without or tuning.per_type):
+    if folds and model not in KINDS:
+        raise MinerError(f"--folds trains a model of a kind: give --model one of {', '.join(KINDS)}.")
+    if not folds and (training.without or training.per_type):
         raise MinerError("--without and --per-type affect training: add --folds, or give them to `train`.")
     if predictions:
         Location.of(predictions).check_writable()
-    recipe = tuning.recipe(model)
-    trained = None if folds else store.load(model)
-    records = material.records()
-    parsed = material.joined(records) if material.shards else material.parsed(records)
-    tests = make_examples(parsed, replace(framing, seed=tuning.seed + 1))
+    recipe = training.recipe(model)
+    trained = None if folds else model_files.load(model)
+    records = data.records()
+    analyses = data.from_corpus(records) if data.corpus else data.from_parser(records)
+    tests = make_examples(analyses, WindowOptions(**asdict(windows), seed=training.seed + 1))
     examples: list[Example] = []
     if trained:
-        trained = replace(trained, pmi=recipe.pmi) if tuning.pmi else trained
+        trained = replace(trained, pmi=recipe.pmi) if training.pmi else trained
         outcomes = [predict(trained, example) for example in tests]
     else:
-        examples = training_examples([parsed], "given" if framing.given else "parsed", tuning.seed)
+        examples = training_examples([analyses], "given" if windows.given else "parsed", training.seed)
         outcomes = cross_validate(recipe, examples, tests, folds or 0)
     if predictions:
         Location.of(predictions).write("".join(map(_prediction, outcomes)).encode())
     scored = [outcome for outcome in outcomes if outcome.example.gold]
-    click.echo(summary(scored, framing.detect))
-    if folds and (tuning.without or tuning.per_type):
+    click.echo(summary(scored, windows.detect))
+    if folds and (training.without or training.per_type):
         full = replace(recipe, groups=Recipe.groups, per_type=False)
         rivals = [outcome for outcome in cross_validate(full, examples, tests, folds) if outcome.example.gold]
-        accuracy = sum(outcome.exact for outcome in rivals) / len(rivals)
-        click.echo(f"The full model scores {accuracy:.1%}; paired t-test, p = {paired_p(scored, rivals):.3f}.")
-    if not folds and model in store.TRAINED:
+        click.echo(f"The full model scores {accuracy(rivals):.1%}; paired t-test, p = {paired_p(scored, rivals):.3f}.")
+    if not folds and model in model_files.TRAINED:
         click.echo("The bundled models have seen the public sluice data: on that, use --folds.", err=True)
 
 
 def _prediction(outcome: Outcome) -> str:
     example, span = outcome.example, outcome.span
     place: dict[str, int | None] = dict.fromkeys(Span._fields)
-    if span and 0 <= span.sentence - example.shift < len(example.record.sentences):  # padding is no part of the record
+    if span and example.is_own_sentence(span.sentence):
         place |= span._replace(sentence=span.sentence - example.shift)._asdict()
     return json.dumps({"id": example.record.id, **place, "confidence": round(outcome.confidence, 4)}) + "\n"

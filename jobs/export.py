@@ -2,13 +2,13 @@
 
 import click
 
-from jobs.options import Command, bundle, names_option
-from miner.files import Location
-from miner.reading.batch import source_name
+from jobs.options.command import Command, bundle, names_option
+from miner.detection.phrases import WH_TYPES
+from miner.io.locations import Location
 from miner.reports.brat import write_brat
 from miner.reports.export import write_csv, write_jsonl
 from miner.reports.selection import STRATA, Selection, read_sluices
-from miner.sluices.phrases import WH_TYPES
+from miner.syntax.documents import source_name
 
 _selection_options = bundle(
     "selection",

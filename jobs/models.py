@@ -5,13 +5,13 @@ from functools import partial
 
 import click
 
-from jobs.options import Command
-from miner.models import store
-from miner.parsing import catalog, spacy_parser
+from jobs.options.command import Command
+from miner.models import model_files
+from miner.parsing import parsers, spacy_parser
 
 # Whether each is installed, and how to get it
 _MODELS: dict[str, tuple[Callable[[], bool], Callable[[], None]]] = {
-    **{name: (parser.installed, parser.download) for name, parser in catalog.PARSERS.items()},
+    **{name: (parser.installed, parser.download) for name, parser in parsers.PARSERS.items()},
     "vectors": (
         partial(spacy_parser.installed, spacy_parser.VECTORS),
         partial(spacy_parser.download, spacy_parser.VECTORS),
@@ -33,4 +33,4 @@ def models(download: str | None) -> None:
         if name == download and not installed():
             fetch()
         click.echo(f"{name}: {'installed' if installed() else 'not installed'}")
-    click.echo(f"Bundled antecedent models: {', '.join(store.BUNDLED)}. The default is {store.DEFAULT}.")
+    click.echo(f"Bundled antecedent models: {', '.join(model_files.BUNDLED)}. The default is {model_files.DEFAULT}.")

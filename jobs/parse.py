@@ -8,18 +8,19 @@ if not __package__:  # spark-submit puts jobs/ on the path, not the root
 
 import click
 
-from jobs.options import Command, reading_options, run_options
-from jobs.run import Run, execute
+from jobs.options.command import Command
+from jobs.options.corpus import reading_options, run_options
+from jobs.runtime.run import RunOptions, execute
 from miner.errors import MinerError
-from miner.files import Location
-from miner.reading.formats import Reading
+from miner.formats.base import ReadOptions
+from miner.io.locations import Location
 from udfs.parse import ParseWork
 
 
 @click.command(cls=Command)
 @run_options
 @reading_options
-def parse(run: Run, reading: Reading) -> None:
+def parse(run: RunOptions, reading: ReadOptions) -> None:
     """Parse every sentence of a corpus once. Give DIR to `pmi` and `resolve` as their input.
 
     \b

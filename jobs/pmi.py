@@ -13,11 +13,13 @@ import click
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from jobs.gather import collected, read_parts
-from jobs.options import Command, reading_options, run_options
-from jobs.run import Run, execute
-from miner.pmi import with_npmi
-from miner.reading.formats import Reading
+from jobs.options.command import Command
+from jobs.options.corpus import reading_options, run_options
+from jobs.runtime.gather import collected, read_parts
+from jobs.runtime.run import RunOptions, execute
+from miner.antecedents.pmi import with_npmi
+from miner.formats.base import ReadOptions
+from miner.io import tables
 from udfs.layout import Folder
 from udfs.pmi import CountWork
 
@@ -30,7 +32,7 @@ if TYPE_CHECKING:
 @reading_options
 @click.option("--min-count", default=1, type=click.IntRange(1), show_default=True, help="Drop rarer pairs.")
 @click.option("--count-repeats-once", is_flag=True, help="Count a sentence once, however often it was re-sent.")
-def pmi(run: Run, reading: Reading, min_count: int, count_repeats_once: bool) -> None:
+def pmi(run: RunOptions, reading: ReadOptions, min_count: int, count_repeats_once: bool) -> None:
     """Count overt WH-phrases by type and governor, with their normalized PMI.
 
     \b
@@ -47,7 +49,8 @@ def _sum_counts(work: CountWork, session: "SparkSession", folder: Folder) -> tup
     if work.repeats_once:  # copies may have been parsed differently, so one analysis is chosen
         chosen = shares.groupBy("key").agg(f.min(f.struct("wh_type", "governor")).alias("pair"))
         shares = chosen.select("pair.*", f.lit(1).alias("count"))
-    counts = collected(shares.groupBy("wh_type", "governor").agg(f.sum("count").alias("count")))
+    summed = shares.groupBy("wh_type", "governor").agg(f.sum("count").alias("count"))
+    counts = collected(summed, pa.schema(map(tables.SCHEMAS["counts"].field, summed.columns)))
     table = with_npmi(counts, work.min_count)
     return "pmi", table, {"overt phrases": pc.sum(counts["count"]).as_py() or 0, "pmi": len(table)}
 

@@ -2,8 +2,8 @@
 
 import click
 
-from jobs.options import Command
-from miner.files import Location
+from jobs.options.command import Command
+from miner.io.locations import Location
 from miner.reports.page import MOST_HITS, page
 
 

@@ -13,14 +13,15 @@ from typing import TYPE_CHECKING
 import click
 import pyarrow as pa
 
-from jobs.gather import collected, read_parts
-from jobs.options import Command, model_option, radius_option, reading_options, run_options
-from jobs.run import Run, execute
-from miner import tables
-from miner.files import Location
-from miner.models import store
-from miner.pmi import PmiTable
-from miner.reading.formats import Reading
+from jobs.options.command import Command
+from jobs.options.corpus import model_option, radius_option, reading_options, run_options
+from jobs.runtime.gather import collected, read_parts
+from jobs.runtime.run import RunOptions, execute
+from miner.antecedents.pmi import PmiTable
+from miner.formats.base import ReadOptions
+from miner.io import tables
+from miner.io.locations import Location
+from miner.models import model_files
 from udfs.layout import Folder
 from udfs.resolve import ResolveWork
 
@@ -37,7 +38,7 @@ _DISTINCTIVE_TOKENS = 12
 @click.option("--pmi", metavar="DIR", help="Output of `pmi`, to use instead of the model's own PMI table.")
 @radius_option
 @click.option("--show", default=0, type=click.IntRange(0), metavar="N", help="Print N of the sluices at the end.")
-def resolve(run: Run, reading: Reading, model: str, pmi: str | None, radius: int, show: int) -> None:
+def resolve(run: RunOptions, reading: ReadOptions, model: str, pmi: str | None, radius: int, show: int) -> None:
     """Find the sluices in a corpus and choose their antecedents.
 
     \b
@@ -46,10 +47,10 @@ def resolve(run: Run, reading: Reading, model: str, pmi: str | None, radius: int
         antecedent: Fares will rise in March
         question: by how much fares will rise in March
     """
-    chosen = store.load(model)
+    chosen = model_files.load(model)
     if pmi:
         chosen = replace(chosen, pmi=PmiTable.read(Location.of(pmi)))
-    status = execute("resolve", run, ResolveWork(reading, store.dumps(chosen), radius), _find_repeats)
+    status = execute("resolve", run, ResolveWork(reading, model_files.dumps(chosen), radius), _find_repeats)
     if show:
         _print_some(Location.of(run.output) / "sluices", show)
     sys.exit(status)
@@ -72,7 +73,7 @@ def _find_repeats(session: "SparkSession", folder: Folder) -> tuple[str, pa.Tabl
     linked = sluices.select(
         "sluice_id", f.first("sluice_id").over(copies).alias("original_id"), f.count("*").over(copies).alias("copies")
     )
-    repeats = collected(linked.where("sluice_id != original_id")).sort_by("sluice_id").cast(tables.SCHEMAS["repeats"])
+    repeats = collected(linked.where("sluice_id != original_id"), tables.SCHEMAS["repeats"]).sort_by("sluice_id")
     return "repeats", repeats, {"repeats": len(repeats)}
 
 

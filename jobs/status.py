@@ -4,12 +4,12 @@ import time
 
 import click
 
-from jobs.lease import holders
-from jobs.options import Command
-from jobs.resume import read_plan
-from miner import tables
+from jobs.options.command import Command
+from jobs.runtime.lease import holders
+from jobs.runtime.plan import Plan, read_plan
 from miner.errors import MinerError
-from miner.files import Location
+from miner.io import tables
+from miner.io.locations import Location
 from udfs.layout import Folder
 
 _LISTED = 20
@@ -30,22 +30,33 @@ def status(output: str) -> None:
     if not any(plans.values()):
         raise MinerError(f"No job has been run in {root}: give the folder that was a job's --output.")
     for folder, plan in plans.items():
-        if not plan:
-            continue
-        sizes = folder.part_sizes()
-        markers = {key: marker for key, marker in folder.read_markers().items() if folder.is_whole(key, marker, sizes)}
-        failed = [marker.unreadable for marker in markers.values() if marker.unreadable]
-        left = [label for key, label in plan.shards.items() if key not in markers]
-        runner = next(filter(None, holders(folder, time.time()).values()), None)
-        state = "finished" if folder.record.exists() and not left else "stopped, and the same command resumes it"
-        state = "only a trial has been run" if "trial" in folder.parts().values() else state
-        state = f"running as {runner}" if runner else state
-        click.echo(
-            f"{folder.job}: {len(markers) - len(failed):,} done, {len(failed):,} failed, {len(left):,} left; {state}"
-        )
-        for kind, lines in (("failed", [fault for faults in failed for fault in faults]), ("left", left)):
-            more = [f"{len(lines) - _LISTED:,} more"] * (len(lines) > _LISTED)
-            for line in [*lines[:_LISTED], *more]:
-                click.echo(f"  {kind}: {line}")
-        if aside := sum(info.size for _, info in folder.displaced.files(recursive=True)):
-            click.echo(f"  set aside: {aside / 1e6:,.1f} MB of earlier rows, in {folder.displaced}")
+        if plan:
+            _show(folder, plan)
+
+
+def _show(folder: Folder, plan: Plan) -> None:
+    sizes = folder.part_sizes()
+    markers = {key: marker for key, marker in folder.read_markers().items() if folder.is_whole(key, marker, sizes)}
+    failed = [marker for marker in markers.values() if marker.unreadable]
+    left = [label for key, label in plan.shards.items() if key not in markers]
+    tally = f"{len(markers) - len(failed):,} done, {len(failed):,} failed, {len(left):,} left"
+    click.echo(f"{folder.job}: {tally}; {_state(folder, left)}")
+    _list("failed", [fault for marker in failed for fault in marker.unreadable])
+    _list("left", left)
+    if aside := sum(info.size for _, info in folder.displaced.files(recursive=True)):
+        click.echo(f"  set aside: {aside / 1e6:,.1f} MB of earlier rows, in {folder.displaced}")
+
+
+def _state(folder: Folder, left: list[str]) -> str:
+    if runner := next(filter(None, holders(folder, time.time()).values()), None):
+        return f"running as {runner}"
+    if "trial" in folder.parts().values():
+        return "only a trial has been run"
+    return "finished" if folder.record.exists() and not left else "stopped, and the same command resumes it"
+
+
+def _list(heading: str, lines: list[str]) -> None:
+    for line in lines[:_LISTED]:
+        click.echo(f"  {heading}: {line}")
+    if len(lines) > _LISTED:
+        click.echo(f"  {heading}: {len(lines) - _LISTED:,} more")

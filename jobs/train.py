@@ -4,21 +4,22 @@ from dataclasses import replace
 
 import click
 
-from jobs.labelled import Material, Tuning, material_options, tuning_options
-from jobs.options import Command
-from miner.files import Location
+from jobs.options.command import Command
+from jobs.options.training import LabelledData, TrainingOptions, data_options, training_options
+from miner.io.locations import Location
 from miner.labels.examples import training_examples
-from miner.models import store
-from miner.training import kinds
+from miner.models import model_files
+from miner.models.kinds import KINDS
+from miner.training.recipe import train as train_model
 
 
 @click.command(cls=Command)
-@material_options
-@click.option("--model", "kind", required=True, type=click.Choice(kinds.KINDS))
+@data_options
+@click.option("--model", "kind", required=True, type=click.Choice(list(KINDS)))
 @click.option("--output", "-o", required=True, metavar="PATH", help="The model file to write.")
 @click.option("--candidates", type=click.Choice(["given", "parsed"]), help="Default: both, where records have both.")
-@tuning_options
-def train(material: Material, kind: str, output: str, candidates: str | None, tuning: Tuning) -> None:
+@training_options
+def train(data: LabelledData, kind: str, output: str, candidates: str | None, training: TrainingOptions) -> None:
     """Train a model on labelled records.
 
     It learns from the parser's analysis of each record and, with --shards, from the corpus's too, so it serves both.
@@ -29,11 +30,14 @@ def train(material: Material, kind: str, output: str, candidates: str | None, tu
     """
     target = Location.of(output)
     checkpoint = target.parent / f"{target.name}.checkpoint"
-    recipe = replace(tuning.recipe(kind), checkpoint=checkpoint)
+    recipe = replace(training.recipe(kind), checkpoint=checkpoint)
     target.check_writable()
-    records = material.records()
-    analyses = [material.parsed(records), *([material.joined(records)] if material.shards else [])]
+    records = data.records()
+    analyses = [data.from_parser(records)]
+    if data.corpus:
+        analyses.append(data.from_corpus(records))
     examples = training_examples(analyses, candidates, recipe.seed)
-    target.write(store.dumps(kinds.train(recipe, examples)))
+    target.write(model_files.dumps(train_model(recipe, examples)))
     checkpoint.remove()
-    click.echo(f"Trained {kind} on {sum(bool(record.gold) for record in records):,} records: {output}")
+    with_antecedent = [record for record in records if record.gold]
+    click.echo(f"Trained {kind} on {len(with_antecedent):,} records: {output}")

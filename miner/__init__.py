@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 from miner.errors import MinerError
 
 if TYPE_CHECKING:
+    from miner.antecedents.results import Candidate, Passage, Sluice
     from miner.api import resolve
-    from miner.sluices.results import Candidate, Passage, Sluice
 
 __all__ = ["Candidate", "MinerError", "Passage", "Sluice", "resolve"]
 __version__ = "0.1.0"
@@ -20,4 +20,4 @@ def __getattr__(name: str) -> Any:
     """Loaded on first use, since they bring in numba."""
     if name not in __all__:
         raise AttributeError(f"module 'miner' has no attribute {name!r}")
-    return getattr(importlib.import_module("miner.api" if name == "resolve" else "miner.sluices.results"), name)
+    return getattr(importlib.import_module("miner.api" if name == "resolve" else "miner.antecedents.results"), name)

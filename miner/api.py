@@ -5,21 +5,22 @@ import warnings
 from collections.abc import Sequence
 from functools import lru_cache, partial
 
+from miner.antecedents.results import Sluice, describe
+from miner.antecedents.window import RADIUS, Window
 from miner.errors import MinerError
 from miner.mining import possible_sluices, sluice_windows
-from miner.models import store
+from miner.models import model_files
 from miner.models.base import Model
-from miner.parsing import catalog
-from miner.reading.batch import Document
-from miner.reading.unparsed import Text, TextBatch
-from miner.sluices.results import Sluice, describe
-from miner.sluices.window import RADIUS, Window
+from miner.parsing import parsers
+from miner.syntax.documents import Document
+from miner.text.batch import TextBatch
+from miner.text.texts import Text
 
 
 def resolve(
     text: str | Sequence[Sequence[str]],
     *,
-    model: str | os.PathLike[str] = store.DEFAULT,
+    model: str | os.PathLike[str] = model_files.DEFAULT,
     parser: str = "auto",
     radius: int = RADIUS,
 ) -> list[Sluice]:
@@ -36,10 +37,10 @@ def resolve(
 
 
 def _model(name: str) -> Model:
-    return _bundled(name) if name in store.BUNDLED else store.load(name)
+    return _bundled(name) if name in model_files.BUNDLED else model_files.load(name)
 
 
-_bundled = lru_cache(store.load)
+_bundled = lru_cache(model_files.load)
 
 
 def windows(text: str | Sequence[Sequence[str]], parser: str, radius: int) -> list[tuple[int, Window]]:
@@ -52,7 +53,7 @@ def windows(text: str | Sequence[Sequence[str]], parser: str, radius: int) -> li
         content = Text.of_tokens(document, [list(words) for words in text])
     else:
         raise MinerError("Give one string, or a list of sentences that are lists of tokens.")
-    batch = TextBatch([content], partial(catalog.load, catalog.choose(parser)))
+    batch = TextBatch([content], partial(parsers.load, parsers.choose(parser)))
     found = [hit for phrases in possible_sluices(batch) for hit in sluice_windows(phrases, radius)]
     for problem in batch.problems:
         warnings.warn(problem.detail, stacklevel=3)

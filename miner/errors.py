@@ -11,6 +11,14 @@ class UnreadableError(MinerError):
     """A file cannot be read to its end. What came before the fault is kept."""
 
 
+class NotCorpusError(MinerError):
+    """A file among the inputs is something else."""
+
+
+class MissingFieldError(NotCorpusError):
+    """A file has records, but not the fields that were asked for."""
+
+
 class StoppedError(MinerError):
     """A job failed after it had started."""
 
@@ -18,7 +26,7 @@ class StoppedError(MinerError):
 class Problem(NamedTuple):
     """Something skipped or repaired: a row of the `problems` table."""
 
-    shard: str
+    file_name: str  # the column `shard`
     doc_id: str | None
     reason: str
     detail: str

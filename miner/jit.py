@@ -1,7 +1,9 @@
-"""The `kernel` decorator: numba compilation with a disk cache that cannot go stale.
+"""The `kernel` decorators: numba compilation with a disk cache that cannot go stale.
 
-numba checks only a function's own file, so a cached kernel would outlive a change to a kernel or word list that it
-uses. Ours are filed under a hash of their module and all that it imports from this package, wherever that is installed.
+Under NUMBA_DISABLE_JIT=1 a kernel stays the plain function that it is written as, and can be stepped through.
+
+Two things here are not public in numba: the `_nrt` option, and what it asks of a cache locator. pyproject.toml bounds
+numba's version for them, and tests/miner/test_jit.py holds both.
 """
 
 import ast
@@ -10,18 +12,21 @@ import hashlib
 import os
 import tempfile
 from collections.abc import Callable
-from functools import cache
+from functools import cache, wraps
 from importlib import resources
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import caching, config, types
+from numba.extending import overload
 
 Array = np.ndarray[Any, Any]
+Fields = Any  # an item of an array of a `record_type`
 Function = TypeVar("Function", bound=Callable[..., Any])
-INLINED = {"_nrt": False, "forceinline": True}
+_COUNTING = {"nogil": True, "error_model": "numpy", "_nrt": True}
+_PLAIN = _COUNTING | {"_nrt": False}
+INLINED = _PLAIN | {"forceinline": True}
 
 
 def kernel(function: Function) -> Function:
@@ -29,33 +34,38 @@ def kernel(function: Function) -> Function:
 
     It counts no references to arrays, which would take longer than most rules do, so it must not come to own one.
     """
-    return _compiled(function, _nrt=False)
+    return _compiled(function, _PLAIN)
 
 
 def inlined_kernel(function: Function) -> Function:
     """A small kernel on the path of every token."""
-    return _compiled(function, **INLINED)
+    return _compiled(function, INLINED)
 
 
 def allocating_kernel(function: Function) -> Function:
     """A kernel that makes arrays or lists, or is handed new ones by another."""
-    return _compiled(function, _nrt=True)
+    return _compiled(function, _COUNTING)
 
 
-def _compiled(function: Function, **options: bool) -> Function:
-    compiled = numba.njit(function, nogil=True, error_model="numpy", **options)
-    # One version serves all integer widths and constants; numba would compile one for each.
-    template = compiled.get_call_template
-    compiled.get_call_template = lambda args, kws: template(tuple(map(_widened, args)), kws)
-    if cache_folder():
-        usual, config.CACHE_LOCATOR_CLASSES = config.CACHE_LOCATOR_CLASSES, f"{__name__}.SourceLocator"
-        compiled.enable_caching()
-        config.CACHE_LOCATOR_CLASSES = usual
-    return cast(Function, compiled)
+def record_type(**fields: type) -> np.dtype[Any]:
+    """The dtype of an array whose items have these fields as attributes, in kernels and in plain Python alike."""
+    return np.dtype((np.record, np.dtype(list(fields.items()), align=True)))
 
 
-def _widened(kind: Any) -> Any:
-    return types.int64 if isinstance(kind, types.Integer) and kind != types.uint64 else numba.types.unliteral(kind)
+def _compiled(function: Function, options: dict[str, Any]) -> Function:
+    if numba.config.DISABLE_JIT:
+        return function
+    usual, numba.config.CACHE_LOCATOR_CLASSES = numba.config.CACHE_LOCATOR_CLASSES, f"{__name__}.SourceLocator"
+    from_python = numba.njit(function, cache=cache_folder() is not None, **options)
+    numba.config.CACHE_LOCATOR_CLASSES = usual
+
+    @wraps(function)
+    def call(*arguments: Any) -> Any:
+        return from_python(*arguments)
+
+    # Other kernels reach it as an overload: an njit function is compiled anew for each constant that it is given.
+    overload(call, jit_options=options, strict=False)(lambda *arguments: function)
+    return cast(Function, call)
 
 
 @cache
@@ -95,13 +105,17 @@ def _fingerprint(module: str) -> str:
     return digest.hexdigest()[:20]
 
 
-class SourceLocator(caching._CacheLocator):
-    """Tells numba where a kernel's compiled code is kept."""
+class SourceLocator:
+    """Tells numba where a kernel's compiled code is kept.
+
+    Its own locators check only the function's file, so a kernel would outlive a change to a word list that it uses.
+    Ours files it under a hash of its module and all that this imports from `miner`, wherever that is installed.
+    """
 
     def __init__(self, function: Any) -> None:
-        self._py_file = function.__code__.co_filename
+        self._py_file = function.__code__.co_filename  # numba's warnings name it
         self.line = function.__code__.co_firstlineno
-        self.stamp = _fingerprint(function.__module__) + ("-checked" if config.BOUNDSCHECK else "")
+        self.stamp = _fingerprint(function.__module__) + ("-checked" if numba.config.BOUNDSCHECK else "")
 
     @classmethod
     def from_function(cls, py_func: Any, py_file: str) -> "SourceLocator":
@@ -109,6 +123,9 @@ class SourceLocator(caching._CacheLocator):
 
     def get_cache_path(self) -> str:
         return f"{cache_folder()}/numba-{numba.__version__}/{self.stamp}"
+
+    def ensure_cache_path(self) -> None:
+        os.makedirs(self.get_cache_path(), exist_ok=True)
 
     def get_source_stamp(self) -> str:
         return self.stamp

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from miner.antecedents.window import Span, Window
+from miner.detection.kinds import KINDS, find_phrases, is_lookalike, is_overt, is_sluice
+from miner.detection.phrases import WH_TYPES
 from miner.jit import Array
-from miner.reading.batch import Batch, Document
-from miner.sluices.detection import KINDS, find_phrases, is_lookalike, is_overt, is_sluice
-from miner.sluices.phrases import WH_TYPES
-from miner.sluices.window import Span, Window
+from miner.syntax.batch import Batch
+from miner.syntax.documents import Document
 from miner.syntax.sentences import Sentences
 
 
@@ -79,8 +80,7 @@ class OvertCounts:
 
 
 def _key(sentences: Sentences, phrase: Array) -> int:
-    start, end = sentences.starts[phrase["sentence"] : phrase["sentence"] + 2]
-    words = sentences.tokens["word"][start:end].tobytes() + phrase["start"].tobytes()
+    words = sentences[int(phrase["sentence"])].tokens["word"].tobytes() + phrase["start"].tobytes()
     return int.from_bytes(hashlib.blake2b(words, digest_size=8).digest(), signed=True)
 
 

@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from jobs import spark
 from jobs.cli import main
-from miner.parsing import catalog
-from tests.shards import SAMPLE
+from jobs.runtime import spark
+from miner.parsing import parsers
+from tests.sample import SAMPLE
 
 
 @pytest.fixture(scope="session")
@@ -46,9 +46,9 @@ def job(cli, session):
 
 @pytest.fixture(scope="session")
 def spacy_parser():
-    if not catalog.PARSERS["spacy"].installed():
+    if not parsers.PARSERS["spacy"].installed():
         pytest.skip("spaCy's model is not installed")
-    return catalog.load("spacy")
+    return parsers.load("spacy")
 
 
 @pytest.fixture(scope="session")

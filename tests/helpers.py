@@ -5,12 +5,13 @@ import json
 import numpy as np
 import pyarrow.parquet as pq
 
-from miner.reading.formats import Reading, read_sources
-from miner.reading.inputs import find_sources
-from miner.sluices.detection import KINDS, find_phrases
-from miner.sluices.phrases import WH_TYPES
+from miner.detection.kinds import KINDS, find_phrases
+from miner.detection.phrases import WH_TYPES
+from miner.formats.base import ReadOptions
+from miner.formats.reading import read_corpus
+from miner.io.inputs import find_inputs
 from miner.syntax.sentences import Sentence, Word
-from tests import shards
+from tests import sample
 
 _CLOSED_CLASSES = {
     "WRB": "why how when where",
@@ -39,14 +40,14 @@ def tagged(text):
     return Sentence.of([Word(word, "", tag or _TAGS.get(word.lower(), "NN")) for word, tag in pairs])
 
 
-def parsed(text):
+def with_heads(text):
     """From `word/lemma/TAG/head/relation` tokens, with heads counted from 1."""
     rows = (token.split("/") for token in text.split())
     return Sentence.of([Word(word, lemma, tag, int(head) - 1, relation) for word, lemma, tag, head, relation in rows])
 
 
 def tree(brackets):
-    return Sentence.of(shards.words(brackets), brackets)
+    return Sentence.of(sample.words(brackets), brackets)
 
 
 def phrases(sentence):
@@ -81,7 +82,7 @@ def read_batches(batches):
 
 
 def read_file(path, **reading):
-    return read_batches(read_sources(find_sources([str(path)]), Reading(**reading)))
+    return read_batches(read_corpus(find_inputs([str(path)]), ReadOptions(**reading)))
 
 
 def counts(out, job="resolve"):
@@ -92,3 +93,36 @@ def rows(table, *columns):
     """A Parquet table's rows in a fixed order: dictionaries, or tuples of some columns."""
     found = pq.read_table(table).to_pylist()
     return sorted((tuple(row[c] for c in columns) for row in found) if columns else found, key=repr)
+
+
+SENTENCES = [
+    "Mr. Okafor's café in the U.S. Virgin Islands closed on Jan. 5 after 3.5 years.",
+    "He won't say why.",
+    '"Was it the rent?" a neighbor asked.',
+    "The landlord, J. Lind of Acme Inc., raised it by an amount that nobody could afford.",
+    "How much?",
+]
+
+
+PARAGRAPH = " ".join(SENTENCES)
+
+
+def texts(path, **reading):
+    """Each document's id and sentences, and the problems, with no parser."""
+    documents, problems = [], []
+    for batch in read_corpus(path if isinstance(path, list) else find_inputs([str(path)]), ReadOptions(**reading)):
+        problems += batch.problems
+        for text in batch.texts:
+            documents.append((text.document.doc_id, [text.tidy(n)[0].strip() for n in range(len(text.spans))]))
+    return documents, problems
+
+
+def sgml(doc_id, body):
+    return f'<DOC id="{doc_id}" type="story" >\n<HEADLINE>\nWhy?\n</HEADLINE>\n<TEXT>\n{body}\n</TEXT>\n</DOC>\n'
+
+
+def treebank(tmp_path, content):
+    """The ids of a file's documents, its sentences' WH-phrases, and its problems."""
+    (tmp_path / "x").write_text(content, newline="")
+    documents, problems = read_file(tmp_path / "x")
+    return [doc_id for doc_id, _ in documents], [phrases(s) for _, own in documents for s in own], problems

@@ -10,8 +10,8 @@ import duckdb
 import pytest
 
 from jobs.cli import main
-from miner.tables import SCHEMAS
-from tests.shards import SAMPLE
+from miner.io.tables import SCHEMAS
+from tests.sample import SAMPLE
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

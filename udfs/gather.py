@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import pyarrow as pa
 
-from miner import tables
-from miner.files import Location
+from miner.io import tables
+from miner.io.locations import Location
 
 _BATCH_ROWS = 4096
 

@@ -4,9 +4,9 @@ import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from miner.files import Location
-from miner.reading.streams import Source
-from miner.tables import PART_NAME, SCHEMAS, STATE
+from miner.io.locations import Location
+from miner.io.streams import InputFile
+from miner.io.tables import PART_NAME, SCHEMAS, STATE
 from udfs.marker import Marker
 
 # Tables that only the jobs read
@@ -21,23 +21,25 @@ def digest(*parts: object) -> str:
 class Shard:
     """The unit of work: a file, a group of small files, or a range of a large one."""
 
-    sources: tuple[Source, ...]
+    files: tuple[InputFile, ...]
     size: int  # in bytes on disk
     trial: bool = False
 
     @property
     def key(self) -> str:
-        return "trial" if self.trial else digest(*((source.name, source.start, source.stop) for source in self.sources))
+        return "trial" if self.trial else digest(*((file.name, file.start, file.stop) for file in self.files))
 
     @property
     def label(self) -> str:
-        first, more = self.sources[0], len(self.sources) - 1
-        return first.name + f" from byte {first.start:,}" * bool(first.start) + f" and {more} more files" * bool(more)
+        first, *others = self.files
+        if others:
+            return f"{first.name} and {len(others)} more files"
+        return f"{first.name} from byte {first.start:,}" if first.start else first.name
 
     @property
     def identity(self) -> str:
         """Changes when any of its files does."""
-        return digest(*((str(source.location), source.size, source.modified) for source in self.sources))
+        return digest(*((str(file.location), file.size, file.modified) for file in self.files))
 
 
 @dataclass(frozen=True)
@@ -99,12 +101,12 @@ class Folder:
 
     def is_whole(self, key: str, marker: Marker, sizes: Mapping[Location, int]) -> bool:
         """Whether each of a shard's parts is among the files, with the size that it was written with."""
-        parts = {self.part(table, key): size for table, size in marker.sizes.items()}
+        parts = {self.part(table, key): marker.sizes.get(table) for table in marker.tables}
         return all(part in sizes and size in (None, sizes[part]) for part, size in parts.items())
 
     def read_marker(self, key: str) -> Marker | None:
         """One that is damaged, as by a power cut, counts as missing."""
-        return Marker.of_json(self.marker(key).read_json())
+        return self.marker(key).read_json(Marker)
 
     def read_markers(self) -> dict[str, Marker]:
         keys = (file.name.removesuffix(".json") for file, _ in self.markers.files() if file.name.endswith(".json"))

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 
-from miner.reading.batch import Batch
-from miner.reading.parsed import parsed_rows
-from miner.tables import SCHEMAS
+from miner.formats.parsed import parsed_rows
+from miner.io.tables import SCHEMAS
+from miner.syntax.batch import Batch
 from udfs.work import Rows, Work
 
 

@@ -6,9 +6,9 @@ from typing import Any
 
 import pyarrow as pa
 
+from miner.io.tables import SCHEMAS
 from miner.mining import OvertCounts
-from miner.reading.batch import Batch
-from miner.tables import SCHEMAS
+from miner.syntax.batch import Batch
 from udfs.work import Rows, Work
 
 

@@ -8,12 +8,13 @@ from typing import Any
 
 import pyarrow as pa
 
+from miner.antecedents.results import Passage, Sluice, describe
+from miner.io.tables import SCHEMAS, candidates_schema
 from miner.mining import lookalikes, possible_sluices, sluice_windows
-from miner.models import store
+from miner.models import model_files
 from miner.models.base import Model
-from miner.reading.batch import Batch, Document
-from miner.sluices.results import Passage, Sluice, describe
-from miner.tables import SCHEMAS, candidates_schema
+from miner.syntax.batch import Batch
+from miner.syntax.documents import Document
 from udfs.layout import digest
 from udfs.work import Rows, Work
 
@@ -21,7 +22,7 @@ from udfs.work import Rows, Work
 @lru_cache(maxsize=1)
 def _loaded(model: bytes) -> Model:
     """Once for each worker."""
-    return store.loads(model, "model")
+    return model_files.loads(model, "model")
 
 
 @dataclass(frozen=True)
@@ -45,13 +46,13 @@ class ResolveWork(Work):
                     yield from _rows_of(document, describe(window, first, model.rank(window)))
                 for document, lookalike in lookalikes(phrases):
                     yield "lookalikes", [(*_origin(document), *lookalike)]
-            yield "documents", [(*_origin(d), d.type, d.sentences, d.tokens) for d in batch.documents if not d.skipped]
+            yield "documents", [(*_origin(d), d.type, d.sentences, d.tokens) for d in batch.kept_documents]
 
 
 def _rows_of(document: Document, sluice: Sluice) -> Iterator[Rows]:
     remnant = sluice.remnant
     # The letter keeps spreadsheets from reading it as a number.
-    sluice_id = "s" + digest(document.shard, document.place, document.doc_id, remnant.sentence, remnant.start)
+    sluice_id = "s" + digest(document.file_name, document.place, document.doc_id, remnant.sentence, remnant.start)
     yield "sluices", [{"sluice_id": sluice_id} | _sluice_row(document, sluice)]
     candidates = [
         (sluice_id, c.sentence, c.start, c.end, c.text, c.score, rank, *c.features.values())
@@ -61,7 +62,7 @@ def _rows_of(document: Document, sluice: Sluice) -> Iterator[Rows]:
 
 
 def _origin(document: Document) -> tuple[Any, ...]:
-    return document.doc_id, document.shard, document.source, document.date
+    return document.doc_id, document.file_name, document.source, document.date
 
 
 def _sluice_row(document: Document, sluice: Sluice) -> dict[str, Any]:

@@ -8,18 +8,37 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Any
 
+import msgspec
 import pyarrow as pa
 
-from miner import errors, tables
+from miner import errors
 from miner.errors import MinerError
-from miner.files import Location
-from miner.reading.batch import Batch
-from miner.reading.formats import read_sources
+from miner.formats.reading import read_corpus
+from miner.io import tables
+from miner.io.locations import Location
+from miner.syntax.batch import Batch
 from udfs.layout import Folder, Shard
 from udfs.marker import Marker
 from udfs.memory import sparing_torch
 from udfs.parts import Parts
 from udfs.work import Work
+
+
+class _Tally:
+    """What has been read of a shard, and what is wrong with its files as wholes."""
+
+    def __init__(self) -> None:
+        self.counts: Counter[str] = Counter()
+        self.details: dict[str, list[str]] = {errors.UNREADABLE: [], errors.NOT_CORPUS: []}
+
+    def add(self, batch: Batch) -> None:
+        kept = batch.kept_documents
+        self.counts["documents"] += len(kept)
+        self.counts["sentences"] += sum(document.sentences for document in kept)
+        self.counts["tokens"] += sum(document.tokens for document in kept)
+        for problem in batch.problems:
+            if problem.reason in self.details:
+                self.details[problem.reason].append(problem.detail)
 
 
 @dataclass(frozen=True)
@@ -43,38 +62,42 @@ class Task:
     def run(self, shard: Shard) -> Marker:
         """Running a shard twice, even at once, does no harm."""
         began = time.perf_counter()
-        marker = Marker(shard.label, shard.identity, self.settings, self.work.reading.parser)
+        tally = _Tally()
         with ExitStack() as stack:
             parts = Parts(self.folder, shard.key, self.schemas(), stack)
             with sparing_torch(self.work.reading.parser):
-                for table, rows in self.work.rows(self._batches(shard, parts, marker)):
+                for table, rows in self.work.rows(self._batches(shard, parts, tally)):
                     parts.add(table, rows)
             parts.finish()
             if not self.lease.exists():  # its driver has gone, and another run may own the folder
                 raise MinerError(f"This run no longer holds {self.folder.root}: run it again.")
-        marker.counts = {**parts.counts, **marker.counts}
-        marker.sizes = {table: self.folder.part(table, shard.key).info().size for table in sorted(parts.writers)}
-        marker.seconds = round(time.perf_counter() - began, 3)
+        marker = Marker(
+            shard=shard.label,
+            input=shard.identity,
+            settings=self.settings,
+            parser=self.work.reading.parser,
+            counts={**parts.counts, **tally.counts},
+            unreadable=tally.details[errors.UNREADABLE],
+            not_corpus=tally.details[errors.NOT_CORPUS],
+            tables=sorted(parts.writers),
+            sizes={table: self.folder.part(table, shard.key).info().size for table in sorted(parts.writers)},
+            seconds=round(time.perf_counter() - began, 3),
+        )
         if not shard.trial:
-            self.folder.marker(shard.key).write_json(marker.as_json())
+            self.folder.marker(shard.key).write_json(marker)
         return marker
 
-    def _batches(self, shard: Shard, parts: Parts, marker: Marker) -> Iterator[Batch]:
+    def _batches(self, shard: Shard, parts: Parts, tally: _Tally) -> Iterator[Batch]:
         """The shard's batches, each counted and its problems listed once the work is done with it."""
-        marker.counts = counts = Counter[str]()
-        for batch in read_sources(shard.sources, self.work.reading):
+        for batch in read_corpus(shard.files, self.work.reading):
             if self.limit:
-                for document in [d for d in batch.documents if not d.skipped][self.limit - counts["documents"] :]:
+                room = self.limit - tally.counts["documents"]
+                for document in batch.kept_documents[room:]:
                     document.skipped = True
             yield batch
-            kept = [document for document in batch.documents if not document.skipped]
-            counts["documents"] += len(kept)
-            counts["sentences"] += sum(document.sentences for document in kept)
-            counts["tokens"] += sum(document.tokens for document in kept)
+            tally.add(batch)
             parts.add("problems", [(*problem, self.folder.job) for problem in batch.problems])
-            marker.unreadable += [problem.detail for problem in batch.problems if problem.reason == errors.UNREADABLE]
-            marker.not_corpus += [problem.detail for problem in batch.problems if problem.reason == errors.NOT_CORPUS]
-            if counts["documents"] == self.limit:
+            if tally.counts["documents"] == self.limit:
                 return
 
 
@@ -88,4 +111,4 @@ def run_partition(shared: Any, bytes_done: Any, batches: Iterator[pa.RecordBatch
             except OSError as error:  # faults of the input are problems, not exceptions
                 raise MinerError(f"Cannot write to {task.folder.root} ({error}): make room or mend it.") from error
             bytes_done.add(shard.size)
-            yield pa.record_batch({"key": [shard.key], "marker": [json.dumps(marker.as_json())]})
+            yield pa.record_batch({"key": [shard.key], "marker": [json.dumps(msgspec.to_builtins(marker))]})

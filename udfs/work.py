@@ -7,15 +7,15 @@ from typing import Any
 
 import pyarrow as pa
 
-from miner.reading.batch import Batch
-from miner.reading.formats import Reading
+from miner.formats.base import ReadOptions
+from miner.syntax.batch import Batch
 
 Rows = tuple[str, list[Any]]  # a table's name, and rows as tuples or dictionaries
 
 
 @dataclass(frozen=True)
 class Work(ABC):
-    reading: Reading
+    reading: ReadOptions
 
     @abstractmethod
     def schemas(self) -> dict[str, pa.Schema]:

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from miner.antecedents.window import Span
 from miner.extras import require
 from miner.labels.examples import Example
 from miner.models.base import Model
-from miner.sluices.window import Span
 
 
 class Outcome(NamedTuple):
@@ -20,6 +20,10 @@ class Outcome(NamedTuple):
     exact: bool  # the paper's ConAccuracy, averaged
     token_f1: float  # its TokF
     bag_f1: float
+
+    @property
+    def credit(self) -> float:
+        return 1.0 if self.exact else 0.0
 
 
 def f1(predicted: Collection[Hashable], gold: Collection[Hashable]) -> float:
@@ -47,6 +51,14 @@ def predict(model: Model, example: Example) -> Outcome:
     )
 
 
+def accuracy(outcomes: Sequence[Outcome]) -> float:
+    return share([outcome.exact for outcome in outcomes])
+
+
+def share(conditions: Sequence[bool | np.bool_]) -> float:
+    return np.count_nonzero(conditions) / len(conditions)
+
+
 def interval(values: Sequence[float]) -> tuple[float, float]:
     """The mean, and the half-width of its 95% confidence interval by the normal approximation."""
     return float(np.mean(values)), float(1.96 * np.std(values) / np.sqrt(max(len(values) - 1, 1)))
@@ -54,19 +66,19 @@ def interval(values: Sequence[float]) -> tuple[float, float]:
 
 def paired_p(ours: Sequence[Outcome], theirs: Sequence[Outcome]) -> float:
     """The two-sided p-value of a paired t-test on exact choices, record by record."""
-    differences = [float(a.exact) - b.exact for a, b in zip(ours, theirs, strict=True)]
+    differences = [a.credit - b.credit for a, b in zip(ours, theirs, strict=True)]
     if len(set(differences)) == 1:
-        return float(differences[0] == 0)
+        return 1.0 if differences[0] == 0 else 0.0
     return float(require("scipy.stats", "train").ttest_1samp(differences, 0).pvalue)
 
 
 def calibration_error(outcomes: Sequence[Outcome]) -> float:
     """The gap between confidence and accuracy in ten bins of equal width, weighted by their sizes."""
     bins = [min(int(10 * outcome.confidence), 9) for outcome in outcomes]
-    return float(np.abs(np.bincount(bins, [o.confidence - o.exact for o in outcomes])).sum() / len(outcomes))
+    return float(np.abs(np.bincount(bins, [o.confidence - o.credit for o in outcomes])).sum() / len(outcomes))
 
 
 def accuracy_at(outcomes: Sequence[Outcome], coverage: float) -> tuple[float, float]:
     """The accuracy of the surest share of the outcomes, and the least confidence among them."""
     kept = sorted(outcomes, key=lambda outcome: -outcome.confidence)[: max(round(coverage * len(outcomes)), 1)]
-    return sum(outcome.exact for outcome in kept) / len(kept), kept[-1].confidence
+    return accuracy(kept), kept[-1].confidence

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from miner.evaluation.metrics import Outcome, accuracy_at, calibration_error, interval
-from miner.sluices.results import SLUICE_TYPES
+from miner.antecedents.results import SLUICE_TYPES
+from miner.evaluation.metrics import Outcome, accuracy_at, calibration_error, interval, share
 
 
 def summary(outcomes: Sequence[Outcome], detected: bool) -> str:
@@ -11,13 +11,13 @@ def summary(outcomes: Sequence[Outcome], detected: bool) -> str:
     lines = [f"{'':10}{'records':>8}{'ConAccuracy':>14}{'TokF':>14}{'bag F1':>14}"]
     for name in ("all", *SLUICE_TYPES):
         if own := [outcome for outcome in outcomes if name in ("all", outcome.example.sluice_type)]:
-            figures = (interval([getattr(o, metric) for o in own]) for metric in ("exact", "token_f1", "bag_f1"))
+            figures = (interval([getattr(o, metric) for o in own]) for metric in ("credit", "token_f1", "bag_f1"))
             lines.append(f"{name:10}{len(own):8,}" + "".join(f"{100 * m:7.1f} ±{100 * e:5.1f}" for m, e in figures))
-    offered = sum(outcome.example.correct.any() for outcome in outcomes) / len(outcomes)
+    offered = share([outcome.example.correct.any() for outcome in outcomes])
     lines.append(f"The gold clause is among the candidates for {offered:.1%}.")
     if chosen := [outcome for outcome in outcomes if outcome.span]:
-        half = accuracy_at(chosen, 0.5)[0]
+        half, _ = accuracy_at(chosen, 0.5)
         lines.append(f"Calibration error {calibration_error(chosen):.3f}; the surer half is {half:.1%} exact.")
     if detected:
-        lines.append(f"The detector finds {sum(o.example.found for o in outcomes) / len(outcomes):.1%} of the sluices.")
+        lines.append(f"The detector finds {share([o.example.found for o in outcomes]):.1%} of the sluices.")
     return "\n".join(lines)

@@ -3,13 +3,12 @@
 import re
 from itertools import accumulate
 
-from miner.encoding import decode
+from miner.antecedents.window import Span
 from miner.errors import MinerError
-from miner.files import Location
+from miner.io.lines import lines
+from miner.io.locations import Location
+from miner.io.streams import InputFile
 from miner.labels.records import Record, UnplacedError
-from miner.reading.lines import lines
-from miner.reading.streams import Source
-from miner.sluices.window import Span
 
 Stretch = tuple[int, int]  # characters of the text
 
@@ -21,14 +20,14 @@ def token_places(sentences: list[str]) -> list[list[Stretch]]:
     return [[(end - 1 - len(token), end - 1) for token, end in zip(own, ends, strict=False)] for own in tokens]
 
 
-def read_brat(source: Source) -> Record:
+def read_brat(file: InputFile) -> Record:
     """Several Antecedent marks are the pieces of one antecedent. Lines that a mark runs across are one sentence."""
-    name, where = source.location.name.removesuffix(".ann"), source.location
+    name, where = file.location.name.removesuffix(".ann"), file.location
     text_file = where.parent / f"{name}.txt"
     if not text_file.exists():
         raise MinerError(f"{where} has no {text_file.name} beside it: keep the two together.")
-    text = "\n".join(map(decode, lines(Source(text_file, text_file.name)))).rstrip(" \t\n")
-    annotations = list(map(decode, lines(source)))
+    text = "\n".join(lines(InputFile(text_file, text_file.name))).rstrip(" \t\n")
+    annotations = list(lines(file))
     sluices, antecedents = (_marks(label, annotations, text, where) for label in ("Sluice", "Antecedent"))
     if len(sluices) > 1:
         raise MinerError(f"{where} marks {len(sluices)} sluices: keep one a file, so that its antecedent is clear.")

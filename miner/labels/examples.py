@@ -1,24 +1,22 @@
 """Records with parses and candidates: what models are trained and tested on."""
 
 import random
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from miner.errors import UNREADABLE, MinerError
+from miner.antecedents.results import sluice_type
+from miner.antecedents.window import RADIUS, Span, Window
+from miner.detection.kinds import find_phrases, is_sluice
+from miner.errors import MinerError
 from miner.jit import Array
+from miner.labels.analyses import Analysis
 from miner.labels.records import Record
-from miner.parsing.base import Parser
-from miner.reading.formats import Reading, read_sources
-from miner.reading.inputs import find_sources
-from miner.sluices.detection import find_phrases, is_sluice
-from miner.sluices.results import sluice_type
-from miner.sluices.window import RADIUS, Span, Window
-from miner.syntax.sentences import Sentence, Word
+from miner.syntax.sentences import Sentence
 
-Parsed = tuple[Record, list[Sentence]]
+_REACHES = (0, 1, 2, 2, 2, 3, 4)  # sentences on one side of a varied window, all equally likely
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +29,7 @@ class Example:
 
     @cached_property
     def _candidate_words(self) -> list[set[tuple[int, int]]]:
-        return [self.window.words(self.window.span(k)) for k in range(len(self.window.candidates))]
+        return list(map(self.window.words, self.window.candidates))
 
     @cached_property
     def clause(self) -> Set[tuple[int, int]]:
@@ -48,18 +46,19 @@ class Example:
     def sluice_type(self) -> str:
         return sluice_type(self.window)
 
+    def is_own_sentence(self, sentence: int) -> bool:
+        """Whether a sentence of the window is the record's, and not padding."""
+        return 0 <= sentence - self.shift < len(self.record.sentences)
+
     def word(self, sentence: int, token: int) -> str:
         """By its place in the window, beyond whose radius the gold may lie."""
-        inside = 0 <= sentence - self.shift < len(self.record.sentences)
-        return (
-            self.record.sentences[sentence - self.shift][token]
-            if inside
-            else self.window.sentences[sentence].words()[token]
-        )
+        if self.is_own_sentence(sentence):
+            return self.record.sentences[sentence - self.shift][token]
+        return self.window.sentences[sentence].words()[token]
 
 
 @dataclass(frozen=True)
-class Framing:
+class WindowOptions:
     """How a record becomes a window."""
 
     given: bool = False  # rank the record's own candidates
@@ -70,76 +69,50 @@ class Framing:
     seed: int = 0
 
 
-def make_examples(parsed: Sequence[Parsed], framing: Framing) -> list[Example]:
+def make_examples(analyses: Sequence[Analysis], options: WindowOptions) -> list[Example]:
     """Labelled windows have a tell-tale shape, which padding hides."""
-    chance = random.Random(framing.seed)
-    spare = [[s for n, s in enumerate(sentences) if n != record.remnant.sentence] for record, sentences in parsed]
+    chance = random.Random(options.seed)
+    spare = [[s for n, s in enumerate(sentences) if n != record.remnant.sentence] for record, sentences in analyses]
     examples = []
-    for i, pair in enumerate(parsed):
+    for i, analysis in enumerate(analyses):
         # Records that are near in their file are of the same genre.
-        near = [*spare[max(i - 30, 0) : i], *spare[i + 1 : i + 31]] if framing.pad else []
-        examples.append(_example(*pair, framing, [s for own in near for s in own], chance))
+        near = [*spare[max(i - 30, 0) : i], *spare[i + 1 : i + 31]] if options.pad else []
+        examples.append(_example(*analysis, options, [s for own in near for s in own], chance))
     return examples
 
 
-def training_examples(analyses: Sequence[Sequence[Parsed]], candidates: str | None, seed: int) -> list[Example]:
-    """From each analysis of the records, windows of varied shape; and from the first, those with given candidates."""
+def training_examples(by_parser: Sequence[Sequence[Analysis]], candidates: str | None, seed: int) -> list[Example]:
+    """From each parser's analyses, windows of varied shape; and from the first's, those with given candidates."""
     examples = []
     if candidates != "parsed":
-        having = [pair for pair in analyses[0] if candidates == "given" or pair[0].candidates is not None]
-        examples += make_examples(having, Framing(given=True))
-    for parsed in analyses if candidates != "given" else ():
-        examples += make_examples(parsed, Framing(pad=True, vary=True, seed=seed))
+        having = [each for each in by_parser[0] if candidates == "given" or each.record.candidates is not None]
+        examples += make_examples(having, WindowOptions(given=True))
+    if candidates != "given":
+        for analyses in by_parser:
+            examples += make_examples(analyses, WindowOptions(pad=True, vary=True, seed=seed))
     return examples
 
 
 def _example(
-    record: Record, sentences: list[Sentence], framing: Framing, fillers: list[Sentence], chance: random.Random
+    record: Record, sentences: list[Sentence], options: WindowOptions, fillers: list[Sentence], chance: random.Random
 ) -> Example:
     at, start, end = record.remnant
-    low, high = (0, len(sentences)) if framing.given else (at - framing.radius, at + framing.radius + 1)
-    if framing.vary:
+    low, high = (0, len(sentences)) if options.given else (at - options.radius, at + options.radius + 1)
+    if options.vary:
         needed = [at, *(piece.sentence for piece in record.gold)]
-        low = min(at - chance.choice([0, 1, 2, 2, 2, 3, 4]), *needed)
-        high = max(at + chance.choice([0, 1, 2, 2, 2, 3, 4]), *needed) + 1
-    if not (framing.pad and fillers):
+        low = min(at - chance.choice(_REACHES), *needed)
+        high = max(at + chance.choice(_REACHES), *needed) + 1
+    if not (options.pad and fillers):
         low, high = max(low, 0), min(high, len(sentences))
-    framed = [sentences[n] if 0 <= n < len(sentences) else chance.choice(fillers) for n in range(low, high)]
+    chosen = [sentences[n] if 0 <= n < len(sentences) else chance.choice(fillers) for n in range(low, high)]
     found = True
-    if framing.detect:
+    if options.detect:
         phrases = find_phrases(sentences[at].tokens, np.array([0, len(sentences[at])]))
         hits = phrases[is_sluice(phrases) & (phrases["start"] < end) & (phrases["end"] > start)]
         found = len(hits) > 0
         start, end = (int(hits[0]["start"]), int(hits[0]["end"])) if found else (start, end)
-    if framing.given and record.candidates is None:
+    if options.given and record.candidates is None:
         raise MinerError(f"The record {record.id} has no candidates of its own: use `--candidates parsed`.")
-    window = Window.of(framed, Span(at - low, start, end), record.candidates if framing.given else None)
+    window = Window.of(chosen, Span(at - low, start, end), record.candidates if options.given else None)
     gold = {(n - low, i) for n, first, last in record.gold for i in sentences[n].word_places(first, last)}
     return Example(record, window, -low, frozenset(gold), found)
-
-
-def parse_records(records: Sequence[Record], parser: Parser) -> list[Parsed]:
-    sentences = iter(parser.parse([list(map(Word, words)) for record in records for words in record.sentences]))
-    return [(record, [next(sentences) for _ in record.sentences]) for record in records]
-
-
-def join_shards(records: Iterable[Record], inputs: Sequence[str]) -> list[Parsed]:
-    """Each record that has a document of the same id in a parsed corpus, with that document's sentences."""
-    wanted = {record.id: record for record in records}
-    parsed = {}
-    for batch in read_sources(find_sources(inputs), Reading()):
-        for document, first in zip(batch.documents, batch.firsts, strict=False):
-            if record := wanted.get(document.doc_id):
-                sentences = list(batch.read(first + np.arange(document.sentences)))
-                if list(map(len, sentences)) != list(map(len, record.sentences)):
-                    raise MinerError(
-                        f"{document.shard}: the document {record.id} is damaged, or its tokens are not those of the "
-                        "record with that id. Mend it or leave the record out."
-                    )
-                parsed[record.id] = sentences
-        for problem in batch.problems:
-            if problem.reason == UNREADABLE:
-                raise MinerError(problem.detail)
-    if not parsed:
-        raise MinerError(f"No document in {', '.join(inputs)} has the id of a labelled record.")
-    return [(record, parsed[record.id]) for record in wanted.values() if record.id in parsed]

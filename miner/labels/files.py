@@ -5,14 +5,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from miner.encoding import decode
 from miner.errors import MinerError
+from miner.io.inputs import find_inputs
+from miner.io.lines import lines
+from miner.io.streams import InputFile
 from miner.labels.brat import read_brat
 from miner.labels.published import opensubtitles, santa_cruz
 from miner.labels.records import Record, UnplacedError, own_form
-from miner.reading.inputs import find_sources
-from miner.reading.lines import lines
-from miner.reading.streams import Source
 
 SPLITS = {
     "all": lambda month: True,
@@ -27,54 +26,56 @@ class Labels:
     unplaced: list[str] = field(default_factory=list)  # why some published records could not be used
 
     def summary(self) -> str:
-        counts = {
-            "without an antecedent (not scored)": sum(not record.gold for record in self.records),
-            "with several annotators (the first is gold)": sum(len(r.antecedents) > 1 for r in self.records),
-            "with a discontinuous antecedent": sum(len(record.gold) > 1 for record in self.records),
-            "more left out": len(self.unplaced),
+        cases: dict[str, list[Any]] = {
+            "without an antecedent (not scored)": [r for r in self.records if not r.gold],
+            "with several annotators (the first is gold)": [r for r in self.records if len(r.antecedents) > 1],
+            "with a discontinuous antecedent": [r for r in self.records if len(r.gold) > 1],
+            "more left out": self.unplaced,
         }
-        heading = f"{len(self.records):,} records" + "".join(f"; {n:,} {what}" for what, n in counts.items() if n)
+        counted = (f"{len(found):,} {case}" for case, found in cases.items() if found)
+        heading = "; ".join([f"{len(self.records):,} records", *counted])
         return "\n".join([heading, *(f"Warning: {reason}" for reason in self.unplaced)])
 
 
 def read_labels(inputs: Iterable[str], split: str = "all") -> Labels:
     labels = Labels()
-    sources = find_sources(inputs)
-    brat_folders = {source.location.parent for source in sources if source.name.endswith(".ann")}
-    for source in sources:
-        if source.name.endswith(".ann"):
+    files = find_inputs(inputs)
+    brat_folders = {file.location.parent for file in files if file.name.endswith(".ann")}
+    for file in files:
+        if file.name.endswith(".ann"):
             try:
-                labels.records.append(read_brat(source))
+                labels.records.append(read_brat(file))
             except UnplacedError as error:
-                labels.unplaced.append(f"{source.location}: {error}")
-        if source.location.parent in brat_folders and source.name.endswith((".ann", ".txt", ".conf")):
+                labels.unplaced.append(f"{file.location}: {error}")
+        if file.location.parent in brat_folders and file.name.endswith((".ann", ".txt", ".conf")):
             continue
-        for number, text in _objects(source):
+        for number, text in _objects(file):
             try:
-                labels.records.append(_record(json.loads(text), f"{source.name}:{number}"))
+                labels.records.append(_record(json.loads(text), f"{file.name}:{number}"))
             except UnplacedError as error:
-                labels.unplaced.append(f"{source.location}, record {number}: {error}")
+                labels.unplaced.append(f"{file.location}, record {number}: {error}")
             except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
                 cause = f"it lacks {error}" if isinstance(error, KeyError) else getattr(error, "msg", error)
                 raise MinerError(
-                    f"{source.location}, line {number}, is not a labelled record: {cause}. "
+                    f"{file.location}, line {number}, is not a labelled record: {cause}. "
                     "docs/training.md gives the forms."
                 ) from error
     labels.records = [record for record in labels.records if SPLITS[split](record.month)]
     if not any(record.gold for record in labels.records):
         cause = f" {len(labels.unplaced):,} left out, such as {labels.unplaced[0]}." if labels.unplaced else ""
-        raise MinerError(f"No record{'' if split == 'all' else f' of the {split} split'} has an antecedent.{cause}")
+        subject = "No record" if split == "all" else f"No record of the {split} split"
+        raise MinerError(f"{subject} has an antecedent.{cause}")
     return labels
 
 
-def _objects(source: Source) -> Iterator[tuple[int, str]]:
+def _objects(file: InputFile) -> Iterator[tuple[int, str]]:
     """JSON Lines; or one JSON array, whose items count as lines."""
-    texts = [decode(line).lstrip("\ufeff") for line in lines(source)]
+    texts = [line.lstrip("\ufeff") for line in lines(file)]
     if next((text.lstrip() for text in texts if text.strip()), "").startswith("["):
         try:
             texts = [json.dumps(item) for item in json.loads("\n".join(texts))]
         except (ValueError, RecursionError) as error:
-            raise MinerError(f"{source.location} is not valid JSON ({error}): mend it.") from error
+            raise MinerError(f"{file.location} is not valid JSON ({error}): mend it.") from error
     return ((number, text) for number, text in enumerate(texts, 1) if text.strip())
 
 

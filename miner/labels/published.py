@@ -4,9 +4,9 @@ import re
 import unicodedata
 from typing import Any
 
+from miner.antecedents.window import Span
 from miner.labels.records import Record, UnplacedError
 from miner.parsing.base import straighten
-from miner.sluices.window import Span
 from miner.syntax.spelling import plain, rough_tokens
 
 
@@ -39,7 +39,12 @@ class _Context:
         if not found:
             raise UnplacedError(f"{text!r} is not in its context")
         found = [r for r in found if self._fills_lines(r)] or [r for r in found if r.start not in shunned] or found
-        return min(found, key=lambda r: (abs(self.places[r.start][0] - self.at + 0.4), -r.start))
+        return min(found, key=self._remoteness)
+
+    def _remoteness(self, characters: range) -> tuple[float, int]:
+        """From the sluice. The line before it is nearer than the line after; within a line, the later the nearer."""
+        line, _ = self.places[characters.start]
+        return abs(line - self.at + 0.4), -characters.start
 
     def _fills_lines(self, characters: range) -> bool:
         """Whether only punctuation, such as a speaker's dash, is left of the lines that they touch."""
@@ -68,40 +73,41 @@ def santa_cruz(fields: dict[str, Any]) -> Record:
     before, after = ([line["string"] for line in fields.get(side) or []] for side in ("before", "after"))
     context = _Context([*before, match["sentence"]["string"], *after], len(before))
     within = context.own_sentence()
-    if (phrase := (match.get("govVP") or {}).get("string")) and _squeezed(match["sluice"]["string"]) in _squeezed(
-        phrase
-    ):
-        within = context.find(phrase, within)
-    remnant = context.spans(context.find(match["sluice"]["string"], within))[0]
-
-    def marked(annotation: dict[str, Any]) -> tuple[Span, ...]:
-        spans = []
-        for tag in annotation.get("tags", {}).get("Antecedent") or []:
-            offsets = tag.get("offsets") or []
-            for offset in [offsets] if isinstance(offsets, dict) else offsets:
-                line, start, end = offset["lineText"], float(offset["start"]), float(offset["end"])
-                if not (0 <= start < len(line) and start <= end):
-                    raise UnplacedError(f"characters {start:g} to {end:g} are not in {line!r}")
-                start, end = int(start), int(min(end, len(line)))
-                if _squeezed(line) and _squeezed(line) in context.text:
-                    spans += context.spans(
-                        context.find(line)[len(_squeezed(line[:start])) : len(_squeezed(line[:end]))]
-                    )
-                else:
-                    spans += context.spans(context.find(line[start:end]))
-            if not offsets and tag.get("text"):
-                spans += context.spans(context.find(tag["text"]))
-        return tuple(sorted(spans))
-
+    sluice, verb_phrase = match["sluice"]["string"], (match.get("govVP") or {}).get("string")
+    if verb_phrase and _squeezed(sluice) in _squeezed(verb_phrase):
+        within = context.find(verb_phrase, within)
+    remnant = context.spans(context.find(sluice, within))[0]
     month = re.search(r"(?:19|20)\d\d[01]\d", str(metadata["file"]))
     return Record(
         "_".join(str(metadata[key]) for key in ("file", "line", "treeNode")),
         context.sentences,
         remnant,
-        [marked(annotation) for annotation in fields.get("annotations") or []],
+        [_marked(context, annotation) for annotation in fields.get("annotations") or []],
         month=month[0] if month else None,
         free_spans=True,
     )
+
+
+def _marked(context: _Context, annotation: dict[str, Any]) -> tuple[Span, ...]:
+    """One annotator's antecedent."""
+    spans = []
+    for mark in annotation.get("tags", {}).get("Antecedent") or []:
+        offsets = mark.get("offsets") or []
+        for offset in [offsets] if isinstance(offsets, dict) else offsets:
+            spans += context.spans(_characters(context, offset))
+        if not offsets and mark.get("text"):
+            spans += context.spans(context.find(mark["text"]))
+    return tuple(sorted(spans))
+
+
+def _characters(context: _Context, offset: dict[str, Any]) -> range:
+    line, start, end = offset["lineText"], float(offset["start"]), float(offset["end"])
+    if not (0 <= start < len(line) and start <= end):
+        raise UnplacedError(f"characters {start:g} to {end:g} are not in {line!r}")
+    start, end = int(start), int(min(end, len(line)))
+    if _squeezed(line) and _squeezed(line) in context.text:
+        return context.find(line)[len(_squeezed(line[:start])) : len(_squeezed(line[:end]))]
+    return context.find(line[start:end])
 
 
 def opensubtitles(fields: dict[str, Any], record_id: str) -> Record:

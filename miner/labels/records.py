@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from miner.sluices.window import Span
+from miner.antecedents.window import Span
 
 
 class UnplacedError(ValueError):

@@ -2,27 +2,29 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
+from miner.antecedents.features.matrix import feature_matrix
+from miner.antecedents.pmi import PmiTable
+from miner.antecedents.window import Ranking, Window
 from miner.jit import Array
-from miner.pmi import PmiTable
-from miner.sluices.features import NAMES, paper_features
-from miner.sluices.window import Ranking, Window
 
 
 @dataclass(frozen=True, eq=False)
 class Model(ABC):
     kind: str
     pmi: PmiTable
+    feature_names: tuple[str, ...]  # those it was trained with, whatever has been added since
 
-    @property
-    def feature_names(self) -> tuple[str, ...]:
-        return NAMES
+    @classmethod
+    def restored(cls, parameters: dict[str, Any], arrays: dict[str, Array], **common: Any) -> Self:
+        """From what `parameters` and `arrays` gave, and the three fields above."""
+        return cls(**common, **parameters)
 
     def features(self, window: Window) -> Array:
-        return table_features(window, self.pmi)
+        return feature_matrix(window, self.pmi, self.feature_names)
 
     @abstractmethod
     def score(self, window: Window, features: Array) -> Array:
@@ -46,7 +48,8 @@ class Model(ABC):
         scores = self.score(window, features) if len(features) else np.empty(0)
         order = np.argsort(-scores, kind="stable")
         confidence = self.confidence(scores[order]) if len(order) else None
-        return Ranking([window.span(k) for k in order], scores[order], features[order], self.feature_names, confidence)
+        spans = [window.candidates[k] for k in order]
+        return Ranking(spans, scores[order], features[order], self.feature_names, confidence)
 
     def explain(self, window: Window) -> list[tuple[str, float]]:
         """What the winner's score would lose with each of the runner-up's feature values, most telling first."""
@@ -60,9 +63,5 @@ class Model(ABC):
             changed = features.copy()
             changed[winner, f] = features[runner_up, f]
             gains[self.feature_names[f]] = float(scores[winner] - self.score(window, changed)[winner])
-        return sorted(((name, gain) for name, gain in gains.items() if abs(gain) >= 0.005), key=lambda g: -abs(g[1]))
-
-
-def table_features(window: Window, pmi: PmiTable) -> Array:
-    flat = window.flat
-    return paper_features(flat.tokens, flat.starts, np.array(window.remnant), window.candidates, *pmi.arrays)
+        telling = [name for name, gain in gains.items() if abs(gain) >= 0.005]
+        return [(name, gains[name]) for name in sorted(telling, key=lambda name: -abs(gains[name]))]

@@ -1,4 +1,4 @@
-"""`fast`, gradient-boosted trees over all the features; and `best`, which joins them with an encoder."""
+"""`fast`: gradient-boosted trees over all the features."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,41 +6,39 @@ from typing import Any
 
 import numpy as np
 
-from miner.jit import Array, allocating_kernel
-from miner.models.base import Model, table_features
-from miner.models.encoder import Encoder
-from miner.pmi import PmiTable
-from miner.sluices import features, rich_features
-from miner.sluices.window import Window
+from miner.antecedents.window import Window
+from miner.jit import Array, Fields, allocating_kernel, inlined_kernel, record_type
+from miner.models.base import Model
 
-NAMES = (*features.NAMES, *rich_features.NAMES)
-CATEGORICAL = np.array([name.endswith("_kind") for name in NAMES])
-ENCODER_SHARE = 0.25  # chosen by likelihood, on the records that chose the trees' settings
-
-
-def all_features(window: Window, pmi: PmiTable) -> Array:
-    flat = window.flat
-    rich = rich_features.rich_features(flat.tokens, flat.starts, np.array(window.remnant), window.candidates)
-    return np.hstack([table_features(window, pmi), rich])
+_LEAF = -1
+_NODE = record_type(
+    feature=np.int32,  # its column, or _LEAF
+    is_categorical=np.bool_,
+    left=np.int32,
+    right=np.int32,
+    categories=np.int64,  # those that go left, as bits
+    value=np.float64,  # a leaf's, or the most that goes left
+)
 
 
 @allocating_kernel
-def tree_sums(rows: Array, roots: Array, nodes: Array, values: Array, categorical: Array) -> Array:
-    """Each row's leaves, added up.
-
-    nodes is int64[n, 4]: feature (-1 for a leaf), left, right, and the categories that go left, as bits.
-    values holds thresholds and leaves.
-    """
-    sums = np.zeros(len(rows))
+def _tree_sums(features: Array, roots: Array, nodes: Array) -> Array:
+    """Each candidate's leaves, added up."""
+    sums = np.zeros(len(features))
     for root in roots:
-        for k in range(len(rows)):
-            n = root
-            while nodes[n, 0] >= 0:
-                value = rows[k, nodes[n, 0]]
-                left = nodes[n, 3] >> int(value) & 1 == 1 if categorical[nodes[n, 0]] else value <= values[n]
-                n = nodes[n, 1] if left else nodes[n, 2]
-            sums[k] += values[n]
+        for k in range(len(features)):
+            node = nodes[root]
+            while node.feature != _LEAF:
+                node = nodes[node.left if _goes_left(node, features[k, node.feature]) else node.right]
+            sums[k] += node.value
     return sums
+
+
+@inlined_kernel
+def _goes_left(node: Fields, value: float) -> bool:
+    if node.is_categorical:
+        return node.categories & (1 << int(value)) != 0
+    return value <= node.value
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,33 +47,27 @@ class Boosted(Model):
     trees: list[Any]
     calibration: tuple[float, float]  # slope and intercept, on the winner's log odds
 
-    @property
-    def feature_names(self) -> tuple[str, ...]:
-        return NAMES
-
-    def features(self, window: Window) -> Array:
-        return all_features(window, self.pmi)
-
     @cached_property
-    def _flat(self) -> tuple[Array, Array, Array]:
-        nodes: list[tuple[int, int, int, int]] = []
-        values: list[float] = []
+    def _flat(self) -> tuple[Array, Array]:
+        """The trees' roots, as places among their nodes; and those, as _NODE records."""
+        nodes: list[tuple[int, bool, int, int, int, float]] = []
 
         def add(tree: Any) -> int:
-            node, value = (-1, 0, 0, 0), tree
-            if isinstance(tree, list):
-                name, test, left, right = tree
-                categories, value = (test, 0.0) if isinstance(test, list) else ((), test)
-                node = NAMES.index(name), add(left), add(right), sum(1 << category for category in categories)
-            nodes.append(node)
-            values.append(value)
+            match tree:
+                case [name, list(categories), left, right]:
+                    bits = sum(1 << category for category in categories)
+                    nodes.append((self.feature_names.index(name), True, add(left), add(right), bits, 0.0))
+                case [name, threshold, left, right]:
+                    nodes.append((self.feature_names.index(name), False, add(left), add(right), 0, threshold))
+                case value:
+                    nodes.append((_LEAF, False, 0, 0, 0, value))
             return len(nodes) - 1
 
         roots = np.array(list(map(add, self.trees)), np.int64)
-        return roots, np.array(nodes, np.int64).reshape(-1, 4), np.array(values, np.float64)
+        return roots, np.array(nodes, _NODE)
 
     def score(self, window: Window, features: Array) -> Array:
-        return tree_sums(features, *self._flat, CATEGORICAL)
+        return _tree_sums(features, *self._flat)
 
     def confidence(self, scores: Array) -> float:
         slope, intercept = self.calibration
@@ -88,19 +80,3 @@ class Boosted(Model):
 def log_odds(scores: Array) -> float:
     """Of the first against the rest. It is capped, since a lone candidate may still be wrong."""
     return float(min(scores[0] - np.logaddexp.reduce(scores[1:]), 5))
-
-
-@dataclass(frozen=True, eq=False)
-class Joined(Boosted):
-    encoder: Encoder
-
-    def score(self, window: Window, features: Array) -> Array:
-        """The encoder shifts chances among the candidates in its view, and leaves their total as the trees have it."""
-        scores, encoded = super().score(window, features), self.encoder.score(window)
-        seen = ~np.isnan(encoded)
-        mixed = (1 - ENCODER_SHARE) * scores[seen] + ENCODER_SHARE * encoded[seen]
-        scores[seen] = mixed - np.logaddexp.reduce(mixed) + np.logaddexp.reduce(scores[seen]) if seen.any() else mixed
-        return scores
-
-    def arrays(self) -> dict[str, Array]:
-        return self.encoder.arrays()

@@ -6,13 +6,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from miner.antecedents.window import Window
 from miner.jit import Array
 from miner.parsing.base import straighten
-from miner.sluices.window import Window
 from miner.syntax.spelling import plain
 
 MOST_PIECES = 256
 _SHORT = 12  # tokens; a sentence this short is often passed over for the one before it
+_MOST_AFTER = 60  # tokens after the remnant
+
+
+class _Word(NamedTuple):
+    text: str
+    sentence: int
+    token: int = -1  # for a mark of ours
 
 
 class View(NamedTuple):
@@ -35,16 +42,24 @@ def view_of(window: Window, tokenizer: Any) -> View:
     """A [MASK] stands for the missing clause. If there is too much text, its beginning goes."""
     at, _, end = window.remnant
     back = 2 if at and len(window.sentences[at - 1]) < _SHORT else 1
-    words: list[tuple[str, int, int]] = []
+    words: list[_Word] = []
     for n in range(max(at - back, 0), at + 1):
-        own = [(straighten(plain(word)), n, i) for i, word in enumerate(window.sentences[n].words())]
-        words += [*own[:end], ("[MASK]", n, -1), *own[end : end + 60]] if n == at else own
-        words.append(("[SEP]", n, -1))
-    encoded = [tokenizer.encode(text, add_special_tokens=False) for text, _, _ in words]
-    flat = [(piece, n, i) for (_, n, i), word in zip(words, encoded, strict=True) for piece in word.ids[:4] or [0]]
-    flat = [(tokenizer.token_to_id("[CLS]"), -1, -1), *flat[1 - MOST_PIECES :]]
-    places = {(n, i): place for place, (_, n, i) in reversed(list(enumerate(flat)))}
-    return View([piece for piece, _, _ in flat], [int(n == at) for _, n, _ in flat], places)
+        own = [_Word(straighten(plain(text)), n, i) for i, text in enumerate(window.sentences[n].words())]
+        if n == at:
+            own = [*own[:end], _Word("[MASK]", n), *own[end : end + _MOST_AFTER]]
+        words += [*own, _Word("[SEP]", n)]
+    pieces = [(piece, word) for word in words for piece in _pieces(word.text, tokenizer)]
+    view = View([tokenizer.token_to_id("[CLS]")], [0], {})
+    for piece, word in pieces[1 - MOST_PIECES :]:
+        view.places.setdefault((word.sentence, word.token), len(view.pieces))
+        view.pieces.append(piece)
+        view.types.append(1 if word.sentence == at else 0)
+    return view
+
+
+def _pieces(word: str, tokenizer: Any) -> list[int]:
+    """At least one, and at most four."""
+    return tokenizer.encode(word, add_special_tokens=False).ids[:4] or [0]
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +84,7 @@ class Encoder:
         """For each candidate; NaN for those out of view."""
         session, tokenizer = self._runtime
         view = view_of(window, tokenizer)
-        spans = [view.span(window, *candidate) for candidate in window.candidates.tolist()]
+        spans = [view.span(window, *candidate) for candidate in window.candidates]
         scores = np.full(len(spans), np.nan)
         if seen := [span for span in spans if span]:
             inputs = {"pieces": [view.pieces], "types": [view.types], "spans": [(0, *span) for span in seen]}

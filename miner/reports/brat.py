@@ -3,7 +3,7 @@
 import pyarrow as pa
 
 from miner.errors import MinerError
-from miner.files import Location
+from miner.io.locations import Location
 from miner.labels.brat import token_places
 from miner.reports.selection import context_of
 
@@ -29,7 +29,7 @@ def write_brat(sluices: pa.Table, folder: Location) -> None:
         for number, (entity, column) in enumerate(_ENTITIES.items(), 1):
             if row[column] is not None:
                 own = places[row["sentence" if entity == "Sluice" else "antecedent_sentence"] - first]
-                start, end = own[row[f"{column}_start"]][0], own[row[f"{column}_end"] - 1][1]
+                (start, _), (_, end) = own[row[f"{column}_start"]], own[row[f"{column}_end"] - 1]
                 annotations.append(f"T{number}\t{entity} {start} {end}\t{text[start:end]}\n")
         annotations.append(f"A1\tMonth T1 {month}\n")
         annotations.append(f"#1\tAnnotatorNotes T1\t{row['date'] or _UNDATED} {' '.join(row['doc_id'].split())}\n")

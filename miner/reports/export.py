@@ -8,7 +8,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from miner.files import Location
+from miner.io.locations import Location
 
 # What a spreadsheet would take for a formula, a number, a date or a truth value
 _NOT_READ_AS_TEXT = re.compile(
@@ -29,7 +29,8 @@ def write_csv(sluices: pa.Table, output: Location, delimiter: str) -> None:
         for n, batch in enumerate(sluices.to_batches(10_000) or [sluices]):
             text = io.StringIO()
             writer = csv.writer(text, delimiter=delimiter)
-            writer.writerows([sluices.column_names] * (n == 0))
+            if n == 0:
+                writer.writerow(sluices.column_names)
             writer.writerows(map(_cell, row.values()) for row in batch.to_pylist())
             stream.write(text.getvalue().encode())
 

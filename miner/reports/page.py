@@ -8,9 +8,10 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from miner import tables
-from miner.files import Location
-from miner.pmi import with_npmi
+from miner.antecedents.pmi import with_npmi
+from miner.io import tables
+from miner.io.locations import Location
+from miner.io.run_record import is_complete
 from miner.reports.selection import Selection, context_of, read_sluices
 
 MOST_HITS = 20_000
@@ -25,16 +26,15 @@ def page(folder: Location, most_hits: int) -> str:
     shown = Selection(sample=most_hits).of(sluices)
     words = _words(folder)
     candidates = _candidates(folder, shown["sluice_id"])
-    pairs = (
-        sluices.filter(pc.field("governor").is_valid()).group_by(["wh_type", "governor"]).aggregate([([], "count_all")])
-    )
+    embedded = sluices.filter(pc.field("governor").is_valid())
+    pairs = embedded.group_by(["wh_type", "governor"]).aggregate([([], "count_all")])
     ties = {"Words that embed sluices": with_npmi(pairs.rename_columns({"count_all": "count"}))}
     if (folder / "pmi" / "pmi-all.parquet").exists():
         ties["Predicates of overt WH-phrases"] = tables.read(folder / "pmi")
     data = {
         "total": len(sluices),
         "tokens": words["source"].total(),
-        "finished": tables.is_complete(folder / "resolve.json"),
+        "finished": is_complete(folder / "resolve.json"),
         "hits": [_hit(row, candidates[row["sluice_id"]]) for row in shown.to_pylist()],
         "rates": {
             name: _rates(sluices[name], words.get(name), words["source"].total())
@@ -57,12 +57,8 @@ def _words(folder: Location) -> dict[str, Counter[Any]]:
         documents = tables.read(part, ["source", "date", "tokens"])
         documents = documents.append_column("year", pc.year(documents["date"]))
         for name, total in totals.items():
-            total.update(
-                {
-                    row[name]: row["tokens_sum"]
-                    for row in documents.group_by(name).aggregate([("tokens", "sum")]).to_pylist()
-                }
-            )
+            for row in documents.group_by(name).aggregate([("tokens", "sum")]).to_pylist():
+                total[row[name]] += row["tokens_sum"]
     return totals
 
 
@@ -70,12 +66,10 @@ def _candidates(folder: Location, ids: pa.ChunkedArray) -> dict[str, list[Any]]:
     found = defaultdict(list)
     wanted = pc.field("sluice_id").isin(ids.combine_chunks()) & (pc.field("rank") <= MOST_CANDIDATES)
     for part in tables.parts(folder / "candidates"):
-        for row in (
-            tables.read(part, ["sluice_id", "rank", "score", "sentence", "start", "end"]).filter(wanted).to_pylist()
-        ):
-            found[row["sluice_id"]].append(
-                (row["rank"], round(row["score"], 2), row["sentence"], row["start"], row["end"])
-            )
+        rows = tables.read(part, ["sluice_id", "rank", "score", "sentence", "start", "end"]).filter(wanted)
+        for row in rows.to_pylist():
+            candidate = row["rank"], round(row["score"], 2), row["sentence"], row["start"], row["end"]
+            found[row["sluice_id"]].append(candidate)
     return found
 
 
@@ -92,18 +86,16 @@ def _hit(row: dict[str, Any], candidates: list[Any]) -> dict[str, Any]:
 def _rates(values: pa.ChunkedArray, sizes: Counter[Any] | None, whole: int) -> list[tuple[str, float, int]]:
     """Each value's label, sluices per million tokens of its share of the corpus, and count."""
     counts = Counter(values.to_pylist())
-    order = sorted(sizes, key=str) if sizes else [value for value, _ in counts.most_common()]
-    return [(str(v or "unknown"), 1e6 * counts[v] / max(sizes[v] if sizes else whole, 1), counts[v]) for v in order]
+    tokens = {value: whole for value, _ in counts.most_common()}
+    if sizes:
+        tokens = {value: sizes[value] for value in sorted(sizes, key=str)}
+    return [(str(value or "unknown"), 1e6 * counts[value] / max(n, 1), counts[value]) for value, n in tokens.items()]
 
 
 def _closest(pmi: pa.Table) -> dict[str, list[tuple[str, float, int]]]:
     common = pmi.filter(pc.field("count") >= _FEWEST_FOR_A_TIE)
     closest = defaultdict(list)
-    for row in (
-        (common or pmi)
-        .filter(pc.field("npmi") > 0)
-        .sort_by([("npmi", "descending"), ("governor", "ascending")])
-        .to_pylist()
-    ):
+    attracted = (common or pmi).filter(pc.field("npmi") > 0)
+    for row in attracted.sort_by([("npmi", "descending"), ("governor", "ascending")]).to_pylist():
         closest[row["wh_type"]].append((row["governor"], row["npmi"], row["count"]))
     return {wh: own[:5] for wh, own in sorted(closest.items())}

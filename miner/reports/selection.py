@@ -8,9 +8,9 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from miner import tables
 from miner.errors import MinerError
-from miner.files import Location
+from miner.io import tables
+from miner.io.locations import Location
 
 STRATA = ("wh_type", "sluice_type", "governor", "kind", "source", "year")
 
@@ -45,23 +45,17 @@ class Selection:
             raise MinerError("--stratify divides a sample: add --sample N.")
         for name in ("wh_type", "governor", "kind", "source", "year"):
             if wanted := getattr(self, name):
-                sluices = sluices.filter(
-                    (pc.field(name) if name == "year" else pc.utf8_lower(pc.field(name))).isin(wanted)
-                )
+                column = pc.field(name) if name == "year" else pc.utf8_lower(pc.field(name))
+                sluices = sluices.filter(column.isin(wanted))
         confidence = pc.coalesce(pc.field("confidence"), 0.0)
-        sluices = sluices.filter(
-            (confidence >= (self.min_confidence or 0.0))
-            & (confidence <= (1.0 if self.max_confidence is None else self.max_confidence))
-        )
+        if self.min_confidence is not None:
+            sluices = sluices.filter(confidence >= self.min_confidence)
+        if self.max_confidence is not None:
+            sluices = sluices.filter(confidence <= self.max_confidence)
         if self.search:
-            texts = (sluices[name] for name in ("context_before", "sentence_text", "context_after"))
-            # As on the page, "don't know" finds the tokens "do n't know".
-            pattern = r"[\s\xa0]*".join(
-                "['’]" if c in "'’" else f"\\x{{{ord(c):x}}}" for c in "".join(self.search.split())
-            )
-            sluices = sluices.filter(
-                pc.match_substring_regex(pc.binary_join_element_wise(*texts, " "), pattern, ignore_case=True)
-            )
+            parts = (sluices[name] for name in ("context_before", "sentence_text", "context_after"))
+            text = pc.binary_join_element_wise(*parts, " ")
+            sluices = sluices.filter(pc.match_substring_regex(text, _pattern(self.search), ignore_case=True))
         return sluices.take(pa.array(self._sampled(sluices), pa.int64())) if self.sample else sluices
 
     def _sampled(self, sluices: pa.Table) -> list[int]:
@@ -72,6 +66,12 @@ class Selection:
             strata[tuple(row.values())].append((lot, n))
         turns = sorted((turn, *drawn) for own in strata.values() for turn, drawn in enumerate(sorted(own)))
         return sorted(n for _, _, n in turns[: self.sample])
+
+
+def _pattern(search: str) -> str:
+    """As on the page, "don't know" finds the tokens "do n't know"."""
+    characters = ("['’]" if c in "'’" else f"\\x{{{ord(c):x}}}" for c in search if not c.isspace())
+    return r"[\s\xa0]*".join(characters)
 
 
 def context_of(row: dict[str, Any]) -> tuple[list[str], int]:

@@ -6,18 +6,20 @@ from miner.jit import Array, allocating_kernel, kernel
 from miner.syntax import rel, tag
 from miner.syntax.lexicon import REPORTING, SUBORDINATORS, WH_WORDS
 from miner.syntax.tokens import child, is_predicate, related, says, seek, skip, tagged
+from miner.syntax.trees import EXTENT
 
 
 @allocating_kernel
 def subtree_spans(s: Array) -> Array:
-    """int64[n, 2]: the span of each token and its dependents."""
-    spans = np.empty((len(s), 2), np.int64)
+    """EXTENT[n]: the span of each token and its dependents."""
+    spans = np.empty(len(s), EXTENT)
     for i in range(len(s)):
-        spans[i, 0], spans[i, 1] = i, i + 1
+        spans[i].start, spans[i].end = i, i + 1
     for i in range(len(s)):
         above = s[i].head
         while above >= 0:
-            spans[above, 0], spans[above, 1] = min(spans[above, 0], i), max(spans[above, 1], i + 1)
+            spans[above].start = min(spans[above].start, i)
+            spans[above].end = max(spans[above].end, i + 1)
             above = s[above].head
     return spans
 
@@ -33,13 +35,13 @@ def _stands_apart(s: Array, i: int) -> bool:
 @kernel
 def _core(s: Array, spans: Array, head: int) -> tuple[int, int]:
     """A clause's span without the clauses that stand beside it."""
-    start, end = spans[head, 0], spans[head, 1]
+    start, end = spans[head].start, spans[head].end
     for i in range(len(s)):
         if s[i].head == head and _stands_apart(s, i):
             if i > head:
-                end = min(end, spans[i, 0])
+                end = min(end, spans[i].start)
             elif child(s, head, rel.ANY_SUBJECT) > i:
-                start = max(start, spans[i, 1])
+                start = max(start, spans[i].end)
     return start, end
 
 
@@ -51,11 +53,13 @@ def _after_opener(s: Array, start: int, head: int) -> int:
         subject = child(s, head, rel.ANY_SUBJECT)
         if word > start and subject <= word:
             return word
-        return max(word + 1, s[word].head + 1 if word < s[word].head < subject else 0)
+        noun = s[word].head
+        return noun + 1 if word < noun < subject else word + 1
     for i in range(start, min(start + 3, head)):
-        if (s[i].head == head and s[i].rel == rel.MARK and s[i].tag != tag.TO) or (says(s, i, "that") and i == start):
+        marks_clause = s[i].head == head and s[i].rel == rel.MARK and s[i].tag != tag.TO
+        if marks_clause or (i == start and says(s, i, "that")):
             return i + 1
-    return start + says(s, start, SUBORDINATORS)
+    return start + 1 if says(s, start, SUBORDINATORS) else start
 
 
 @kernel
@@ -64,8 +68,8 @@ def _with_understood_subject(s: Array, spans: Array, head: int) -> int:
     if related(s, head, rel.XCOMP) and child(s, head, rel.ANY_SUBJECT) < 0:
         noun = child(s, s[head].head, rel.OBJECT)
         if s[head].head < noun < head:
-            return spans[noun, 0]
-    return spans[head, 0]
+            return spans[noun].start
+    return spans[head].start
 
 
 @allocating_kernel
@@ -74,10 +78,10 @@ def dependency_clauses(s: Array) -> list[tuple[int, int]]:
     spans = subtree_spans(s)
     found = [(0, len(s))]
     for head in range(len(s)):
-        clausal = s[head].head < 0 or s[head].rel & rel.CLAUSAL or child(s, head, rel.ANY_SUBJECT) >= 0
+        clausal = s[head].head < 0 or related(s, head, rel.CLAUSAL) or child(s, head, rel.ANY_SUBJECT) >= 0
         if not clausal or not is_predicate(s, head):
             continue
-        whole = _with_understood_subject(s, spans, head), spans[head, 1]
+        whole = _with_understood_subject(s, spans, head), spans[head].end
         for start, end in (whole, _core(s, spans, head)):
             if (start, end) != whole or s[head].head >= 0:
                 start = skip(s, start, tag.PUNCTUATION | tag.CONJUNCTION, 1)
@@ -85,13 +89,15 @@ def dependency_clauses(s: Array) -> list[tuple[int, int]]:
             if start <= head < end:
                 found.append((start, end))
                 if s[head].head < 0:  # trees differ on whether an opening "But" is part of the first clause
-                    found.append((0 if skip(s, 0, tag.PUNCTUATION | tag.CONJUNCTION, 1) == start else start, end))
+                    opens_sentence = start == skip(s, 0, tag.PUNCTUATION | tag.CONJUNCTION, 1)
+                    found.append((0 if opens_sentence else start, end))
                 else:
                     found.append((min(_after_opener(s, start, head), head), end))
     for i in range(1, len(s) - 3):
         # What follows "said" or a colon is nearly always a clause, even where the parser broke it up.
         start = skip(s, i + 1, tag.QUOTE, 1)
-        start += says(s, start, "that")
+        if says(s, start, "that"):
+            start += 1
         opens = says(s, i, ":") or (says(s, i, REPORTING) and tagged(s, i, tag.VERB))
         if opens and tagged(s, start, tag.NOUN_PHRASE) and seek(s, start, tag.FINITE, 1) < len(s):
             found.append((start, len(s)))

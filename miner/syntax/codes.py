@@ -1,11 +1,17 @@
 """Words and labels as integers, and sets of them that kernels can search."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 import numpy as np
 
-from miner.jit import Array, inlined_kernel
+from miner.jit import Array, inlined_kernel, record_type
+
+_SLOT = record_type(key=np.int64, value=np.int64)
+_CAPITAL_A, _CAPITAL_Z, _APOSTROPHE = b"AZ'"
+_TO_LOWER_CASE = ord("a") - ord("A")
+_CURLY_APOSTROPHE = tuple("’".encode())
 
 
 def _hash(data: Any, start: int, end: int) -> int:
@@ -13,11 +19,13 @@ def _hash(data: Any, start: int, end: int) -> int:
     value = 0x4BF29CE484222325
     i = start
     while i < end:
-        byte = data[i] + 0
-        if byte == 0xE2 and i + 2 < end and data[i + 1] == 0x80 and data[i + 2] == 0x99:
-            byte = 39
+        byte = int(data[i])
+        if _CAPITAL_A <= byte <= _CAPITAL_Z:
+            byte += _TO_LOWER_CASE
+        if byte == _CURLY_APOSTROPHE[0] and i + 2 < end and (data[i], data[i + 1], data[i + 2]) == _CURLY_APOSTROPHE:
+            byte = _APOSTROPHE
             i += 2
-        value = ((value ^ (byte + 32 * (65 <= byte <= 90))) * 0x100000001B3) & 0x7FFFFFFFFFFFFFFF
+        value = ((value ^ byte) * 0x100000001B3) & 0x7FFFFFFFFFFFFFFF
         i += 1
     return max(value, 1)
 
@@ -31,20 +39,22 @@ def code(word: str) -> int:
 
 
 def table(groups: Mapping[int, str]) -> Array:
-    """A hash table, int64[slots, 2], from each of the space-separated words to the number of its group.
+    """A hash table from each of the space-separated words to the number of its group.
 
     A small one is sparse, so that a look-up seldom has to branch.
     """
     values = {code(word): value for value, group in groups.items() for word in group.split()}
-    slots = np.zeros((1 << (len(values) * (16 if len(values) < 200 else 2)).bit_length(), 2), np.int64)
+    room = len(values) * (16 if len(values) < 200 else 2)
+    slots = np.zeros(2 ** room.bit_length(), _SLOT)
     for key, value in values.items():
         slot = key >> 20
-        while slots[slot % len(slots), 0]:
+        while slots[slot % len(slots)].key:
             slot += 1
         slots[slot % len(slots)] = key, value
     return slots
 
 
+@cache
 def words(group: str) -> Array:
     """A set of space-separated words."""
     return table({1: group})
@@ -55,6 +65,6 @@ def lookup(slots: Array, key: int) -> int:
     """The value of a code in a `table`, or 0."""
     mask = len(slots) - 1
     slot = (key >> 20) & mask
-    while slots[slot, 0] != key and slots[slot, 0] != 0:
+    while slots[slot].key != key and slots[slot].key != 0:
         slot = (slot + 1) & mask
-    return slots[slot, 1]
+    return slots[slot].value

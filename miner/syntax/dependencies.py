@@ -10,6 +10,7 @@ from miner.jit import Array, kernel
 from miner.syntax import rel, tag
 from miner.syntax.tokens import BE, child, dominates, related, tagged
 
+_ANY_RELATION = ~0
 _OF_THE_CLAUSE = rel.ANY_SUBJECT | rel.AUXILIARY | rel.MARK | rel.ADVERBIAL_CLAUSE | rel.PARATAXIS | rel.COORDINATOR
 
 
@@ -67,7 +68,7 @@ def _promote(s: Array, i: int, relation: int, moved: int) -> None:
     old = s[i].head
     s[i].head, s[i].rel = s[old].head, s[old].rel
     for j in range(len(s)):
-        if (s[j].head == old) & (s[j].rel & moved != 0):
+        if s[j].head == old and s[j].rel & moved:
             s[j].head = i
     s[old].head, s[old].rel = i, relation
 
@@ -79,7 +80,7 @@ def _lower_preposition(s: Array, i: int) -> None:
     if not related(s, head, rel.PREPOSITION) and not tagged(s, head, tag.PREPOSITION | tag.TO):
         s[i].rel = rel.OBLIQUE
         return
-    _promote(s, i, rel.MARK if clausal else rel.CASE, -1)
+    _promote(s, i, rel.MARK if clausal else rel.CASE, _ANY_RELATION)
     if clausal and s[i].rel == rel.PREPOSITION:
         s[i].rel = rel.ADVERBIAL_CLAUSE
 
@@ -101,7 +102,7 @@ def _lower_copula(s: Array, predicate: int) -> None:
     elif child(s, verb, rel.EXPLETIVE) >= 0 or _is_fronted_wh(s, predicate, verb):
         s[predicate].rel = rel.OBJECT
     else:
-        _promote(s, predicate, rel.COPULA, -1)
+        _promote(s, predicate, rel.COPULA, _ANY_RELATION)
 
 
 @kernel

@@ -34,7 +34,7 @@ def attach(s: Array, nodes: Array) -> None:
             if nodes[d].parent < n:
                 break
             if nodes[d].parent == n and heads[d] >= 0:
-                kinds[count] = s[heads[d]].tag << _SHIFT if nodes[d].label == WORD else nodes[d].label
+                kinds[count] = int(s[heads[d]].tag) << _SHIFT if nodes[d].label == WORD else nodes[d].label
                 if nodes[d].label == NP and tagged(s, nodes[d].end - 1, tag.POSSESSIVE):
                     kinds[count] = tag.POSSESSIVE << _SHIFT
                 daughters[count] = d
@@ -94,7 +94,8 @@ def _relation(label: int, kinds: Array, h: int, d: int, copular: bool) -> int:
     if kind & _COORDINATOR:
         return rel.COORDINATOR
     coordinated = d > h and _first(kinds[h:], _COORDINATOR) >= 0
-    if coordinated and (kind == kinds[h] or kind & (S | SBAR) != 0 and kinds[h] & (S | SBAR) != 0):
+    both_clauses = kind & (S | SBAR) != 0 and kinds[h] & (S | SBAR) != 0
+    if coordinated and (kind == kinds[h] or both_clauses):
         return rel.CONJUNCT
     if kind == PRN or (kind & (S | SBAR) and kinds[h] == S):
         return rel.PARATAXIS

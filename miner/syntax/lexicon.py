@@ -1,52 +1,17 @@
 """The word lists behind the rules. They hold word forms, so that they work before a sentence is tagged."""
 
-import re
-
 from miner.syntax.codes import words
-
-_IRREGULAR = {
-    "know": "knew known dunno",
-    "say": "said",
-    "tell": "told",
-    "see": "saw seen",
-    "understand": "understood",
-    "find": "found",
-    "forget": "forgot forgotten",
-    "show": "shown",
-    "hear": "heard",
-    "think": "thought",
-    "teach": "taught",
-    "learn": "learnt",
-    "prove": "proven",
-    "choose": "chose chosen",
-    "foresee": "foresaw foreseen",
-    "spell": "spelt",
-    "write": "wrote written",
-    "get": "got",
-    "make": "made",
-    "lay": "laid",
-}
-
-
-def inflected(verbs: str) -> str:
-    """Every form of each verb, and some that no one writes."""
-    forms = []
-    for verb in verbs.split():
-        stem = re.sub("(?<!e)e$", "", verb)
-        forms += [verb, verb + "s", verb + "es", stem + "ed", stem + "ing", verb + "d", _IRREGULAR.get(verb, "")]
-        forms += [verb[:-1] + "ies", verb[:-1] + "ied", verb + verb[-1] + "ed", verb + verb[-1] + "ing"]
-    return " ".join(forms)
-
+from miner.syntax.verbs import inflected
 
 WH_FORMS = "why how what which who whom whose when where"
 WH_WORDS = words(WH_FORMS)
 
-# Predicates that embed a question. The first kind can hardly do anything else with a WH-phrase.
-_ASKING = inflected(
+# Predicates that embed a question. The strong ones can hardly do anything else with a WH-phrase.
+_STRONG_VERBS = inflected(
     "know wonder remember recall recollect forget specify care matter understand figure decide determine guess "
     "imagine fathom comprehend ascertain pinpoint speculate elaborate inquire enquire ponder explain clarify "
 )
-_TELLING = inflected(
+_WEAK_VERBS = inflected(
     "say tell ask see show find learn hear think reveal disclose divulge indicate identify predict forecast foresee "
     "estimate calculate quantify gauge judge assess measure describe detail discuss state report confirm announce "
     "discover establish investigate examine explore study check verify prove demonstrate illustrate teach remind "
@@ -57,16 +22,17 @@ _TELLING = inflected(
     "admit acknowledge confess conceive picture envision contemplate muse dispute differ negotiate settle resolve"
 )
 OPEN_QUESTIONS = "unclear clear sure unsure certain uncertain unknown known obvious evident apparent mystery secret "
-_QUESTION_WORDS = OPEN_QUESTIONS + (
+_NOUNS_AND_ADJECTIVES = OPEN_QUESTIONS + (
     "curious aware unaware specific vague undecided unspecified irrelevant idea ideas clue clues notion inkling "
     "reason reasons explanation explanations indication indications sign word theory theories issue puzzled baffled "
-    "mystified confused loss details information knowledge understanding decision consensus agreement example examples"
+    "mystified confused loss details information knowledge understanding decision consensus agreement example examples "
+    "inquiries enquiries"
 )
-ASKING = words(_ASKING + " " + _QUESTION_WORDS)
-EMBEDDERS = words(f"{_ASKING} {_TELLING} {_QUESTION_WORDS}")
+STRONG_EMBEDDERS = words(f"{_STRONG_VERBS} {_NOUNS_AND_ADJECTIVES}")
+EMBEDDERS = words(f"{_STRONG_VERBS} {_WEAK_VERBS} {_NOUNS_AND_ADJECTIVES}")
 UNSETTLED = words(OPEN_QUESTIONS + "guess question debatable undecided undetermined irrelevant seen matter matters")
 KNOWING = words(inflected("know care"))
-TAKES_OBJECT = words(inflected("tell ask show teach remind inform advise"))
+DITRANSITIVES = words(inflected("tell ask show teach remind inform advise"))
 TAKES_ON = words(
     inflected("speculate elaborate comment agree disagree depend decide differ settle") + " clear unclear "
     "word details information decision consensus agreement vague specific theory theories idea ideas"
@@ -93,7 +59,7 @@ PIED_PIPED = words(
 PRECISION = words("just exactly precisely specifically roughly approximately")
 OPENERS = words("and but so or yet then well oh ah okay ok yes yeah no now still hey um uh really anyway sorry")
 VOCATIVES = words("hon honey dear darling sweetie sweetheart babe dude sir madam ma'am mom mum dad")
-INVERTING = words("do does did is are was were am 's 'd 're 'm have has had goes")
+INVERTED_VERBS = words("do does did is are was were am 's 'd 're 'm have has had goes")
 LINKING = words("is was 's are were remains remained seems seemed will would may might has had does did")
 
 LOCATIVE_PREPOSITIONS = words(

@@ -9,15 +9,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from miner.encoding import decode
-from miner.jit import Array, kernel
+from miner.io.decoding import decode
+from miner.jit import Array, kernel, record_type
 from miner.syntax import tag
 from miner.syntax.codes import code, code_at
 from miner.syntax.dependencies import break_cycles, normalize
 from miner.syntax.heads import attach
 from miner.syntax.tokens import AUXILIARY_FORMS, TOKEN, encode, relation
-from miner.syntax.trees import FAULTS, NODE, read_tree, tree_clauses
+from miner.syntax.trees import EXTENT, FAULTS, NODE, read_tree, tree_clauses
 
+BOUND = record_type(token=np.int64, byte=np.int64, clause=np.int64)  # where a sentence starts in `Sentences`
 _SPACE = re.compile(r"\s")
 _AUXILIARIES = {code(lemma): lemma for lemma in AUXILIARY_FORMS}
 
@@ -42,14 +43,14 @@ class BadSentenceError(ValueError):
 class Sentence:
     tokens: Array  # TOKEN[n]
     text: Array  # uint8: the words and lemmas
-    clauses: Array  # int32[k, 2]: spans of the tree's sentence-level nodes; none without a tree
+    clauses: Array  # EXTENT[k]: spans of the tree's sentence-level nodes; none without a tree
 
     @classmethod
     def of(cls, words: Sequence[Word], tree: str = "") -> "Sentence":
         """From words with dependencies in any known scheme, or a bracketed tree, or both."""
         tokens, text = _encoded(words)
         brackets = np.frombuffer(bytearray(tree.encode(errors="replace")), np.uint8)
-        nodes, clauses = np.empty(tree.count("("), NODE), np.empty((tree.count("("), 2), np.int32)
+        nodes, clauses = np.empty(tree.count("("), NODE), np.empty(tree.count("("), EXTENT)
         count = add_syntax(tokens, text, brackets, nodes, clauses)
         if count < 0:
             raise BadSentenceError(FAULTS[count])
@@ -63,14 +64,14 @@ class Sentence:
         if not all(0 <= start <= end <= len(words) for start, end in clauses):
             raise BadSentenceError("a clause lies outside it")
         break_cycles(tokens)
-        return cls(tokens, text, np.array(clauses, np.int32).reshape(-1, 2))
+        return cls(tokens, text, np.array(list(map(tuple, clauses)), EXTENT))
 
     def __len__(self) -> int:
         return len(self.tokens)
 
     @cached_property
     def _words(self) -> list[str]:
-        text, starts, ends = self.text.tobytes(), self.tokens["text"].tolist(), self.tokens["split"].tolist()
+        text, starts, ends = self.text.tobytes(), self.tokens["word_start"].tolist(), self.tokens["word_end"].tolist()
         return [decode(text[start:end]) for start, end in zip(starts, ends, strict=True)]
 
     def words(self, start: int = 0, end: int | None = None) -> list[str]:
@@ -84,7 +85,7 @@ class Sentence:
     def lemma(self, i: int) -> str:
         """In lower case."""
         token = self.tokens[i]
-        written = self.text[token["split"] : token["stop"]].tobytes()
+        written = self.text[token["word_end"] : token["lemma_end"]].tobytes()
         return _AUXILIARIES.get(token["lemma"]) or (decode(written) or self.string(i, i + 1)).lower()
 
     def characters(self, start: int, end: int) -> tuple[int, int] | tuple[None, None]:
@@ -104,35 +105,35 @@ class Sentences:
     tokens: Array
     text: Array
     clauses: Array
-    bounds: Array  # int64[3, n + 1]: where each sentence starts in the three arrays
+    bounds: Array  # BOUND[n + 1]
 
     @classmethod
     def of(cls, sentences: Iterable[Sentence]) -> "Sentences":
         """Each is copied as it comes, since a short one takes many times more memory on its own."""
         tokens, text, clauses = bytearray(), bytearray(), bytearray()
-        sizes = array("q", [0, 0, 0])
+        bounds = array("q", [0, 0, 0])
         for sentence in sentences:
             tokens += sentence.tokens.tobytes()
             text += sentence.text.tobytes()
             clauses += sentence.clauses.tobytes()
-            sizes.extend((len(sentence.tokens), len(sentence.text), len(sentence.clauses)))
+            bounds.extend((len(tokens) // TOKEN.itemsize, len(text), len(clauses) // EXTENT.itemsize))
         return cls(
             np.frombuffer(tokens, TOKEN),
             np.frombuffer(text, np.uint8),
-            np.frombuffer(clauses, np.int32).reshape(-1, 2),
-            np.ascontiguousarray(np.reshape(sizes, (-1, 3)).T).cumsum(axis=1),
+            np.frombuffer(clauses, EXTENT),
+            np.frombuffer(bounds, BOUND),
         )
 
     @property
     def starts(self) -> Array:
         """Where each sentence's tokens start, and the last one's end."""
-        return self.bounds[0]
+        return self.bounds["token"].copy()
 
     def __len__(self) -> int:
-        return self.bounds.shape[1] - 1
+        return len(self.bounds) - 1
 
     def __getitem__(self, i: int) -> Sentence:
-        tokens, text, clauses = (slice(*pair) for pair in self.bounds[:, i : i + 2].tolist())
+        tokens, text, clauses = map(slice, self.bounds[i].item(), self.bounds[i + 1].item())
         return Sentence(self.tokens[tokens], self.text[text], self.clauses[clauses])
 
     def __iter__(self) -> Iterator[Sentence]:
@@ -154,10 +155,12 @@ def _encoded(words: Sequence[Word]) -> tuple[Array, Array]:
 
 @kernel
 def _encode_all(s: Array, text: Array, edges: Array) -> None:
+    """The text has each token's word, lemma, tag and relation in turn, and `edges` says where each starts."""
     for i in range(len(s)):
-        s[i].text, s[i].split, s[i].stop = edges[4 * i], edges[4 * i + 1], edges[4 * i + 2]
-        encode(s[i], text, code_at(text, edges[4 * i + 2], edges[4 * i + 3]))
-        s[i].rel = relation(text, edges[4 * i + 3], edges[4 * i + 4])
+        word_start, word_end, lemma_end, tag_end, relation_end = edges[4 * i : 4 * i + 5]
+        s[i].word_start, s[i].word_end, s[i].lemma_end = word_start, word_end, lemma_end
+        encode(s[i], text, code_at(text, lemma_end, tag_end))
+        s[i].rel = relation(text, tag_end, relation_end)
 
 
 @kernel

@@ -27,19 +27,21 @@ def unescaped(text: str) -> str:
 def spaces_after(tokens: Sequence[str]) -> list[bool]:
     """Whether a writer would put a space after each token."""
     spaces = [True] * len(tokens)
-    quoting = tokens.count('"') % 2 == 1 and tokens[0] != '"' and '"' in tokens[-2:]
+    quoting = tokens.count('"') % 2 == 1 and tokens[0] != '"' and '"' in tokens[-2:]  # since an earlier sentence
     for i, token in enumerate(tokens):
         if i and (_CLINGS_LEFT.fullmatch(token) or (token == '"' and quoting)):
             spaces[i - 1] = False
         if _CLINGS_RIGHT.fullmatch(token) or (token == '"' and not quoting) or i + 1 == len(tokens):
             spaces[i] = False
-        quoting ^= token == '"'
+        if token == '"':
+            quoting = not quoting
     return spaces
 
 
 def written(tokens: Sequence[str]) -> str:
     """Tokens as running text."""
-    return "".join(plain(token) + " " * space for token, space in zip(tokens, spaces_after(tokens), strict=True))
+    pairs = zip(map(plain, tokens), spaces_after(tokens), strict=True)
+    return "".join(f"{token} " if spaced else token for token, spaced in pairs)
 
 
 def rough_tokens(text: str) -> list[str]:

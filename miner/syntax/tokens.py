@@ -3,30 +3,25 @@
 Every question may be asked of a place outside the sentence, so that rules need no bounds checks.
 """
 
-from typing import Any
-
 import numpy as np
-from numba.core import types
+from numba import types
 from numba.extending import overload
 
-from miner.jit import INLINED, Array, inlined_kernel, kernel
-from miner.syntax import rel, tag
+from miner.jit import INLINED, Array, Fields, inlined_kernel, kernel, record_type
+from miner.syntax import codes, rel, tag
 from miner.syntax.codes import code, code_at, lookup, table
 
-TOKEN = np.dtype(
-    [
-        ("word", np.int64),  # codes.code of the word
-        ("lemma", np.int64),
-        ("tag", np.int32),
-        ("rel", np.int32),
-        ("head", np.int32),  # within the sentence; -1 for a root and for punctuation
-        ("text", np.int32),  # in the sentence's bytes, the word is [text, split) and the lemma [split, stop)
-        ("split", np.int32),
-        ("stop", np.int32),
-        ("begin", np.int32),  # characters in the original document, or -1
-        ("end", np.int32),
-    ],
-    align=True,
+TOKEN = record_type(
+    word=np.int64,  # codes.code of the word
+    lemma=np.int64,
+    tag=np.int32,
+    rel=np.int32,
+    head=np.int32,  # within the sentence; -1 for a root and for punctuation
+    word_start=np.int32,  # in the sentence's bytes
+    word_end=np.int32,  # where the lemma starts
+    lemma_end=np.int32,
+    begin=np.int32,  # characters in the original document, or -1
+    end=np.int32,
 )
 
 AUXILIARY_FORMS = {
@@ -53,31 +48,36 @@ _SURE_TAGS = table(
         tag.QUESTION: "?",
     }
 )
-_SYMBOLS = tuple(b"#$%&@")
+_SYMBOLS, _STOPS = tuple(b"#$%&@"), tuple(b".!")
+
+
+@inlined_kernel
+def _is_letter(byte: int) -> bool:
+    return ord("a") <= byte <= ord("z") or ord("A") <= byte <= ord("Z")
 
 
 @inlined_kernel
 def _tag_of_word(text: Array, start: int, end: int, word: int) -> int:
     """The tag of punctuation or a conjunction, or 0. Taggers get even these wrong next to an ellipsis."""
     kind = lookup(_SURE_TAGS, word)
-    if kind or (end > start and 97 <= text[start] | 32 <= 122):
+    if kind or (end > start and _is_letter(text[start])):
         return kind
-    kind = tag.STOP if end > start and (text[start] == 46 or text[start] == 33) else tag.QUOTE
+    kind = tag.STOP if end > start and text[start] in _STOPS else tag.QUOTE
     for i in range(start, end):
         byte = text[i]
-        if byte > 127 or 97 <= (byte | 32) <= 122 or 48 <= byte <= 57 or byte in _SYMBOLS:
+        if byte > 127 or _is_letter(byte) or ord("0") <= byte <= ord("9") or byte in _SYMBOLS:
             return 0
-        if byte == 63:
+        if byte == ord("?"):
             kind = tag.QUESTION
     return kind
 
 
 @inlined_kernel
-def encode(token: Any, text: Array, penn: int) -> None:
+def encode(token: Fields, text: Array, penn: int) -> None:
     """Give a token whose text is in place its codes. `penn` is the code of its Penn Treebank tag."""
-    token.word = code_at(text, token.text, token.split)
-    token.lemma = code_at(text, token.split, token.stop) if token.stop > token.split else token.word
-    token.tag = _tag_of_word(text, token.text, token.split, token.word) or lookup(_TAGS, penn) or tag.OTHER
+    token.word = code_at(text, token.word_start, token.word_end)
+    token.lemma = code_at(text, token.word_end, token.lemma_end) if token.lemma_end > token.word_end else token.word
+    token.tag = _tag_of_word(text, token.word_start, token.word_end, token.word) or lookup(_TAGS, penn) or tag.OTHER
     if token.tag == tag.QUOTE and penn == CLOSING_QUOTE:  # only the tagger knows which way a straight quote faces
         token.word = CLOSING_QUOTE
     if token.tag & tag.VERB:  # Gigaword leaves the lemmas of auxiliaries inflected
@@ -96,15 +96,16 @@ def relation(data: Array, start: int, end: int) -> int:
 
 
 def says(s: Array, i: int, words: str | Array) -> bool:
-    """In kernels: whether token i is one of the words, given as a space-separated literal or as `codes.words`."""
-    raise TypeError("says() is for kernels only")
+    """Whether token i is one of the words, given as a space-separated literal or as `codes.words`."""
+    return 0 <= i < len(s) and lookup(codes.words(words) if isinstance(words, str) else words, s[i]["word"]) != 0
 
 
 @overload(says, prefer_literal=True, jit_options=INLINED)
 def _says(s, i, words):  # type: ignore[no-untyped-def]
+    """In a kernel, a literal's words become codes as it is compiled."""
     if isinstance(words, types.StringLiteral):
-        codes = tuple(map(code, words.literal_value.split()))
-        return lambda s, i, words: 0 <= i < len(s) and s[i].word in codes
+        wanted = tuple(map(code, words.literal_value.split()))
+        return lambda s, i, words: 0 <= i < len(s) and s[i].word in wanted
     if isinstance(words, types.Array):
         return lambda s, i, words: 0 <= i < len(s) and lookup(words, s[i].word) != 0
     return None
@@ -112,7 +113,8 @@ def _says(s, i, words):  # type: ignore[no-untyped-def]
 
 @kernel
 def tagged(s: Array, i: int, tags: int) -> bool:
-    return ((s[i].tag if 0 <= i < len(s) else tag.EDGE) & tags) != 0
+    own = s[i].tag if 0 <= i < len(s) else tag.EDGE
+    return (own & tags) != 0
 
 
 @kernel
@@ -132,6 +134,20 @@ def skip(s: Array, i: int, tags: int, step: int) -> int:
 def seek(s: Array, i: int, tags: int, step: int) -> int:
     """The first place from i on, in the direction of `step`, that has one of the tags, or else the sentence's edge."""
     return skip(s, i, ~tags, step)
+
+
+@kernel
+def count_tagged(s: Array, start: int, end: int, tags: int) -> int:
+    count = 0
+    for i in range(start, end):
+        if tagged(s, i, tags):
+            count += 1
+    return count
+
+
+@kernel
+def count_words(s: Array, start: int, end: int) -> int:
+    return count_tagged(s, start, end, ~tag.PUNCTUATION)
 
 
 @kernel

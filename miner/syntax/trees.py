@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from miner.jit import Array, kernel
+from miner.jit import Array, kernel, record_type
 from miner.limits import TREE_DEPTH
 from miner.syntax.codes import code_at, lookup, table
 
 # Nodes are in pre-order, so a parent comes before its children.
-NODE = np.dtype([("label", np.int32), ("start", np.int32), ("end", np.int32), ("parent", np.int32)], align=True)
+NODE = record_type(label=np.int32, start=np.int32, end=np.int32, parent=np.int32)
+EXTENT = record_type(start=np.int32, end=np.int32)  # of some tokens
 WORD, S, SBAR, VP, NP, PP, ADJP, ADVP, PRN, OTHER = (1 << n for n in range(10))
 _LABELS = table(
     {
@@ -53,7 +54,7 @@ def read_tree(data: Array, start: int, end: int, s: Array, text: Array, nodes: A
             node = nodes[count]
             node.start, node.parent = leaves, current
             if leaf_end > p:
-                while leaves < len(s) and s[leaves].split == s[leaves].text:  # an empty word has no leaf
+                while leaves < len(s) and s[leaves].word_end == s[leaves].word_start:  # an empty word has no leaf
                     leaves += 1
                 node.label, node.start = WORD, leaves
                 leaves += 1
@@ -76,7 +77,7 @@ def read_tree(data: Array, start: int, end: int, s: Array, text: Array, nodes: A
         return UNBALANCED
     if leaves == 0:
         return 0
-    while leaves < len(s) and s[leaves].split == s[leaves].text:
+    while leaves < len(s) and s[leaves].word_end == s[leaves].word_start:
         leaves += 1
     return count if leaves == len(s) else WRONG_LEAVES
 
@@ -85,9 +86,9 @@ def read_tree(data: Array, start: int, end: int, s: Array, text: Array, nodes: A
 def _leaf_end(data: Array, p: int, end: int, s: Array, text: Array, i: int) -> int:
     """Where the word at p ends, or p if there is none. Words may hold spaces, and brackets if the token does."""
     if i < len(s):
-        size = s[i].split - s[i].text
+        size = s[i].word_end - s[i].word_start
         same = 0
-        while same < size and p + size < end and data[p + same] == text[s[i].text + same]:
+        while same < size and p + size < end and data[p + same] == text[s[i].word_start + same]:
             same += 1
         if size and same == size and data[p + size] == _RIGHT:
             return p + size
@@ -98,10 +99,10 @@ def _leaf_end(data: Array, p: int, end: int, s: Array, text: Array, i: int) -> i
 
 @kernel
 def tree_clauses(nodes: Array, clauses: Array) -> int:
-    """Write the spans of the sentence-level nodes to `clauses`, int32[len(nodes), 2], and return their number."""
+    """Write the spans of the sentence-level nodes to `clauses`, EXTENT[len(nodes)], and return their number."""
     count = 0
     for node in nodes:
         if node.label & (S | SBAR) or node.parent < 0:
-            clauses[count, 0], clauses[count, 1] = node.start, node.end
+            clauses[count].start, clauses[count].end = node.start, node.end
             count += 1
     return count

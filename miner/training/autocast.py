@@ -1,7 +1,10 @@
 """Faster training on processors that multiply 16-bit floats."""
 
 import torch
+from llvmlite import binding
+
+_HAS_BFLOAT16 = bool(binding.get_host_cpu_features().get("avx512bf16"))
 
 
 def half_precision() -> torch.autocast:
-    return torch.autocast("cpu", enabled=torch.backends.mkldnn.is_available() and torch.cpu._is_avx512_bf16_supported())
+    return torch.autocast("cpu", enabled=_HAS_BFLOAT16 and torch.backends.mkldnn.is_available())

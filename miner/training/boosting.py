@@ -6,12 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from miner.antecedents.features.categories import is_categorical
+from miner.antecedents.features.matrix import FEATURES, feature_matrix
 from miner.extras import require
 from miner.jit import Array
 from miner.labels.examples import Example
 from miner.labels.folds import assign_folds
-from miner.models.boosted import CATEGORICAL, NAMES, Boosted, all_features, log_odds
-from miner.training.matrix import Matrix
+from miner.models.boosted import Boosted, log_odds
+from miner.training.matrix import Matrix, solvable
 from miner.training.recipe import Recipe
 
 # These and the records' weights were chosen on 1994-95 and a third of the dialogue.
@@ -35,44 +37,46 @@ _FEWEST_TO_CALIBRATE = 200  # records
 
 def train_boosted(recipe: Recipe, examples: Sequence[Example]) -> Boosted:
     """A first model, which has not seen a fifth of the records, shows how far its scores can be trusted."""
-    rows = {example: all_features(example.window, recipe.pmi) for example in examples if len(example.correct)}
+    rows = {
+        example: feature_matrix(example.window, recipe.pmi, FEATURES) for example in examples if len(example.correct)
+    }
 
     def fit(some: Sequence[Example]) -> list[Any]:
-        some = [example for example in some if example.correct.any()]
+        some = solvable(some)
         return dumped(fit_booster(Matrix.of(some, [rows[e] for e in some]), record_weights(some), recipe.seed))
 
     calibration = 1.0, 0.0
     if len({repr(example.record.sentences) for example in rows}) >= _FEWEST_TO_CALIBRATE:
         fold = assign_folds([example.record for example in rows], 5, recipe.seed)
-        trial = Boosted(recipe.kind, recipe.pmi, fit([e for e in rows if fold[e.record]]), calibration)
+        trial = Boosted(recipe.kind, recipe.pmi, FEATURES, fit([e for e in rows if fold[e.record]]), calibration)
         held_out = [(e, trial.score(e.window, rows[e])) for e in rows if not fold[e.record]]
         odds = [[log_odds(np.sort(scores)[::-1])] for _, scores in held_out]
         right = [example.correct[scores.argmax()] for example, scores in held_out]
         if len(set(right)) == 2:
             platt = require("sklearn.linear_model", "train").LogisticRegression().fit(odds, right)
             calibration = float(platt.coef_[0, 0]), float(platt.intercept_[0])
-    return Boosted(recipe.kind, recipe.pmi, fit(list(rows)), calibration)
+    return Boosted(recipe.kind, recipe.pmi, FEATURES, fit(list(rows)), calibration)
 
 
 def record_weights(examples: Sequence[Example]) -> Array:
     """A record's analyses are much alike, so each counts for less. Given candidates are the least noisy."""
     views = Counter(example.record for example in examples)
-    return np.array([(1 + example.window.given) * (3 / views[example.record]) ** 0.5 for example in examples])
+    weights = np.array([(3 / views[example.record]) ** 0.5 for example in examples])
+    return np.where([example.window.given for example in examples], 2 * weights, weights)
 
 
 def fit_booster(matrix: Matrix, weights: Array, seed: int) -> Any:
     lightgbm = require("lightgbm", "train")
-    wanted = matrix.correct / np.repeat(
-        np.add.reduceat(matrix.correct * 1.0, matrix.starts[:-1]), np.diff(matrix.starts)
-    )
-    weights = np.repeat(weights, np.diff(matrix.starts))
+    correct = np.where(matrix.correct, 1.0, 0.0)
+    wanted, weights = correct / matrix.spread(matrix.totals(correct)), matrix.spread(weights)
 
     def objective(scores: Array, data: Any) -> tuple[Array, Array]:
         chances = matrix.softmax(scores)
         return weights * (chances - wanted), weights * chances * (1 - chances) + 1e-6
 
     options = PARAMETERS | {"objective": objective, "seed": seed, "feature_pre_filter": False}
-    data = lightgbm.Dataset(matrix.features, wanted, categorical_feature=np.flatnonzero(CATEGORICAL).tolist())
+    categorical = [column for column, name in enumerate(FEATURES) if is_categorical(name)]
+    data = lightgbm.Dataset(matrix.features, wanted, categorical_feature=categorical)
     return lightgbm.train(options, data, ROUNDS)
 
 
@@ -82,6 +86,6 @@ def dumped(booster: Any) -> list[Any]:
             return round(node["leaf_value"], 6)
         test = node["threshold"]
         test = list(map(int, str(test).split("||"))) if node["decision_type"] == "==" else test
-        return [NAMES[node["split_feature"]], test, plain(node["left_child"]), plain(node["right_child"])]
+        return [FEATURES[node["split_feature"]], test, plain(node["left_child"]), plain(node["right_child"])]
 
     return [plain(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]]

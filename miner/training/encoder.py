@@ -3,6 +3,7 @@
 import hashlib
 import json
 import logging
+import math
 import random
 import tempfile
 import warnings
@@ -20,7 +21,9 @@ from miner.extras import require
 from miner.labels.examples import Example
 from miner.models import container
 from miner.models.encoder import Encoder, View, view_of
+from miner.models.ensemble import Ensemble
 from miner.training.autocast import half_precision
+from miner.training.boosting import train_boosted
 from miner.training.recipe import Recipe
 
 PRETRAINED = "sentence-transformers/all-MiniLM-L6-v2"
@@ -66,6 +69,18 @@ def pretrained() -> tuple[Any, Any]:
     return body, tokenizer
 
 
+def train_ensemble(recipe: Recipe, examples: Sequence[Example]) -> Ensemble:
+    boosted = train_boosted(recipe, examples)
+    return Ensemble(
+        recipe.kind,
+        recipe.pmi,
+        boosted.feature_names,
+        boosted.trees,
+        boosted.calibration,
+        train_encoder(recipe, examples),
+    )
+
+
 def train_encoder(recipe: Recipe, examples: Sequence[Example]) -> Encoder:
     """A finished encoder is kept in the checkpoint, which serves again for the same records and settings."""
     epochs = recipe.epochs or EPOCHS
@@ -96,22 +111,13 @@ def _items(examples: Sequence[Example], tokenizer: Any) -> list[Item]:
         view = view_of(widest.window, tokenizer)
         spans: dict[Any, bool] = {}
         for example in own:
-            for (n, start, end), right in zip(example.window.candidates.tolist(), example.correct, strict=True):
-                span = (
-                    view.span(widest.window, n - example.shift + widest.shift, start, end)
-                    if _shared(example, widest, n)
-                    else None
-                )
-                spans[span] = spans.get(span, False) or right
-        spans.pop(None, None)
+            for (n, start, end), right in zip(example.window.candidates, example.correct, strict=True):
+                is_shared = example is widest or example.is_own_sentence(n)  # each window has padding of its own
+                if is_shared and (span := view.span(widest.window, n - example.shift + widest.shift, start, end)):
+                    spans[span] = spans.get(span, False) or right
         if any(spans.values()):
             items.append(Item(view, sorted(spans, key=lambda span: not spans[span])))
     return items
-
-
-def _shared(example: Example, other: Example, sentence: int) -> bool:
-    """Whether a sentence of one window is in the other too. Each has padding of its own."""
-    return example is other or 0 <= sentence - example.shift < len(example.record.sentences)
 
 
 def _fit(scorer: SpanScorer, items: list[Item], epochs: int, chance: random.Random) -> None:
@@ -122,10 +128,13 @@ def _fit(scorer: SpanScorer, items: list[Item], epochs: int, chance: random.Rand
         {"params": head, "lr": 1e-3},
     ]
     optimizer = torch.optim.AdamW(groups, LEARNING_RATE, fused=True)
-    steps = epochs * -(-len(items) // BATCH)
-    schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimizer, lambda n: min((n + 1) / (0.1 * steps), (1 - n / max(steps, 1)) / 0.9)
-    )
+    steps = epochs * math.ceil(len(items) / BATCH)
+
+    def rate(step: int) -> float:
+        """It rises for the first tenth of the steps, and then falls to nothing."""
+        return min((step + 1) / (0.1 * steps), (1 - step / steps) / 0.9)
+
+    schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, rate)
     batches = []
     for _ in range(epochs):
         ordered = sorted(items, key=lambda item: len(item.view.pieces) * chance.uniform(0.85, 1.15))  # little padding
@@ -133,15 +142,12 @@ def _fit(scorer: SpanScorer, items: list[Item], epochs: int, chance: random.Rand
         batches += chance.sample(own, len(own))
     scorer.train()
     for batch in tqdm(batches, desc="encoder", unit="batch", mininterval=10):
-        width = -(-max(len(item.view.pieces) for item in batch) // 8) * 8
+        width = 8 * math.ceil(max(len(item.view.pieces) for item in batch) / 8)
         pieces, types, mask = torch.zeros(3, len(batch), width, dtype=torch.long)
         for row, (view, _) in enumerate(batch):
             size = len(view.pieces)
-            pieces[row, :size], types[row, :size], mask[row, size:] = (
-                torch.tensor(view.pieces),
-                torch.tensor(view.types),
-                -10_000,
-            )
+            pieces[row, :size], types[row, :size] = torch.tensor(view.pieces), torch.tensor(view.types)
+            mask[row, size:] = -10_000
         spans = torch.tensor([(row, *span) for row, item in enumerate(batch) for span in item.spans])
         with half_precision():
             scores = scorer(pieces, types, spans, mask[:, None, None].float())

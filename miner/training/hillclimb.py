@@ -17,7 +17,8 @@ def hillclimb(features: Array, starts: Array, correct: Array, seed: int, start: 
     columns = np.ascontiguousarray(features.T)
     beginnings = np.random.default_rng(seed).uniform(-10, 10, (RESTARTS, len(columns))) if start is None else [start]
     climbs = [_climb(columns, starts, correct, weights.copy(), STEPS, DECAY) for weights in beginnings]
-    return max(climbs, key=lambda climb: climb[0])[1]
+    hits, weights = zip(*climbs, strict=True)
+    return weights[np.argmax(hits)]
 
 
 @allocating_kernel
@@ -53,10 +54,11 @@ def _hits(scores: Array, column: Array, step: float, starts: Array, correct: Arr
     """How many sluices are resolved rightly once one weight has moved by `step`."""
     hits = 0
     for i in range(len(starts) - 1):
-        winner, top = 0, -np.inf
-        for k in range(np.uint64(starts[i]), np.uint64(starts[i + 1])):
+        is_right, top = False, -np.inf
+        for k in range(np.uint64(starts[i]), np.uint64(starts[i + 1])):  # unsigned places are faster
             score = scores[k] + step * column[k]
-            winner = correct[k] + 0 if score > top else winner
+            is_right = correct[k] if score > top else is_right
             top = max(top, score)
-        hits += winner
+        if is_right:
+            hits += 1
     return hits

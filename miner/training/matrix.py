@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from miner.errors import MinerError
 from miner.jit import Array
 from miner.labels.examples import Example
 
@@ -21,6 +22,20 @@ class Matrix(NamedTuple):
 
     def softmax(self, scores: Array) -> Array:
         """Within each example."""
-        firsts, sizes = self.starts[:-1], np.diff(self.starts)
-        odds = np.exp(scores - np.repeat(np.maximum.reduceat(scores, firsts), sizes))
-        return odds / np.repeat(np.add.reduceat(odds, firsts), sizes)
+        odds = np.exp(scores - self.spread(np.maximum.reduceat(scores, self.starts[:-1])))
+        return odds / self.spread(self.totals(odds))
+
+    def totals(self, values: Array) -> Array:
+        """For each example, the sum of its candidates' values."""
+        return np.add.reduceat(values, self.starts[:-1])
+
+    def spread(self, values: Array) -> Array:
+        """For each candidate, its example's value."""
+        return np.repeat(values, np.diff(self.starts))
+
+
+def solvable(examples: Sequence[Example]) -> list[Example]:
+    """Those whose antecedent is among their candidates. There must be some."""
+    if kept := [example for example in examples if example.correct.any()]:
+        return kept
+    raise MinerError("No record has its antecedent among its candidates, so there is nothing to train on.")

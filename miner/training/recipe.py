@@ -1,11 +1,15 @@
-"""Every choice that affects training."""
+"""Every choice that affects training, and training a model of any kind by them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from miner.files import Location
-from miner.models import store
-from miner.pmi import PmiTable
-from miner.sluices.features import GROUPS
+from miner.antecedents.features.matrix import GROUPS
+from miner.antecedents.pmi import PmiTable
+from miner.io.locations import Location
+from miner.labels.examples import Example
+from miner.models import model_files
+from miner.models.base import Model
+from miner.models.kinds import KINDS
 
 
 @dataclass(frozen=True)
@@ -14,9 +18,15 @@ class Recipe:
     groups: str = "".join(GROUPS)
     per_type: bool = False
     seed: int = 0
-    pmi: PmiTable = field(default_factory=store.default_pmi)
+    pmi: PmiTable = field(default_factory=model_files.default_pmi)
     # For neural models
     epochs: int | None = None
     auxiliary: tuple[str, ...] = ()
     vectors: str | None = None
     checkpoint: Location | None = None
+
+
+def train(recipe: Recipe, examples: Sequence[Example]) -> Model:
+    """On those examples that have an antecedent."""
+    kind = KINDS[recipe.kind]
+    return kind.imported(kind.trainer)(recipe, [example for example in examples if example.gold])

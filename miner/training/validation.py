@@ -8,8 +8,7 @@ from miner.labels.examples import Example
 from miner.labels.folds import assign_folds
 from miner.labels.records import Record
 from miner.models.base import Model
-from miner.training.kinds import train
-from miner.training.recipe import Recipe
+from miner.training.recipe import Recipe, train
 
 
 def fold_models(recipe: Recipe, training: Sequence[Example], folds: int) -> Iterator[tuple[Model, set[Record]]]:
@@ -17,8 +16,8 @@ def fold_models(recipe: Recipe, training: Sequence[Example], folds: int) -> Iter
     fold = assign_folds([example.record for example in training], folds, recipe.seed)
     for n in range(folds):
         held_out = {record for record in fold if fold[record] == n}
-        own = recipe.checkpoint and replace(recipe, checkpoint=recipe.checkpoint / f"{folds}-{n}")
-        yield train(own or recipe, [example for example in training if example.record not in held_out]), held_out
+        own = replace(recipe, checkpoint=recipe.checkpoint / f"{folds}-{n}") if recipe.checkpoint else recipe
+        yield train(own, [example for example in training if example.record not in held_out]), held_out
 
 
 def cross_validate(recipe: Recipe, training: Sequence[Example], tests: Sequence[Example], folds: int) -> list[Outcome]:

@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from tests import shards
+from tests import sample
 from tests.cluster.processes import JOBS, SHARDS, contents
 from tests.cluster.standalone import standalone
 
@@ -16,11 +16,11 @@ def corpus(tmp_path_factory):
     folder = tmp_path_factory.mktemp("corpus")
     for n in range(1, SHARDS + 1):
         documents = [
-            shards.document_xml(f"AFP_ENG_20010{n}01.{i:04}", trees, kind)
-            for i, (_, kind, trees) in enumerate([*shards.stories(), *shards.stories()[:n]])
+            sample.document_xml(f"AFP_ENG_20010{n}01.{i:04}", trees, kind)
+            for i, (_, kind, trees) in enumerate([*sample.stories(), *sample.stories()[:n]])
         ]
         documents[-2] = documents[-2].replace("</DOC>\n", "")
-        (folder / f"afp_eng_20010{n}.xml.gz").write_bytes(gzip.compress(shards.shard_xml(documents).encode()))
+        (folder / f"afp_eng_20010{n}.xml.gz").write_bytes(gzip.compress(sample.file_xml(documents).encode()))
     return folder
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 if __name__ == "__main__":
     sys.path[0] = str(Path(__file__).parents[2])
-    from jobs import spark
     from jobs.cli import main
+    from jobs.runtime import spark
 
     with spark.session("tests", None, verbose=False):
         for call in json.loads(sys.argv[1]):

@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from jobs.lease import leased
-from miner.files import Location
+from jobs.runtime.lease import leased
+from miner.io.locations import Location
 from tests.cluster.processes import JOBS, MINER, ROOT, contents, run
 from tests.cluster.standalone import Cluster
 from udfs.layout import Folder

@@ -59,7 +59,9 @@ def test_ctrl_c_waits_for_no_task_and_leaves_no_process(expected, job, corpus, o
 
 
 def test_ctrl_c_does_not_wait_for_the_compiler(corpus, out, tmp_path):
-    endless = "import jobs.run, threading; jobs.run._compile = lambda work: threading.Event().wait(); from jobs.cli"
+    endless = (
+        "import jobs.runtime.run as r, threading; r._compile = lambda work: threading.Event().wait(); from jobs.cli"
+    )
     command = [sys.executable, "-c", MINER[2].replace("from jobs.cli", endless), "pmi", corpus, "-o", out]
     with started(command, tmp_path / "driver.log") as driver:
         driver.until(lambda: "Compiling" in driver.output())

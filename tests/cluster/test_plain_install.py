@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from miner.models import store
+from miner.models import model_files
 from tests.cluster.processes import JOBS, ROOT, contents, run
 from tests.helpers import rows
-from tests.shards import SAMPLE
+from tests.sample import SAMPLE
 
 
 @pytest.fixture(scope="module")
@@ -30,9 +30,9 @@ def test_both_jobs_on_spark_3_5(commands, expected, corpus, out, tmp_path):
 def test_every_bundled_model_chooses_as_in_the_full_install(commands, job, tmp_path):
     probe = "import importlib.util as u, tokenizers as t; print(u.find_spec('torch'), t.__version__[0])"
     assert run(commands / "python", "-c", probe, cwd=tmp_path).split() == ["None", "1"]
-    calls = [["resolve", str(SAMPLE), "-o", name, "--model", name] for name in store.BUNDLED]
+    calls = [["resolve", str(SAMPLE), "-o", name, "--model", name] for name in model_files.BUNDLED]
     run(commands / "python", ROOT / "tests" / "cluster" / "driver.py", json.dumps(calls), cwd=tmp_path)
-    for name in store.BUNDLED:
+    for name in model_files.BUNDLED:
         job("resolve", SAMPLE, "-o", tmp_path / "full" / name, "--model", name)
         plain, full = (rows(at / name / "sluices", "antecedent", "confidence") for at in (tmp_path, tmp_path / "full"))
         assert plain == [(text, pytest.approx(chance, abs=0.01)) for text, chance in full] and len(plain) == 17

@@ -12,10 +12,11 @@ import pytest
 import zstandard
 from pyarrow import fs
 
-from miner import tables
-from miner.files import Location
-from miner.reading.formats import Reading, read_sources
-from miner.reading.inputs import find_sources
+from miner.formats.base import ReadOptions
+from miner.formats.reading import read_corpus
+from miner.io import tables
+from miner.io.inputs import find_inputs
+from miner.io.locations import Location
 from tests.cluster.processes import JOBS, MINER, SHARDS, contents, free_ports, run, started
 from tests.cluster.relay import counting
 from tests.helpers import counts
@@ -109,9 +110,9 @@ def test_at_most_one_request_for_8_mb(endpoint, tmp_path, name):
             file.write(COMPRESSORS[Path(name).suffix](content) * 14)
     fs.copy_files(str(tmp_path / name), f"bucket/{name}", destination_filesystem=store(endpoint))
     with counting(endpoint) as (address, requests):
-        sources = find_sources([uri(address, f"bucket/{name}")])
+        sources = find_inputs([uri(address, f"bucket/{name}")])
         requests.clear()
-        assert sum(len(batch.documents) for batch in read_sources(sources, Reading())) == 1400
+        assert sum(len(batch.documents) for batch in read_corpus(sources, ReadOptions())) == 1400
     assert 0 < requests.count("GET") <= sources[0].size / 8e6
     assert requests.count("HEAD") <= 5  # one for each time that it is opened
 

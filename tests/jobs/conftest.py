@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from tests.shards import SAMPLE
+from tests.sample import SAMPLE
 
 
 @pytest.fixture

@@ -8,10 +8,7 @@ import pyarrow.parquet as pq
 import pytest
 from pyarrow import fs
 
-from jobs import plan
-from miner.files import Location
-from miner.reading.formats import Reading, read_sources
-from miner.reading.inputs import find_sources
+from miner.io.locations import Location
 from tests.helpers import counts, rows
 
 
@@ -72,15 +69,6 @@ def test_many_files_without_the_text_field_stop_the_job(cli, tmp_path, out):
     for n in range(250):
         (tmp_path / f"x{n}.jsonl").write_text('{"body": "Why?"}')
     assert "no field 'text', only body" in cli("resolve", tmp_path, "-o", out, status=2)
-
-
-def test_a_large_parquet_file_is_split_by_row_groups(tmp_path, monkeypatch):
-    monkeypatch.setattr(plan, "RANGE_BYTES", 2000)
-    table = pa.table({"id": range(100), "text": [f"{n} " + "Again. " * 300 for n in range(100)]})
-    pq.write_table(table, tmp_path / "x.parquet", row_group_size=10, compression="zstd")
-    pieces = plan.plan(find_sources([str(tmp_path)]), Reading())
-    ids = [[d.doc_id for batch in read_sources(piece.sources, Reading()) for d in batch.documents] for piece in pieces]
-    assert ids == [[str(n) for n in range(first, first + 10)] for first in range(0, 100, 10)]
 
 
 def test_an_output_that_is_not_named_in_utf_8_is_refused(cli, corpus, tmp_path):

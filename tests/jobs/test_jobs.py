@@ -9,19 +9,19 @@ from pathlib import Path
 import pyarrow.parquet as pq
 
 from benchmarks import usual_way
-from jobs import plan
-from miner.pmi import PmiTable
-from miner.tables import SCHEMAS
-from tests import shards
+from jobs.runtime import sharding
+from miner.antecedents.pmi import PmiTable
+from miner.io.tables import SCHEMAS
+from tests import sample
 from tests.helpers import rows
-from tests.shards import SAMPLE
+from tests.sample import SAMPLE
 
 ROOT = Path(__file__).parents[2]
 
 
 def test_the_sample_is_what_its_trees_give():
     packed = b"".join(gzip.decompress(file.read_bytes()) for file in SAMPLE.iterdir()).decode()
-    assert all(shards.document_xml(doc_id, trees, kind) in packed for doc_id, kind, trees in shards.stories())
+    assert all(sample.document_xml(doc_id, trees, kind) in packed for doc_id, kind, trees in sample.stories())
 
 
 def test_pmi_counts_equal_lxmls(mined):
@@ -59,7 +59,7 @@ def test_spark_reads_the_tables(mined, session):
 
 
 def test_results_do_not_depend_on_the_number_of_tasks(job, mined, tmp_path, monkeypatch):
-    monkeypatch.setattr(plan, "FEW_FILES", 1)
+    monkeypatch.setattr(sharding, "FEW_FILES", 1)
     job("resolve", SAMPLE, "--output", tmp_path)
     assert json.loads((tmp_path / "resolve.json").read_text())["counts"]["shards"] < 4
     for table in ("sluices", "candidates", "documents"):
@@ -79,7 +79,7 @@ def test_empty_tables_keep_their_schema(job, tmp_path):
 
 
 def test_repeated_ids_and_file_names_give_distinct_sluice_ids(job, tmp_path):
-    document = shards.document_xml("same", shards.stories()[0][2])
+    document = sample.document_xml("same", sample.stories()[0][2])
     for folder in ("a", "b"):
         (tmp_path / folder).mkdir()
         (tmp_path / folder / "x.xml").write_text(document * 2)
@@ -88,7 +88,7 @@ def test_repeated_ids_and_file_names_give_distinct_sluice_ids(job, tmp_path):
 
 
 def test_damage_is_a_warning_unless_strict(job, tmp_path):
-    good = shards.document_xml("good", shards.stories()[0][2])
+    good = sample.document_xml("good", sample.stories()[0][2])
     (tmp_path / "x.xml").write_text(good.replace("good", "bad").replace("</DOC>", "") + good)
     assert "1 skipped" in job("resolve", tmp_path / "x.xml", "-o", tmp_path / "out")
     assert rows(tmp_path / "out" / "problems", "doc_id") == [("bad",)]

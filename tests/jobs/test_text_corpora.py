@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests import shards
+from tests import sample
 from tests.helpers import rows
 
 STORY = "Prices rose in {}. The firm, which sells pumps, won't say by how much. Buyers asked why they paid more.\n"
@@ -14,7 +14,7 @@ def corpus(tmp_path_factory, spacy_parser):
     for n in range(120):
         (folder / f"story {n}.txt").write_text(STORY.format(1900 + n))
     (folder / "empty.jsonl").write_text('{"id": "empty", "text": ""}\n')
-    (folder / "parsed.xml").write_text(shards.document_xml("trees", shards.stories()[0][2]))
+    (folder / "parsed.xml").write_text(sample.document_xml("trees", sample.stories()[0][2]))
     (folder / "README").write_text("Nobody knows why.")
     return folder
 

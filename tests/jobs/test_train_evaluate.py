@@ -3,8 +3,8 @@ import re
 
 import pytest
 
-from miner.models import store
-from miner.training import kinds
+from miner.models import model_files
+from miner.training import linear
 
 EVENTS = ["The pump broke", "A wall fell", "The lights failed", "My bus stalled", "The river rose", "Her plan changed"]
 
@@ -39,9 +39,9 @@ def accuracy(output):
 
 @pytest.mark.parametrize("kind", ["hillclimb", "maxent"])
 def test_a_trained_model_fits_and_predicts_for_every_record(cli, labels, tmp_path, kind, monkeypatch):
-    monkeypatch.setattr(kinds, "FEWEST_FOR_A_TYPE", 30)
+    monkeypatch.setattr(linear, "FEWEST_FOR_A_TYPE", 30)
     cli("train", labels, "--model", kind, "--output", tmp_path / "m.json", "--without", "NR", "--per-type")
-    weights = store.load(str(tmp_path / "m.json")).weights
+    weights = model_files.load(str(tmp_path / "m.json")).weights
     assert set(weights) == {"any", "reason"}
     assert "distance" in weights["any"] and "overlap" not in weights["any"]
     output = cli("evaluate", labels, "--model", tmp_path / "m.json", "--pad", "--predictions", tmp_path / "p.jsonl")

@@ -9,8 +9,8 @@ import click
 
 import miner
 from jobs.cli import main
-from miner.models import store
-from miner.tables import SCHEMAS, candidates_schema
+from miner.io.tables import SCHEMAS, candidates_schema
+from miner.models import model_files
 
 ROOT = Path(miner.__file__).parent.parent
 
@@ -26,11 +26,11 @@ def _commands():
             for spelling in spellings:
                 yield f"command {name} {spelling}"
                 yield from (f"command {name} {spelling} {choice}" for choice in getattr(parameter.type, "choices", ()))
-    yield from (f"model {name}" for name in store.BUNDLED)
+    yield from (f"model {name}" for name in model_files.BUNDLED)
 
 
 def _columns():
-    schemas = SCHEMAS | {"candidates": candidates_schema(store.load("fast").feature_names)}
+    schemas = SCHEMAS | {"candidates": candidates_schema(model_files.load("fast").feature_names)}
     del schemas["counts"]  # only the jobs read it
     return (f"column {table}.{field.name} {field.type}" for table, schema in schemas.items() for field in schema)
 

@@ -9,7 +9,7 @@ import pytest
 from miner.labels.files import read_labels
 from tests.helpers import rows
 from tests.release.surface import surface
-from tests.shards import SAMPLE
+from tests.sample import SAMPLE
 
 RELEASE = Path(__file__).parent / "cd614bf"
 CHOICES = json.loads((RELEASE / "choices.json").read_text())

@@ -1,20 +1,21 @@
 import pytest
 
+from miner.antecedents.window import Span
 from miner.evaluation.metrics import accuracy_at, bag_of_words, calibration_error, f1, interval, paired_p, predict
-from miner.labels.examples import Framing, make_examples
-from miner.labels.folds import assign_folds
+from miner.labels.examples import WindowOptions, make_examples
 from miner.labels.records import Record
-from miner.models import store
-from miner.sluices.window import Span
+from miner.models import model_files
 from tests.helpers import tagged
 
 TEXTS = ["we want/VBP to bring/VB Ada/NNP home , in any condition", "I do n't know how ."]
 
 
-def outcome(gold, free_spans, framing=None):
+def outcome(gold, free_spans, options=None):
     sentences = list(map(tagged, TEXTS))
     record = Record("5", [s.words() for s in sentences], Span(1, 4, 5), [gold], [Span(0, 0, 10)], None, free_spans)
-    return predict(store.load("clst"), make_examples([(record, sentences)], framing or Framing(given=True))[0])
+    return predict(
+        model_files.load("clst"), make_examples([(record, sentences)], options or WindowOptions(given=True))[0]
+    )
 
 
 def test_tokf_of_the_papers_example_5():
@@ -33,7 +34,7 @@ def test_a_discontinuous_antecedent_is_the_union_of_its_pieces():
 
 
 def test_an_antecedent_beyond_the_radius_scores_nothing():
-    assert outcome((Span(0, 0, 10),), False, Framing(radius=0))[3:] == (False, 0, 0)
+    assert outcome((Span(0, 0, 10),), False, WindowOptions(radius=0))[3:] == (False, 0, 0)
 
 
 def test_bag_of_words():
@@ -52,21 +53,3 @@ def test_calibration_and_coverage():
     outcomes = [scored._replace(confidence=p, exact=right) for p, right in [(0.9, 1), (0.9, 1), (0.2, 1), (0.2, 0)]]
     assert calibration_error(outcomes) == pytest.approx((0.1 + 0.3) / 2)
     assert [accuracy_at(outcomes, share) for share in (0.5, 1)] == [(1, 0.9), (0.75, 0.2)]
-
-
-def test_repeated_records_share_a_fold():
-    records = [Record(str(n), [[str(n % 10)]], Span(0, 0, 1), []) for n in range(40)]
-    folds = assign_folds(records, 5, seed=3)
-    assert all(folds[record] == folds[records[n % 10]] for n, record in enumerate(records))
-    assert set(folds.values()) == set(range(5))
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_overlapping_windows_share_a_fold(seed):
-    def record(scene, turn):
-        lines = [f"this is line {n} of scene {scene}".split() for n in (turn, turn + 1)]
-        return Record("r", [*lines, ["Why", "?"]], Span(2, 0, 1), [(Span(1, 0, 7),)])
-
-    scenes = [[record(scene, turn) for turn in (0, 2, 3, 1)] for scene in range(5)]
-    folds = assign_folds([record for scene in scenes for record in scene], 5, seed)
-    assert sorted(tuple({folds[record] for record in scene}) for scene in scenes) == [(n,) for n in range(5)]

@@ -13,7 +13,7 @@ from miner.errors import MinerError
 from miner.parsing import stanza_parser
 from miner.parsing.stanza_parser import StanzaParser, download, installed, word_starts
 from miner.syntax.sentences import Sentence, Word
-from tests.shards import stories, words
+from tests.sample import stories, words
 
 pytestmark = pytest.mark.skipif(not importlib.util.find_spec("stanza"), reason="stanza is not installed")
 
@@ -108,7 +108,7 @@ def test_annotation_is_whole(parser):
         assert all(word.lemma and word.tag and word.relation for word in found)
         assert [word.head for word in found].count(-1) == 1
         assert all(-1 <= word.head < len(given) and word.head != i for i, word in enumerate(found))
-        assert Sentence.of(found, tree).clauses[0].tolist() == [0, len(given)]
+        assert Sentence.of(found, tree).clauses[0].tolist() == (0, len(given))
 
 
 def test_tags_are_penn_and_lemmas_are_lemmas(parser):
@@ -121,7 +121,7 @@ def test_awkward_words_are_kept_and_their_trees_read(parser):
     sentences = [AWKWARD, ["don't", "go"], *([word] for word in AWKWARD)]
     for given, (found, tree) in zip(sentences, annotate(parser, sentences), strict=True):
         assert [word.text for word in found] == given
-        assert Sentence.of(found, tree).clauses[0].tolist() == [0, len(given)]
+        assert Sentence.of(found, tree).clauses[0].tolist() == (0, len(given))
     assert [s.words() for s in parser.parse([list(map(Word, given)) for given in sentences])] == sentences
 
 

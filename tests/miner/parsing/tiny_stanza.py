@@ -16,7 +16,7 @@ from stanza.models import constituency_parser, lemmatizer, mwt_expander, parser,
 from stanza.models.constituency import parser_training
 from stanza.utils.pretrain.convert_pretrain import convert_pretrain
 
-from tests.shards import stories, words
+from tests.sample import stories, words
 
 UPOS = {"NN": "NOUN", "VB": "VERB", "MD": "AUX", "JJ": "ADJ", "RB": "ADV", "DT": "DET", "IN": "ADP", "PR": "PRON"}
 SMALL = "--hidden_dim 16 --word_emb_dim 8 --tag_emb_dim 8 --transformed_dim 8 --deep_biaff_hidden_dim 8 --num_layers 1"

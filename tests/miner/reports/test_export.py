@@ -6,7 +6,7 @@ from collections import Counter
 import pyarrow as pa
 import pytest
 
-from miner.files import Location
+from miner.io.locations import Location
 from miner.labels.files import read_labels
 from miner.reports.export import write_csv
 from tests.helpers import rows

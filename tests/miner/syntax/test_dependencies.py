@@ -2,10 +2,10 @@ import random
 
 import pytest
 
-from miner.sluices.window import Span, Window
+from miner.antecedents.window import Span, Window
 from miner.syntax import rel, tag
 from miner.syntax.sentences import BadSentenceError, Sentence, Word
-from tests.helpers import parsed, phrases
+from tests.helpers import phrases, with_heads
 
 
 def edges(sentence):
@@ -14,9 +14,9 @@ def edges(sentence):
 
 def test_prepositions_and_coordination_come_out_alike():
     row = "ran/run/VBD/0/root to/to/TO/{} A/A/NNP/{} ,/,/,/1/punct B/B/NNP/{} and/and/CC/{} C/C/NNP/{}"
-    stanford = parsed(row.format("1/prep", "2/pobj", "3/conj", "3/cc", "3/conj"))
-    universal = parsed(row.format("3/case", "1/obl:to", "3/conj", "7/cc", "3/conj"))
-    spacy = parsed(row.format("1/prep", "2/pobj", "3/conj", "5/cc", "5/conj"))
+    stanford = with_heads(row.format("1/prep", "2/pobj", "3/conj", "3/cc", "3/conj"))
+    universal = with_heads(row.format("3/case", "1/obl:to", "3/conj", "7/cc", "3/conj"))
+    spacy = with_heads(row.format("1/prep", "2/pobj", "3/conj", "5/cc", "5/conj"))
     assert edges(stanford) == edges(universal) == edges(spacy)
     assert edges(universal)[1:3] == [(2, rel.CASE), (0, rel.OBLIQUE)]
 
@@ -28,9 +28,9 @@ def test_a_head_outside_the_sentence_is_refused():
 
 @pytest.mark.parametrize("seed", range(20))
 def test_any_graph_becomes_a_forest_on_which_all_rules_run(seed):
-    from miner.models import store
+    from miner.models import model_files
 
-    chance, model = random.Random(seed), store.load(store.DEFAULT)
+    chance, model = random.Random(seed), model_files.load(model_files.DEFAULT)
     vocabulary = "why how what which who , . ? -- ( ) and or but not know say is to of much if 's - '' though".split()
     tags, labels = " ".join(tag.NAMES.values()).split(), " ".join(rel.LABELS.values()).split()
     for _ in range(100):

@@ -1,0 +1,50 @@
+"""What every command is built from."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import fields
+from typing import Any
+
+import click
+
+from miner.errors import MinerError, StoppedError
+
+Function = Callable[..., None]
+
+
+class Command(click.Command):
+    """Shows our errors without a stack trace. The exit status is 2 if nothing was started, else 1."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except (MinerError, OSError) as error:
+            click.echo(f"Error: {error}", err=True)
+            ctx.exit(1 if isinstance(error, StoppedError | OSError) else 2)
+
+
+def bundle(name: str, kind: type, *options: Callable[[Function], Function]) -> Callable[[Function], Function]:
+    """Add options to a command, which receives them as one dataclass with a field for each."""
+
+    def decorate(function: Function) -> Function:
+        @functools.wraps(function)
+        def command(**given: Any) -> None:
+            own = {field.name: given.pop(field.name) for field in fields(kind)}
+            function(**given, **{name: kind(**own)})
+
+        for option in reversed(options):
+            command = option(command)  # type: ignore[assignment]
+        return command
+
+    return decorate
+
+
+def names_option(flag: str, name: str, spell: Callable[[str], str], help: str) -> Callable[[Function], Function]:
+    """An option that takes several names, with commas or by repeating it."""
+
+    def split(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(sorted({spell(part.strip()) for value in values for part in value.split(",") if part.strip()}))
+
+    return click.option(flag, name, multiple=True, metavar="NAME", callback=split, help=help)

@@ -1,0 +1,57 @@
+"""Options for reading and mining a corpus."""
+
+import click
+
+from jobs.options.command import bundle, names_option
+from jobs.runtime.run import RunOptions
+from miner.antecedents.window import RADIUS
+from miner.formats.base import ReadOptions
+from miner.formats.registry import FORMATS
+from miner.models import model_files
+from miner.parsing.parsers import PARSERS
+from miner.syntax.documents import source_name
+
+parser_option = click.option(
+    "--parser",
+    default="auto",
+    type=click.Choice(["auto", *PARSERS]),
+    help="For text without syntax. auto: stanza if its models are installed, else spaCy.",
+)
+model_option = click.option(
+    "--model",
+    default=model_files.DEFAULT,
+    show_default=True,
+    help=f"A model file, or {', '.join(model_files.BUNDLED)}.",
+)
+radius_option = click.option(
+    "--radius", default=RADIUS, type=click.IntRange(0, 20), show_default=True, help="Sentences on each side."
+)
+
+run_options = bundle(
+    "run",
+    RunOptions,
+    click.argument("inputs", nargs=-1, required=True, metavar="INPUT..."),
+    click.option("--output", "-o", required=True, metavar="DIR", help="Folder or URI for the tables."),
+    click.option("--master", metavar="URL", help="Spark master. Default: spark-submit's, else all local cores."),
+    click.option("--limit", type=click.IntRange(1), metavar="N", help="A trial on the first N documents."),
+    click.option("--force", is_flag=True, help="Delete this job's earlier output in DIR and start again."),
+    click.option("--strict", is_flag=True, help="Exit with status 1 if anything is skipped."),
+    click.option("--verbose", "-v", is_flag=True, help="Show Spark's own logs."),
+)
+
+reading_options = bundle(
+    "reading",
+    ReadOptions,
+    click.option(
+        "--format", default="auto", type=click.Choice(["auto", *sorted(FORMATS)]), help="Default: by content."
+    ),
+    parser_option,
+    click.option("--gpu", is_flag=True, help="Parse on a GPU."),
+    click.option("--id-field", default="id", show_default=True, help="In JSON Lines and Parquet."),
+    click.option("--text-field", default="text", show_default=True, help="In JSON Lines and Parquet."),
+    click.option("--no-prefilter", "prefilter", flag_value=False, default=True, help="Parse every sentence."),
+    names_option("--include-source", "include_sources", source_name, "Read only these sources, such as afp,apw."),
+    names_option("--exclude-source", "exclude_sources", source_name, "Leave out these sources, such as nyt."),
+    names_option("--include-type", "include_types", str.lower, "Read only these document types, such as story."),
+    names_option("--exclude-type", "exclude_types", str.lower, "Leave out these document types, such as advis,other."),
+)

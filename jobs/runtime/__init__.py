@@ -1,0 +1,1 @@
+"""What the corpus jobs run on: Spark, planning, leases and resume."""

@@ -1,0 +1,26 @@
+"""What a run set out to do, as it is stored in the output folder."""
+
+from typing import Any
+
+import msgspec
+
+from miner.io import tables
+from miner.io.run_record import read_versioned
+from udfs.layout import Folder, digest
+
+
+class Plan(msgspec.Struct, frozen=True, kw_only=True):
+    format_version: int = tables.FORMAT_VERSION
+    settings: dict[str, Any]
+    shards: dict[str, str]  # their labels, by key
+    names: dict[str, str] = {}  # those that files have had here, with their paths; the first release noted none
+
+    @property
+    def settings_key(self) -> str:
+        """The parser is left out because it is settled only once a file needs it. Markers name it themselves."""
+        return digest(sorted((name, value) for name, value in self.settings.items() if name != "parser"))
+
+
+def read_plan(folder: Folder) -> Plan | None:
+    """The last run's. One that is damaged counts as missing: the markers tell what can be kept."""
+    return read_versioned(folder.plan, Plan)

@@ -1,0 +1,72 @@
+"""Dividing the input into shards."""
+
+import math
+import zlib
+from collections.abc import Sequence
+from dataclasses import replace
+
+from miner.errors import MinerError
+from miner.formats.base import Format, ReadOptions, Split
+from miner.formats.registry import format_of
+from miner.io.chunks import CHUNK_BYTES
+from miner.io.compression import is_compressed
+from miner.io.parquet import parquet_footer, row_group_starts
+from miner.io.streams import InputFile
+from udfs.layout import Shard
+
+FEW_FILES = 100  # up to here, no files are grouped
+SMALL_FILE = 1 << 20
+FILES_PER_GROUP = 64  # on average
+RANGE_BYTES = 32 << 20  # the least that a task gets of a large file
+_MOST_RANGES = 512
+_MOST_COMPRESSED_RANGES = 32
+_EXPANSION = 3  # a guess at compressed text; the last range is open, so a wrong one loses nothing
+
+
+def divide(files: Sequence[InputFile], reading: ReadOptions) -> list[Shard]:
+    """Largest first, so that no big shard is left to run alone at the end."""
+    shards: list[Shard] = []
+    groups: list[list[InputFile]] = []
+    for file in files:
+        if len(files) <= FEW_FILES or file.size >= SMALL_FILE:
+            ranges = _ranges(file, reading)
+            shards += [Shard((piece,), file.size // len(ranges)) for piece in ranges]
+            continue
+        # A group starts at a name, not at a count, so that adding a file changes one group only.
+        if not groups or zlib.crc32(file.name.encode(errors="replace")) % FILES_PER_GROUP == 0:
+            groups.append([])
+        groups[-1].append(file)
+    shards += [Shard(tuple(group), sum(file.size for file in group)) for group in groups]
+    return sorted(shards, key=lambda shard: -shard.size)
+
+
+def _ranges(file: InputFile, reading: ReadOptions) -> list[InputFile]:
+    if file.size * _EXPANSION < 2 * RANGE_BYTES:
+        return [file]
+    try:
+        format = format_of(file, reading)
+        starts = _row_group_ranges(file) if format.split == Split.ROW_GROUPS else _byte_ranges(file, format)
+    except (MinerError, OSError):
+        return [file]  # its task will say what is wrong
+    return [replace(file, start=start, stop=stop) for start, stop in zip(starts, [*starts[1:], None], strict=True)]
+
+
+def _byte_ranges(file: InputFile, format: Format) -> Sequence[int]:
+    """A task must decompress all that comes before its range, which pays only when there is parsing to share."""
+    compressed = is_compressed(file.location)
+    if format.split == Split.NEVER or (compressed and not format.needs_parser):
+        return [0]
+    size = file.size * (_EXPANSION if compressed else 1)
+    step = max(RANGE_BYTES * format.bulk, size // (_MOST_COMPRESSED_RANGES if compressed else _MOST_RANGES))
+    last_start = max(size - step // 2, 1)  # a short rest joins the range before
+    return range(0, last_start, math.ceil(step / CHUNK_BYTES) * CHUNK_BYTES)
+
+
+def _row_group_ranges(file: InputFile) -> list[int]:
+    _, metadata = parquet_footer(file)
+    *groups, size = row_group_starts(metadata)
+    starts = [0]
+    for start in groups:
+        if start - starts[-1] >= max(RANGE_BYTES, size // _MOST_RANGES):
+            starts.append(start)
+    return starts

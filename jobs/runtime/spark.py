@@ -1,0 +1,121 @@
+"""Starting Spark quietly, and putting its failures in plain words."""
+
+import os
+import re
+import signal
+import socket
+import sys
+import tempfile
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from jobs.runtime import java, shipping
+from jobs.runtime.interrupt import handling_interrupt
+from jobs.runtime.jvm import start_jvm, submitted_master
+from miner.errors import MinerError, StoppedError
+
+if TYPE_CHECKING:
+    from pyspark.sql import SparkSession
+
+warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")  # we pass it only Arrow
+
+_DEFAULTS = {
+    "spark.ui.enabled": "false",
+    "spark.ui.showConsoleProgress": "false",
+    "spark.sql.adaptive.enabled": "false",
+    "spark.executorEnv.OMP_NUM_THREADS": "1",
+    "spark.executorEnv.OPENBLAS_NUM_THREADS": "1",
+    "spark.executorEnv.MKL_NUM_THREADS": "1",
+}
+_LOCAL_DEFAULTS = {"spark.driver.host": "127.0.0.1", "spark.driver.bindAddress": "127.0.0.1"}
+
+
+def check_ready(master: str | None) -> None:
+    """What can be found wrong before anything is written."""
+    if master and not re.fullmatch(r"local(\[(\*|[1-9]\d*)(, *\d+)?\])?|local-cluster\[.+\]|yarn|\w+://.+", master):
+        raise MinerError(f"{master!r} is no Spark master: give local[4], spark://host:7077, yarn or k8s://address.")
+    java.check_java()
+    master = master or submitted_master()
+    if master.startswith("spark://"):
+        _check_reachable(master)
+
+
+def _check_reachable(master: str) -> None:
+    """Spark itself would try for a minute, and then fail with an unrelated error."""
+    for address in master.removeprefix("spark://").split(","):  # standby masters may be down
+        host, _, port = address.rstrip("/").rpartition(":")
+        if not (host and port.isdecimal() and int(port) < 1 << 16):
+            raise MinerError(f"{master!r} is no Spark master: give its host and port, as in spark://host:7077.")
+        try:
+            socket.create_connection((host.strip("[]"), int(port)), timeout=20).close()
+            return
+        except (OSError, UnicodeError) as error:
+            cause = error
+    raise MinerError(f"No Spark master answers at {master} ({cause}): start it, or check the address.")
+
+
+@contextmanager
+def session(job: str, master: str | None, verbose: bool) -> Iterator["SparkSession"]:
+    """The running session if there is one, else a new one for the block. What spark-submit was given wins."""
+    from pyspark import SparkConf, SparkContext
+    from pyspark.sql import SparkSession
+
+    if running := SparkSession.getActiveSession():
+        yield running
+        return
+    start_jvm(verbose)
+    conf = SparkConf()
+    # The launcher has filled in a master and a name by now, whether or not it was given any.
+    master = _with_retries(master or conf.get("spark.master") or "local[*]", conf.get("spark.task.maxFailures") or "3")
+    conf.setMaster(master)
+    if conf.get("spark.app.name") in (None, "pyspark-shell"):
+        conf.setAppName(f"sluice-miner {job}")
+    os.environ.setdefault("PYSPARK_PYTHON", conf.get("spark.pyspark.python") or sys.executable)
+    defaults = _DEFAULTS | (_LOCAL_DEFAULTS if master.startswith("local") else {})
+    if verbose:
+        defaults["spark.log.level"] = "INFO"
+    for key, value in defaults.items():
+        conf.setIfMissing(key, value)
+    with handling_interrupt(signal.getsignal(signal.SIGINT)):  # a new context would leave a handler of its own
+        SparkContext.getOrCreate(conf)
+    with tempfile.TemporaryDirectory() as folder, SparkSession.builder.config(conf=conf).getOrCreate() as spark:
+        spark.sparkContext.addPyFile(shipping.packed(Path(folder)))
+        yield spark
+
+
+def _with_retries(master: str, attempts: str) -> str:
+    """A local master tries a task once, whatever spark.task.maxFailures says, unless its own name gives a number."""
+    local = re.fullmatch(r"local(?:\[(\*|\d+)\])?", master)
+    return f"local[{local[1] or 1},{attempts}]" if local else master
+
+
+@contextmanager
+def explained(verbose: bool) -> Iterator[None]:
+    """Turn a failure of Spark, of a task or of the output into a line or two."""
+    from py4j.protocol import Py4JError
+    from pyspark.errors import PySparkException
+
+    try:
+        yield
+    except (Py4JError, PySparkException, OSError) as error:
+        if verbose:
+            raise
+        raise StoppedError(
+            f"The run stopped: {_cause(str(error)).rstrip('.')}.\n"
+            "Finished shards are kept, and the same command resumes. --verbose shows more."
+        ) from error
+
+
+def _cause(message: str) -> str:
+    if java.lacks_memory(message):
+        return java.explanation(message)
+    causes = re.findall(
+        r"(?m)^(?:: )?(?:miner\.errors\.MinerError: )?(.*(?:Error|Exception): .*|(?<=MinerError: ).*)", message
+    )
+    cause = (causes[-1] if causes else message.strip().partition("\n")[0])[:400].rstrip(".")
+    if "ModuleNotFoundError" in cause:
+        return f"{cause}. Executors need sluice-miner's dependencies: see docs/clusters.md"
+    return cause

@@ -1,0 +1,131 @@
+"""Correlates: the words of an antecedent that the remnant asks about, as in "*someone* left, I don't know who"."""
+
+from miner.antecedents.site import Site
+from miner.detection import phrases
+from miner.jit import Array, kernel
+from miner.syntax import rel, tag
+from miner.syntax.lexicon import (
+    AMOUNTS,
+    INDEFINITE_PRONOUNS,
+    LOCATIVE_PREPOSITIONS,
+    TIME_WORDS,
+    WEAK_DETERMINERS,
+    WH_WORDS,
+)
+from miner.syntax.tokens import child, related, says, skip, tagged
+
+_NONE, _POSSIBLE, _LIKELY, _CERTAIN = range(4)
+_CONTENT = tag.NOMINAL | tag.ADJECTIVE | tag.ADVERB | tag.NUMBER | tag.VERB
+
+
+@kernel
+def is_locative(s: Array, i: int) -> bool:
+    """ "*in* Ohio", "*elsewhere*"."""
+    return says(s, i, LOCATIVE_PREPOSITIONS) and not tagged(s, i, tag.PARTICLE)
+
+
+@kernel
+def is_temporal(s: Array, i: int) -> bool:
+    """ "*tomorrow*", "next *year*", "in *May*"."""
+    return says(s, i, TIME_WORDS) or (says(s, i, "may march") and tagged(s, i, tag.NAME))
+
+
+@kernel
+def is_indefinite(s: Array, i: int) -> bool:
+    """The head of "a *book*", "several *firms*", "*books*" or "*someone*"."""
+    if related(s, i, rel.MODIFIER | rel.DETERMINER):
+        return False
+    if says(s, i, INDEFINITE_PRONOUNS):
+        return True
+    if not tagged(s, i, tag.NOUN | tag.PLURAL):
+        return False
+    determiner = child(s, i, rel.DETERMINER)
+    return determiner < 0 or says(s, determiner, WEAK_DETERMINERS)
+
+
+@kernel
+def is_repeated(s: Array, i: int, home: Array, site: Site) -> bool:
+    """Whether a token repeats a content word of the remnant in sentence `home`: "very *good* ... how good"."""
+    for j in range(site.start, site.end):
+        is_content = tagged(home, j, _CONTENT) and not says(home, j, WH_WORDS)
+        is_filler = says(home, j, "just exactly precisely not much many one ones")
+        if is_content and not is_filler and home[j].lemma == s[i].lemma:
+            return True
+    return False
+
+
+@kernel
+def _strength(s: Array, i: int, home: Array, site: Site) -> int:
+    """How surely token i heads the correlate."""
+    if is_repeated(s, i, home, site):
+        return _CERTAIN
+    if _is_pro_form(s, i, site.wh):
+        return _LIKELY
+    if site.wh == phrases.HOW_ADJECTIVE:
+        is_duration = says(home, site.end - 1, "long") and says(s, i, "while time years months weeks days")
+        return _POSSIBLE if is_duration else _NONE
+    if site.wh in (phrases.WHY, phrases.HOW, phrases.WHEN, phrases.WHERE) or says(s, i, "someone somebody something"):
+        return _NONE
+    if is_indefinite(s, i) and not is_temporal(s, i):
+        return _strength_of_indefinite(s, i, site.wh, home[site.start].tag)
+    is_alternative = related(s, i, rel.CONJUNCT) and says(s, child(s, i, rel.COORDINATOR), "or")
+    return _POSSIBLE if site.wh == phrases.WHICH and is_alternative else _NONE
+
+
+@kernel
+def _is_pro_form(s: Array, i: int, wh: int) -> bool:
+    """The indefinite that goes with a WH type: "*somewhere* ... where", "for some *reason* ... why"."""
+    if wh == phrases.WHY:
+        return says(s, i, "reason reasons") and is_indefinite(s, i)
+    if wh == phrases.HOW:
+        return says(s, i, "somehow")
+    if wh == phrases.WHEN:
+        return says(s, i, "sometime someday soon eventually later shortly")
+    if wh == phrases.WHERE:
+        return says(s, i, "somewhere elsewhere someplace abroad overseas")
+    if wh == phrases.WHO:
+        return says(s, i, "someone somebody")
+    return wh == phrases.WHAT and says(s, i, "something")
+
+
+@kernel
+def _strength_of_indefinite(s: Array, i: int, wh: int, opening_tag: int) -> int:
+    """ "some *shops* ... how many", "a *clerk* ... who". `opening_tag` is that of the remnant's first word."""
+    quantified = says(s, i, INDEFINITE_PRONOUNS) or says(s, skip(s, i - 1, tag.ADJECTIVE | tag.NOMINAL, -1), "some")
+    if wh == phrases.HOW_MANY:
+        if quantified:
+            return _LIKELY
+        return _POSSIBLE if tagged(s, i, tag.PLURAL) and related(s, i, rel.OBJECT | rel.SUBJECT) else _NONE
+    if wh == phrases.HOW_MUCH:
+        if quantified or says(s, i, "money amount sum part portion"):
+            return _LIKELY
+        is_amount = related(s, i, rel.OBJECT) and says(s, i, AMOUNTS)
+        return _POSSIBLE if is_amount and opening_tag != tag.PREPOSITION else _NONE
+    # With a preposition the remnant usually adds an argument that the antecedent lacks: "borrowed money, from whom".
+    if opening_tag in (tag.PREPOSITION, tag.TO):
+        return _NONE
+    return _LIKELY if quantified else _POSSIBLE
+
+
+@kernel
+def find_correlate(s: Array, start: int, end: int, home: Array, site: Site, same_sentence: bool) -> tuple[int, int]:
+    """The likeliest correlate in an antecedent, the last among equals, or (0, 0)."""
+    best, best_strength = -1, _POSSIBLE
+    for i in range(start, end):
+        if not (same_sentence and site.clause_start <= i < site.clause_end):
+            strength = _strength(s, i, home, site)
+            if strength >= best_strength:
+                best, best_strength = i, strength
+    if best < 0:
+        return 0, 0
+    if related(s, best, rel.MODIFIER) and best < s[best].head < end:
+        best = s[best].head  # "a *long* time"
+    first = s[best].head if related(s, best, rel.CONJUNCT) and site.wh == phrases.WHICH else best
+    while first > start and related(s, first - 1, rel.MODIFIER | rel.DETERMINER | rel.ADVERB):
+        if not first <= s[first - 1].head <= best:
+            break
+        first -= 1
+    last = best + 1
+    if says(s, best, INDEFINITE_PRONOUNS) and says(s, last, "of") and last < s[last].head < end:
+        last = s[last].head + 1  # "one of the candidates"
+    return max(first, start), last

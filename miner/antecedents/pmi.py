@@ -1,0 +1,83 @@
+"""Tables of normalized PMI between WH types and governors."""
+
+import warnings
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from miner.detection.phrases import WH_TYPES
+from miner.errors import MinerError
+from miner.io import tables
+from miner.io.locations import Location
+from miner.io.run_record import is_complete
+from miner.jit import Array, kernel
+from miner.syntax.codes import code
+
+
+@kernel
+def _key(wh: int, lemma: int) -> int:
+    return lemma ^ wh
+
+
+@kernel
+def association(keys: Array, npmi: Array, wh: int, lemma: int) -> float:
+    """The normalized PMI of a WH type and a predicate, from `PmiTable.arrays`; 0 for a pair that was never seen."""
+    at = np.searchsorted(keys, _key(wh, lemma))
+    return npmi[at] if at < len(keys) and keys[at] == _key(wh, lemma) else 0.0
+
+
+def with_npmi(counts: pa.Table, min_count: int = 1) -> pa.Table:
+    """The `pmi` table for summed counts. Rare pairs go first, so that `npmi` follows from the rows that are kept."""
+    counts = counts.filter(pc.field("count") >= min_count)
+    counts = counts.sort_by([("wh_type", "ascending"), ("count", "descending"), ("governor", "ascending")])
+    joint = counts["count"].to_numpy() / max(pc.sum(counts["count"]).as_py() or 0, 1)
+    independent = np.ones(len(joint))
+    for column in ("wh_type", "governor"):
+        group = counts[column].combine_chunks().dictionary_encode().indices.to_numpy()
+        independent *= np.bincount(group, joint)[group]
+    # A pair that is the whole table always occurs together.
+    npmi = np.divide(np.log(joint / independent), -np.log(joint), out=np.ones(len(joint)), where=joint < 1)
+    return pa.table([counts["wh_type"], counts["governor"], counts["count"], npmi], schema=tables.SCHEMAS["pmi"])
+
+
+@dataclass(frozen=True, eq=False)
+class PmiTable:
+    rows: pa.Table
+
+    @classmethod
+    def read(cls, location: Location) -> "PmiTable":
+        """From the output folder of a `pmi` job, its `pmi` folder, or one Parquet file."""
+        if (location / "pmi.json").exists() and not is_complete(location / "pmi.json"):
+            warnings.warn(f"The PMI table in {location} is from a trial, or lacks a file that failed.", stacklevel=1)
+        if (location / "pmi").exists():
+            location /= "pmi"
+        try:
+            rows = tables.read(location, ["wh_type", "governor", "count", "npmi"])
+        except MinerError as error:
+            raise MinerError(f"{error} A PMI table is written by `sluice-miner pmi`.") from error
+        if unknown := set(rows["wh_type"].unique().to_pylist()) - set(WH_TYPES):
+            raise MinerError(f"{location} has the unknown WH type {unknown.pop()!r}: count it with `sluice-miner pmi`.")
+        return cls(rows)
+
+    @classmethod
+    def from_counts(cls, counts: dict[str, dict[str, int]]) -> "PmiTable":
+        rows = [{"wh_type": wh, "governor": word, "count": n} for wh, own in counts.items() for word, n in own.items()]
+        return cls(with_npmi(pa.Table.from_pylist(rows, tables.SCHEMAS["counts"])))
+
+    def counts(self) -> dict[str, dict[str, int]]:
+        """By WH type and governor."""
+        counts: dict[str, dict[str, int]] = {}
+        for row in self.rows.to_pylist():
+            counts.setdefault(row["wh_type"], {})[row["governor"]] = row["count"]
+        return counts
+
+    @cached_property
+    def arrays(self) -> tuple[Array, Array]:
+        """Sorted keys and their values, for `association`."""
+        pairs = zip(self.rows["wh_type"].to_pylist(), self.rows["governor"].to_pylist(), strict=True)
+        keys = np.array([_key(WH_TYPES.index(wh), code(governor)) for wh, governor in pairs], np.int64)
+        order = np.argsort(keys)
+        return keys[order], self.rows["npmi"].to_numpy()[order]

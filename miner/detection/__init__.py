@@ -1,0 +1,1 @@
+"""WH-phrases, and which of them are sluices."""

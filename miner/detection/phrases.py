@@ -1,0 +1,150 @@
+"""The extent and type of the phrase around a WH-word. These rules go by words and tags, on which parsers agree."""
+
+from miner.jit import Array, kernel
+from miner.syntax import tag
+from miner.syntax.lexicon import EMBEDDERS, INVERTED_VERBS, PIED_PIPED, PRECISION, TAKES_ON, WH_WORDS
+from miner.syntax.tokens import says, skip, tagged
+
+WH_TYPES = ("why", "how", "how much", "how many", "how + adjective", "what", "which", "who", "whose", "when", "where")
+WHY, HOW, HOW_MUCH, HOW_MANY, HOW_ADJECTIVE, WHAT, WHICH, WHO, WHOSE, WHEN, WHERE = range(len(WH_TYPES))
+
+
+@kernel
+def wh_type(s: Array, w: int) -> int:
+    """The type of the phrase whose WH-word is at w."""
+    if says(s, w, "how"):
+        if says(s, w + 1, "much"):
+            return HOW_MUCH
+        if says(s, w + 1, "many"):
+            return HOW_MANY
+        if says(s, w + 1, "come"):
+            return WHY
+        return HOW_ADJECTIVE if _is_degree(s, w + 1) else HOW
+    if says(s, w, "why"):
+        return WHY
+    if says(s, w, "which"):
+        return WHICH
+    if says(s, w, "who whom"):
+        return WHO
+    if says(s, w, "whose"):
+        return WHOSE
+    if says(s, w, "when"):
+        return WHEN
+    return WHERE if says(s, w, "where") else WHAT
+
+
+@kernel
+def _is_degree(s: Array, i: int) -> bool:
+    """ "how *tall* he is" and "how *complicated*.", but not "how *young* people vote" or "how *exactly*"."""
+    if says(s, i, "else exactly precisely specifically then yet not so now either though anymore about even ever just"):
+        return False
+    if tagged(s, i, tag.ADJECTIVE):
+        return s[i - 1].head == i or not tagged(s, skip(s, i + 1, tag.ADJECTIVE, 1), tag.NOUN | tag.PLURAL)
+    participle = tagged(s, i, tag.PARTICIPLE | tag.GERUND | tag.TENSED) and tagged(s, i + 1, tag.BREAK | tag.PRONOUN)
+    return tagged(s, i, tag.ADVERB) or says(s, i, "long far") or (participle and not says(s, i, INVERTED_VERBS))
+
+
+@kernel
+def phrase_start(s: Array, w: int) -> int:
+    """ "*exactly* when", "*by* how much"; but "speculate on *who*" and "figure out *why*"."""
+    start = w - 1 if says(s, w - 1, PRECISION) else w
+    if not says(s, start - 1, PIED_PIPED) or _selects_preposition(s, start - 1, w):
+        return start
+    return start - 2 if says(s, start - 2, PRECISION) else start - 1
+
+
+@kernel
+def _selects_preposition(s: Array, p: int, w: int) -> bool:
+    """Whether the preposition at p belongs to the word before it, and takes the whole question as its object."""
+    if wh_type(s, w) in (WHY, HOW) or (says(s, p - 1, "as") and says(s, p, "to")):
+        return True
+    if says(s, p, "on upon over"):
+        return says(s, p - 1, TAKES_ON)
+    return says(s, p, "about of") and says(s, p - 1, EMBEDDERS) and not says(s, p - 1, "say said specify")
+
+
+@kernel
+def phrase_end(s: Array, w: int) -> int:
+    """ "why *not*", "how *many more days*", "which *one of them*", "who *else*", "what *for*"."""
+    kind, i = wh_type(s, w), w + 1
+    if says(s, w, "how") and says(s, i, "so come"):
+        return i + 1
+    if kind == WHY:
+        return i + 1 if says(s, i, "not") else i
+    if kind == HOW_ADJECTIVE:
+        return _degree_end(s, i + 1)
+    if kind in (HOW_MUCH, HOW_MANY):
+        compared = says(s, i + 1, "more less longer further farther sooner later earlier")
+        return _nominal_end(s, i + 2 if compared else i + 1)
+    if says(s, i, "else"):
+        return i + 1
+    if says(s, i, "for with to from by about") and tagged(s, i + 1, tag.FINAL | tag.COMMA):
+        return i + 1
+    if kind == WHAT and (tagged(s, i, tag.NAME | tag.NUMBER) or says(s, i, "one")) and not tagged(s, i + 1, tag.BREAK):
+        return i  # a subject, even if its verb is taken for a noun: "what *Ada* plans"
+    return _nominal_end(s, i) if kind in (WHAT, WHICH, WHOSE) else i
+
+
+@kernel
+def _degree_end(s: Array, i: int) -> int:
+    """From after the adjective: "how big *and ugly*", "how big *a house*", "how far *off*"."""
+    while says(s, i, "and or") and _joins_degrees(s, i):
+        i = skip(s, i + 1, tag.ADVERB, 1)
+        if tagged(s, i, tag.ADJECTIVE | tag.PARTICIPLE | tag.GERUND):
+            i += 1
+    if says(s, i, "a an"):
+        return _nominal_end(s, i + 1)
+    if says(s, i - 1, "few little"):
+        return _nominal_end(s, i)
+    return i + 1 if tagged(s, i, tag.ADJECTIVE | tag.PARTICLE) and tagged(s, i + 1, tag.BREAK) else i
+
+
+@kernel
+def _joins_degrees(s: Array, i: int) -> bool:
+    """ "how wisely *and* quickly", but not "how big *and* left"."""
+    adjective = tagged(s, skip(s, i + 1, tag.ADVERB, 1), tag.ADJECTIVE)
+    adverbs = tagged(s, i - 1, tag.ADVERB) and tagged(s, i + 1, tag.ADVERB)
+    participle = tagged(s, i + 1, tag.PARTICIPLE | tag.GERUND) and tagged(s, i + 2, tag.PRONOUN | tag.DETERMINER)
+    return adjective or adverbs or participle
+
+
+@kernel
+def _nominal_end(s: Array, i: int) -> int:
+    """ "which *old cars and vans*", "how many *of the shops*"."""
+    while True:
+        if says(s, i, "matters happens works counts hurts helps follows remains changes changed happened"):
+            return i  # verbs that taggers take for nouns
+        nouns = _modifiers_end(s, i)
+        i = skip(s, skip(s, nouns, tag.NAME, 1), tag.NOUN, 1)
+        if tagged(s, i, tag.PLURAL):
+            i += 1
+        if i == nouns and says(s, i - 1, "what which whose") and tagged(s, i, tag.BASE) and tagged(s, i + 1, tag.BREAK):
+            return i + 1  # a noun taken for a verb: "which show."
+        modified = i > nouns or (tagged(s, i - 1, tag.NUMBER | tag.ADJECTIVE) and not says(s, i - 1, "much many"))
+        if modified and says(s, i, "and or") and tagged(s, skip(s, i + 1, tag.ADJECTIVE | tag.NUMBER, 1), tag.NOMINAL):
+            i += 1
+            continue
+        if not says(s, i, "of") or says(s, i + 1, WH_WORDS) or tagged(s, i + 1, tag.BREAK):
+            return i
+        if tagged(s, i + 1, tag.PRONOUN):
+            return i + 2
+        i = skip(s, i + 1, tag.DETERMINER | tag.POSSESSIVE, 1)
+
+
+@kernel
+def _modifiers_end(s: Array, i: int) -> int:
+    """ "which *two old* cars", "which *mid -* size cars"."""
+    while True:
+        hyphenated = tagged(s, i + 1, tag.HYPHEN)
+        if not (tagged(s, i, tag.ADJECTIVE | tag.NUMBER) or (hyphenated and tagged(s, i + 2, tag.NOMINAL))):
+            return i
+        i += 2 if hyphenated else 1
+
+
+@kernel
+def wh_word(s: Array, start: int, end: int) -> int:
+    """The first WH-word of a span, or its start if it has none."""
+    for i in range(start, end):
+        if says(s, i, WH_WORDS):
+            return i
+    return start

@@ -1,0 +1,96 @@
+"""What a format declares."""
+
+import re
+from collections.abc import Callable, Iterable
+from contextlib import closing
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from functools import cached_property
+
+from miner.errors import Problem
+from miner.io.locations import GLANCE
+from miner.io.parquet import parquet_footer
+from miner.io.streams import InputFile, Stream
+from miner.syntax.batch import Batch
+from miner.syntax.documents import Document, source_name
+from miner.text.texts import Text
+
+HEAD_BYTES = 1 << 16
+Item = Batch | Text | Problem  # sentences with syntax, a document without, or something skipped
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """Every choice that affects what is read."""
+
+    format: str = "auto"
+    parser: str = "auto"
+    gpu: bool = False
+    id_field: str = "id"
+    text_field: str = "text"
+    prefilter: bool = True
+    include_sources: tuple[str, ...] = ()
+    exclude_sources: tuple[str, ...] = ()
+    include_types: tuple[str, ...] = ()
+    exclude_types: tuple[str, ...] = ()
+
+    def wants(self, document: Document) -> bool:
+        source, kind = source_name(document.source or ""), (document.type or "").lower()
+        return (
+            source in (self.include_sources or (source,))
+            and kind in (self.include_types or (kind,))
+            and source not in self.exclude_sources
+            and kind not in self.exclude_types
+        )
+
+
+class Head:
+    """The start of a file, from which its format is told. Nothing is read until it is looked at."""
+
+    def __init__(self, file: InputFile) -> None:
+        self.file = file
+
+    @cached_property
+    def content(self) -> bytes:
+        with closing(Stream(replace(self.file, start=0), GLANCE)) as stream:
+            content = stream.read(HEAD_BYTES)
+        if len(content) < 64:  # with more, there may be documents to keep
+            stream.check()
+        return content
+
+    @cached_property
+    def lines(self) -> list[bytes]:
+        """Without blank lines and comments."""
+        lines = self.content.splitlines()
+        return [line for line in lines if line.strip() and not line.startswith((b"#", b"*x*", b";;"))]
+
+    def mostly(self, pattern: re.Pattern[bytes]) -> bool:
+        """Most lines decide, so that neither a heading nor a quoted example misleads."""
+        matching = [line for line in self.lines if pattern.match(line)]
+        return 2 * len(matching) >= max(len(self.lines), 1)
+
+    @cached_property
+    def parquet_columns(self) -> list[str]:
+        schema, _ = parquet_footer(self.file)
+        return schema.names
+
+
+class Split(Enum):
+    """How tasks can share a large file."""
+
+    NEVER = auto()
+    BYTES = auto()  # its reader keeps to the file's `start` and `stop`, as `read_chunks` does
+    ROW_GROUPS = auto()
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str  # for --format
+    read: Callable[[Stream, ReadOptions], Iterable[Item]]
+    recognizes: Callable[[Head], bool] = lambda head: False
+    needs_parser: bool = False
+    split: Split = Split.NEVER
+    # For formats of named fields: those of the first records, if they can be told. Such a file may hold no sentence.
+    field_names: Callable[[Head], list[str] | None] | None = None
+    binary: bool = False  # then it is recognized for certain, whatever the file's name
+    bulk: int = 1  # how many times more bytes make a task worth starting

@@ -1,0 +1,185 @@
+"""Annotated Gigaword's <sentence> elements to token arrays."""
+
+import numpy as np
+
+from miner.formats.gigaword.arrays import with_room
+from miner.formats.gigaword.entities import copy_text
+from miner.formats.gigaword.intrinsics import BLOCK, SHORT, count_bits, matches, starts
+from miner.formats.gigaword.scanner import stripped
+from miner.formats.gigaword.search import below, count_brackets, find, next_tag
+from miner.jit import Array, allocating_kernel, inlined_kernel, kernel
+from miner.limits import SENTENCE_TOKENS, TREE_DEPTH
+from miner.syntax import trees
+from miner.syntax.codes import code, code_at
+from miner.syntax.sentences import BOUND, add_syntax
+from miner.syntax.tokens import TOKEN, encode, relation
+from miner.syntax.trees import EXTENT, NODE
+
+BAD_TOKEN, BAD_DEPENDENCY, TOO_LONG = -4, -5, -6
+FAULTS = trees.FAULTS | {
+    BAD_TOKEN: "its <token> and <word> tags do not pair up",
+    BAD_DEPENDENCY: "a dependency does not point to its tokens",
+    TOO_LONG: f"it is longer than {SENTENCE_TOKENS} tokens",
+}
+_LESS, _GREATER, _QUOTE, _SPACE = b'<>" '
+_NO_TAG = code("")
+
+
+@allocating_kernel
+def decode_sentences(data: Array, scanned: Array, whole: bool) -> tuple[Array, Array, Array, Array, Array]:
+    """From the scanner's SENTENCE[n]. Returns the fields of `Sentences`, and each one's fault or 0.
+
+    A sentence with a fault is left empty. Unless `whole`, offsets and clauses may be left out.
+    """
+    size = 0
+    for sentence in scanned:
+        size += sentence.end - sentence.start
+    tokens = np.empty(size // 400 + SENTENCE_TOKENS, TOKEN)  # enough for Gigaword itself; they grow if need be
+    text = np.empty(size // 25 + 65536, np.uint8)
+    clauses = np.empty(size // 2000 + 1024, EXTENT)
+    nodes = np.empty(1024, NODE)
+    bounds = np.zeros(len(scanned) + 1, BOUND)
+    faults = np.zeros(len(scanned), np.int64)
+    for n in range(len(scanned)):
+        start, end, at, after = scanned[n].start, scanned[n].end, bounds[n], bounds[n + 1]
+        after.token, after.byte, after.clause = at.token, at.byte, at.clause
+        tokens = with_room(tokens, at.token, SENTENCE_TOKENS)
+        text = with_room(text, at.byte, end - start + SHORT)
+        faults[n], token_count, byte_count, p = _read_tokens(
+            data, start, end, tokens[at.token :], text[at.byte :], whole
+        )
+        if faults[n]:
+            continue
+        s = tokens[at.token : at.token + token_count]
+        faults[n], tree_start, tree_end = _read_syntax(data, p, end, s)
+        if faults[n]:
+            continue
+        if not whole and _can_spare_tree(data, tree_start, tree_end, s):
+            tree_end = tree_start
+        node_count, _ = count_brackets(data, tree_start, tree_end)
+        nodes, clauses = with_room(nodes, 0, node_count), with_room(clauses, at.clause, node_count)
+        clause_count = add_syntax(s, text[at.byte :], data[tree_start:tree_end], nodes, clauses[at.clause :])
+        if clause_count < 0:
+            faults[n] = clause_count
+            continue
+        after.token += token_count
+        after.byte += byte_count
+        after.clause += clause_count
+    total = bounds[-1]
+    return tokens[: total.token], text[: total.byte], clauses[: total.clause], bounds, faults
+
+
+@kernel
+def _can_spare_tree(data: Array, start: int, end: int, s: Array) -> bool:
+    """Whether there are dependencies, and the tree's counts of brackets and leaves show no damage."""
+    opening, closing = count_brackets(data, start, end)
+    leaves = closing
+    for block in range(start, end, BLOCK):
+        leaves -= count_bits(matches(data, block, "))") & below(end - block))
+    has_dependencies = len(s) > 1 and max(s[0].head, s[1].head) >= 0
+    return has_dependencies and opening == closing and closing < TREE_DEPTH and leaves == len(s)
+
+
+@kernel
+def _read_tokens(data: Array, start: int, end: int, s: Array, text: Array, whole: bool) -> tuple[int, int, int, int]:
+    """Returns a fault or 0, the number of tokens, the bytes of text used, and where the tokens end."""
+    count = used = 0
+    p = next_tag(data, start + 1, end)
+    if starts(data, p, "<tokens"):
+        p = next_tag(data, p + 1, end)
+    while p < end and (starts(data, p, "<token ") or starts(data, p, "<token>")):
+        if count == SENTENCE_TOKENS:
+            return TOO_LONG, 0, 0, p
+        token = s[count]
+        token.head, token.rel, token.begin, token.end = -1, 0, -1, -1
+        word = lemma = -1
+        penn = _NO_TAG
+        while True:
+            p = next_tag(data, p + len("<POS>"), end)  # none is shorter
+            if p >= end:
+                break
+            if starts(data, p, "<word") and word < 0:
+                word = p + len("<word>") if starts(data, p, "<word>") else end
+            elif starts(data, p, "<lemma>"):
+                lemma = p + len("<lemma>")
+            elif not whole and data[p + 1] == ord("C"):
+                continue
+            elif starts(data, p, "<CharacterOffsetBegin>"):
+                token.begin = _number(data, p + len("<CharacterOffsetBegin>"), end)
+            elif starts(data, p, "<CharacterOffsetEnd>"):
+                token.end = _number(data, p + len("<CharacterOffsetEnd>"), end)
+            elif starts(data, p, "<POS>"):
+                first, last = stripped(data, p + len("<POS>"), end)
+                penn = code_at(data, first, last)
+            elif data[p + 1] >= ord("a") and not starts(data, p, "<lemma") and not starts(data, p, "<sentiment"):
+                break  # a token's other fields are capitalized
+        if word < 0:
+            return BAD_TOKEN, 0, 0, p
+        token.word_start = used
+        token.word_end = copy_text(data, word, end, text, used)
+        token.lemma_end = copy_text(data, lemma, end, text, token.word_end) if lemma >= 0 else token.word_end
+        used = token.lemma_end
+        encode(token, text, penn)
+        count += 1
+    return 0, count, used, p
+
+
+@kernel
+def _read_syntax(data: Array, p: int, end: int, s: Array) -> tuple[int, int, int]:
+    """Set the basic dependencies. Returns a fault or 0, and where the tree starts and ends."""
+    tree_start = tree_end = 0
+    done = False
+    while p < end and not (done and tree_start):
+        if starts(data, p, "<parse>"):
+            tree_start = p + len("<parse>")
+            tree_end = find(data, tree_start, end, _LESS)
+        elif starts(data, p, "<word") or starts(data, p, "<token"):
+            return BAD_TOKEN, 0, 0
+        elif starts(data, p, "<basic-dependencies") or starts(data, p, '<dependencies type="basic-'):
+            p, done = _read_dependencies(data, next_tag(data, p + 1, end), end, s), True
+            if p < 0:
+                return BAD_DEPENDENCY, 0, 0
+            continue
+        p = next_tag(data, p + 1, end)
+    return 0, tree_start, tree_end
+
+
+@kernel
+def _read_dependencies(data: Array, p: int, end: int, s: Array) -> int:
+    """Returns the first tag after them, or -1. A token with two heads keeps the first."""
+    while p < end and starts(data, p, "<dep "):
+        if not starts(data, p, '<dep type="'):
+            return -1
+        p += len('<dep type="')
+        quote = find(data, p, end, _QUOTE)
+        label = relation(data, p, quote)
+        p = next_tag(data, quote, end)
+        governor = _index(data, p + len("<governor"), end) if p < end and starts(data, p, "<governor") else -1
+        p = next_tag(data, p + len("<governor"), end)
+        dependent = _index(data, p + len("<dependent"), end) if p < end and starts(data, p, "<dependent") else -1
+        if not (0 <= governor <= len(s) and 0 < dependent <= len(s)):
+            return -1
+        if s[dependent - 1].head < 0:
+            s[dependent - 1].head, s[dependent - 1].rel = governor - 1, label
+        p = next_tag(data, p + len("<dependent"), end)
+    return -1 if p < end and (starts(data, p, "<governor") or starts(data, p, "<dependent")) else p
+
+
+@inlined_kernel
+def _index(data: Array, p: int, end: int) -> int:
+    """The token number of `<governor>3` or `<governor idx="3">`, from just after the name."""
+    if starts(data, p, ' idx="'):
+        return _number(data, p + len(' idx="'), end)
+    return _number(data, p + 1, end) if data[p] == _GREATER else -1
+
+
+@inlined_kernel
+def _number(data: Array, p: int, end: int) -> int:
+    """The number at p, or -1."""
+    while p < end and data[p] <= _SPACE:
+        p += 1
+    value, first = 0, p
+    while p < end and ord("0") <= data[p] <= ord("9") and value < 1 << 31:
+        value = 10 * value + int(data[p]) - ord("0")
+        p += 1
+    return value if p > first and value < 1 << 31 else -1

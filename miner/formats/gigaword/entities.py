@@ -1,0 +1,64 @@
+"""XML's entities, as bytes."""
+
+import numpy as np
+
+from miner.formats.gigaword.intrinsics import SHORT, copy_short
+from miner.formats.gigaword.scanner import stripped
+from miner.formats.gigaword.search import find
+from miner.jit import Array, inlined_kernel, kernel
+from miner.syntax.codes import code_at, lookup, table
+
+_AMPERSAND, _SEMICOLON, _HASH = b"&;#"
+_LONGEST = len("&#x10FFFF;")
+_LEADING_BITS = (0, 0xC0, 0xE0, 0xF0)  # in UTF-8, by the number of bytes that follow
+_DIGITS = np.array(["0123456789abcdef".find(chr(byte).lower()) for byte in range(256)])  # -1 for other bytes
+_ENTITIES = table({ord("&"): "amp", ord("<"): "lt", ord(">"): "gt", ord('"'): "quot", ord("'"): "apos"})
+
+
+@inlined_kernel
+def copy_text(data: Array, p: int, end: int, text: Array, used: int) -> int:
+    """Append an element's text with its entities spelled out, and return the new length."""
+    p, end = stripped(data, p, end)
+    if end - p <= SHORT and find(data, p, end, _AMPERSAND) == end:
+        copy_short(data, p, text, used)  # a loop over the letters would end on a mispredicted branch
+        return used + end - p
+    while p < end:
+        point = 0
+        if data[p] == _AMPERSAND:
+            close = find(data, p, min(end, p + _LONGEST), _SEMICOLON)
+            if close < end and data[close] == _SEMICOLON:
+                point = _entity(data, p + 1, close)
+        if point:
+            used, p = _append_utf8(point, text, used), close + 1
+        else:
+            text[used] = data[p]
+            used, p = used + 1, p + 1
+    return used
+
+
+@kernel
+def _entity(data: Array, start: int, end: int) -> int:
+    """The code point that `amp`, `#233` or `#xe9` stands for, or 0."""
+    if data[start] != _HASH:
+        return lookup(_ENTITIES, code_at(data, start, end))
+    is_hexadecimal = data[start + 1] in (ord("x"), ord("X"))
+    base, first = (16, start + 2) if is_hexadecimal else (10, start + 1)
+    point = 0
+    for i in range(first, end):
+        digit = _DIGITS[data[i]]
+        if not 0 <= digit < base:
+            return 0
+        point = point * base + digit
+    return point if point <= 0x10FFFF else 0
+
+
+@kernel
+def _append_utf8(point: int, text: Array, used: int) -> int:
+    extra = 0
+    for threshold in (0x80, 0x800, 0x10000):
+        if point >= threshold:
+            extra += 1
+    text[used] = _LEADING_BITS[extra] | (point >> (6 * extra))
+    for k in range(1, extra + 1):
+        text[used + k] = 0x80 | ((point >> (6 * (extra - k))) & 0x3F)
+    return used + extra + 1

@@ -1,0 +1,45 @@
+"""Byte searches for kernels, 64 bytes at a time. Buffers need PADDING readable bytes past the end of their content."""
+
+from miner.formats.gigaword.intrinsics import BLOCK, count_bits, equal_bytes, first_bit, matches
+from miner.jit import Array, inlined_kernel
+
+PADDING = 2 * BLOCK
+
+
+@inlined_kernel
+def below(count: int) -> int:
+    """The mask of a block's first places."""
+    return ~0 if count >= BLOCK else ~(~0 << int(count))
+
+
+@inlined_kernel
+def find(data: Array, at: int, end: int, byte: int) -> int:
+    """The first place of a byte in data[at:end], or `end`."""
+    while at < end:
+        bits = equal_bytes(data, at, byte, 0)
+        if bits:
+            return min(at + first_bit(bits), end)
+        at += BLOCK
+    return end
+
+
+@inlined_kernel
+def next_tag(data: Array, at: int, end: int) -> int:
+    """The first place of an opening tag in data[at:end], or `end`."""
+    while at < end:
+        bits = matches(data, at, "<") & ~matches(data, at, "_/")
+        if bits:
+            return min(at + first_bit(bits), end)
+        at += BLOCK
+    return end
+
+
+@inlined_kernel
+def count_brackets(data: Array, at: int, end: int) -> tuple[int, int]:
+    """The numbers of opening and closing round brackets in data[at:end]."""
+    opening = closing = 0
+    for block in range(at, end, BLOCK):
+        inside = below(end - block)
+        opening += count_bits(matches(data, block, "(") & inside)
+        closing += count_bits(matches(data, block, ")") & inside)
+    return opening, closing

@@ -1,0 +1,133 @@
+"""The parsed corpus that the `parse` job writes and the others read: a row per sentence."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from miner.errors import DAMAGED, UnreadableError
+from miner.formats import parquet
+from miner.formats.base import Format, Head, ReadOptions
+from miner.io import tables
+from miner.io.parquet import parquet_batches
+from miner.io.streams import InputFile, Stream
+from miner.jit import Array
+from miner.syntax import rel, tag
+from miner.syntax.batch import SECTION, Batch
+from miner.syntax.documents import Document
+from miner.syntax.lexicon import WH_FORMS
+from miner.syntax.sentences import Sentence, Sentences, Word
+from miner.syntax.tokens import CLOSING_QUOTE
+
+_DOCUMENT = ("doc_id", "shard", "place", "type", "source", "date")  # in the order of Document's fields
+_WORD = ("words", "lemmas", "tags", "heads", "relations", "char_starts", "char_ends")
+_TAG_NAMES = {bit: names.split()[0] for bit, names in tag.NAMES.items()}
+_RELATION_NAMES = {bit: labels.split()[0] for bit, labels in rel.LABELS.items()} | {0: "root"}
+
+
+def parsed_rows(batch: Batch) -> Iterator[list[tuple[Any, ...]]]:
+    """A document without sentences gets one row without words."""
+    numbers = np.arange(batch.firsts[-1])
+    numbers = numbers[batch.kept(numbers)]
+    sentences: dict[int, Sentence] = {}
+    for at in range(0, len(numbers), SECTION):  # a document may turn out damaged at its end, so all are read first
+        section = numbers[at : at + SECTION]
+        sentences.update(zip(section.tolist(), batch.read(section), strict=True))
+    for document, first in zip(batch.documents, batch.firsts.tolist(), strict=False):
+        if not document.skipped:
+            origin = document.doc_id, document.file_name, document.place, document.type, document.source, document.date
+            for at in range(0, document.sentences, SECTION):
+                own = range(at, min(at + SECTION, document.sentences))
+                yield [(*origin, n, *_columns(sentences[first + n])) for n in own]
+            if not document.sentences:
+                yield [(*origin, *[None] * (len(_WORD) + 2))]
+
+
+def _columns(sentence: Sentence) -> tuple[Any, ...]:
+    tokens = sentence.tokens
+    codes = zip(tokens["word"].tolist(), tokens["tag"].tolist(), strict=True)
+    return (
+        sentence.words(),
+        [sentence.lemma(i) for i in range(len(sentence))],
+        ["''" if word == CLOSING_QUOTE else _TAG_NAMES.get(bit, "punctuation") for word, bit in codes],
+        tokens["head"].tolist(),
+        [_RELATION_NAMES.get(bit, "dep") for bit in tokens["rel"].tolist()],
+        tokens["begin"].tolist(),
+        tokens["end"].tolist(),
+        sentence.clauses.tolist(),
+    )
+
+
+class ParsedBatch(Batch):
+    def __init__(self, rows: pa.Table, file: InputFile) -> None:
+        firsts = _document_starts(rows)
+        documents = [Document(*fields.values()) for fields in rows.select(_DOCUMENT).take(firsts).to_pylist()]
+        is_sentence = rows["sentence"].is_valid()
+        sizes = pc.if_else(is_sentence, 1, 0), pc.list_value_length(rows["words"]).fill_null(0)
+        totals = [np.add.reduceat(column.to_numpy().astype(np.int64), firsts).tolist() for column in sizes]
+        for document, sentences, tokens in zip(documents, *totals, strict=True):
+            document.sentences, document.tokens = sentences, tokens
+        super().__init__(documents)
+        self.rows = rows.filter(is_sentence).select([*_WORD, "clauses"]).combine_chunks()
+        self.file = file
+
+    def with_wh_word(self) -> Array:
+        words = self.rows["words"]
+        wanted = pc.is_in(pc.ascii_lower(pc.list_flatten(words)), pa.array(WH_FORMS.split()))
+        return np.unique(pc.list_parent_indices(words).filter(wanted).to_numpy())
+
+    def sections(self, numbers: Array) -> list[Array]:
+        return [numbers]
+
+    def read(self, numbers: Array) -> Sentences:
+        return Sentences.of(self._restored(numbers))
+
+    def _restored(self, numbers: Array) -> Iterator[Sentence]:
+        rows = (row for lot in self.rows.take(numbers).to_batches(SECTION) for row in lot.to_pylist())
+        for owner, row in zip(self.owners(numbers), rows, strict=True):
+            try:
+                words = [Word(*fields) for fields in zip(*(row[name] for name in _WORD), strict=True)]
+                yield Sentence.restored(words, row["clauses"])
+            except (ValueError, TypeError, AttributeError, OverflowError) as error:
+                detail = f"The document is skipped: {self.file.name} is corrupt there ({error}). Run `parse` again."
+                self.skip(self.documents[owner], DAMAGED, detail)
+                yield Sentence.of([])
+
+
+def _document_starts(rows: pa.Table) -> Array:
+    return np.flatnonzero(rows["sentence"].fill_null(0).to_numpy() == 0)
+
+
+def _is_in_order(rows: pa.Table) -> bool:
+    """Sorted or filtered rows would give sluices the wrong context."""
+    numbers, places = (rows[name].fill_null(0).to_numpy() for name in ("sentence", "place"))
+    continues_document = (np.diff(numbers) == 1) & (np.diff(places) == 0) & rows["sentence"].is_valid().to_numpy()[:-1]
+    starts_document = numbers == 0
+    return bool(starts_document[:1].all() and (continues_document | starts_document[1:]).all())
+
+
+def _recognizes(head: Head) -> bool:
+    return parquet.FORMAT.recognizes(head) and head.parquet_columns == tables.SCHEMAS["parsed"].names
+
+
+def _read(stream: Stream, options: ReadOptions) -> Iterator[Batch]:
+    file = stream.file
+    held = tables.SCHEMAS["parsed"].empty_table()
+    try:
+        tables.open_part(file.location).close()  # checks the format version
+        for _, batch in parquet_batches(file, None, 8192):
+            held = pa.concat_tables([held, pa.Table.from_batches([batch]).cast(held.schema)])
+            if not _is_in_order(held):
+                raise ValueError("sentences are missing or out of order")
+            if last := int(_document_starts(held).max(initial=0)):
+                yield ParsedBatch(held.slice(0, last), file)
+                held = held.slice(last)
+        if len(held):
+            yield ParsedBatch(held, file)
+    except (ValueError, TypeError, OverflowError, pa.ArrowException) as error:
+        raise UnreadableError(f"{file.name} is not as `parse` wrote it ({error}): run `parse` again.") from error
+
+
+FORMAT = Format("parsed", _read, _recognizes, binary=True)

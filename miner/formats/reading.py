@@ -1,0 +1,90 @@
+"""Reading a corpus, whatever the formats of its files."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from miner import errors
+from miner.errors import MinerError, NotCorpusError, Problem
+from miner.formats.base import Format, Item, ReadOptions
+from miner.formats.partitions import fill_in, partition_fields
+from miner.formats.registry import format_of
+from miner.io.streams import InputFile, opened
+from miner.parsing import parsers
+from miner.syntax.batch import Batch
+from miner.syntax.documents import Document
+from miner.text.batch import TextBatch
+from miner.text.texts import Text
+
+_BATCH_CHARACTERS = 2 << 20  # of unparsed text, gathered across documents and files
+_ITEM_CHARACTERS = 200  # what even an empty document weighs
+
+
+def read_corpus(files: Iterable[InputFile], options: ReadOptions) -> Iterator[Batch]:
+    """Whatever cannot be read, up to a whole file, is among some batch's problems."""
+    filtered = options.include_sources or options.exclude_sources or options.include_types or options.exclude_types
+    for batch in _gathered((item for file in files for item in _items(file, options)), options):
+        if filtered:
+            for document in batch.documents:
+                document.skipped = document.skipped or not options.wants(document)
+        yield batch
+
+
+def _gathered(items: Iterable[Item], options: ReadOptions) -> Iterator[Batch]:
+    waiting: list[Text] = []
+    problems: list[Problem] = []
+    size = 0
+
+    def batch() -> Batch:
+        gathered = TextBatch(waiting, partial(parsers.load, options.parser, options.gpu))
+        gathered.problems += problems
+        return gathered
+
+    for item in items:
+        if isinstance(item, Batch):
+            yield item
+        elif isinstance(item, Problem):
+            problems.append(item)
+            size += _ITEM_CHARACTERS
+        else:
+            waiting.append(item)
+            size += len(item.text) + _ITEM_CHARACTERS
+        if size >= _BATCH_CHARACTERS:
+            yield batch()
+            waiting, problems, size = [], [], 0
+    if size:
+        yield batch()
+
+
+def _items(file: InputFile, options: ReadOptions) -> Iterator[Item]:
+    try:
+        yield from _read(file, format_of(file, options), options)
+    except NotCorpusError as error:
+        if file.start == 0:  # of the tasks that share a file, the first says so
+            yield Problem(file.name, None, errors.NOT_CORPUS, str(error))
+    except MinerError as error:
+        yield Problem(file.name, None, errors.UNREADABLE, str(error))
+
+
+def _read(file: InputFile, format: Format, options: ReadOptions) -> Iterator[Item]:
+    fields, is_empty = partition_fields(file), True
+    with opened(file) as stream:
+        for item in format.read(stream, options):
+            is_empty = is_empty and _is_empty(item)
+            if fields:
+                fill_in(_documents(item), fields)
+            yield item
+    is_whole = file.start == 0 and file.stop is None
+    if is_empty and is_whole and not (format.binary or format.field_names):
+        raise NotCorpusError(f"{file.name} is not mined: read as {format.name}, it holds no sentence. Check --format.")
+
+
+def _documents(item: Item) -> list[Document]:
+    if isinstance(item, Batch):
+        return item.documents
+    return [item.document] if isinstance(item, Text) else []
+
+
+def _is_empty(item: Item) -> bool:
+    if isinstance(item, Batch):
+        return not (item.firsts[-1] or item.problems)
+    return isinstance(item, Text) and not item.spans

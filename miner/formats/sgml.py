@@ -1,0 +1,77 @@
+"""Raw Gigaword, and other text inside <DOC> tags."""
+
+import re
+from collections.abc import Iterator
+
+from miner import errors
+from miner.errors import Problem
+from miner.formats.base import Format, Item, ReadOptions, Split
+from miner.formats.doc_tags import document_of_tag, is_in_doc_tags
+from miner.io.chunks import Chunk, read_chunks
+from miner.io.decoding import decode
+from miner.io.streams import Stream
+from miner.text.boundaries import sentence_spans
+from miner.text.texts import Text
+from miner.text.wrapping import unwrapped
+
+_DOCUMENT = re.compile(rb"(?=<DOC[\s>])|(?<=</DOC>)", re.IGNORECASE)
+_OPENING = re.compile(r"<DOC\b([^<>]{0,2000})>", re.IGNORECASE)
+_CLOSING = "</DOC>"
+_TEXT_TAG = re.compile(r"<(?P<slash>/?)TEXT(?:\s[^<>]*)?>", re.IGNORECASE)
+_PARAGRAPH = re.compile(r"</?(?:P|TEXT)(?:\s[^<>]*)?>", re.IGNORECASE)
+# Only with quoted attributes: newswire has angle brackets of its own, as in "<Acme Inc>".
+_MARKUP = re.compile(r"""<!--[^<>]*-->|</\w+>|<\w+(?:\s+\w+=(?:"[^"<>]*"|'[^'<>]*'))+\s*/?>|<(?i:b|i|em|br ?/?)>""")
+
+
+def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
+    return read_chunks(stream, _texts, rb"[\s>](?=<(?i:DOC)[\s>])")
+
+
+def _texts(chunk: Chunk) -> Iterator[Item]:
+    place = chunk.offset
+    for piece in _DOCUMENT.split(chunk.content):
+        if piece.strip() and (found := _text(decode(piece), chunk.file_name, place)):
+            yield found
+        place += len(piece)
+
+
+def _text(content: str, file_name: str, place: int) -> Text | Problem | None:
+    opening, closed = _OPENING.match(content), content[-len(_CLOSING) :].upper() == _CLOSING
+    if not (opening or closed or _PARAGRAPH.search(content) or content[:4].upper() == "<DOC"):
+        return None  # a wrapper or a log line
+    document = document_of_tag(opening[1].strip() if opening else "", file_name, place)
+    bodies = _bodies(content, opening.end()) if opening and closed else None
+    if bodies is None:
+        detail = (
+            f"The document at byte {place} is skipped: its <DOC> or <TEXT> tags do not pair up. Mend or replace it."
+        )
+        return Problem(file_name, document.doc_id, errors.DAMAGED, detail)
+    text = ""
+    for start, end in bodies:  # all else becomes blank, so that offsets hold
+        text += "\n".rjust(start - len(text)) + _body(content[start:end])
+    return Text(document, text, sentence_spans(text), entities=True)
+
+
+def _bodies(content: str, after_opening: int) -> list[tuple[int, int]] | None:
+    """Where a document's text lies; None if its tags do not pair up."""
+    tags = list(_TEXT_TAG.finditer(content))
+    if [tag["slash"] for tag in tags] != ["", "/"] * (len(tags) // 2):
+        return None
+    if tags:
+        return [(start.end(), end.start()) for start, end in zip(tags[::2], tags[1::2], strict=True)]
+    if _PARAGRAPH.search(content):
+        return None
+    is_bare = not content[after_opening:].lstrip().startswith("<")  # as WikiExtractor writes it
+    return [(after_opening, len(content) - len(_CLOSING))] if is_bare else []
+
+
+def _body(content: str) -> str:
+    """Character for character, without tags, and with line breaks only between paragraphs."""
+    if _PARAGRAPH.search(content):
+        content = _PARAGRAPH.sub(lambda tag: "\n" * len(tag[0]), content.replace("\r", " ").replace("\n", " "))
+    else:
+        content = unwrapped(content)
+    return _MARKUP.sub(lambda tag: " " * len(tag[0]), content)
+
+
+FORMAT = Format("sgml", _read, is_in_doc_tags, needs_parser=True, split=Split.BYTES)

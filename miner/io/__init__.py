@@ -1,0 +1,1 @@
+"""Files and bytes: locations, inputs, streams and tables. Nothing here knows linguistics."""

@@ -1,0 +1,18 @@
+"""Bytes to text."""
+
+import re
+
+from bs4 import UnicodeDammit
+
+_ENCODINGS = ["utf-8", "windows-1252", "latin-1"]
+_BEYOND_ASCII = re.compile(rb"[\x80-\xff]+")
+
+
+def decode(data: bytes) -> str:
+    """Corpora are joined from files in several encodings, so each run of bytes beyond ASCII is decoded on its own."""
+    return _BEYOND_ASCII.sub(lambda run: _as_utf8(run[0]), data).decode()
+
+
+def _as_utf8(run: bytes) -> bytes:
+    # Behind a space, a byte-order mark is kept: offsets count it.
+    return str(UnicodeDammit(b" " + run, _ENCODINGS).unicode_markup).removeprefix(" ").encode()

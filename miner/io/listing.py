@@ -1,0 +1,124 @@
+"""The files that a file, a folder or a glob stands for."""
+
+import glob
+import os
+import re
+import stat
+from collections import deque
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from miner.io.locations import Location
+
+_WILDCARDS = {r"\*\*/": "(?:.*/)?", r"\*": "[^/]*", r"\?": "[^/]", r"\[!": "[^", r"\[": "[", r"\]": "]", r"\-": "-"}
+
+
+class Entry(NamedTuple):
+    """A file as it is listed."""
+
+    location: Location
+    real: str  # where links lead
+    size: int
+    modified: int  # in nanoseconds
+    links: int = 0  # how many its path goes through
+    dangling: bool = False  # a link that leads nowhere
+
+
+class Listing(NamedTuple):
+    folder: Location  # the folder that was named; else the one that holds the file, or the glob's first wildcard
+    files: dict[Entry, str]  # each with the path that matched: its own, or that of a folder above it
+
+
+def listing(location: Location) -> Listing:
+    """Names that start with a dot are passed over, unless they are spelled out."""
+    if files := dict.fromkeys(_files(location), location.path):
+        is_file = next(iter(files)).location == location
+        return Listing(location.parent if is_file else location, files)
+    if not glob.has_magic(location.path):
+        return Listing(location, {})
+    folder = Location(re.split(r"[*?\[]", location.path)[0], location.root).parent
+    if location.root:
+        return Listing(folder, _stored_matches(folder, location.path))
+    paths = [path for path in _local_matches(location.path) if not _leads_upwards(path)]
+    return Listing(folder, {file: path for path in paths for file in _files(Location(path))})
+
+
+def _files(location: Location) -> Iterator[Entry]:
+    if location.root:
+        yield from _stored_files(location)
+    elif os.path.isdir(location.path):
+        for folder, names in _walk(location.path):
+            yield from _local_files(folder, names)
+    else:
+        yield from _local_files(location.parent.path, [location.name])
+
+
+def _stored_files(location: Location) -> Iterator[Entry]:
+    own = location.info()
+    for file, info in [(location, own)] if own.is_file else location.files(recursive=True):
+        if "/." not in file.path.removeprefix(location.path):
+            yield Entry(file, str(file), info.size, info.mtime_ns or 0)
+
+
+def _stored_matches(folder: Location, pattern: str) -> dict[Entry, str]:
+    regex = re.sub("|".join(map(re.escape, _WILDCARDS)), lambda match: _WILDCARDS[match[0]], re.escape(pattern))
+    try:
+        matches = {file: re.fullmatch(f"({regex})(/.*)?", file.location.path) for file in _stored_files(folder)}
+    except re.error:  # such as a bracket left open
+        return {}
+    return {file: match[1] for file, match in matches.items() if match}
+
+
+def _local_matches(pattern: str) -> list[str]:
+    """As glob.glob, whose own ** would go round a loop of links."""
+    before, stars, after = pattern.partition("/**/")
+    if not stars:
+        return sorted(glob.glob(pattern))
+    folders = (folder for top in glob.glob(f"{before}/") for folder, _ in _walk(os.path.normpath(top)))
+    return [path for folder in folders for path in _local_matches(os.path.join(glob.escape(folder), after))]
+
+
+def _walk(top: str) -> Iterator[tuple[str, list[str]]]:
+    """Each real folder once, with the names of its files; through a link only if there is no other way to it."""
+    waiting, seen = deque([top]), set(map(str, Path(top).resolve().parents))
+    while waiting:
+        folder = waiting.popleft()
+        if (real := os.path.realpath(folder)) in seen:
+            continue
+        seen.add(real)
+        names = []
+        for name in sorted(name for name in os.listdir(folder) if not name.startswith(".")):
+            path = os.path.join(folder, name)
+            if not os.path.isdir(path):
+                names.append(name)
+            elif not os.path.islink(path):
+                waiting.appendleft(path)
+            elif not _leads_upwards(path):
+                waiting.append(path)
+        yield folder, names
+
+
+def _leads_upwards(path: str) -> bool:
+    """Whether it is a link to a folder that holds it."""
+    return os.path.islink(path) and Path(path).parent.resolve().is_relative_to(os.path.realpath(path))
+
+
+def _local_files(folder: str, names: list[str]) -> Iterator[Entry]:
+    """Nothing for what is missing, nor for a pipe or a device."""
+    real_folder = os.path.realpath(folder)
+    links = len([step for step in (Path(folder), *Path(folder).parents) if step.is_symlink()])
+    for name in names:
+        path = os.path.join(folder, name)
+        is_link = os.path.islink(path)
+        try:
+            status = os.stat(path)
+        except PermissionError:
+            raise
+        except OSError:
+            if is_link:
+                yield Entry(Location(path), path, 0, 0, dangling=True)
+            continue
+        if stat.S_ISREG(status.st_mode):
+            real = os.path.realpath(path) if is_link else os.path.join(real_folder, name)
+            yield Entry(Location(path), real, status.st_size, status.st_mtime_ns, links + 1 if is_link else links)

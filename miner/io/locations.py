@@ -1,0 +1,161 @@
+"""Files through pyarrow's filesystems: a path may be local or a URI."""
+
+import io
+import json
+import os
+import re
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any, TypeVar
+
+import msgspec
+import pyarrow as pa
+from pyarrow import fs
+
+from miner.errors import MinerError
+
+READ_AHEAD = 16 << 20  # an object store gets a request for each read, however small
+GLANCE = 1 << 20  # enough for a file's first lines, or for a Parquet footer
+Stored = TypeVar("Stored")
+_OPTIONS = re.compile(r"\?[^?]*=[^?]*$")  # any other question mark is a wildcard
+_UNDECODED = re.compile(r"[\udc80-\udcff]")  # how Python holds a name's bytes that are not UTF-8
+
+
+@cache
+def _filesystem(root: str) -> tuple[fs.FileSystem, str]:
+    return fs.FileSystem.from_uri(root)
+
+
+@dataclass(frozen=True)
+class Location:
+    """A file or folder. It holds only text, so that it can be sent to executors."""
+
+    path: str
+    # Of a URI: the scheme, bucket and options, which may hold keys and are never shown or stored.
+    root: str = field(default="", repr=False)
+
+    @classmethod
+    def of(cls, name: "str | os.PathLike[str]") -> "Location":
+        name = os.fspath(name)
+        scheme, separator, rest = name.partition("://")
+        if not separator:
+            return cls(os.path.abspath(os.path.expanduser(name)))
+        if scheme == "file":
+            return cls(os.path.abspath(fs.FileSystem.from_uri(name)[1]))
+        options = "".join(_OPTIONS.findall(rest))
+        authority, _, path = rest.removesuffix(options).partition("/")
+        root = f"{scheme.replace('s3a', 's3')}://{authority}/{options}"
+        try:
+            _, base = _filesystem(root)
+        except (OSError, pa.ArrowException) as error:
+            raise MinerError(f"Cannot open this {scheme}:// address: check its scheme, bucket and options.") from error
+        return cls(f"{base.rstrip('/')}/{path}".rstrip("/"), root)
+
+    def __str__(self) -> str:
+        return f"{self.root.partition('://')[0]}://{self.path}" if self.root else self.path
+
+    def __truediv__(self, name: str) -> "Location":
+        return Location(f"{self.path.rstrip('/')}/{name}", self.root)
+
+    @property
+    def name(self) -> str:
+        return self.path.rpartition("/")[2]
+
+    @property
+    def parent(self) -> "Location":
+        return Location(self.path.rpartition("/")[0] or "/", self.root)
+
+    @property
+    def filesystem(self) -> fs.FileSystem:
+        if _UNDECODED.search(self.path):
+            raise MinerError(f"{self.path!a} is not named in UTF-8, which only corpus files need not be: rename it.")
+        if not self.root:
+            return fs.LocalFileSystem()
+        filesystem, _ = _filesystem(self.root)
+        return filesystem
+
+    def info(self) -> fs.FileInfo:
+        return self.filesystem.get_file_info(self.path)
+
+    def exists(self) -> bool:
+        return self.info().type != fs.FileType.NotFound
+
+    def files(self, recursive: bool = False) -> list[tuple["Location", fs.FileInfo]]:
+        """The files in this folder, by path; none if there is no such folder."""
+        found = self.filesystem.get_file_info(fs.FileSelector(self.path, allow_not_found=True, recursive=recursive))
+        files = {}
+        for info in found:
+            with suppress(UnicodeDecodeError):  # such a name is none of ours
+                files[info.path] = info
+        return [(Location(path, self.root), info) for path, info in sorted(files.items()) if info.is_file]
+
+    def open(self, read_ahead: int = READ_AHEAD) -> Any:
+        """A binary file that can seek."""
+        if not self.root:
+            return pa.OSFile(os.fsencode(self.path))
+        return io.BufferedReader(self.filesystem.open_input_file(self.path), read_ahead)
+
+    def read(self) -> bytes:
+        with self.open(GLANCE) as file:
+            return file.read()
+
+    def read_json(self, kind: type[Stored]) -> Stored | None:
+        """None if it is missing or is not of that kind, as after a power cut."""
+        try:
+            return msgspec.convert(json.loads(self.read()), kind)
+        except (FileNotFoundError, ValueError):
+            return None
+
+    def make_folder(self) -> None:
+        if not self.root or not self.exists():
+            self.filesystem.create_dir(self.path)
+
+    def check_writable(self) -> None:
+        """Before long work whose result goes to this file. Its folder is made."""
+        try:
+            if self.info().type == fs.FileType.Directory:
+                raise IsADirectoryError("it is a folder")
+            self.parent.make_folder()
+            probe = self.parent / f".{uuid.uuid4().hex}.tmp"
+            probe.write(b"")
+            probe.remove()
+        except OSError as error:
+            raise MinerError(f"Cannot write {self} ({error}): choose another place.") from error
+
+    def remove(self) -> None:
+        with suppress(FileNotFoundError):
+            self.filesystem.delete_file(self.path)
+
+    def remove_folder(self) -> None:
+        with suppress(FileNotFoundError):
+            self.filesystem.delete_dir(self.path)
+
+    def move(self, target: "Location") -> None:
+        """This file takes the place of the target, whose folder must exist."""
+        try:
+            self.filesystem.move(self.path, target.path)
+        except NotImplementedError as error:
+            raise OSError("this store cannot move files; on Azure, that takes a hierarchical namespace") from error
+
+    @contextmanager
+    def writing(self, drafts: "Location | None" = None) -> Iterator[pa.NativeFile]:
+        """A stream whose content appears under this name whole, or not at all. Until then it lies in `drafts`."""
+        draft = (drafts or self.parent) / f".{uuid.uuid4().hex}.tmp"
+        try:
+            with self.filesystem.open_output_stream(draft.path, compression=None) as stream:
+                yield stream
+            draft.move(self)
+        except BaseException:
+            with suppress(OSError):
+                draft.remove()
+            raise
+
+    def write(self, content: bytes) -> None:
+        with self.writing() as stream:
+            stream.write(content)
+
+    def write_json(self, content: Any) -> None:
+        self.write(json.dumps(msgspec.to_builtins(content), indent=1).encode() + b"\n")

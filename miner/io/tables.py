@@ -1,0 +1,92 @@
+"""The Parquet tables that the jobs write. docs/tables.md describes every column."""
+
+import re
+from collections.abc import Sequence
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from miner.errors import MinerError
+from miner.io.locations import Location
+
+FORMAT_VERSION = 1
+JOBS = ("parse", "pmi", "resolve")
+STATE = "_state"  # the jobs' own folder, beside the tables
+PART_NAME = re.compile(rf"(?P<job>{'|'.join(JOBS)})-(?P<key>[0-9a-f]{{20}}|schema|all|trial)\.parquet")
+_VERSION_KEY = b"sluice-miner.format"
+_TYPES = {"str": pa.string(), "int": pa.int32(), "long": pa.int64(), "float": pa.float64(), "bool": pa.bool_()}
+_TYPES |= {"date": pa.date32(), "strs": pa.list_(pa.string()), "ints": pa.list_(pa.int32())}
+_TYPES["spans"] = pa.list_(_TYPES["ints"])
+
+
+def _schema(columns: str) -> pa.Schema:
+    """From `name:type` pairs; a name alone is text."""
+    fields = [column.partition(":") for column in columns.split()]
+    return pa.schema([(name, _TYPES[kind or "str"]) for name, _, kind in fields], {_VERSION_KEY: str(FORMAT_VERSION)})
+
+
+_PLACE = "doc_id shard source date:date sentence:int"
+SCHEMAS = {
+    "pmi": _schema("wh_type governor count:long npmi:float"),
+    "sluices": _schema(
+        f"""sluice_id {_PLACE} remnant_start:int remnant_end:int remnant wh_type sluice_type kind governor negated:bool
+        sentence_text context_before context_after
+        antecedent_sentence:int antecedent_start:int antecedent_end:int antecedent question confidence:float
+        correlate_start:int correlate_end:int correlate
+        remnant_char_start:long remnant_char_end:long antecedent_char_start:long antecedent_char_end:long"""
+    ),
+    "candidates": _schema("sluice_id sentence:int start:int end:int text score:float rank:int"),
+    "lookalikes": _schema(f"{_PLACE} start:int end:int phrase wh_type reason sentence_text"),
+    "documents": _schema("doc_id shard source date:date type sentences:long tokens:long"),
+    "problems": _schema("shard doc_id reason detail job"),
+    "parsed": _schema(
+        """doc_id shard place:long type source date:date sentence:int
+        words:strs lemmas:strs tags:strs heads:ints relations:strs char_starts:ints char_ends:ints clauses:spans"""
+    ),
+    "repeats": _schema("sluice_id original_id copies:long"),
+    # One shard's share of `pmi`, which Spark sums. With --count-repeats-once, a row for each phrase, under a key.
+    "counts": _schema("wh_type governor count:long key:long"),
+}
+
+
+def candidates_schema(features: Sequence[str]) -> pa.Schema:
+    schema = SCHEMAS["candidates"]
+    return pa.schema([*schema, *((name, pa.float32()) for name in features)], schema.metadata)
+
+
+def parts(table: Location) -> list[Location]:
+    """Where a job has written, its parts alone: the user may keep other files in a folder such as `documents`."""
+    if table.info().is_file:
+        return [table]
+    files = [file for file, _ in table.files() if file.name.endswith(".parquet")]
+    return [file for file in files if PART_NAME.fullmatch(file.name)] or files
+
+
+def open_part(part: Location) -> pq.ParquetFile:
+    try:
+        file = pq.ParquetFile(part.open(), pre_buffer=False)
+    except (OSError, pa.ArrowException) as error:
+        raise MinerError(
+            f"{part} is not a readable Parquet file ({error}): run the job that wrote it again."
+        ) from error
+    if int((file.schema_arrow.metadata or {}).get(_VERSION_KEY, 0)) > FORMAT_VERSION:
+        raise MinerError(f"{part} was written by a later sluice-miner: upgrade to read it.")
+    return file
+
+
+def read(table: Location, columns: Sequence[str] | None = None) -> pa.Table:
+    """A whole table, from its folder or its one file."""
+    pieces = []
+    for part in parts(table):
+        file = open_part(part)
+        if missing := set(columns or ()) - set(file.schema_arrow.names):
+            raise MinerError(f"{part} has no column {min(missing)!r}.")
+        pieces.append(file.read(columns))
+    if not pieces:
+        raise MinerError(f"There is no Parquet table at {table}.")
+    return pa.concat_tables(pieces)
+
+
+def write(part: Location, rows: pa.Table, drafts: Location | None = None) -> None:
+    with part.writing(drafts) as stream:
+        pq.write_table(rows, stream)

@@ -1,0 +1,34 @@
+"""`best`: the trees of `fast`, mixed with an encoder."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from miner.antecedents.window import Window
+from miner.jit import Array
+from miner.models.boosted import Boosted
+from miner.models.encoder import Encoder
+
+ENCODER_SHARE = 0.25  # chosen by likelihood, on the records that chose the trees' settings
+
+
+@dataclass(frozen=True, eq=False)
+class Ensemble(Boosted):
+    encoder: Encoder
+
+    @classmethod
+    def restored(cls, parameters: dict[str, Any], arrays: dict[str, Array], **common: Any) -> Self:
+        return cls(**common, **parameters, encoder=Encoder.of_arrays(arrays))
+
+    def score(self, window: Window, features: Array) -> Array:
+        """The encoder shifts chances among the candidates in its view, and leaves their total as the trees have it."""
+        scores, encoded = super().score(window, features), self.encoder.score(window)
+        seen = ~np.isnan(encoded)
+        if seen.any():
+            mixed = (1 - ENCODER_SHARE) * scores[seen] + ENCODER_SHARE * encoded[seen]
+            scores[seen] = mixed - np.logaddexp.reduce(mixed) + np.logaddexp.reduce(scores[seen])
+        return scores
+
+    def arrays(self) -> dict[str, Array]:
+        return self.encoder.arrays()

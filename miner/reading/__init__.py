@@ -1,1 +1,0 @@
-"""Corpus files in, batches of documents out."""

@@ -1,1 +1,0 @@
-"""WH-phrases, sluices, their candidate antecedents and features."""

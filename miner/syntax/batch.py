@@ -1,0 +1,69 @@
+"""What a reader yields: some whole documents, whose sentences are decoded or parsed only on request."""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from miner.errors import Problem
+from miner.jit import Array
+from miner.syntax.documents import Document
+from miner.syntax.sentences import Sentences
+
+SECTION = 1000  # sentences
+
+
+class Batch(ABC):
+    """Sentences are numbered through the batch."""
+
+    def __init__(self, documents: list[Document]) -> None:
+        self.documents = documents
+        self.firsts = np.cumsum([0, *(document.sentences for document in documents)])
+        self.problems: list[Problem] = []
+        self._listed: set[Problem] = set()
+
+    @abstractmethod
+    def with_wh_word(self) -> Array:
+        """The numbers of the sentences that may hold a WH-phrase, in order."""
+
+    def with_possible_sluice(self) -> Array:
+        """Fewer of them, where reading a sentence costs enough to be worth a closer look."""
+        return self.with_wh_word()
+
+    def sections(self, numbers: Array) -> list[Array]:
+        """Sentence numbers in lots that can be mined one after another, so that few are in memory at once.
+
+        A batch in which one damaged sentence drops its whole document must read them all first, and so has one lot.
+        """
+        return np.split(numbers, range(SECTION, len(numbers), SECTION))
+
+    @abstractmethod
+    def read(self, numbers: Array) -> Sentences:
+        """Decode or parse sentences. One that cannot be comes back empty, and it or its document is skipped."""
+
+    def skim(self, numbers: Array) -> Sentences:
+        """As `read`, for finding WH-phrases: offsets and clauses may be left out."""
+        return self.read(numbers)
+
+    def owners(self, numbers: Array) -> Array:
+        """The place in `documents` of each sentence's document."""
+        return np.searchsorted(self.firsts, numbers, side="right") - 1
+
+    def kept(self, numbers: Array) -> Array:
+        """Which of the sentences are in documents that are not skipped."""
+        kept = [not document.skipped for document in self.documents]
+        return np.ones(len(numbers), bool) if all(kept) else np.array(kept)[self.owners(numbers)]
+
+    @property
+    def kept_documents(self) -> list[Document]:
+        return [document for document in self.documents if not document.skipped]
+
+    def skip(self, document: Document, reason: str, detail: str) -> None:
+        if not document.skipped:
+            document.skipped = True
+            self.problems.append(Problem(document.file_name, document.doc_id, reason, detail))
+
+    def skip_sentence(self, document: Document, number: int, reason: str, fault: str) -> None:
+        problem = Problem(document.file_name, document.doc_id, reason, f"Sentence {number} is skipped: {fault}.")
+        if problem not in self._listed:
+            self._listed.add(problem)
+            self.problems.append(problem)

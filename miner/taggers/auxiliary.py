@@ -1,0 +1,54 @@
+"""The auxiliary tasks' data."""
+
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+from functools import cache
+
+from miner.errors import MinerError
+from miner.io.inputs import find_inputs
+from miner.io.lines import lines
+from miner.io.streams import InputFile
+
+Tagged = list[tuple[str, str]]  # a sentence's words with their labels
+_FILES = {"pos": "*.conllu", "chunking": "chunk*", "ccg": "ccg*", "compression": "com*"}
+
+
+@cache
+def read_task(task: str, inputs: Sequence[str]) -> list[Tagged]:
+    """Files are told by name. Parts of speech come from CoNLL-U; the others have a word and a label on each line."""
+    files = [file for file in find_inputs(inputs) if _task_of(file.location.name) == task]
+    sentences = [sentence for file in files for sentence in _read(file, task == "pos")]
+    if not sentences:
+        raise MinerError(f"There is no {task} data: give --auxiliary a folder with files named {_FILES[task]}.")
+    return sentences
+
+
+def _task_of(name: str) -> str | None:
+    return next((task for task, pattern in _FILES.items() if fnmatchcase(name, f"{pattern}*")), None)
+
+
+def _read(file: InputFile, is_conllu: bool) -> list[Tagged]:
+    sentences: list[Tagged] = [[]]
+    for number, line in enumerate(map(str.strip, lines(file)), 1):
+        if not line:
+            sentences.append([])
+            continue
+        try:
+            sentences[-1] += _conllu_word(line) if is_conllu else _tagged_word(line)
+        except ValueError as error:
+            raise MinerError(f"{file.location}, line {number}, lacks a word or its label: mend it.") from error
+    return [sentence for sentence in sentences if sentence]
+
+
+def _conllu_word(line: str) -> Tagged:
+    """Nothing for a comment or a multiword token."""
+    number, *columns = line.split("\t")
+    if not number.isdigit():
+        return []
+    form, _, universal, penn = columns[:4]
+    return [(form, universal if penn == "_" else penn)]
+
+
+def _tagged_word(line: str) -> Tagged:
+    word, *_, label = line.split()
+    return [(word, label)]

@@ -1,0 +1,125 @@
+"""A bidirectional LSTM with ZoneOut on its cells.
+
+PyTorch's own LSTM has no ZoneOut, and a loop over its cells in Python is several times slower than these kernels.
+Sequences lie end to end: sequence i is the rows starts[i]:starts[i + 1].
+"""
+
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from miner.jit import Array, inlined_kernel, kernel
+
+
+class ZoneoutLstm(nn.Module):
+    def __init__(self, inputs: int, hidden: int, zoneout: float) -> None:
+        super().__init__()
+        self.zoneout = zoneout
+        self.gates = nn.Linear(inputs, 2 * 4 * hidden)  # by direction: input, forget, output, candidate
+        self.recurrent = nn.Parameter(torch.empty(2, hidden, 4 * hidden).uniform_(-(hidden**-0.5), hidden**-0.5))
+        self.gates.bias.data.view(2, 4, hidden)[:, 1] = 1  # remember by default
+
+    def forward(self, inputs: Tensor, starts: Array) -> Tensor:
+        """[tokens, inputs] to [tokens, 2 * hidden]."""
+        gates = self.gates(inputs).float().view(len(inputs), 2, -1)
+        kept = torch.full((len(inputs), 2, self.recurrent.shape[1]), self.zoneout)
+        return _Recurrence.apply(gates, self.recurrent, kept.bernoulli() if self.training else kept, starts).flatten(1)
+
+
+class _Recurrence(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, gates: Tensor, weights: Tensor, kept: Tensor, starts: Array) -> Tensor:
+        gates = gates.clone()
+        cells, states = torch.zeros(2, *kept.shape), torch.zeros(2, *kept.shape)  # before and after each token
+        _forward(gates.numpy(), weights.numpy(), kept.numpy(), starts, cells.numpy(), states.numpy())
+        context.saved = gates, weights, kept, starts, cells, states[0]
+        return states[1].clone()
+
+    @staticmethod
+    def backward(context: Any, *gradients: Tensor) -> tuple[Tensor, Tensor, None, None]:
+        gates, weights, kept, starts, cells, before = context.saved
+        of_gates, carried = torch.empty_like(gates), np.zeros((2, kept.shape[2]), np.float32)
+        arrays = gates, weights.detach().transpose(1, 2), kept, cells, gradients[0]
+        _backward(*(array.contiguous().numpy() for array in arrays), starts, of_gates.numpy(), carried)  # type: ignore[call-arg]
+        return of_gates, torch.einsum("tdh,tdg->dhg", before, of_gates), None, None
+
+
+_ONE, _HALF, _REACH = np.float32(1), np.float32(0.5), np.float32(4.97)
+_PADE = tuple(map(np.float32, (135135, 17325, 378, 62370, 3150, 28)))
+
+
+@inlined_kernel
+def _tanh(x: Any) -> Any:
+    """A Padé approximant, within 1e-4: unlike the library's, it vectorizes."""
+    a, b, c, d, e, f = _PADE
+    x = min(max(x, -_REACH), _REACH)
+    y = x * x
+    return x * (a + y * (b + y * (c + y))) / (a + y * (d + y * (e + y * f)))
+
+
+@inlined_kernel
+def _add_product(total: Array, vector: Array, matrix: Array) -> None:
+    for j in range(len(vector)):
+        factor, row = vector[j], matrix[j]
+        for k in range(len(total)):
+            total[k] += factor * row[k]
+
+
+@kernel
+def _forward(gates: Array, weights: Array, kept: Array, starts: Array, cells: Array, states: Array) -> None:
+    """`gates`, [tokens, 2, 4 * hidden], goes in as the inputs' share and comes out activated."""
+    size = kept.shape[2]
+    for d in range(2):
+        for i in range(len(starts) - 1):
+            for step in range(starts[i + 1] - starts[i]):
+                t = starts[i] + step if d == 0 else starts[i + 1] - 1 - step
+                previous = t - 1 if d == 0 else t + 1
+                g, old, new, state, keep = gates[t, d], cells[0, t, d], cells[1, t, d], states[1, t, d], kept[t, d]
+                for k in range(size if step else 0):
+                    old[k], states[0, t, d, k] = cells[1, previous, d, k], states[1, previous, d, k]
+                _add_product(g, states[0, t, d], weights[d])
+                for k in range(3 * size):
+                    g[k] = _HALF + _HALF * _tanh(_HALF * g[k])
+                write, forget, show, value = g[:size], g[size:], g[2 * size :], g[3 * size :]
+                for k in range(size):
+                    value[k] = _tanh(value[k])
+                for k in range(size):
+                    new[k] = keep[k] * old[k] + (_ONE - keep[k]) * (forget[k] * old[k] + write[k] * value[k])
+                for k in range(size):
+                    state[k] = show[k] * _tanh(new[k])
+
+
+@kernel
+def _backward(
+    gates: Array,
+    transposed: Array,
+    kept: Array,
+    cells: Array,
+    of_states: Array,
+    starts: Array,
+    of_gates: Array,
+    carried: Array,
+) -> None:
+    """Fill `of_gates` with the gradient of the gates before activation. `carried` is room for two vectors."""
+    size = kept.shape[2]
+    of_state, of_cell = carried[0], carried[1]
+    for d in range(2):
+        for i in range(len(starts) - 1):
+            for k in range(size):
+                of_state[k] = of_cell[k] = 0
+            for step in range(starts[i + 1] - starts[i]):
+                t = starts[i + 1] - 1 - step if d == 0 else starts[i] + step
+                g, out = gates[t, d], of_gates[t, d]
+                for k in range(size):
+                    write, forget, show, value = g[k], g[size + k], g[2 * size + k], g[3 * size + k]
+                    squashed, total = _tanh(cells[1, t, d, k]), of_state[k] + of_states[t, d, k]
+                    cell = of_cell[k] + total * show * (_ONE - squashed * squashed)
+                    updated = cell * (_ONE - kept[t, d, k])
+                    out[k] = updated * value * write * (_ONE - write)
+                    out[size + k] = updated * cells[0, t, d, k] * forget * (_ONE - forget)
+                    out[2 * size + k] = total * squashed * show * (_ONE - show)
+                    out[3 * size + k] = updated * write * (_ONE - value * value)
+                    of_cell[k], of_state[k] = cell * kept[t, d, k] + updated * forget, 0
+                _add_product(of_state, out, transposed[d])

@@ -1,0 +1,1 @@
+"""Documents without syntax: sentence boundaries, offsets, and parsing on request."""

@@ -1,0 +1,85 @@
+"""Sentence boundaries in plain text, found without a model so that they are the same whatever gets parsed."""
+
+import re
+from array import array
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain, pairwise
+
+ABBREVIATIONS = frozenset(
+    "mr mrs ms dr prof st mt ft rev gen col lt sgt capt cmdr adm gov sen rep pres hon jr sr vs v messrs "
+    "jan feb aug sept oct nov dec fig vol approx cf".split()
+)
+_MAY_END_SENTENCE = frozenset("inc corp co ltd bros etc calif fla mass".split())
+_SURE_STARTERS = frozenset("he she it they we i but why there nobody".split())  # even where case tells nothing
+_STARTERS = _SURE_STARTERS | frozenset("the a an how what who when where this that in".split())
+CLOSERS = "\"'”’»)\\]*_"
+_BOUNDARY = re.compile(
+    rf"([.?!…](?<![.?!…]{{2}})[.?!…]*+)((?:[{CLOSERS}]| ''(?!\w)|&(?i:quot);){{0,8}}+)"
+    r"(?=[^\S\n]++(?:[-–—\"'`“‘«(\[*_$£€#@ ]|&(?i:quot);){0,20}+(\w+))|\n"
+)
+_LAST_WORD = re.compile(r"(?:\w[\w.'’&]*)?\Z")
+_SPEECH_TAG = re.compile(r"\s*(\w+ ){0,2}(said|says|asked|asks|wondered|cried|replied|demanded)\b ?[.,]", re.IGNORECASE)
+_LINE = re.compile("[^\r\n\x85\u2028\u2029]+")
+
+
+@dataclass(frozen=True)
+class Spans:
+    """The starts and ends of sentences. As a list of pairs, short ones would take many times their text's memory."""
+
+    starts: Sequence[int]
+    ends: Sequence[int]
+
+    @classmethod
+    def of(cls, pairs: Iterable[tuple[int, int]]) -> "Spans":
+        starts, ends = array("i"), array("i")
+        for start, end in pairs:
+            starts.append(start)
+            ends.append(end)
+        return cls(starts, ends)
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def __getitem__(self, n: int) -> tuple[int, int]:
+        return self.starts[n], self.ends[n]
+
+    def length(self, n: int) -> int:
+        return self.ends[n] - self.starts[n]
+
+
+def sentence_spans(text: str) -> Spans:
+    """In text where every line break ends a sentence."""
+    cased = not (text.islower() or text.isupper())
+    edges = (match.end() for match in _BOUNDARY.finditer(text) if _ends_sentence(text, match, cased))
+    return Spans.of((start, end) for start, end in pairwise(chain([0], edges, [len(text)])) if text[start:end].strip())
+
+
+def line_spans(text: str) -> Spans:
+    return Spans.of(match.span() for match in _LINE.finditer(text) if not match[0].isspace())
+
+
+def _ends_sentence(text: str, match: re.Match[str], cased: bool) -> bool:
+    if match[0] == "\n":
+        return True
+    (mark, closers, following), at = match.groups(), match.start()
+    small = cased and following[0].islower()
+    if "?" in mark or "!" in mark:
+        if (closers or small) and _SPEECH_TAG.match(text, match.end()):
+            return False
+        return not small or (not closers and ("?" in mark or following in _STARTERS))  # not "Yahoo! shares"
+    starter = not small and following.lower() in (_STARTERS if cased else _SURE_STARTERS)
+    if mark != "." or text.endswith(". ", 0, at):  # an ellipsis
+        return starter
+    before = word_before(text, at)
+    if before in ABBREVIATIONS or (before == "no" and following.isdigit()):
+        return False
+    is_initial = (len(before) == 1 and before.isalpha()) or re.search(r"\.[a-z]$", before)  # "J.", "U.S."
+    if is_initial or before in _MAY_END_SENTENCE:
+        return starter
+    may_be_abbreviation = small and 0 < len(before) <= 3
+    return not may_be_abbreviation or following in _STARTERS
+
+
+def word_before(text: str, at: int) -> str:
+    return _LAST_WORD.findall(text, max(at - 12, 0), at)[0].lower()

@@ -1,0 +1,36 @@
+import pytest
+
+from miner.text.boundaries import sentence_spans
+from miner.text.wrapping import unwrapped
+from tests.helpers import PARAGRAPH
+
+
+def test_capitals_keep_their_sentence_boundaries():
+    assert sentence_spans(PARAGRAPH.upper()) == sentence_spans(PARAGRAPH)
+
+
+def test_utterances_without_punctuation_stay_apart():
+    lines = "I am leaving now\nWhy\nBecause the last bus goes at ten and I want to be on it\nStay\nNo"
+    assert unwrapped(lines) == lines
+
+
+@pytest.mark.parametrize(
+    ("joint", "sentences"),
+    [
+        ("\n", ["It closed.", "Mr. Lind left."]),
+        ("\n", ["I think I left it there", "why", "because it was heavy", "ok"]),
+        ("\n", ["I am leaving this town tonight for good", "Why"]),
+        ("\u2028", ["It closed", "Why"]),
+        (" ", ["who did it?", "nobody knows.", "we got it.", "so?"]),
+        (" ", ["He left .", "`` Why ? ''", "Nobody knows . . . not yet ."]),
+        (" ", ["&quot;It broke.&quot;", "$5 was lost.", "Yahoo! shares fell."]),
+        (" ", ["IT GREW IN THE U.S. IN 1990.", "WHY?"]),
+    ],
+)
+def test_sentence_boundaries(joint, sentences):
+    text = unwrapped(joint.join(sentences))
+    assert [text[start:end].strip() for start, end in sentence_spans(text)] == sentences
+
+
+def test_a_line_that_ends_in_a_title_runs_on():
+    assert unwrapped("They asked Mr.\nLind why.") == "They asked Mr. Lind why."

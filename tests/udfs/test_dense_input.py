@@ -1,0 +1,52 @@
+"""A file with a sluice in every other sentence is mined and written a little at a time."""
+
+import sys
+
+import pyarrow.parquet as pq
+import pytest
+
+from jobs.runtime.sharding import divide
+from miner.formats.base import ReadOptions
+from miner.io.inputs import find_inputs
+from miner.io.locations import Location
+from miner.models import model_files
+from miner.syntax import batch
+from miner.text.batch import TextBatch
+from tests.helpers import rows
+from udfs import parts
+from udfs.layout import Folder
+from udfs.memory import sparing_torch
+from udfs.resolve import ResolveWork
+from udfs.task import Task
+
+
+def resolve(corpus, out):
+    reading, lease = ReadOptions(parser="spacy"), Location.of(corpus)
+    task = Task(
+        ResolveWork(reading, model_files.dumps(model_files.load("fast")), 2),
+        Folder(Location.of(out), "resolve"),
+        lease,
+        "",
+    )
+    task.prepare()
+    task.run(*divide(find_inputs([str(corpus)]), reading))
+    return [rows(out / table) for table in ("sluices", "candidates", "lookalikes")]
+
+
+def test_small_sections_and_row_groups_change_no_row(tmp_path, monkeypatch, spacy_parser):
+    (tmp_path / "x.txt").write_text("".join(f"Pump {n} broke. Nobody knows why. Guess what! " for n in range(40)))
+    whole, sizes, read = resolve(tmp_path / "x.txt", tmp_path / "whole"), [], TextBatch.read
+    monkeypatch.setattr(TextBatch, "read", lambda own, numbers: sizes.append(len(numbers)) or read(own, numbers))
+    monkeypatch.setattr(batch, "SECTION", 7)
+    monkeypatch.setattr(parts, "_PENDING_ROWS", 4)
+    monkeypatch.setattr(parts, "_ROW_GROUP_BYTES", 1)
+    assert resolve(tmp_path / "x.txt", tmp_path / "pieces") == whole and len(whole[0]) == 40
+    assert max(sizes) <= 7 * 5
+    assert pq.read_metadata(min((tmp_path / "pieces" / "sluices").iterdir())).num_row_groups == 10
+
+
+def test_a_worker_with_spacy_does_not_load_torch(monkeypatch):
+    monkeypatch.delitem(sys.modules, "torch", raising=False)
+    with sparing_torch("spacy"), pytest.raises(ImportError):
+        import torch  # noqa: F401
+    assert "torch" not in sys.modules
