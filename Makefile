@@ -3,15 +3,17 @@ VENV ?= .venv
 CORPUS ?= miner/bundled/sample
 OUT ?= out
 DATA ?= ../shared/data
+TEST_PROCESSES ?= 2
 
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+PYTEST := $(BIN)/pytest --numprocesses $(TEST_PROCESSES) --dist loadfile
 MINER := $(BIN)/sluice-miner
 SUBMIT := PYSPARK_PYTHON="$${PYSPARK_PYTHON:-$$(cd $(BIN) && pwd)/python}" $(BIN)/spark-submit
 # Paths reach the shell as variables, so that no character in them is special.
 export CORPUS OUT PMI DATA
 
-.PHONY: install resolve-corpus test test-cluster test-plain lint bench models reproduce java
+.PHONY: install resolve-corpus test test-all test-extended test-cluster test-plain lint lock bench models reproduce java
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: name one with PYTHON=.")'
@@ -21,10 +23,11 @@ $(VENV)/.base: pyproject.toml | $(BIN)/python
 	$(PIP) --editable .
 	@touch $@
 
-$(VENV)/.dev: $(VENV)/.base
-	$(PIP) --editable '.[dev]'
+# For development, at the locked versions: .test is without PyTorch, and .dev is everything.
+$(VENV)/.test $(VENV)/.dev: $(VENV)/.%: pyproject.toml requirements.lock | $(BIN)/python
+	$(PIP) --constraint requirements.lock --editable '.[$*]'
 	$(MINER) models --download spacy
-	@touch $@
+	@touch $(VENV)/.base $(VENV)/.test $@
 
 install: $(VENV)/.dev
 
@@ -37,32 +40,45 @@ resolve-corpus: java
 	$(if $(PMI),,$(SUBMIT) jobs/pmi.py "$$CORPUS" --output "$$OUT" $(if $(FORCE),--force))
 	$(SUBMIT) jobs/resolve.py "$$CORPUS" --output "$$OUT" $(if $(FORCE),--force) --show 8 $(if $(PMI),--pmi "$$PMI")
 
-test: install java
-	$(BIN)/pytest --ignore tests/cluster
+test: $(VENV)/.test java
+	$(PYTEST) -m 'not extended'
 
-test-cluster: install java
-	$(BIN)/pytest tests/cluster --ignore tests/cluster/test_plain_install.py
+test-all: test test-extended test-plain
 
+test-extended: install java
+	$(PYTEST) -m extended --ignore tests/cluster/test_plain_install.py
+
+test-cluster: $(VENV)/.test java
+	$(PYTEST) tests/cluster --ignore tests/cluster/test_plain_install.py
+
+# Not locked: it is what a user gets today.
 build/plain/.ready: pyproject.toml
 	$(PYTHON) -m venv --clear $(@D)
 	$(@D)/bin/python -m pip install --quiet --disable-pip-version-check --editable . 'pyspark==3.5.*'
 	@touch $@
 
-test-plain: install build/plain/.ready
+test-plain: $(VENV)/.test build/plain/.ready
 	build/plain/bin/python -m jobs.runtime.java
 	PLAIN_VENV=build/plain $(BIN)/pytest tests/cluster/test_plain_install.py
 
-lint: install
+lint: $(VENV)/.test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-bench: install java
+# Needs uv. It keeps the versions that still fit; UPGRADE=--upgrade takes the newest.
+lock:
+	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --no-annotate --quiet $(UPGRADE) \
+		--custom-compile-command 'make lock' --output-file requirements.lock
+
+bench: $(VENV)/.test java
 	$(BIN)/python -m benchmarks $(BENCH)
 
 # Rebuild what miner/bundled holds. `best` downloads its encoder from huggingface.co.
 TRAIN = $(MINER) train $(DATA)/newswire/antecedents.jsonl --shards $(DATA)/newswire/shards --parser spacy
-models: install java
+models:
+	@$(PYTHON) -m benchmarks.data models
+	@$(MAKE) --no-print-directory install java
 	$(BIN)/python -m tests.sample
 	$(MINER) pmi $(DATA)/gigaword/gum_eng_202505.xml.gz --output build/pmi --min-count 2 --force
 	cp build/pmi/pmi/pmi-all.parquet miner/bundled/pmi.parquet
@@ -71,6 +87,8 @@ models: install java
 	$(TRAIN) $(DATA)/dialogue --model fast --output miner/bundled/fast.json
 	$(TRAIN) $(DATA)/dialogue --model best --output miner/bundled/best.safetensors
 
-reproduce: install
+reproduce:
+	@$(PYTHON) -m benchmarks.data reproduce $(TABLES)
+	@$(MAKE) --no-print-directory install
 	$(MINER) models --download vectors
 	$(BIN)/python -m benchmarks.reproduce $(DATA) $(TABLES)

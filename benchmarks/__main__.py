@@ -4,9 +4,11 @@ from pathlib import Path
 import click
 
 from benchmarks import annotated, density, detection, running_text, scaling
-from benchmarks.harness import DATA, seed_shard
+from benchmarks.data import DATA, LABELS, require_data
+from benchmarks.seed import write_seed
 
 PARTS = ("speed", "models", "memory", "density", "scaling", "selection", "detection")
+ON_A_SHARD = ("speed", "models", "memory", "scaling")
 
 
 @click.command()
@@ -19,21 +21,26 @@ PARTS = ("speed", "models", "memory", "density", "scaling", "selection", "detect
 def main(parts: tuple[str, ...], shard: Path | None, files_per_core: int, nltk_data: Path | None) -> None:
     """Run some benchmarks, or all. Use a quiet machine."""
     parts = parts or PARTS
+    needs_seed = not shard and bool(set(parts) & set(ON_A_SHARD))
+    require_data(DATA, [*parts, "seed shard"] if needs_seed else parts)
     with tempfile.TemporaryDirectory() as folder:
         work = Path(folder)
+        seed = shard or work / "seed.xml.gz"
+        if needs_seed:
+            write_seed(DATA, seed)
         if "speed" in parts:
-            annotated.speed(seed_shard(work, shard), work, files_per_core)
+            annotated.speed(seed, work, files_per_core)
         if "models" in parts:
-            annotated.models(seed_shard(work, shard), work)
+            annotated.models(seed, work)
         if "memory" in parts:
-            annotated.memory(seed_shard(work, shard), work)
+            annotated.memory(seed, work)
         if "density" in parts:
             density.density(work)
         if "scaling" in parts:
-            scaling.scaling(seed_shard(work, shard), work)
+            scaling.scaling(seed, work)
         if "selection" in parts and (nltk_data := nltk_data or running_text.fetch(work)):
-            running_text.selection(nltk_data, DATA / "newswire" / "antecedents.jsonl", work)
-        if "detection" in parts and DATA.exists():
+            running_text.selection(nltk_data, DATA / LABELS, work)
+        if "detection" in parts:
             detection.detection(DATA)
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pyarrow.parquet as pq
 from isal import igzip
@@ -24,11 +24,16 @@ def _decompress(path: str) -> int:
     return total
 
 
-def _on_all_cores(function: Callable[[str], Any], paths: list[Path]) -> tuple[float, list[Any]]:
+class _Timed(NamedTuple):
+    seconds: float
+    results: list[Any]
+
+
+def _on_all_cores(function: Callable[[str], Any], paths: list[Path]) -> _Timed:
     began = time.perf_counter()
     with ProcessPoolExecutor(CORES) as pool:
         results = list(pool.map(function, map(str, paths)))
-    return time.perf_counter() - began, results
+    return _Timed(time.perf_counter() - began, results)
 
 
 def speed(seed: Path, work: Path, files_per_core: int) -> None:
@@ -52,11 +57,11 @@ def speed(seed: Path, work: Path, files_per_core: int) -> None:
     if runs["resolve"].record["counts"]["sluices"] != sluices * times:
         raise SystemExit("resolve and lxml disagree on the number of sluices.")
 
-    tokens, size = runs["pmi"].record["counts"]["tokens"], halves[0][1][0] * len(files)
+    tokens, size = runs["pmi"].record["counts"]["tokens"], halves[0].results[0] * len(files)
     print(f"\n{tokens / 1e6:,.0f} million tokens, {size / 1e9:,.0f} GB of XML, {CORES} cores. The counts equal lxml's.")
     print(f"lxml: {usual:,.0f} s, scaled from {CORES}/{times} of the corpus")
     for n, (job, run) in enumerate(runs.items()):
-        floor = (halves[n][0] + halves[n + 1][0]) / 2 * len(files) / (len(files) // 2)
+        floor = (halves[n].seconds + halves[n + 1].seconds) / 2 * len(files) / (len(files) // 2)
         print(
             f"{job}: {run.seconds:.1f} s, {run.seconds / floor:.2f} times decompression ({floor:.1f} s), "
             f"{usual / run.seconds:.0f} times faster than lxml"
@@ -66,7 +71,7 @@ def speed(seed: Path, work: Path, files_per_core: int) -> None:
 def models(seed: Path, work: Path) -> None:
     """What decides the default model."""
     corpus = repeated(seed, work / "large", 2 * CORES, COPIES)
-    floor = _on_all_cores(_decompress, sorted(corpus.glob("*.gz")))[0] * CORES
+    floor = _on_all_cores(_decompress, sorted(corpus.glob("*.gz"))).seconds * CORES
     print("\nresolve's tasks against decompression, without Spark's start-up")
     for model in ("hillclimb", "fast", "best"):
         seconds = run_job("resolve", corpus, work / "out", "--model", model).record["timings"]["task_seconds"]

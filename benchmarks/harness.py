@@ -1,6 +1,5 @@
 """Running a job as a user would, and measuring it."""
 
-import gzip
 import json
 import os
 import subprocess
@@ -13,8 +12,6 @@ from typing import Any, NamedTuple
 import psutil
 
 ROOT = Path(__file__).resolve().parent.parent
-MAKE_CORPUS = ROOT.parent / "shared" / "tools" / "make_corpus.py"
-DATA = Path(os.environ.get("DATA") or ROOT.parent / "shared" / "data")
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
@@ -47,19 +44,6 @@ def run_job(job: str, corpus: Path, output: Path, *options: str, cores: int = CO
         raise SystemExit(f"{job} failed:\n{errors.decode()}")
     worker, own, jvm = (peak / 1e6 for peak in peaks.values())
     return Measured(seconds, worker, own, jvm, json.loads((output / f"{job}.json").read_text()))
-
-
-def seed_shard(work: Path, given: Path | None) -> Path:
-    """A gzipped shard to repeat: the user's, or a generated one, or the sample many times over."""
-    shard = given or work / "seed" / "apw_eng_200001.xml.gz"
-    if not shard.exists() and MAKE_CORPUS.exists():
-        subprocess.run([sys.executable, str(MAKE_CORPUS), str(shard.parent), "1", "4"], check=True)
-    elif not shard.exists():
-        shard.parent.mkdir(parents=True)
-        files = sorted((ROOT / "miner" / "bundled" / "sample").iterdir())
-        bodies = b"".join(b"".join(gzip.decompress(file.read_bytes()).splitlines(True)[1:-1]) for file in files)
-        shard.write_bytes(gzip.compress(b"<FILE>\n" + bodies * 2000 + b"</FILE>\n", 6))
-    return shard
 
 
 def repeated(shard: Path, folder: Path, files: int, copies: int = 1) -> Path:

@@ -66,7 +66,7 @@ def _sluices(out: Path) -> set[tuple[str, int, int]]:
 
 def selection(nltk_data: Path, labelled: Path, work: Path) -> None:
     texts = list(documents(nltk_data))
-    records = map(json.loads, labelled.read_text().splitlines()) if labelled.exists() else []
+    records = map(json.loads, labelled.read_text().splitlines())
     planted = [(record["id"], "\n".join(map(written, record["sentences"]))) for record in records]
     texts += planted[: sum(len(text.split()) for _, text in texts) // WORDS_PER_PLANTED]
     random.Random(0).shuffle(texts)
@@ -82,10 +82,9 @@ def selection(nltk_data: Path, labelled: Path, work: Path) -> None:
     print(
         f"Of {len(natural)} sluices in the eighth that was all parsed, selection keeps {len(natural & _sluices(out))}"
     )
-    if planted:
-        found = []
-        for options in (["--no-prefilter"], []):
-            run_job("resolve", _write(work / "planted", planted), out, *options)
-            found.append(_sluices(out))
-        kept = len(found[0] & found[1]) / len(found[0])
-        print(f"Of {len(found[0]):,} sluices in the labelled windows, it keeps {kept:.1%}")
+    found = []
+    for options in (["--no-prefilter"], []):
+        run_job("resolve", _write(work / "planted", planted), out, *options)
+        found.append(_sluices(out))
+    kept = len(found[0] & found[1]) / len(found[0])
+    print(f"Of {len(found[0]):,} sluices in the labelled windows, it keeps {kept:.1%}")

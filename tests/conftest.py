@@ -14,6 +14,12 @@ from miner.parsing import parsers
 from tests.sample import SAMPLE
 
 
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.parent.name == "cluster":
+            item.add_marker(pytest.mark.extended)
+
+
 @pytest.fixture(scope="session")
 def data():
     folder = Path(__file__).parents[2] / "shared" / "data"

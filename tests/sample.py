@@ -79,6 +79,10 @@ def stories():
     return [(*lines[0].split(), lines[1:]) for lines in blocks]
 
 
+def all_trees():
+    return [tree for _, _, trees in stories() for tree in trees]
+
+
 if __name__ == "__main__":
     for name in sorted({doc_id[:14].lower() for doc_id, _, _ in stories()}):
         own = [document_xml(i, trees, kind) for i, kind, trees in stories() if i.lower().startswith(name)]

@@ -49,6 +49,7 @@ def test_commands(beside_out, job, spacy_parser, page):
         assert "--output" not in arguments or Path(arguments[arguments.index("--output") + 1]).exists()
 
 
+@pytest.mark.extended
 def test_make_resolve_corpus(tmp_path):
     if not (ROOT / ".venv" / ".base").exists():
         pytest.skip("make has not set up this checkout")

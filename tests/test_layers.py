@@ -1,30 +1,89 @@
-"""Imports run one way: jobs, udfs, miner; and within miner, from its later packages to its earlier ones."""
+"""Imports run one way, and other libraries' private names stay where they are known to be."""
 
 import ast
 from pathlib import Path
 
 import pytest
 
+from jobs.cli import main
+
 ROOT = Path(__file__).parent.parent
-FORBIDDEN = {
-    "jobs": "tests benchmarks",
-    "udfs": "tests benchmarks jobs pyspark",
-    "miner": "tests benchmarks jobs udfs pyspark click",
-}
-PACKAGES = ["syntax", "sluices", "parsing", "reading", "labels", "models", "evaluation", "training", "reports"]
-FORBIDDEN |= {f"miner/{name}": " ".join(f"miner.{p}" for p in PACKAGES[n:]) for n, name in enumerate(PACKAGES[:-1], 1)}
+# Each room uses only itself and those on the lines above it.
+LAYERS = [
+    "miner.errors miner.limits",
+    "miner.extras miner.jit",
+    "miner.io",
+    "miner.syntax",
+    "miner.parsing",
+    "miner.detection",
+    "miner.antecedents",
+    "miner.text",
+    "miner.formats miner.mining",
+    "miner.labels miner.models",
+    "miner.evaluation miner.api",
+    "miner.training miner",
+    "miner.taggers miner.reports",
+    "udfs",
+    "jobs.runtime",
+    "jobs.options",
+    "jobs",
+    "benchmarks",
+    "tests",
+]
+DEPTH = {room: depth for depth, rooms in enumerate(LAYERS) for room in rooms.split()}
+SOURCES = [file for package in ("miner", "udfs", "jobs") for file in sorted((ROOT / package).rglob("*.py"))]
+PUBLIC_DESPITE_ITS_UNDERSCORE = {"_asdict", "_replace", "_fields", "_exit"}  # of named tuples, and of os
+
+
+def module_of(file):
+    return ".".join(file.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+
+
+def room_of(name):
+    return max((room for room in DEPTH if f"{name}.".startswith(f"{room}.")), key=len, default=None)
+
+
+def nodes(file):
+    return ast.walk(ast.parse(file.read_text()))
 
 
 def imported(file):
-    for node in ast.walk(ast.parse(file.read_text())):
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
-            yield from (f"{prefix}{alias.name}." for alias in node.names)
+    for node in nodes(file):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
-@pytest.mark.parametrize("folder", FORBIDDEN)
-def test_the_direction_of_imports(folder):
-    imports = [(file.name, name) for file in (ROOT / folder).rglob("*.py") for name in imported(file)]
-    forbidden = tuple(f"{name}." for name in FORBIDDEN[folder].split())
-    assert imports
-    assert [pair for pair in imports if pair[1].startswith(forbidden)] == []
+def test_every_module_of_miner_is_in_a_room():
+    assert [module_of(file) for file in SOURCES if room_of(module_of(file)) == "miner"] == ["miner"]
+
+
+@pytest.mark.parametrize("room", sorted({room_of(module_of(file)) for file in SOURCES}))
+def test_a_room_uses_only_those_above_it(room):
+    used = {room_of(name) for file in SOURCES if room_of(module_of(file)) == room for name in imported(file)}
+    assert {other for other in used - {room, None} if DEPTH[other] >= DEPTH[room]} == set()
+
+
+def test_only_jobs_knows_spark_and_click():
+    users = {module_of(file) for file in SOURCES for name in imported(file) if name.startswith(("pyspark", "click"))}
+    assert {module.partition(".")[0] for module in users} == {"jobs"}
+
+
+def test_jobs_has_a_file_for_each_command_and_nothing_else():
+    assert {file.stem for file in (ROOT / "jobs").glob("*.py")} == {"__init__", "cli", *main.commands}
+
+
+def private_names(file):
+    for node in nodes(file):
+        if isinstance(node, ast.Attribute) and ast.unparse(node.value) != "self":
+            is_private = node.attr.startswith("_") and not node.attr.endswith("__")
+            if (is_private or node.attr.startswith("__click")) and node.attr not in PUBLIC_DESPITE_ITS_UNDERSCORE:
+                yield node.attr
+    internals = ("numba.core", "numba.cpython", "pyspark.sql.pandas")
+    yield from (name for name in imported(file) if name.startswith(internals) or "._" in name)
+
+
+def test_private_names_stand_in_one_place():
+    found = {(module_of(file), name) for file in SOURCES for name in private_names(file)}
+    assert found == {("jobs.runtime.jvm", "_ensure_initialized"), ("jobs.runtime.jvm", "_jvm")}

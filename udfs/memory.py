@@ -1,8 +1,10 @@
-"""Keeping a worker small."""
+"""Keeping a worker small and quick."""
 
+import gc
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 
 from miner.parsing import stanza_parser
 
@@ -21,3 +23,10 @@ def sparing_torch(parser: str) -> Iterator[None]:
         yield
     finally:
         del sys.modules["torch"]
+
+
+@cache
+def freeze_loaded() -> None:
+    """PySpark collects garbage after each task. Once frozen, libraries and models are no longer searched for any."""
+    gc.collect()
+    gc.freeze()

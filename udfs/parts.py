@@ -7,6 +7,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from miner.io import tables
 from udfs.layout import Folder
 
 _PENDING_ROWS = 500  # as Python's objects, rows take ten times the memory
@@ -41,10 +42,7 @@ class Parts:
 
     def _pack(self, table: str) -> None:
         schema, rows = self.schemas[table], self.pending[table]
-        if isinstance(rows[0], dict):
-            packed = pa.Table.from_pylist(rows, schema)
-        else:
-            packed = pa.table([list(column) for column in zip(*rows, strict=True)], schema=schema)
+        packed = pa.Table.from_pylist(rows, schema) if isinstance(rows[0], dict) else tables.of_tuples(rows, schema)
         self.packed[table].append(packed)
         self.packed_bytes[table] += packed.get_total_buffer_size()
         rows.clear()

@@ -19,7 +19,7 @@ from miner.io.locations import Location
 from miner.syntax.batch import Batch
 from udfs.layout import Folder, Shard
 from udfs.marker import Marker
-from udfs.memory import sparing_torch
+from udfs.memory import freeze_loaded, sparing_torch
 from udfs.parts import Parts
 from udfs.work import Work
 
@@ -110,5 +110,6 @@ def run_partition(shared: Any, bytes_done: Any, batches: Iterator[pa.RecordBatch
                 marker = task.run(shard)
             except OSError as error:  # faults of the input are problems, not exceptions
                 raise MinerError(f"Cannot write to {task.folder.root} ({error}): make room or mend it.") from error
+            freeze_loaded()
             bytes_done.add(shard.size)
             yield pa.record_batch({"key": [shard.key], "marker": [json.dumps(msgspec.to_builtins(marker))]})

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-import pyarrow as pa
-
 from jobs.runtime.resume import ALL
 from miner import errors
 from miner.errors import MinerError, Problem
@@ -33,10 +31,8 @@ def note_changes(task: Task, inputs: Sequence[str], shards: Sequence[Shard], mar
         if changed and not shard.trial:
             folder.marker(shard.key).write_json(markers[shard.key])
     if problems:
-        rows = [problem._asdict() | {"job": folder.job} for problem in problems.values()]
-        tables.write(
-            folder.part("problems", ALL), pa.Table.from_pylist(rows, tables.SCHEMAS["problems"]), folder.drafts
-        )
+        rows = tables.of_tuples([(*problem, folder.job) for problem in problems.values()], tables.SCHEMAS["problems"])
+        tables.write(folder.part("problems", ALL), rows, folder.drafts)
     return len(problems)
 
 

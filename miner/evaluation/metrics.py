@@ -55,7 +55,7 @@ def accuracy(outcomes: Sequence[Outcome]) -> float:
     return share([outcome.exact for outcome in outcomes])
 
 
-def share(conditions: Sequence[bool | np.bool_]) -> float:
+def share(conditions: Sequence[bool]) -> float:
     return np.count_nonzero(conditions) / len(conditions)
 
 

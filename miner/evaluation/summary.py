@@ -13,7 +13,7 @@ def summary(outcomes: Sequence[Outcome], detected: bool) -> str:
         if own := [outcome for outcome in outcomes if name in ("all", outcome.example.sluice_type)]:
             figures = (interval([getattr(o, metric) for o in own]) for metric in ("credit", "token_f1", "bag_f1"))
             lines.append(f"{name:10}{len(own):8,}" + "".join(f"{100 * m:7.1f} ±{100 * e:5.1f}" for m, e in figures))
-    offered = share([outcome.example.correct.any() for outcome in outcomes])
+    offered = share([any(outcome.example.correct) for outcome in outcomes])
     lines.append(f"The gold clause is among the candidates for {offered:.1%}.")
     if chosen := [outcome for outcome in outcomes if outcome.span]:
         half, _ = accuracy_at(chosen, 0.5)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -52,6 +53,10 @@ SCHEMAS = {
 def candidates_schema(features: Sequence[str]) -> pa.Schema:
     schema = SCHEMAS["candidates"]
     return pa.schema([*schema, *((name, pa.float32()) for name in features)], schema.metadata)
+
+
+def of_tuples(rows: Sequence[Sequence[Any]], schema: pa.Schema) -> pa.Table:
+    return pa.table([list(column) for column in zip(*rows, strict=True)], schema=schema)
 
 
 def parts(table: Location) -> list[Location]:

@@ -71,4 +71,4 @@ def _read_spacy() -> tuple[dict[str, int], Array]:
     words = ((vocabulary.strings[key], int(row)) for key, row in vocabulary.vectors.key2row.items())
     rows = dict(islice(((word, row) for word, row in words if word == word.lower()), MOST_WORDS))
     centred = vocabulary.vectors.data - vocabulary.vectors.data.mean(axis=0)
-    return rows, centred @ np.linalg.eigh(centred.T @ centred)[1][:, -DIMENSIONS:]
+    return rows, centred @ np.linalg.eigh(centred.T @ centred).eigenvectors[:, -DIMENSIONS:]

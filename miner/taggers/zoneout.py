@@ -12,6 +12,8 @@ from torch import Tensor, nn
 
 from miner.jit import Array, inlined_kernel, kernel
 
+_BEFORE, _AFTER = range(2)  # a token, for cells and states
+
 
 class ZoneoutLstm(nn.Module):
     def __init__(self, inputs: int, hidden: int, zoneout: float) -> None:
@@ -19,7 +21,8 @@ class ZoneoutLstm(nn.Module):
         self.zoneout = zoneout
         self.gates = nn.Linear(inputs, 2 * 4 * hidden)  # by direction: input, forget, output, candidate
         self.recurrent = nn.Parameter(torch.empty(2, hidden, 4 * hidden).uniform_(-(hidden**-0.5), hidden**-0.5))
-        self.gates.bias.data.view(2, 4, hidden)[:, 1] = 1  # remember by default
+        _, forget, _, _ = self.gates.bias.data.view(2, 4, hidden).unbind(1)
+        forget.fill_(1)  # remember by default
 
     def forward(self, inputs: Tensor, starts: Array) -> Tensor:
         """[tokens, inputs] to [tokens, 2 * hidden]."""
@@ -32,10 +35,10 @@ class _Recurrence(torch.autograd.Function):
     @staticmethod
     def forward(context: Any, gates: Tensor, weights: Tensor, kept: Tensor, starts: Array) -> Tensor:
         gates = gates.clone()
-        cells, states = torch.zeros(2, *kept.shape), torch.zeros(2, *kept.shape)  # before and after each token
+        cells, states = torch.zeros(2, *kept.shape), torch.zeros(2, *kept.shape)
         _forward(gates.numpy(), weights.numpy(), kept.numpy(), starts, cells.numpy(), states.numpy())
-        context.saved = gates, weights, kept, starts, cells, states[0]
-        return states[1].clone()
+        context.saved = gates, weights, kept, starts, cells, states[_BEFORE]
+        return states[_AFTER].clone()
 
     @staticmethod
     def backward(context: Any, *gradients: Tensor) -> tuple[Tensor, Tensor, None, None]:
@@ -76,10 +79,11 @@ def _forward(gates: Array, weights: Array, kept: Array, starts: Array, cells: Ar
             for step in range(starts[i + 1] - starts[i]):
                 t = starts[i] + step if d == 0 else starts[i + 1] - 1 - step
                 previous = t - 1 if d == 0 else t + 1
-                g, old, new, state, keep = gates[t, d], cells[0, t, d], cells[1, t, d], states[1, t, d], kept[t, d]
+                g, keep = gates[t, d], kept[t, d]
+                old, new, state = cells[_BEFORE, t, d], cells[_AFTER, t, d], states[_AFTER, t, d]
                 for k in range(size if step else 0):
-                    old[k], states[0, t, d, k] = cells[1, previous, d, k], states[1, previous, d, k]
-                _add_product(g, states[0, t, d], weights[d])
+                    old[k], states[_BEFORE, t, d, k] = cells[_AFTER, previous, d, k], states[_AFTER, previous, d, k]
+                _add_product(g, states[_BEFORE, t, d], weights[d])
                 for k in range(3 * size):
                     g[k] = _HALF + _HALF * _tanh(_HALF * g[k])
                 write, forget, show, value = g[:size], g[size:], g[2 * size :], g[3 * size :]
@@ -114,11 +118,11 @@ def _backward(
                 g, out = gates[t, d], of_gates[t, d]
                 for k in range(size):
                     write, forget, show, value = g[k], g[size + k], g[2 * size + k], g[3 * size + k]
-                    squashed, total = _tanh(cells[1, t, d, k]), of_state[k] + of_states[t, d, k]
+                    squashed, total = _tanh(cells[_AFTER, t, d, k]), of_state[k] + of_states[t, d, k]
                     cell = of_cell[k] + total * show * (_ONE - squashed * squashed)
                     updated = cell * (_ONE - kept[t, d, k])
                     out[k] = updated * value * write * (_ONE - write)
-                    out[size + k] = updated * cells[0, t, d, k] * forget * (_ONE - forget)
+                    out[size + k] = updated * cells[_BEFORE, t, d, k] * forget * (_ONE - forget)
                     out[2 * size + k] = total * squashed * show * (_ONE - show)
                     out[3 * size + k] = updated * write * (_ONE - value * value)
                     of_cell[k], of_state[k] = cell * kept[t, d, k] + updated * forget, 0

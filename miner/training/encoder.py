@@ -51,7 +51,7 @@ class SpanScorer(nn.Module):
         row, first, last = spans.unbind(1)
         sums = middles.cumsum(1)
         means = (sums[row, last] - sums[row, first - 1]) / (last - first + 1)[:, None]
-        return self.output(nn.functional.gelu(starts[row, first] + ends[row, last] + means))[:, 0].float()
+        return self.output(nn.functional.gelu(starts[row, first] + ends[row, last] + means)).squeeze(1).float()
 
 
 def pretrained() -> tuple[Any, Any]:

@@ -46,6 +46,12 @@ def test_a_killed_worker_is_replaced(expected, corpus, out, tmp_path, gated, lau
     assert rows(out / "pmi") == expected["pmi"]
 
 
+def test_spark_submit_from_another_folder_is_quiet(expected, corpus, tmp_path):
+    printed = run(*LAUNCHERS["spark-submit"], corpus, "--output", "here", cwd=tmp_path, PYSPARK_PYTHON=sys.executable)
+    assert " INFO " not in printed
+    assert rows(tmp_path / "here" / "pmi") == expected["pmi"]
+
+
 def test_ctrl_c_waits_for_no_task_and_leaves_no_process(expected, job, corpus, out, tmp_path, gated):
     with started([*MINER, "pmi", corpus, "-o", out], tmp_path / "driver.log", **gated) as driver:
         held_worker(driver, gated)  # for longer than `finish` waits

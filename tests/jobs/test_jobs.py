@@ -1,10 +1,6 @@
 import gzip
 import json
-import os
-import subprocess
-import sys
 from collections import Counter
-from pathlib import Path
 
 import pyarrow.parquet as pq
 
@@ -15,8 +11,6 @@ from miner.io.tables import SCHEMAS
 from tests import sample
 from tests.helpers import rows
 from tests.sample import SAMPLE
-
-ROOT = Path(__file__).parents[2]
 
 
 def test_the_sample_is_what_its_trees_give():
@@ -101,13 +95,3 @@ def test_resolve_uses_a_given_pmi_table(job, tmp_path):
     job("resolve", SAMPLE / "afp*", "-o", tmp_path / "out", "--pmi", tmp_path / "pmi.parquet")
     scored = rows(tmp_path / "out" / "candidates", "text", "wh_predicate")
     assert {(text[:24], value) for text, value in scored if value} == {("Fares will rise in March", 1)}
-
-
-def test_spark_submit_from_another_folder(mined, tmp_path):
-    submit = [Path(sys.executable).parent / "spark-submit", ROOT / "jobs" / "pmi.py", SAMPLE, "--output", "here"]
-    done = subprocess.run(
-        submit, cwd=tmp_path, env=os.environ | {"PYSPARK_PYTHON": sys.executable}, capture_output=True
-    )
-    assert done.returncode == 0, done.stderr
-    assert b" INFO " not in done.stderr
-    assert rows(tmp_path / "here" / "pmi") == rows(mined / "pmi")

@@ -1,4 +1,21 @@
+import json
+import os
+import subprocess
+import sys
+from dataclasses import asdict
+from pathlib import Path
+
+import numba
+import numpy as np
+import pytest
+
+import miner
 from miner import jit
+from miner.syntax.spelling import written
+from tests import sample
+from tests.helpers import contents, read_file
+
+ROOT = Path(__file__).parents[2]
 
 
 def test_the_cache_key_follows_imported_modules(monkeypatch):
@@ -11,3 +28,66 @@ def test_the_cache_key_follows_imported_modules(monkeypatch):
 
     keys = [key_after_editing(name) for name in ("miner.syntax.tag", "miner.training.hillclimb", None)]
     assert keys[0] != keys[1] == keys[2]
+
+
+def python(script, *arguments, **variables):
+    """What a script prints, as JSON."""
+    command = [sys.executable, "-W", "error::RuntimeWarning", "-c", script, *map(str, arguments)]
+    done = subprocess.run(command, env=os.environ | variables, cwd=ROOT, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+def test_numba_keeps_kernels_where_our_locator_says(tmp_path):
+    script = """
+from numba.core import event
+from miner.antecedents.features.categories import bit_number
+with event.install_recorder("numba:compile") as compiling:
+    print([bit_number(8), len(compiling.buffer)])
+"""
+    first, second = (python(script, NUMBA_CACHE_DIR=str(tmp_path)) for _ in range(2))
+    assert (first, second) == ([3, 2], [3, 0])  # a compilation has a start and an end
+    (index,) = tmp_path.glob("sluice-miner/numba-*/*/*.nbi")
+    assert index.parent.name == jit._fingerprint("miner.antecedents.features.categories") + "-checked"
+
+
+def test_a_plain_kernel_counts_no_references(monkeypatch):
+    def zeros():
+        return np.zeros(3).sum()
+
+    monkeypatch.setattr(jit, "cache_folder", lambda: None)
+    assert jit.allocating_kernel(zeros)() == 0
+    with pytest.raises(numba.errors.NumbaError, match="(?s)NRT required|returning of array"):
+        jit.kernel(zeros)()
+
+
+ANSWERS = """
+import dataclasses, inspect, json, sys
+import miner
+from miner.detection.kinds import find_phrases
+sluices = [s for model in ("fast", "hillclimb") for s in miner.resolve(sys.argv[1], model=model, parser="spacy")]
+print(json.dumps([inspect.unwrap(find_phrases) is find_phrases, list(map(dataclasses.asdict, sluices))]))
+"""
+STORY = """“Someone’s taken the café’s keys,” said Ada, “though I can't think who.” Why not? Guess what! The firm
+(it wouldn't say by how much) will raise some fees, or explain why not by Friday. We know when and where it happened.
+I don't know why, but I like one of the big, old houses in Ohio. Which one? How big a house, and for how long?"""
+
+
+def test_the_rules_give_the_same_answers_as_plain_python(spacy_parser):
+    text = "\n\n".join([STORY, *(written([word.text for word in sample.words(t)]) for t in sample.all_trees())])
+    is_plain, answers = python(ANSWERS, text, NUMBA_DISABLE_JIT="1")
+    compiled = [s for model in ("fast", "hillclimb") for s in miner.resolve(text, model=model, parser="spacy")]
+    assert is_plain and answers == json.loads(json.dumps(list(map(asdict, compiled))))
+    assert [s.remnant.text for s in compiled[:3]] == ["who", "Why not", "by how much"]
+
+
+def test_so_does_the_gigaword_reader():
+    script = """
+import json, sys
+from tests.helpers import contents, read_file
+print(json.dumps([contents(sentence) for _, own in read_file(sys.argv[1])[0] for sentence in own]))
+"""
+    file = min(sample.SAMPLE.iterdir())
+    compiled = [contents(sentence) for _, own in read_file(file)[0] for sentence in own]
+    assert python(script, file, NUMBA_DISABLE_JIT="1") == json.loads(json.dumps(compiled))
+    assert compiled[0][0][:3] == ["The", "ferry", "resumed"]

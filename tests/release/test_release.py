@@ -82,7 +82,12 @@ def test_a_brat_export_is_read_and_trained_on(cli, tmp_path, spacy_parser):
     assert "on 17 records" in cli("train", RELEASE / "brat", "--model", "maxent", "-o", tmp_path / "model.json")
 
 
-@pytest.mark.parametrize("name", CHOICES)
+def with_its_needs(name):
+    is_tagger = Path(name).stem in ("lstm", "cascade", "stack")
+    return pytest.param(name, marks=[pytest.mark.extended] if is_tagger else [])
+
+
+@pytest.mark.parametrize("name", [with_its_needs(name) for name in CHOICES])
 def test_a_model_chooses_as_it_did(job, tmp_path, name):
     job("resolve", SAMPLE, "-o", tmp_path, "--model", RELEASE / "models" / name)
     chosen = rows(tmp_path / "sluices", "sluice_id", "antecedent", "confidence")

@@ -36,6 +36,7 @@ from miner.parsing.base import Parser
 from miner.syntax.sentences import Word
 from tests import sample
 
+pytestmark = pytest.mark.extended
 SEEDS = int(os.environ.get("FUZZ_SEEDS", 150))  # for each reader
 CASE_SECONDS = 20
 MEMORY_BYTES = 1 << 30  # beyond what the libraries take

@@ -166,7 +166,7 @@ def test_a_corenlp_document_has_its_own_id_and_date(batches):
 
 
 def generated(chance):
-    trees = [tree for _, _, trees in sample.stories() for tree in trees]
+    trees = sample.all_trees()
     spellings = ["R&D", "<b>", "café", "a" * 40, "WHO", "However", "whole", "<DOC"]
     respelled = [tree.replace("(DT the)", f"(DT {chance.choice(spellings)})") for tree in chance.sample(trees, 12)]
     return sample.file_xml(

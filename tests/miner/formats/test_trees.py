@@ -24,7 +24,7 @@ def test_escaped_slashes_and_asterisks(tmp_path):
 
 @pytest.mark.parametrize("joint", ["\n", "\n\n", " "])
 def test_trees_give_what_gigaword_gives(tmp_path, joint):
-    trees = [brackets for _, _, own in sample.stories() for brackets in own]
+    trees = sample.all_trees()
     assert treebank(tmp_path, joint.join(trees))[1:] == ([phrases(tree(brackets)) for brackets in trees], [])
 
 

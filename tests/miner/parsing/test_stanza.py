@@ -15,7 +15,10 @@ from miner.parsing.stanza_parser import StanzaParser, download, installed, word_
 from miner.syntax.sentences import Sentence, Word
 from tests.sample import stories, words
 
-pytestmark = pytest.mark.skipif(not importlib.util.find_spec("stanza"), reason="stanza is not installed")
+pytestmark = [
+    pytest.mark.extended,
+    pytest.mark.skipif(not importlib.util.find_spec("stanza"), reason="stanza is not installed"),
+]
 
 TREES = [tree for _, _, trees in stories() for tree in trees]
 SENTENCES = [[word.text for word in words(tree)] for tree in TREES]

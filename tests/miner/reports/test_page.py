@@ -3,8 +3,8 @@ import shutil
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from playwright.sync_api import sync_playwright
 
+pytestmark = pytest.mark.extended
 MARKUP = "</script><img src=x onerror=document.title='hit'> /* script */"
 
 
@@ -13,7 +13,7 @@ def browser():
     path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     if not path:
         pytest.skip("Chromium is not installed")
-    with sync_playwright() as playwright:
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
         yield playwright.chromium.launch(
             executable_path=path, args=["--disable-quic", "--disable-background-networking"]
         )

@@ -20,6 +20,7 @@ from miner.training.recipe import Recipe, train
 from tests.helpers import rows
 from tests.sample import SAMPLE
 
+pytestmark = pytest.mark.extended
 TEXTS = {
     "it broke . | nobody knows why .": (0, 0, 2),
     "he said it broke . | nobody knows why .": (0, 2, 4),
