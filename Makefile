@@ -7,13 +7,13 @@ TEST_PROCESSES ?= 2
 
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
-PYTEST := $(BIN)/pytest --numprocesses $(TEST_PROCESSES) --dist loadfile
+PYTEST := $(BIN)/pytest --numprocesses $(TEST_PROCESSES) --dist loadfile --no-loadscope-reorder
 MINER := $(BIN)/sluice-miner
 SUBMIT := PYSPARK_PYTHON="$${PYSPARK_PYTHON:-$$(cd $(BIN) && pwd)/python}" $(BIN)/spark-submit
 # Paths reach the shell as variables, so that no character in them is special.
 export CORPUS OUT PMI DATA
 
-.PHONY: install resolve-corpus test test-all test-extended test-cluster test-plain lint lock bench models reproduce java
+.PHONY: install resolve-corpus test test-all test-cluster test-plain lint lock bench models reproduce java
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: name one with PYTHON=.")'
@@ -43,10 +43,8 @@ resolve-corpus: java
 test: $(VENV)/.test java
 	$(PYTEST) -m 'not extended'
 
-test-all: test test-extended test-plain
-
-test-extended: install java
-	$(PYTEST) -m extended --ignore tests/cluster/test_plain_install.py
+test-all: test install build/plain/.ready
+	PLAIN_VENV=build/plain $(PYTEST) -m extended
 
 test-cluster: $(VENV)/.test java
 	$(PYTEST) tests/cluster --ignore tests/cluster/test_plain_install.py
@@ -55,10 +53,10 @@ test-cluster: $(VENV)/.test java
 build/plain/.ready: pyproject.toml
 	$(PYTHON) -m venv --clear $(@D)
 	$(@D)/bin/python -m pip install --quiet --disable-pip-version-check --editable . 'pyspark==3.5.*'
+	$(@D)/bin/python -m jobs.runtime.java
 	@touch $@
 
 test-plain: $(VENV)/.test build/plain/.ready
-	build/plain/bin/python -m jobs.runtime.java
 	PLAIN_VENV=build/plain $(BIN)/pytest tests/cluster/test_plain_install.py
 
 lint: $(VENV)/.test

@@ -50,14 +50,14 @@ def blocks(location: Location, start: int, read_ahead: int) -> Generator[bytes, 
 def _read(location: Location, start: int, size: int, read_ahead: int) -> Iterator[bytes]:
     with location.open(read_ahead) as handle:
         if decompressor := _decompressor(handle):
-            content = decompressor(handle)
-            while start and (skipped := content.read1(min(start, _BLOCK))):
+            read = decompressor(handle).read1  # which unpacks no further than it is asked to
+            while start and (skipped := read(min(start, _BLOCK))):
                 start -= len(skipped)
         else:
-            content = handle
+            read = handle.read
             if start:  # pyarrow refuses to seek past the end
                 handle.seek(min(start, handle.seek(0, io.SEEK_END)))
-        while block := content.read1(size):
+        while block := read(size):
             yield block
 
 

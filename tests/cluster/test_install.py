@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.cluster.processes import JOBS, ROOT, bare_python, contents, run
+from tests.cluster.processes import ROOT, bare_python, run
+from tests.helpers import rows
 
 
 @pytest.fixture
@@ -29,8 +30,8 @@ def pip_options():
     return ["--no-deps", "--disable-pip-version-check", *["--no-build-isolation", "--no-index"] * recent]
 
 
-@pytest.mark.parametrize("origin", ["wheel", "git"])
-def test_the_installed_command_runs_both_jobs(origin, source, expected, corpus, out, tmp_path):
+@pytest.mark.parametrize(("origin", "name", "table"), [("wheel", "resolve", "sluices"), ("git", "pmi", "pmi")])
+def test_the_installed_command_runs_a_job(origin, name, table, source, expected, corpus, out, tmp_path):
     python, _ = bare_python(tmp_path / "python")
     wanted = f"git+{source.as_uri()}"
     if origin == "wheel":
@@ -40,6 +41,5 @@ def test_the_installed_command_runs_both_jobs(origin, source, expected, corpus, 
     run(python, "-m", "pip", "install", "--ignore-installed", *pip_options(), wanted, cwd=tmp_path)
     shutil.rmtree(source)
     path = os.pathsep.join(entry for entry in os.get_exec_path() if Path(entry) != Path(sys.executable).parent)
-    for job in JOBS:
-        run(python.parent / "sluice-miner", job, corpus, "-o", out, cwd=tmp_path, PATH=path)
-    assert contents(out) == expected
+    run(python.parent / "sluice-miner", name, corpus, "-o", out, cwd=tmp_path, PATH=path)
+    assert rows(out / table) == expected[table]

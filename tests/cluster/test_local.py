@@ -12,7 +12,14 @@ from tests.helpers import rows
 
 LAUNCHERS = {
     "command": (*MINER, "pmi"),
-    "command with a master": (*MINER, "pmi", "--master", "local[2]"),
+    "command with a master and its own collector": (
+        "env",
+        "JAVA_TOOL_OPTIONS=-XX:+UseParallelGC",
+        *MINER,
+        "pmi",
+        "--master",
+        "local[2]",
+    ),
     "spark-submit": (Path(sys.executable).parent / "spark-submit", ROOT / "jobs" / "pmi.py"),
 }
 
@@ -39,17 +46,11 @@ def interrupt(driver):
 
 
 @pytest.mark.parametrize("launcher", LAUNCHERS)
-def test_a_killed_worker_is_replaced(expected, corpus, out, tmp_path, gated, launcher):
-    with started([*LAUNCHERS[launcher], corpus, "-o", out], tmp_path / "driver.log", **gated) as driver:
+def test_a_killed_worker_is_replaced(expected, corpus, tmp_path, gated, launcher):
+    with started([*LAUNCHERS[launcher], corpus, "-o", "relative"], tmp_path / "driver.log", **gated) as driver:
         held_worker(driver, gated).kill()
-        driver.finish()
-    assert rows(out / "pmi") == expected["pmi"]
-
-
-def test_spark_submit_from_another_folder_is_quiet(expected, corpus, tmp_path):
-    printed = run(*LAUNCHERS["spark-submit"], corpus, "--output", "here", cwd=tmp_path, PYSPARK_PYTHON=sys.executable)
-    assert " INFO " not in printed
-    assert rows(tmp_path / "here" / "pmi") == expected["pmi"]
+        assert " INFO " not in driver.finish()
+    assert rows(tmp_path / "relative" / "pmi") == expected["pmi"]
 
 
 def test_ctrl_c_waits_for_no_task_and_leaves_no_process(expected, job, corpus, out, tmp_path, gated):
@@ -73,11 +74,6 @@ def test_ctrl_c_does_not_wait_for_the_compiler(corpus, out, tmp_path):
         driver.until(lambda: "Compiling" in driver.output())
         interrupt(driver)
         assert "Traceback" not in driver.finish(status=1)
-
-
-def test_the_users_garbage_collector(expected, corpus, out, tmp_path):
-    run(*MINER, "pmi", corpus, "-o", out, cwd=tmp_path, JAVA_TOOL_OPTIONS="-XX:+UseParallelGC")
-    assert rows(out / "pmi") == expected["pmi"]
 
 
 def test_a_jvm_that_cannot_have_its_memory(expected, corpus, out, tmp_path):

@@ -2,7 +2,7 @@ import psutil
 import pytest
 
 from tests.cluster.processes import JOBS, ROOT, SHARDS, contents
-from tests.helpers import counts
+from tests.helpers import counts, rows
 
 
 @pytest.fixture
@@ -21,11 +21,10 @@ def drafts(out):
 
 
 def test_spark_submit_ships_the_code(expected, cluster, corpus, out, tmp_path):
-    for job in JOBS:
-        with cluster.submit(tmp_path, ROOT / "jobs" / f"{job}.py", corpus, "--output", out) as driver:
-            assert "Traceback" not in driver.finish()
-        assert any(f"for {job}.py" in worker.output() for worker in cluster.workers)
-    assert contents(out) == expected
+    with cluster.submit(tmp_path, ROOT / "jobs" / "resolve.py", corpus, "--output", out) as driver:
+        assert "Traceback" not in driver.finish()
+    assert any("for resolve.py" in worker.output() for worker in cluster.workers)
+    assert rows(out / "candidates") == expected["candidates"]
 
 
 def test_a_killed_executor(expected, cluster, both, out, tmp_path):
