@@ -1,9 +1,12 @@
 """The docs' commands and recipes run, and their links and column lists are whole."""
 
+import os
 import re
 import shlex
 import shutil
 import subprocess
+import sys
+from collections import Counter
 from pathlib import Path
 
 import duckdb
@@ -11,6 +14,7 @@ import pytest
 
 from jobs.cli import main
 from miner.io.tables import SCHEMAS
+from tests.helpers import rows
 from tests.sample import SAMPLE
 
 ROOT = Path(__file__).parent.parent
@@ -28,15 +32,25 @@ def beside_out(mined, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize("query", blocks("docs/recipes.md", "sql"))
-def test_sql(beside_out, query):
-    assert len(duckdb.sql(query).fetchall()) >= 4
+def test_sql(beside_out, mined):
+    by_governor, by_year = (duckdb.sql(query).fetchall() for query in blocks("docs/recipes.md", "sql"))
+    embedded = Counter(pair for pair in rows(mined / "sluices", "governor", "wh_type") if pair[0])
+    assert {(governor, wh_type): count for governor, wh_type, count, _ in by_governor} == embedded
+    assert [year for year, _ in by_year] == [2001, 2002, 2003, 2004]
+    tokens_2004 = sum(tokens for date, tokens in rows(mined / "documents", "date", "tokens") if date.year == 2004)
+    assert dict(by_year)[2004] == pytest.approx(3e6 / tokens_2004)
 
 
-@pytest.mark.parametrize("code", blocks("docs/recipes.md", "python") + blocks("README.md", "python"))
-def test_python(beside_out, session, spacy_parser, capsys, code):
-    exec(code.replace('"out/', f'"{Path.cwd()}/out/'), {})  # the shared JVM has a working folder of its own
-    assert re.search("reason|remnant|why", capsys.readouterr().out)
+def test_python(beside_out, session, spacy_parser, capsys):
+    printed = []
+    for code in blocks("README.md", "python") + blocks("docs/recipes.md", "python"):
+        exec(code.replace('"out/', f'"{Path.cwd()}/out/'), {})  # the shared JVM has a working folder of its own
+        printed.append(capsys.readouterr().out)
+    api, pandas, spark = printed
+    assert api.startswith("by how much | Fares will rise | by how much fares will rise\n")
+    assert re.search(r"(?m)^reason +0\.0+$", pandas)
+    offsets = Counter(a - b for a, b in rows("out/sluices", "antecedent_sentence", "sentence"))
+    assert re.search(rf"\| +-1\| +{offsets[-1]}\|", spark)
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/recipes.md"])
@@ -76,3 +90,51 @@ def test_links(page):
 @pytest.mark.parametrize("command", main.commands)
 def test_help_has_an_example(cli, command):
     assert f"$ sluice-miner {command}" in cli(command, "--help")
+
+
+def test_the_three_ways_to_extend_the_code(spacy_parser, tmp_path):
+    """docs/architecture.md, followed in a copy. As plain Python, the new feature needs no compiling."""
+    feature, format_module, model_module, kind = blocks("docs/architecture.md", "python")
+    for package in ("miner", "udfs", "jobs"):
+        shutil.copytree(ROOT / package, tmp_path / package)
+    (tmp_path / "miner/formats/posts.py").write_text(format_module)
+    (tmp_path / "miner/training/typical.py").write_text(model_module)
+    for file, place, addition in [
+        ("antecedents/features/form.py", "len(s), tag.VERB)\n", feature),
+        ("formats/registry.py", "_ALL = (\n", '"miner.formats.posts:FORMAT",'),
+        ("models/kinds.py", "KINDS = {\n", kind),
+    ]:
+        path = tmp_path / "miner" / file
+        path.write_text(path.read_text().replace(place, place + addition))
+    (tmp_path / "x").write_text("post 7: Ada Lind left Ohio. Why?\npost 8: Yes.\nnoise\n")
+    variables = os.environ | {"NUMBA_DISABLE_JIT": "1"}
+    command = [sys.executable, "-c", EXTENDED_USE, ROOT / "tests/release/cd614bf/brat"]
+    done = subprocess.run(command, cwd=tmp_path, env=variables, capture_output=True, text=True)
+    assert done.stdout.splitlines() == [
+        "['7', '8'] 1",
+        "Trained typical on 17 records: typical.json",
+        "{'length': 4.0}",
+        "[[3.0]] 90",
+    ], done.stderr
+
+
+EXTENDED_USE = """
+import sys
+import miner
+from jobs.cli import main
+from miner.antecedents.features.matrix import feature_matrix
+from miner.api import windows
+from miner.formats.base import ReadOptions
+from miner.formats.reading import read_corpus
+from miner.io.inputs import find_inputs
+from miner.models import model_files
+
+(batch,) = read_corpus(find_inputs(["x"]), ReadOptions())
+print([document.doc_id for document in batch.documents], len(batch.problems))
+main(["train", sys.argv[1], "--model", "typical", "--parser", "spacy", "-o", "typical.json"], standalone_mode=False)
+text = "Ada Lind left Ohio. Why?"
+print(miner.resolve(text, model="typical.json", parser="spacy")[0].antecedent.features)
+((_, window),) = windows(text, "spacy", 2)
+fast = model_files.load("fast")
+print(feature_matrix(window, fast.pmi, ("names",)).tolist(), len(fast.rank(window).names))
+"""

@@ -7,7 +7,7 @@ from pathlib import Path
 import miner
 
 ROOT = Path(miner.__file__).resolve().parent.parent
-_SHAPING_NO_ROWS = ("miner/evaluation/", "miner/labels/", "miner/reports/", "miner/training/")
+_SHAPING_NO_ROWS = ("miner/evaluation/", "miner/labels/", "miner/reports/")
 
 
 def _sources() -> dict[str, bytes]:

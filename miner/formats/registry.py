@@ -1,25 +1,26 @@
 """The formats, and which of them a file has."""
 
+import pkgutil
+
 from miner.errors import MissingFieldError
-from miner.formats import conllu, jsonl, parquet, parsed, plain_text, sgml, strays, trees
+from miner.formats import strays
 from miner.formats.base import Format, Head, ReadOptions
-from miner.formats.gigaword import reader as gigaword
 from miner.formats.records import missing_field
 from miner.io.streams import InputFile
 
 # The first to recognize a file has it. What none of them knows is text, unless `strays` refuses it.
 _ALL = (
-    parsed.FORMAT,
-    parquet.FORMAT,
-    jsonl.FORMAT,
-    conllu.FORMAT,
-    gigaword.FORMAT,
-    sgml.FORMAT,
-    trees.FORMAT,
-    plain_text.TEXT,
-    plain_text.LINES,
+    "miner.formats.parsed:FORMAT",
+    "miner.formats.parquet:FORMAT",
+    "miner.formats.jsonl:FORMAT",
+    "miner.formats.conllu:FORMAT",
+    "miner.formats.gigaword.reader:FORMAT",
+    "miner.formats.sgml:FORMAT",
+    "miner.formats.trees:FORMAT",
+    "miner.formats.plain_text:TEXT",
+    "miner.formats.plain_text:LINES",
 )
-FORMATS = {format.name: format for format in _ALL}
+FORMATS: dict[str, Format] = {format.name: format for format in map(pkgutil.resolve_name, _ALL)}
 
 
 def format_of(file: InputFile, options: ReadOptions) -> Format:
@@ -39,4 +40,4 @@ def _recognized(head: Head) -> Format:
         strays.refuse_other_files(head)
     if not format:
         strays.refuse_other_layouts(head)
-    return format or plain_text.TEXT
+    return format or FORMATS["text"]

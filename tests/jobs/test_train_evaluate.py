@@ -68,12 +68,12 @@ def test_cross_validation_with_an_ablation(cli, labels):
         "--folds",
         3,
         "--without",
-        "DCS",
+        "DCSNW",
         "--split",
         "test",
     )
     assert "16 records" in output
-    assert re.search(r"The full model scores [\d.]+%; paired t-test, p = [01]\.\d+", output)
+    assert "The full model scores 87.5%; paired t-test, p = 0.580." in output and accuracy(output) == 93.8
 
 
 @pytest.mark.parametrize(

@@ -36,9 +36,13 @@ def test_a_long_sentence_is_skipped_with_a_warning():
 
 
 def test_wrong_calls():
-    for arguments in ({"model": "nope"}, {"parser": "nope"}, {"radius": -1}):
-        with pytest.raises(miner.MinerError):
-            miner.resolve("Why?", **arguments)
+    for name, value, message in [
+        ("model", "x", "no model 'x'"),
+        ("parser", "x", "no parser 'x'"),
+        ("radius", -1, "negative"),
+    ]:
+        with pytest.raises(miner.MinerError, match=message):
+            miner.resolve("Why?", **{name: value})
 
 
 def test_no_spark_is_imported():
@@ -47,6 +51,13 @@ def test_no_spark_is_imported():
 
 
 def test_show(cli):
-    output = cli("show", TEXT, "--parser", "spacy")
-    assert "[when] in: It will be fixed , but nobody can say when ." in output
-    assert "Against the runner-up: " in output
+    output = cli("show", "The pump broke. Nobody knows why.", "--parser", "spacy", "--model", "clstbef")
+    assert output.splitlines() == [
+        "Parser: spacy",
+        "[why] in: Nobody knows why .",
+        '  reason sluice, embedded under "know", negated',
+        "  1.  -1.00  The pump broke",
+        "  2. -20.00  Nobody knows why",
+        "  Question: why the pump broke",
+        "  Confidence 1.00. Against the runner-up: follows +10.00, contains_sluice +10.00, distance -1.00.",
+    ]

@@ -27,6 +27,10 @@ from miner.syntax.sentences import Word
         ("She told the police he was lying . | Why ?", "why he was lying"),
         ("Smith , who said he was ill , resigned . | Why ?", "why Smith, who said he was ill, resigned"),
         ("Has the train left ? | Why ?", "why the train has left"),
+        ("Never pay cash . | Why ?", "why you should never pay cash"),
+        ("The firm will pay damages . | How much ?", "how much in damages the firm will pay"),
+        ("Fares will rise , said Ada Lind , the mayor . | When ?", "when fares will rise"),
+        ("The pump broke . | How come ?", "why the pump broke"),
         ("If it rains , we will stay . | Why ?", "why we will stay if it rains"),
     ],
 )

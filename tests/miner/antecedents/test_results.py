@@ -20,6 +20,7 @@ def described(text, start, end, before=OFFER):
         ("Nobody can say why .", 3, True),
         ("He declined/VBD to say why .", 4, True),
         ("Why is unclear .", 0, True),
+        ("Nor did he say why .", 4, True),
         ("He did not go/VB , and I know why .", 8, False),
         ("Why ?", 0, False),
     ],
@@ -51,6 +52,28 @@ def test_correlates():
     assert described("I know why .", 2, 3).correlate is None
     good = "(S (NP (PRP They)) (VP (VBP are) (ADJP (RB very) (JJ good))) (. .))"
     assert described("I know how good/JJ .", 2, 4, good).correlate.text == "very good"
+
+
+@pytest.mark.parametrize(
+    ("complement", "remnant", "correlate"),
+    [
+        ("(ADVP (RB somewhere))", "where", "somewhere"),
+        ("(ADVP (RB somewhere))", "when", None),
+        ("(ADVP (RB somehow))", "how", "somehow"),
+        ("(ADVP (RB soon))", "when", "soon"),
+        ("(NP (NN someone))", "who", "someone"),
+        ("(NP (NN someone))", "what", None),
+        ("(NP (NN something))", "what", "something"),
+        ("(NP (NN money))", "how much", "money"),
+        ("(NP (NN money))", "from whom", None),
+        ("(NP (DT some) (NNS shops))", "how many", "some shops"),
+        ("(PP (IN for) (NP (DT some) (NN reason)))", "why", "some reason"),
+    ],
+)
+def test_each_wh_type_has_its_own_correlates(complement, remnant, correlate):
+    before = f"(S (NP (PRP They)) (VP (VBD borrowed) {complement}) (. .))"
+    found = described(f"I know {remnant} .", 2, 2 + len(remnant.split()), before).correlate
+    assert (found and found.text) == correlate
 
 
 def test_a_sluice_alone_has_no_antecedent():

@@ -1,5 +1,6 @@
 import random
 
+import numpy as np
 import pytest
 
 from miner.antecedents.window import Span, Window
@@ -44,4 +45,5 @@ def test_any_graph_becomes_a_forest_on_which_all_rules_run(seed):
         assert all(text for text, *_ in phrases(sentence))
         start = chance.randrange(size)
         window = Window.of([sentence, sentence], Span(1, start, start + 1))
-        assert len(model.rank(window).spans) == len(window.candidates)
+        ranking = model.rank(window)
+        assert sorted(ranking.spans) == sorted(window.candidates) and np.isfinite(ranking.scores).all()

@@ -4,12 +4,17 @@ import numpy as np
 import pytest
 import torch
 
+from miner.antecedents.results import describe
 from miner.antecedents.window import Span
 from miner.errors import MinerError
 from miner.evaluation.metrics import predict
+from miner.formats.base import ReadOptions
+from miner.formats.reading import read_corpus
+from miner.io.inputs import find_inputs
 from miner.io.locations import Location
 from miner.labels.examples import WindowOptions, make_examples
 from miner.labels.records import Record
+from miner.mining import possible_sluices, sluice_windows
 from miner.models import model_files
 from miner.syntax.sentences import Sentence, Word
 from miner.taggers import progress
@@ -118,11 +123,16 @@ def test_resumed_training_ends_where_unbroken_training_does(recipe, examples, tm
 
 
 def test_resolve_with_a_tagger(job, recipe, examples, tmp_path):
-    (tmp_path / "tagger").write_bytes(model_files.dumps(train(replace(recipe, epochs=1), examples)))
+    model = train(replace(recipe, epochs=1), examples)
+    (tmp_path / "tagger").write_bytes(model_files.dumps(model))
     job("resolve", SAMPLE / "xin*", "-o", tmp_path / "out", "--model", tmp_path / "tagger")
-    assert [
-        bool(text) and 0 < p <= 1 for text, p in rows(tmp_path / "out" / "sluices", "antecedent", "confidence")
-    ] == [True] * 3
+    expected = []
+    for batch in read_corpus(find_inputs([str(SAMPLE / "xin*")]), ReadOptions()):
+        for _, first, window in sluice_windows(next(possible_sluices(batch)), 2):
+            sluice = describe(window, first, model.rank(window))
+            expected.append((sluice.antecedent.text, sluice.confidence))
+    found = rows(tmp_path / "out" / "sluices", "antecedent", "confidence")
+    assert len(found) == 3 and found == [(text, pytest.approx(chance)) for text, chance in sorted(expected, key=repr)]
 
 
 def test_missing_or_bad_data_is_explained(recipe, examples, tmp_path):

@@ -24,6 +24,7 @@ def test_utterances_without_punctuation_stay_apart():
         (" ", ["who did it?", "nobody knows.", "we got it.", "so?"]),
         (" ", ["He left .", "`` Why ? ''", "Nobody knows . . . not yet ."]),
         (" ", ["&quot;It broke.&quot;", "$5 was lost.", "Yahoo! shares fell."]),
+        (" ", ["It was No. 5 then.", "He said no.", "Why?"]),
         (" ", ["IT GREW IN THE U.S. IN 1990.", "WHY?"]),
     ],
 )

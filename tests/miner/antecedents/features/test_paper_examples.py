@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from miner.antecedents.features.matrix import feature_matrix
 from miner.antecedents.window import Span, Window
 from miner.models import model_files
 from tests.helpers import phrases, tree
@@ -90,4 +91,31 @@ def test_asides_and_correlates():
     whole = next(features for text, features in candidates.items() if text.startswith("The man"))
     counted = ("locative_corr", "temporal_corr", "cand_in_rel_clause", "sentences_beyond")
     assert [whole[name] for name in counted] == [1, 1, 0, 1]
-    assert whole["entity_corr"] >= 1
+    assert whole["entity_corr"] == 2  # "a clerk", and "yesterday" as a bare noun
+
+
+def test_only_why_and_how_look_ahead():
+    assert having("after_initial_sluice", ranked(GOOD, CATAPHORIC.replace("why", "when"))) == set()
+
+
+def test_a_fragment_takes_no_position():
+    wants = "(S (NP (PRP She)) (VP (VBZ wants) (S (VP (TO to) (VP (VB go))))) (. .))"
+    candidates = ranked(wants, "(S (NP (PRP I)) (VP (VBP know) (SBAR (WRB why))) (. .))")
+    assert {text: features["distance"] for text, features in candidates.items()} == {
+        "She wants to go": 1,
+        "to go": 1,
+        "I know why": 0,
+    }
+
+
+def test_a_sluice_between_commas_is_a_parenthetical():
+    candidates = ranked("""(S (NP (NN Someone)) (PRN (, ,) (S (NP (PRP I)) (VP (VBP forget) (SBAR (WP who)))) (, ,))
+        (VP (VBD left)) (. .))""")
+    assert having("sluice_in_parenthetical", candidates) == {"Someone , I forget who , left"}
+
+
+def test_a_clause_that_only_announces_the_sluice_contains_it():
+    raises = """(S (NP (DT That)) (VP (VBZ raises) (NP (DT a) (NN question)) (: :) (SBAR (WRB why))) (. ?))"""
+    sentences = [tree(GOOD), tree(raises)]
+    values = feature_matrix(Window.of(sentences, Span(1, 5, 6)), model_files.default_pmi(), ("contains_sluice",))
+    assert values.tolist() == [[0], [1]]
