@@ -5,7 +5,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from miner.detection.kinds import KINDS, is_sluice
+from miner.detection.classify import PHRASE_KINDS, is_sluice
 from miner.formats.base import ReadOptions
 from miner.formats.reading import read_corpus
 from miner.io.inputs import find_inputs
@@ -26,7 +26,7 @@ def recall(path: Path, since: str = "") -> None:
                 and remnant["start"] < phrase["end"]
             )
             if overlaps and kinds[document.doc_id] != "found":
-                kinds[document.doc_id] = "found" if is_sluice(phrase) else KINDS[phrase["kind"]]
+                kinds[document.doc_id] = "found" if is_sluice(phrase) else PHRASE_KINDS[phrase["kind"]]
     shares = ", ".join(f"{kind} {n:,} ({n / len(kinds):.1%})" for kind, n in Counter(kinds.values()).most_common())
     print(f"{path.name}{since and ' from ' + since}: {shares}")
 

@@ -11,7 +11,7 @@ from typing import IO, Any
 import numpy as np
 from lxml import etree
 
-from miner.detection.kinds import find_phrases, is_overt, is_sluice
+from miner.detection.classify import find_phrases, is_overt, is_sluice
 from miner.detection.phrases import WH_TYPES
 from miner.syntax.lexicon import WH_FORMS
 from miner.syntax.sentences import Sentence, Word

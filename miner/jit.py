@@ -22,7 +22,7 @@ import numpy as np
 from numba.extending import overload
 
 Array = np.ndarray[Any, Any]
-Fields = Any  # an item of an array of a `record_type`
+Fields = Any  # an item of an array of an `item_type`
 Function = TypeVar("Function", bound=Callable[..., Any])
 _COUNTING = {"nogil": True, "error_model": "numpy", "_nrt": True}
 _PLAIN = _COUNTING | {"_nrt": False}
@@ -47,8 +47,10 @@ def allocating_kernel(function: Function) -> Function:
     return _compiled(function, _COUNTING)
 
 
-def record_type(**fields: type) -> np.dtype[Any]:
+def item_type(**fields: type) -> np.dtype[Any]:
     """The dtype of an array whose items have these fields as attributes, in kernels and in plain Python alike."""
+    if taken := [name for name in fields if hasattr(np.record, name)]:
+        raise NameError(f"A field cannot be called {taken[0]!r}, which numpy uses: choose another name.")
     return np.dtype((np.record, np.dtype(list(fields.items()), align=True)))
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from miner.antecedents.window import Span, Window
-from miner.detection.kinds import KINDS, find_phrases, is_lookalike, is_overt, is_sluice
+from miner.detection.classify import PHRASE_KINDS, find_phrases, is_lookalike, is_overt, is_sluice
 from miner.detection.phrases import WH_TYPES
 from miner.jit import Array
 from miner.syntax.batch import Batch
@@ -110,5 +110,5 @@ def sluice_windows(phrases: Phrases, radius: int) -> Iterator[tuple[Document, in
 def lookalikes(phrases: Phrases) -> Iterator[tuple[Document, Lookalike]]:
     for document, _, place, phrase in phrases.located(is_lookalike(phrases.found)):
         sentence, start, end = phrases.sentences[int(phrase["sentence"])], int(phrase["start"]), int(phrase["end"])
-        text, wh_type, reason = sentence.string(start, end), WH_TYPES[phrase["wh"]], KINDS[phrase["kind"]]
+        text, wh_type, reason = sentence.string(start, end), WH_TYPES[phrase["wh"]], PHRASE_KINDS[phrase["kind"]]
         yield document, Lookalike(place, start, end, text, wh_type, reason, sentence.string())

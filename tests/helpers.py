@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pyarrow.parquet as pq
 
-from miner.detection.kinds import KINDS, find_phrases
+from miner.detection.classify import PHRASE_KINDS, find_phrases
 from miner.detection.phrases import WH_TYPES
 from miner.formats.base import ReadOptions
 from miner.formats.reading import read_corpus
@@ -56,7 +56,7 @@ def phrases(sentence):
         (
             sentence.string(p["start"], p["end"]),
             WH_TYPES[p["wh"]],
-            KINDS[p["kind"]],
+            PHRASE_KINDS[p["kind"]],
             sentence.lemma(p["governor"]) if p["governor"] >= 0 else None,
         )
         for p in find_phrases(sentence.tokens, np.array([0, len(sentence)]))

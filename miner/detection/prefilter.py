@@ -1,4 +1,4 @@
-"""Which sentences of unparsed text are worth parsing. It may only err towards parsing: `detection` decides."""
+"""Which sentences of unparsed text are worth parsing. It may only err towards parsing: `classify` decides."""
 
 import re
 from functools import lru_cache

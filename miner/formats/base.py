@@ -35,12 +35,12 @@ class ReadOptions:
     exclude_types: tuple[str, ...] = ()
 
     def wants(self, document: Document) -> bool:
-        source, kind = source_name(document.source or ""), (document.type or "").lower()
+        source, doc_type = source_name(document.source or ""), (document.type or "").lower()
         return (
             source in (self.include_sources or (source,))
-            and kind in (self.include_types or (kind,))
+            and doc_type in (self.include_types or (doc_type,))
             and source not in self.exclude_sources
-            and kind not in self.exclude_types
+            and doc_type not in self.exclude_types
         )
 
 

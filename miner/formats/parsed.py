@@ -23,6 +23,7 @@ from miner.syntax.tokens import CLOSING_QUOTE
 
 _DOCUMENT = ("doc_id", "shard", "place", "type", "source", "date")  # in the order of Document's fields
 _WORD = ("words", "lemmas", "tags", "heads", "relations", "char_starts", "char_ends")
+_NO_SENTENCE = [None for _ in ("sentence", *_WORD, "clauses")]
 _TAG_NAMES = {bit: names.split()[0] for bit, names in tag.NAMES.items()}
 _RELATION_NAMES = {bit: labels.split()[0] for bit, labels in rel.LABELS.items()} | {0: "root"}
 
@@ -42,7 +43,7 @@ def parsed_rows(batch: Batch) -> Iterator[list[tuple[Any, ...]]]:
                 own = range(at, min(at + SECTION, document.sentences))
                 yield [(*origin, n, *_columns(sentences[first + n])) for n in own]
             if not document.sentences:
-                yield [(*origin, *[None] * (len(_WORD) + 2))]
+                yield [(*origin, *_NO_SENTENCE)]
 
 
 def _columns(sentence: Sentence) -> tuple[Any, ...]:

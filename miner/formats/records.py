@@ -36,8 +36,8 @@ def text_of(record: Any, options: ReadOptions, file_name: str, place: int, unit:
 
     if not isinstance(record, Mapping):
         return skipped(None, "it is not an object")
-    doc_id, kind, source, date = (_label(record.get(name)) for name in (options.id_field, "type", "source", "date"))
-    document = Document(doc_id or f"{file_name}@{place}", file_name, place, kind, source, written_date(date or ""))
+    doc_id, doc_type, source, date = (_label(record.get(name)) for name in (options.id_field, "type", "source", "date"))
+    document = Document(doc_id or f"{file_name}@{place}", file_name, place, doc_type, source, written_date(date or ""))
     if fault := missing_field(record, options):
         return skipped(document.doc_id, fault)
     content = _content(record, options.text_field)

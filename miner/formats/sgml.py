@@ -55,10 +55,12 @@ def _text(content: str, file_name: str, place: int) -> Text | Problem | None:
 def _bodies(content: str, after_opening: int) -> list[tuple[int, int]] | None:
     """Where a document's text lies; None if its tags do not pair up."""
     tags = list(_TEXT_TAG.finditer(content))
-    if [tag["slash"] for tag in tags] != ["", "/"] * (len(tags) // 2):
+    openings, closings = tags[::2], tags[1::2]
+    alternate = not any(tag["slash"] for tag in openings) and all(tag["slash"] for tag in closings)
+    if not alternate or len(openings) != len(closings):
         return None
     if tags:
-        return [(start.end(), end.start()) for start, end in zip(tags[::2], tags[1::2], strict=True)]
+        return [(opening.end(), closing.start()) for opening, closing in zip(openings, closings, strict=True)]
     if _PARAGRAPH.search(content):
         return None
     is_bare = not content[after_opening:].lstrip().startswith("<")  # as WikiExtractor writes it

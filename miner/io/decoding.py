@@ -1,6 +1,7 @@
 """Bytes to text."""
 
 import re
+from functools import lru_cache
 
 from bs4 import UnicodeDammit
 
@@ -13,6 +14,7 @@ def decode(data: bytes) -> str:
     return _BEYOND_ASCII.sub(lambda run: _as_utf8(run[0]), data).decode()
 
 
+@lru_cache(maxsize=1024)
 def _as_utf8(run: bytes) -> bytes:
     # Behind a space, a byte-order mark is kept: offsets count it.
     return str(UnicodeDammit(b" " + run, _ENCODINGS).unicode_markup).removeprefix(" ").encode()

@@ -82,7 +82,9 @@ def opened(file: InputFile) -> Iterator[Stream]:
 def _content(file: InputFile, read_ahead: int) -> Generator[bytes, None, None]:
     """Without a byte-order mark, which places in the file do not count."""
     blocks = compression.blocks(file.location, 0, read_ahead)
-    first = next(blocks, b"")
+    first = b""
+    while len(first) < 4 and (block := next(blocks, b"")):
+        first += block
     encoding = guess_json_utf(first)  # which UTF, for any text that starts with ASCII or a mark
     if encoding in _WIDE_ENCODINGS:
         texts = codecs.iterdecode(chain([first], blocks), encoding, "replace")

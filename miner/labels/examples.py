@@ -9,7 +9,7 @@ import numpy as np
 
 from miner.antecedents.results import sluice_type
 from miner.antecedents.window import RADIUS, Span, Window
-from miner.detection.kinds import find_phrases, is_sluice
+from miner.detection.classify import find_phrases, is_sluice
 from miner.errors import MinerError
 from miner.jit import Array
 from miner.labels.analyses import Analysis

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from miner.antecedents.window import Window
-from miner.jit import Array, Fields, allocating_kernel, inlined_kernel, record_type
+from miner.jit import Array, Fields, allocating_kernel, inlined_kernel, item_type
 from miner.models.base import Model
 
 _LEAF = -1
-_NODE = record_type(
+_NODE = item_type(
     feature=np.int32,  # its column, or _LEAF
     is_categorical=np.bool_,
     left=np.int32,

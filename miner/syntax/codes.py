@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from miner.jit import Array, inlined_kernel, record_type
+from miner.jit import Array, inlined_kernel, item_type
 
-_SLOT = record_type(key=np.int64, value=np.int64)
+_SLOT = item_type(key=np.int64, value=np.int64)
 _CAPITAL_A, _CAPITAL_Z, _APOSTROPHE = b"AZ'"
 _TO_LOWER_CASE = ord("a") - ord("A")
 _CURLY_APOSTROPHE = tuple("’".encode())

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from miner.io.decoding import decode
-from miner.jit import Array, kernel, record_type
+from miner.jit import Array, item_type, kernel
 from miner.syntax import tag
 from miner.syntax.codes import code, code_at
 from miner.syntax.dependencies import break_cycles, normalize
@@ -18,7 +18,7 @@ from miner.syntax.heads import attach
 from miner.syntax.tokens import AUXILIARY_FORMS, TOKEN, encode, relation
 from miner.syntax.trees import EXTENT, FAULTS, NODE, read_tree, tree_clauses
 
-BOUND = record_type(token=np.int64, byte=np.int64, clause=np.int64)  # where a sentence starts in `Sentences`
+BOUND = item_type(token=np.int64, byte=np.int64, clause=np.int64)  # where a sentence starts in `Sentences`
 _SPACE = re.compile(r"\s")
 _AUXILIARIES = {code(lemma): lemma for lemma in AUXILIARY_FORMS}
 

@@ -7,11 +7,11 @@ import numpy as np
 from numba import types
 from numba.extending import overload
 
-from miner.jit import INLINED, Array, Fields, inlined_kernel, kernel, record_type
+from miner.jit import INLINED, Array, Fields, inlined_kernel, item_type, kernel
 from miner.syntax import codes, rel, tag
 from miner.syntax.codes import code, code_at, lookup, table
 
-TOKEN = record_type(
+TOKEN = item_type(
     word=np.int64,  # codes.code of the word
     lemma=np.int64,
     tag=np.int32,

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from miner.jit import Array, kernel, record_type
+from miner.jit import Array, item_type, kernel
 from miner.limits import TREE_DEPTH
 from miner.syntax.codes import code_at, lookup, table
 
 # Nodes are in pre-order, so a parent comes before its children.
-NODE = record_type(label=np.int32, start=np.int32, end=np.int32, parent=np.int32)
-EXTENT = record_type(start=np.int32, end=np.int32)  # of some tokens
+NODE = item_type(label=np.int32, start=np.int32, end=np.int32, parent=np.int32)
+EXTENT = item_type(start=np.int32, end=np.int32)  # of some tokens
 WORD, S, SBAR, VP, NP, PP, ADJP, ADVP, PRN, OTHER = (1 << n for n in range(10))
 _LABELS = table(
     {

@@ -41,7 +41,9 @@ def unwrapped(text: str) -> str:
     # In chat and transcripts, a small letter at the start of a line says nothing.
     openings = [filled[0], *(after for n, after in pairwise(filled) if n not in open_ended)]
     small_openings = [n for n in openings if lines[n].lstrip()[0].islower()]
-    is_prose = 3 * len(small_openings) < len(openings) and (is_wrapped or 4 * marks >= len(filled))
+    is_capitalized = len(small_openings) < len(openings) / 3
+    is_punctuated = marks >= len(filled) / 4
+    is_prose = is_capitalized and (is_wrapped or is_punctuated)
 
     def is_wrap(n: int, after: int) -> bool:
         if is_wrapped and is_full(n, after):

@@ -24,7 +24,7 @@ def test_the_cache_key_follows_imported_modules(monkeypatch):
     def key_after_editing(edited):
         monkeypatch.setattr(jit, "_source", lambda module: source(module) + b"\n#" * (module == edited))
         jit._fingerprint.cache_clear()
-        return jit._fingerprint("miner.detection.kinds")
+        return jit._fingerprint("miner.detection.classify")
 
     keys = [key_after_editing(name) for name in ("miner.syntax.tag", "miner.training.hillclimb", None)]
     assert keys[0] != keys[1] == keys[2]
@@ -64,7 +64,7 @@ def test_a_plain_kernel_counts_no_references(monkeypatch):
 ANSWERS = """
 import dataclasses, inspect, json, sys
 import miner
-from miner.detection.kinds import find_phrases
+from miner.detection.classify import find_phrases
 sluices = [s for model in ("fast", "hillclimb") for s in miner.resolve(sys.argv[1], model=model, parser="spacy")]
 print(json.dumps([inspect.unwrap(find_phrases) is find_phrases, list(map(dataclasses.asdict, sluices))]))
 """
@@ -91,3 +91,8 @@ print(json.dumps([contents(sentence) for _, own in read_file(sys.argv[1])[0] for
     compiled = [contents(sentence) for _, own in read_file(file)[0] for sentence in own]
     assert python(script, file, NUMBA_DISABLE_JIT="1") == json.loads(json.dumps(compiled))
     assert compiled[0][0][:3] == ["The", "ferry", "resumed"]
+
+
+def test_a_field_that_plain_python_would_misread_is_refused():
+    with pytest.raises(NameError, match="cannot be called 'size'"):
+        jit.item_type(length=np.int64, size=np.int64)

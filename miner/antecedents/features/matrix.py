@@ -1,10 +1,10 @@
 """All the features, and their values for a window's candidates."""
 
-import dis
 import inspect
+import re
 from collections import Counter
 from functools import cache
-from typing import Any
+from types import ModuleType
 
 import numpy as np
 
@@ -23,13 +23,12 @@ from miner.antecedents.features.scene import CLAUSE, Scene, host_of, locate
 from miner.antecedents.pmi import PmiTable
 from miner.antecedents.site import Site
 from miner.antecedents.window import Window
-from miner.jit import Array, allocating_kernel, record_type
+from miner.jit import Array, allocating_kernel, item_type
 
 
-def _names(*groups: Any) -> tuple[str, ...]:
-    """The fields that the groups' `describe` assign, in order. There is no second list to keep in step."""
-    steps = (step for group in groups for step in dis.get_instructions(inspect.unwrap(group.describe)))
-    return tuple(dict.fromkeys(step.argval for step in steps if step.opname == "STORE_ATTR"))
+def _names(*groups: ModuleType) -> tuple[str, ...]:
+    """From the groups' own lines `row.NAME = ...` and `row.NAME += ...`, so that there is no list to keep in step."""
+    return tuple(name for group in groups for name in re.findall(r"(?m)^ +row\.(\w+) \+?= ", inspect.getsource(group)))
 
 
 # The linear models' features, under the letters that --without takes
@@ -43,9 +42,9 @@ GROUPS = {
 }
 LINEAR_FEATURES = tuple(name for names in GROUPS.values() for name in names)
 FEATURES = LINEAR_FEATURES + _names(sluice, place, form)
-_ROW = record_type(**dict.fromkeys(FEATURES, np.float64))
+_ROW = item_type(**dict.fromkeys(FEATURES, np.float64))
 if _repeated := [name for name, count in Counter(FEATURES).items() if count > 1]:
-    raise NameError(f"Two groups have a feature named {_repeated[0]!r}: rename the new one.")
+    raise NameError(f"The feature {_repeated[0]!r} is assigned on two lines: a new one needs a name of its own.")
 
 
 def feature_matrix(window: Window, pmi: PmiTable, names: tuple[str, ...]) -> Array:

@@ -1,7 +1,8 @@
 """What a feature can look at.
 
 Each group's `describe(row, s, clause, scene)` is called once for each candidate. `clause` is the candidate, a CLAUSE
-record, and `s` is its sentence. Every field that `describe` gives to `row` is a feature; all start at 0.
+record, and `s` is its sentence. Each feature is a field of `row` that one line of its module assigns or adds to. All
+start at 0.
 """
 
 from typing import NamedTuple
@@ -10,11 +11,11 @@ import numpy as np
 
 from miner.antecedents.clauses import is_fragment, is_parenthetical, is_subordinate, main_predicate
 from miner.antecedents.site import Site
-from miner.jit import Array, Fields, kernel, record_type
+from miner.jit import Array, Fields, item_type, kernel
 from miner.syntax import tag
 from miner.syntax.tokens import seek, trimmed
 
-CLAUSE = record_type(
+CLAUSE = item_type(
     number=np.int64,  # its place in `Scene.clauses`
     sentence=np.int64,  # in the window
     offset=np.int64,  # 0 in the sluice's sentence, -1 in the one before, and so on

@@ -5,7 +5,7 @@ import numpy as np
 from miner.formats.gigaword.arrays import with_room
 from miner.formats.gigaword.intrinsics import BLOCK, count_bits, first_bit, matches, starts
 from miner.formats.gigaword.search import count_brackets, find, next_tag
-from miner.jit import Array, Fields, allocating_kernel, inlined_kernel, kernel, record_type
+from miner.jit import Array, Fields, allocating_kernel, inlined_kernel, item_type, kernel
 from miner.syntax.codes import code_at, lookup
 from miner.syntax.lexicon import WH_WORDS
 
@@ -17,8 +17,8 @@ FAULTS = {
 }
 _LESS, _GREATER, _SLASH, _SPACE = b"<>/ "
 _TAG_BYTES = 1024  # else each of many unclosed tags would be followed to the end of the buffer
-DOCUMENT = record_type(start=np.int64, first_sentence=np.int64, sentences=np.int64, tokens=np.int64, faults=np.int64)
-SENTENCE = record_type(start=np.int64, end=np.int64, marked=np.bool_)  # marked as worth decoding
+DOCUMENT = item_type(start=np.int64, first_sentence=np.int64, sentences=np.int64, tokens=np.int64, faults=np.int64)
+SENTENCE = item_type(start=np.int64, end=np.int64, marked=np.bool_)  # marked as worth decoding
 
 
 @allocating_kernel

@@ -114,7 +114,7 @@ def test_other_code_does_every_shard_again(job, corpus, out, tmp_path, monkeypat
     for package in ("miner", "udfs"):
         shutil.copytree(shipping.ROOT / package, tmp_path / package, ignore=shutil.ignore_patterns("bundled"))
     monkeypatch.setattr(shipping, "ROOT", tmp_path)
-    for file, resumed in (("miner/reports/page.py", 4), ("miner/detection/kinds.py", 0)):
+    for file, resumed in (("miner/reports/page.py", 4), ("miner/detection/classify.py", 0)):
         with open(tmp_path / file, "a") as source:
             source.write("CHANGED = True\n")
         job("pmi", corpus, "-o", out)

@@ -3,7 +3,7 @@ import pytest
 
 from miner.antecedents.results import describe
 from miner.antecedents.window import Ranking, Span, Window
-from miner.detection.kinds import find_phrases, is_sluice
+from miner.detection.classify import find_phrases, is_sluice
 from miner.syntax.sentences import Word
 
 

@@ -49,3 +49,8 @@ def test_all_that_comes_before_a_fault_is_delivered(stream, size):
 
 def test_half_a_character_of_utf_16_costs_only_itself(stream):
     assert stream("Why?".encode("utf-16")[:-1]).read(99).decode() == "Why\ufffd"
+
+
+def test_a_mark_may_be_divided_between_two_packed_streams(stream):
+    content = "Why?".encode("utf-16")
+    assert stream(bz2.compress(content[:1]) + bz2.compress(content[1:])).read(99) == b"Why?"

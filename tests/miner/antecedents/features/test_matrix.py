@@ -1,5 +1,7 @@
 """Every feature of every candidate in one window."""
 
+import inspect
+import runpy
 from fractions import Fraction
 
 import pytest
@@ -147,3 +149,10 @@ def test_a_feature(window, name):
 
 def test_the_released_features_are_all_here_and_in_their_order():
     assert tuple(VALUES) == model_files.load("fast").feature_names
+
+
+def test_a_features_name_cannot_be_used_again(monkeypatch):
+    source = inspect.getsource
+    monkeypatch.setattr(inspect, "getsource", lambda module: source(module) + "    row.commas = 0\n")
+    with pytest.raises(NameError, match="'commas' is assigned on two lines"):
+        runpy.run_path(inspect.getfile(feature_matrix))

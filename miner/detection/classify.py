@@ -5,12 +5,12 @@ import numpy as np
 from miner.detection.ellipsis import awaits_clause, is_bare, last_conjunct, shares_clause
 from miner.detection.governors import embedder, embedder_after, overt_governor
 from miner.detection.phrases import HOW_ADJECTIVE, WHAT, WHICH, WHO, WHY, phrase_end, phrase_start, wh_type
-from miner.jit import Array, allocating_kernel, kernel, record_type
+from miner.jit import Array, allocating_kernel, item_type, kernel
 from miner.syntax import tag
 from miner.syntax.lexicon import KNOWING, NEGATION, OPENERS, REPORTING, STRONG_EMBEDDERS, VOCATIVES, WH_WORDS
 from miner.syntax.tokens import says, seek, skip, tagged
 
-KINDS = (
+PHRASE_KINDS = (
     "overt",
     "embedded",
     "root",
@@ -28,14 +28,14 @@ KINDS = (
     "fragment",
 )
 OVERT, EMBEDDED, ROOT, SHARED, NO_MATTER, MARKER, IDIOM, ABOUT, NAME, IN_SITU, ECHO, EXCLAMATIVE, COPULAR, FRAGMENT = (
-    range(len(KINDS))
+    range(len(PHRASE_KINDS))
 )
-PHRASE = record_type(
+PHRASE = item_type(
     sentence=np.int64,
     start=np.int64,
     end=np.int64,
     wh=np.int64,  # its place in WH_TYPES
-    kind=np.int64,  # its place in KINDS
+    kind=np.int64,  # its place in PHRASE_KINDS
     governor=np.int64,  # a token, or -1
     lemma=np.int64,  # the governor's code
 )
