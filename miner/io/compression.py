@@ -15,7 +15,7 @@ from isal import igzip, isal_zlib
 from miner.io.locations import GLANCE, Location
 
 FAULTS: tuple[Any, ...] = (OSError, EOFError, lzma.LZMAError, isal_zlib.error, pa.ArrowException)
-_BLOCK = 256 << 10  # small enough to be copied on while it is still in the processor's cache
+_BLOCK = 1 << 20  # gzip is slower in smaller blocks, and no faster in larger ones
 _zstd = partial(pa.CompressedInputStream, compression="zstd")
 _DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
     b"\x1f\x8b": igzip.open,

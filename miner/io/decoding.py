@@ -6,7 +6,7 @@ from functools import lru_cache
 from bs4 import UnicodeDammit
 
 _ENCODINGS = ["utf-8", "windows-1252", "latin-1"]
-_BEYOND_ASCII = re.compile(rb"[\x80-\xff]+")
+_BEYOND_ASCII = re.compile(rb"[\x80-\xff][\x80-\xff]*")  # `re` searches faster for this than for a +
 
 
 def decode(data: bytes) -> str:
