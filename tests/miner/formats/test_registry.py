@@ -38,7 +38,7 @@ def test_a_format_that_finds_no_sentence_is_named(tmp_path):
         ("index", b"<!DOCTYPE html><html>", "not a corpus"),
         ("notes.txt", b"\n", "not a corpus"),
         ("x.gz", bytes(range(256)), "unreadable file"),
-        ("y.gz", gzip.compress(b"Some text.")[:12], "unreadable file"),
+        ("y.gz", gzip.compress(b"Some text.", mtime=0)[:12], "unreadable file"),
     ],
 )
 def test_other_files_are_named(tmp_path, name, content, reason):
