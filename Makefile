@@ -73,17 +73,21 @@ bench: $(VENV)/.test java
 	$(BIN)/python -m benchmarks $(BENCH)
 
 # Rebuild what miner/bundled holds. `best` downloads its encoder from huggingface.co.
+# `fast` is trained twice: `pmi` needs its detector, and its clause trees need the PMI table.
+RUNNING = --running-text $(DATA)/wild/train.labels.jsonl
 TRAIN = $(MINER) train $(DATA)/newswire/antecedents.jsonl --shards $(DATA)/newswire/shards --parser spacy
 models:
 	@$(PYTHON) -m benchmarks.data models
 	@$(MAKE) --no-print-directory install java
 	$(BIN)/python -m tests.sample
-	$(MINER) pmi $(DATA)/gigaword/gum_eng_202505.xml.gz --output build/pmi --min-count 2 --force
+	$(TRAIN) $(DATA)/dialogue $(RUNNING) --model fast --output miner/bundled/fast.json
+	$(MINER) pmi $(DATA)/wild/train --parser spacy --output build/pmi --min-count 3 --force
 	cp build/pmi/pmi/pmi-all.parquet miner/bundled/pmi.parquet
 	$(TRAIN) --model maxent --output miner/bundled/maxent.json
 	$(TRAIN) --model hillclimb --output miner/bundled/hillclimb.json
 	$(TRAIN) $(DATA)/dialogue --model fast --output miner/bundled/fast.json
-	$(TRAIN) $(DATA)/dialogue --model best --output miner/bundled/best.safetensors
+	$(TRAIN) $(DATA)/dialogue $(RUNNING) --questions $(DATA)/questions/train.jsonl --model best \
+		--output miner/bundled/best.safetensors
 
 reproduce:
 	@$(PYTHON) -m benchmarks.data reproduce $(TABLES)

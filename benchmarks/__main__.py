@@ -3,11 +3,11 @@ from pathlib import Path
 
 import click
 
-from benchmarks import annotated, density, detection, running_text, scaling
+from benchmarks import annotated, density, detection, running_text, scaling, selection
 from benchmarks.data import DATA, LABELS, require_data
 from benchmarks.seed import write_seed
 
-PARTS = ("speed", "models", "memory", "density", "scaling", "selection", "detection")
+PARTS = ("running-text", "speed", "models", "memory", "density", "scaling", "selection", "detection")
 ON_A_SHARD = ("speed", "models", "memory", "scaling")
 
 
@@ -28,6 +28,8 @@ def main(parts: tuple[str, ...], shard: Path | None, files_per_core: int, nltk_d
         seed = shard or work / "seed.xml.gz"
         if needs_seed:
             write_seed(DATA, seed)
+        if "running-text" in parts:
+            running_text.running_text(DATA, work)
         if "speed" in parts:
             annotated.speed(seed, work, files_per_core)
         if "models" in parts:
@@ -38,8 +40,8 @@ def main(parts: tuple[str, ...], shard: Path | None, files_per_core: int, nltk_d
             density.density(work)
         if "scaling" in parts:
             scaling.scaling(seed, work)
-        if "selection" in parts and (nltk_data := nltk_data or running_text.fetch(work)):
-            running_text.selection(nltk_data, DATA / LABELS, work)
+        if "selection" in parts and (nltk_data := nltk_data or selection.fetch(work)):
+            selection.selection(nltk_data, DATA / LABELS, work)
         if "detection" in parts:
             detection.detection(DATA)
 

@@ -1,22 +1,27 @@
 """Cross-validated accuracy and calibration of the trained models, for docs/accuracy.md."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 
 from benchmarks.pages import markdown, publish
 from miner.evaluation.metrics import Outcome, accuracy_at, calibration_error, predict
 from miner.evaluation.metrics import accuracy as exact_share
-from miner.io.locations import Location
 from miner.labels.analyses import Analysis, analyses_by_parser, analyses_in_corpus
 from miner.labels.examples import Example, WindowOptions, make_examples, training_examples
 from miner.labels.files import SPLITS, read_labels
+from miner.labels.records import Record
+from miner.models.base import Model
+from miner.models.marking import Marking
+from miner.models.model_files import bundled_marker
 from miner.parsing import parsers
 from miner.training.recipe import Recipe
 from miner.training.validation import fold_models
 
-FOLDS = {"hillclimb": 10, "fast": 10, "best": 5}
+KINDS, FOLDS = ("hillclimb", "fast", "best"), 10
 COVERAGES = (0.25, 0.5, 0.75, 0.9, 1.0)
 _REAL_USE = ("Gigaword trees, end to end", "spaCy, end to end")
 
@@ -47,24 +52,30 @@ def _examples(data: Path) -> tuple[list[Example], dict[str, list[Example]]]:
     return training_examples([parsed, shards], None, 0), tests
 
 
-def accuracy(data: Path, checkpoints: Path) -> None:
+def _models(training: list[Example]) -> Iterator[tuple[str, Model, set[Record]]]:
+    """`best` has the trees of `fast`. The bundled markers have seen none of the records that are tested."""
+    news = [example for example in training if example.record.candidates]  # as the bundled hillclimb is trained
+    for model, held_out in fold_models(Recipe("hillclimb"), news, FOLDS):
+        yield "hillclimb", model, held_out
+    for model, held_out in fold_models(Recipe("fast"), training, FOLDS):
+        yield "fast", model, held_out
+        yield "best", replace(cast(Marking, model), marker=bundled_marker("best")), held_out
+
+
+def accuracy(data: Path) -> None:
     training, tests = _examples(data)
-    outcomes: dict[tuple[str, str], list[Outcome]] = {(kind, name): [] for kind in FOLDS for name in tests}
-    for kind, folds in FOLDS.items():
-        (checkpoints / kind).mkdir(parents=True, exist_ok=True)
-        recipe = Recipe(kind, checkpoint=Location.of(checkpoints / kind))
-        news = [example for example in training if example.record.candidates]  # as the bundled hillclimb is trained
-        for model, held_out in fold_models(recipe, news if kind == "hillclimb" else training, folds):
-            for name, examples in tests.items():
-                outcomes[kind, name] += [predict(model, example) for example in examples if example.record in held_out]
+    outcomes: dict[tuple[str, str], list[Outcome]] = {(kind, name): [] for kind in KINDS for name in tests}
+    for kind, model, held_out in _models(training):
+        for name, examples in tests.items():
+            outcomes[kind, name] += [predict(model, example) for example in examples if example.record in held_out]
 
     def cell(own: list[Outcome]) -> str:
         return f"{exact_share(own):.1%}, {np.mean([o.token_f1 for o in own]):.3f}" if own else "-"
 
-    rows = [[name, f"{len(tests[name]):,}", *(cell(outcomes[kind, name]) for kind in FOLDS)] for name in tests]
-    publish("accuracy.md", "accuracy", markdown(["setting", "records", *(f"`{kind}`" for kind in FOLDS)], rows))
+    rows = [[name, f"{len(tests[name]):,}", *(cell(outcomes[kind, name]) for kind in KINDS)] for name in tests]
+    publish("accuracy.md", "accuracy", markdown(["setting", "records", *(f"`{kind}`" for kind in KINDS)], rows))
     rows = []
-    for kind in FOLDS:
+    for kind in KINDS:
         for name in (*_REAL_USE, "dialogue"):
             own = [o for (k, n), some in outcomes.items() if k == kind and n.startswith(name) for o in some if o.span]
             if own:

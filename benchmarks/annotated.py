@@ -44,7 +44,7 @@ def speed(seed: Path, work: Path, files_per_core: int) -> None:
     halves = [_on_all_cores(_decompress, files[: len(files) // 2])]
     runs = {}
     for job in ("pmi", "resolve"):
-        runs[job] = run_job(job, corpus, work / "out")
+        runs[job] = run_job(job, corpus, work / "out", *(["--model", "fast"] if job == "resolve" else []))
         halves.append(_on_all_cores(_decompress, files[: len(files) // 2]))
     lxml_seconds, counted = _on_all_cores(usual_way.count, [seed] * CORES)
     times = len(files) * COPIES
@@ -69,7 +69,6 @@ def speed(seed: Path, work: Path, files_per_core: int) -> None:
 
 
 def models(seed: Path, work: Path) -> None:
-    """What decides the default model."""
     corpus = repeated(seed, work / "large", 2 * CORES, COPIES)
     floor = _on_all_cores(_decompress, sorted(corpus.glob("*.gz"))).seconds * CORES
     print("\nresolve's tasks against decompression, without Spark's start-up")

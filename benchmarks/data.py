@@ -13,7 +13,15 @@ _SANTA_CRUZ = "github.com/frederikbrinck/project-sluicing and github.com/csbao/s
 _RONNING = "github.com/OlaRonning/sluice_antecedent_selection"
 LABELS, FOUND, PARSES = "newswire/antecedents.jsonl", "newswire/found.jsonl", "newswire/shards"
 DIALOGUE, AUXILIARY, TREEBANKS, GUM = "dialogue", "auxiliary", "treebank", "gigaword/gum_eng_202505.xml.gz"
+RUNNING_TRAIN, RUNNING_DEV = "wild/train", "wild/dev"
+TRAINING_QUIZZES, QUIZZES = "questions/train.jsonl", "questions/val.jsonl"
+_RUNNING = "news, novels and conversations, with this project's model-made labels beside the folder"
+_QUIZZES = "sluices with the questions that people wrote, from github.com/vpetren/conv_sluice_resolution"
 _ORIGINS = {
+    RUNNING_TRAIN: _RUNNING,
+    RUNNING_DEV: _RUNNING,
+    TRAINING_QUIZZES: _QUIZZES,
+    QUIZZES: _QUIZZES,
     LABELS: f"the Santa Cruz sluices as labelled records, from {_SANTA_CRUZ}",
     FOUND: "the hits of the Santa Cruz tree search as records, from github.com/csbao/sluicing",
     PARSES: f"the sentences of the Santa Cruz sluices, parsed into Annotated Gigaword's layout, from {_SANTA_CRUZ}",
@@ -23,12 +31,13 @@ _ORIGINS = {
     GUM: "GUM in Annotated Gigaword's layout, from github.com/amir-zeldes/gum",
 }
 _NEEDS = {
-    "bundled models": (LABELS, PARSES, DIALOGUE, GUM),
+    "bundled models": (LABELS, PARSES, DIALOGUE, RUNNING_TRAIN, TRAINING_QUIZZES),
     # Parts of `make reproduce`
     "anand-hardt": (LABELS,),
     "ronning": (LABELS, DIALOGUE, AUXILIARY, TREEBANKS),
     "accuracy": (LABELS, PARSES, DIALOGUE),
     # Parts of `make bench`
+    "running-text": (RUNNING_DEV, QUIZZES),
     "seed shard": (GUM, PARSES),
     "selection": (LABELS,),
     "detection": (LABELS, FOUND, GUM, TREEBANKS),

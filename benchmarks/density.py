@@ -13,13 +13,13 @@ _TEXT = "Pump {n} broke. Nobody knows why. "
 
 
 def density(work: Path) -> None:
-    print("\nPeak memory of a worker in `resolve`, on one file with a sluice in every other sentence")
+    print("\nPeak memory of a worker in `resolve --model fast`, on one file with a sluice in every other sentence")
     for name, pattern in (("trees", _TREES), ("text", _TEXT)):
         if name == "text" and not parsers.PARSERS["spacy"].installed():
             continue
         for size in (SLUICES, 10 * SLUICES):
             (work / name).write_text("".join(pattern.format(n=n) for n in range(size)))
-            run = run_job("resolve", work / name, work / "out", "--parser", "spacy")
+            run = run_job("resolve", work / name, work / "out", "--parser", "spacy", "--model", "fast")
             if run.record["counts"]["sluices"] != size:
                 raise SystemExit(f"Not all of the {size:,} sluices in the {name} were found.")
             print(f"{name}, {size:,} sluices: {run.worker_mb:.0f} MB")

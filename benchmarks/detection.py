@@ -5,41 +5,37 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from miner.detection.classify import PHRASE_KINDS, is_sluice
+from miner.detection.detector import are_sluices
 from miner.formats.base import ReadOptions
 from miner.formats.reading import read_corpus
 from miner.io.inputs import find_inputs
-from miner.mining import OvertCounts, Phrases
+from miner.mining import OvertCounts, possible_sluices
+from miner.models import model_files
+from miner.resolving import Resolver
 
 
-def recall(path: Path, since: str = "") -> None:
-    records = {r["id"]: r for r in map(json.loads, path.read_text().splitlines()) if (r.get("month") or "") >= since}
-    kinds = dict.fromkeys(records, "not parsed")
-    for batch in read_corpus(find_inputs([str(path)]), ReadOptions()):
-        phrases = Phrases(batch, batch.with_possible_sluice())
-        for document, _, n, phrase in phrases.located(phrases.found["kind"] >= 0):
-            remnant = records.get(document.doc_id, {}).get("remnant")
-            overlaps = (
-                remnant
-                and n == remnant["sentence"]
-                and phrase["start"] < remnant["end"]
-                and remnant["start"] < phrase["end"]
-            )
-            if overlaps and kinds[document.doc_id] != "found":
-                kinds[document.doc_id] = "found" if is_sluice(phrase) else PHRASE_KINDS[phrase["kind"]]
-    shares = ", ".join(f"{kind} {n:,} ({n / len(kinds):.1%})" for kind, n in Counter(kinds.values()).most_common())
-    print(f"{path.name}{since and ' from ' + since}: {shares}")
+def recall(path: Path, model: str) -> None:
+    records = map(json.loads, path.read_text().splitlines())
+    remnants, found = {record["id"]: record["remnant"] for record in records}, set()
+    resolver = Resolver(model_files.bundled(model))
+    for batch in read_corpus(find_inputs([str(path)]), ReadOptions(parser="spacy")):
+        for document, first, window, _ in (hit for own in resolver.phrases(batch) for hit in resolver.hits(own)):
+            (n, start, end), wanted = window.remnant, remnants[document.doc_id]
+            if wanted and first + n == wanted["sentence"] and start < wanted["end"] and wanted["start"] < end:
+                found.add(document.doc_id)
+    print(f"{path.name}: {model} finds {len(found) / len(remnants):.1%} of {len(remnants):,}")
 
 
 def _mined(pattern: Path) -> tuple[Counter[Any], Counter[Any], Counter[Any]]:
-    counts = OvertCounts()
+    detector = model_files.bundled_marker().detector
+    counts = OvertCounts(detector)
     sluices: Counter[Any] = Counter()
     for batch in read_corpus(find_inputs([str(pattern)]), ReadOptions()):
         counts.add(batch, True)
-        phrases = Phrases(batch, batch.with_possible_sluice())
-        for phrase in phrases.where(is_sluice(phrases.found)):
-            sentence = phrases.sentences[phrase["sentence"]]
-            sluices[tuple(sentence.tokens["word"][sentence.word_places(0, len(sentence))]), phrase["start"]] += 1
+        for phrases in possible_sluices(batch, detector):
+            for phrase in phrases.found[are_sluices(phrases.found, phrases.probabilities)]:
+                s = phrases.sentences[phrase["sentence"]]
+                sluices[tuple(s.tokens["word"][s.word_places(0, len(s))]), phrase["start"]] += 1
     pairs = Counter({(wh, governor): n for wh, governor, n, _ in counts.take()})
     return sluices, Counter(wh for wh, _ in pairs.elements()), pairs
 
@@ -56,7 +52,7 @@ def agreement(data: Path) -> None:
 
 def detection(data: Path) -> None:
     print()
-    recall(data / "newswire" / "antecedents.jsonl")
-    recall(data / "newswire" / "antecedents.jsonl", since="1996")
-    recall(data / "newswire" / "found.jsonl")
+    for name in ("antecedents", "found"):
+        for model in ("best", "fast"):
+            recall(data / "newswire" / f"{name}.jsonl", model)
     agreement(data)

@@ -22,7 +22,7 @@ def main(data: Path, tables: tuple[str, ...], seeds: int) -> None:
     if "ronning" in tables:
         ronning.reproduce(data, ROOT / "build" / "taggers", seeds)
     if "accuracy" in tables:
-        accuracy.accuracy(data, ROOT / "build")
+        accuracy.accuracy(data)
 
 
 if __name__ == "__main__":

@@ -1,90 +1,124 @@
-"""What selecting before parsing saves and loses, on Reuters, ABC news and Brown."""
+"""Accuracy in whole documents that no model or rule has seen, for docs/accuracy.md."""
 
-import json
-import random
 import re
-import subprocess
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
+from statistics import fmean
+from typing import Any, NamedTuple
 
-import pyarrow.parquet as pq
+import miner
+from benchmarks.data import QUIZZES, RUNNING_DEV
+from benchmarks.harness import run_job
+from benchmarks.pages import markdown, publish
+from miner.evaluation.metrics import calibration_gap, f1
+from miner.formats.base import ReadOptions
+from miner.formats.reading import read_corpus
+from miner.io import tables
+from miner.io.inputs import find_inputs
+from miner.io.locations import Location
+from miner.labels.quizzes import read_quizzes
+from miner.labels.running_text import SUFFIX, Label, read_running_labels
+from miner.models.marker import RIGHT
+from miner.text.batch import TextBatch
 
-from benchmarks.harness import CORES, Measured, run_job
-from miner.extras import conda_client
-from miner.io.decoding import decode
-from miner.syntax.spelling import written
-
-WORDS_PER_PLANTED = 100_000  # about newswire's own rate
-
-
-def fetch(work: Path) -> Path | None:
-    """conda-forge's nltk_data, if there is a conda client."""
-    client = conda_client()
-    if not client:
-        print("\nSkipping `selection`: set NLTK_DATA to a folder with Reuters, ABC and Brown, or install micromamba.")
-        return None
-    subprocess.run([client, "create", "-y", "-q", "-p", work / "nltk", "-c", "conda-forge", "nltk_data"], check=True)
-    return next((work / "nltk").rglob("corpora")).parent
-
-
-def documents(nltk_data: Path) -> Iterator[tuple[str, str]]:
-    corpora = nltk_data / "corpora"
-    for file in sorted((corpora / "reuters").glob("t*/*")):
-        yield f"reuters-{file.name}", decode(file.read_bytes())
-    for name in ("rural", "science"):
-        for n, story in enumerate(re.split(r"\n\s*\n", decode((corpora / "abc" / f"{name}.txt").read_bytes()))):
-            yield f"abc-{name}-{n}", story
-    for file in sorted((corpora / "brown").glob("c[a-r][0-9][0-9]")):
-        lines = ([token.rpartition("/")[0] for token in line.split()] for line in file.read_text().splitlines())
-        # Brown doubles its question marks and semicolons.
-        yield (
-            f"brown-{file.name}",
-            "\n".join(re.sub(r"([?!;])\1", r"\1", written(tokens)) for tokens in lines if tokens),
-        )
+MODELS = ("best", "fast")
+MEASURES = ("precision", "recall", "words", "resolved", "none", "question", "correlate")
+_WORD = re.compile(r"[^\W_]+")
+Tally = dict[str, list[float]]
 
 
-def _write(folder: Path, texts: list[tuple[str, str]], copies: int = 1) -> Path:
-    folder.mkdir(exist_ok=True)
-    for n in range(CORES):
-        lines = "".join(json.dumps({"id": doc_id, "text": text}) + "\n" for doc_id, text in texts[n::CORES])
-        (folder / f"{n}.jsonl").write_text(lines * copies)
-    return folder
+class Document(NamedTuple):
+    genre: str  # its file's name
+    text: str
+    labels: list[Label]
 
 
-def _rate(run: Measured, idle: Measured) -> float:
-    """Words a second of a core, less what an idle run spends on loading the parser."""
-    return run.record["counts"]["tokens"] / (
-        run.record["timings"]["task_seconds"] - idle.record["timings"]["task_seconds"]
-    )
+def _documents(folder: Path) -> dict[str, Document]:
+    labels = read_running_labels(find_inputs([f"{folder}{SUFFIX}"])[0])
+    batches = read_corpus(find_inputs([str(folder)]), ReadOptions())
+    texts = [(text.document, text.text) for batch in batches if isinstance(batch, TextBatch) for text in batch.texts]
+    return {d.doc_id: Document(d.file_name.split(".")[0], text, labels.get(d.doc_id, [])) for d, text in texts}
 
 
-def _sluices(out: Path) -> set[tuple[str, int, int]]:
-    return {
-        (row["doc_id"], row["sentence"], row["remnant_start"]) for row in pq.read_table(out / "sluices").to_pylist()
-    }
+def _places(text: str, pieces: Iterable[tuple[int, int]]) -> set[int]:
+    return {word.start() for start, end in pieces for word in _WORD.finditer(text, start, end)}
 
 
-def selection(nltk_data: Path, labelled: Path, work: Path) -> None:
-    texts = list(documents(nltk_data))
-    records = map(json.loads, labelled.read_text().splitlines())
-    planted = [(record["id"], "\n".join(map(written, record["sentences"]))) for record in records]
-    texts += planted[: sum(len(text.split()) for _, text in texts) // WORDS_PER_PLANTED]
-    random.Random(0).shuffle(texts)
-    out, eighth = work / "out", _write(work / "eighth", texts[::8])
-    idle = run_job("resolve", _write(work / "idle", [("a", "It broke. Why?")] * CORES), out)
-    everything = run_job("resolve", eighth, out, "--no-prefilter")
-    parser, natural = everything.record["settings"]["parser"], _sluices(out)
-    print(f"\nParsing everything with {parser}: {_rate(everything, idle):,.0f} words a second on a core")
-    for job, copies in (("pmi", 1), ("resolve", 5)):
-        run = run_job(job, _write(work / "all", texts, copies), out)
-        words = run.record["counts"]["tokens"] / 1e6
-        print(f"{job} on {words:.1f} million words: {_rate(run, idle) / _rate(everything, idle):.1f} times faster")
-    print(
-        f"Of {len(natural)} sluices in the eighth that was all parsed, selection keeps {len(natural & _sluices(out))}"
-    )
-    found = []
-    for options in (["--no-prefilter"], []):
-        run_job("resolve", _write(work / "planted", planted), out, *options)
-        found.append(_sluices(out))
-    kept = len(found[0] & found[1]) / len(found[0])
-    print(f"Of {len(found[0]):,} sluices in the labelled windows, it keeps {kept:.1%}")
+def score(document: Document, hits: list[dict[str, Any]], tally: Tally) -> None:
+    """docs/accuracy.md defines the measures. A joined remnant counts once, however many labels and hits it has."""
+    agreements: dict[Any, float] = {}
+    for hit in hits:
+        own = [each for each in document.labels if hit["remnant_char_start"] <= each.wh[0] < hit["remnant_char_end"]]
+        label = next((each for each in own if each.label == "sluice"), None)
+        if not label:
+            tally["precision"] += [] if any(each.label == "doubtful" for each in own) else [0]
+        elif label.remnant not in agreements:
+            agreements[label.remnant] = _score_sluice(document.text, hit, label, tally)
+    for remnant in {label.remnant for label in document.labels if label.label == "sluice"}:
+        tally["recall"].append(remnant in agreements)
+        tally["resolved"].append(agreements.get(remnant, 0) >= RIGHT)
+
+
+def _score_sluice(text: str, hit: dict[str, Any], label: Label, tally: Tally) -> float:
+    ours = _places(text, ((piece["char_start"], piece["char_end"]) for piece in hit["antecedent_pieces"]))
+    theirs = _places(text, label.antecedent or [])
+    agreement = f1(ours, theirs) if ours or theirs else 1.0
+    tally["precision"].append(1)
+    tally["words"].append(agreement)
+    tally["confidence"].append(hit["confidence"] or 0.0)
+    if not theirs:
+        tally["none"].append(not ours)
+        return agreement
+    tally["correlate"].append(bool(hit["correlate"]) == bool(label.correlate))
+    if label.question:
+        tally["question"].append(f1(*(_WORD.findall((q or "").lower()) for q in (hit["question"], label.question))))
+    return agreement
+
+
+def _hits(folder: Path, out: Path, *options: str) -> dict[str, list[dict[str, Any]]]:
+    run_job("resolve", folder, out, "--parser", "spacy", *options)
+    hits = defaultdict(list)
+    for hit in tables.read(Location.of(out / "sluices")).to_pylist():
+        hits[hit["doc_id"]].append(hit)
+    return hits
+
+
+def _tally(documents: dict[str, Document], hits: dict[str, list[dict[str, Any]]], genre: str) -> Tally:
+    tally: Tally = defaultdict(list)
+    for doc_id, document in documents.items():
+        if genre in ("all", document.genre):
+            score(document, hits[doc_id], tally)
+    return tally
+
+
+def _quizzes(path: Path) -> str:
+    quizzes = read_quizzes(Location.of(path))
+    glued = fmean(quiz.agreement(f"{quiz.lines[-1]} {quiz.lines[0]}") for quiz in quizzes)
+    figures = dict.fromkeys(MODELS, 0.0)
+    for model in MODELS:
+        for quiz in quizzes:
+            found = miner.resolve("\n\n".join(quiz.lines), model=model, parser="spacy")
+            last = [s.question for s in found if not s.context_after and s.context_before]
+            figures[model] += quiz.agreement(last[-1] or "" if last else "")
+    ours = " and ".join(f"{figures[model] / len(quizzes):.3f} for `{model}`" for model in MODELS)
+    return f"On {len(quizzes)} sluices it is {ours}, against {glued:.3f} for the sluice glued to the first line.\n"
+
+
+def running_text(data: Path, work: Path) -> None:
+    folder = data / RUNNING_DEV
+    documents, rows = _documents(folder), []
+    for model in MODELS:
+        hits = _hits(folder, work / "out", "--model", model)
+        for genre in ("all", *sorted({document.genre for document in documents.values()})):
+            tally = _tally(documents, hits, genre)
+            error = calibration_gap(tally["confidence"], [words >= RIGHT for words in tally["words"]])
+            means = (f"{fmean(tally[name]):.3f}" if tally[name] else "-" for name in MEASURES)
+            rows.append(
+                [f"`{model}`", genre, str(len(tally["recall"])), *means, f"{error:.3f}" if genre == "all" else ""]
+            )
+    suggested = _tally(documents, _hits(folder, work / "out", "--model", "fast", "--min-probability", "0"), "all")
+    note = f"\nThe suggester proposes {fmean(suggested['recall']):.1%} of these sluices.\n"
+    header = ["model", "genre", "sluices", *MEASURES, "calibration error"]
+    publish("accuracy.md", "running-text", markdown(header, rows) + note)
+    publish("accuracy.md", "quizzes", _quizzes(data / QUIZZES))

@@ -8,13 +8,14 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import IO, Any
 
-import numpy as np
 from lxml import etree
 
-from miner.detection.classify import find_phrases, is_overt, is_sluice
+from miner.detection.classify import find_phrases
+from miner.detection.detector import are_overt, are_sluices, probabilities
 from miner.detection.phrases import WH_TYPES
+from miner.models.model_files import bundled_marker
 from miner.syntax.lexicon import WH_FORMS
-from miner.syntax.sentences import Sentence, Word
+from miner.syntax.sentences import Sentence, Sentences, Word
 
 _WH_WORDS = frozenset(WH_FORMS.split())
 
@@ -49,7 +50,7 @@ def sentence(element: Any) -> Sentence:
 
 
 def count(path: str) -> tuple[Counter[tuple[str, str]], int]:
-    """A shard's overt WH-phrases by type and governor, and its number of sluices."""
+    """A shard's overt WH-phrases by type and governor, and its number of sluices by `fast`."""
     overt: Counter[tuple[str, str]] = Counter()
     sluices = 0
     with gzip.open(path) as file:
@@ -57,7 +58,10 @@ def count(path: str) -> tuple[Counter[tuple[str, str]], int]:
             for element in elements:
                 if any((word.text or "").strip().lower() in _WH_WORDS for word in element.iter("word")):
                     s = sentence(element)
-                    phrases = find_phrases(s.tokens, np.array([0, len(s)]))
-                    overt.update((WH_TYPES[p["wh"]], s.lemma(p["governor"])) for p in phrases[is_overt(phrases)])
-                    sluices += len(phrases[is_sluice(phrases)])
+                    alone = Sentences.of([s])
+                    phrases = find_phrases(alone.tokens, alone.starts)
+                    chances = probabilities(bundled_marker().detector, alone, phrases)
+                    counted = phrases[are_overt(phrases, chances)]
+                    overt.update((WH_TYPES[p["wh"]], s.lemma(p["predicate"])) for p in counted)
+                    sluices += int(are_sluices(phrases, chances).sum())
     return overt, sluices

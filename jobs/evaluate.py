@@ -6,9 +6,8 @@ from dataclasses import asdict, dataclass, replace
 import click
 
 from jobs.options.command import Command, bundle
-from jobs.options.corpus import radius_option
 from jobs.options.training import LabelledData, TrainingOptions, data_options, training_options
-from miner.antecedents.window import Span
+from miner.antecedents.window import RADIUS, Span
 from miner.errors import MinerError
 from miner.evaluation.metrics import Outcome, accuracy, paired_p, predict
 from miner.evaluation.summary import summary
@@ -39,7 +38,9 @@ _window_options = bundle(
         callback=lambda context, option, value: value == "given",
         help="Rank each record's own candidates, or ours (the default).",
     ),
-    radius_option,
+    click.option(
+        "--radius", default=RADIUS, type=click.IntRange(0, 20), show_default=True, help="Sentences on each side."
+    ),
     click.option("--pad", is_flag=True, help="Fill each window to the radius with other records' sentences."),
     click.option("--detect", is_flag=True, help="Find the sluices too. A missed one scores 0."),
 )

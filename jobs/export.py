@@ -2,7 +2,7 @@
 
 import click
 
-from jobs.options.command import Command, bundle, names_option
+from jobs.options.command import Command, bundle, names_option, stored_probability_option
 from miner.detection.phrases import WH_TYPES
 from miner.io.locations import Location
 from miner.reports.brat import write_brat
@@ -18,6 +18,7 @@ _selection_options = bundle(
     click.option("--kind", multiple=True, type=click.Choice(["embedded", "root"])),
     names_option("--source", "source", source_name, "Such as afp,apw."),
     click.option("--year", multiple=True, type=int),
+    stored_probability_option,
     click.option("--min-confidence", type=click.FloatRange(0, 1)),
     click.option("--max-confidence", type=click.FloatRange(0, 1)),
     click.option("--search", metavar="TEXT", help="In the sentence or its context, whatever the case and spacing."),

@@ -14,7 +14,7 @@ import click
 import pyarrow as pa
 
 from jobs.options.command import Command
-from jobs.options.corpus import model_option, radius_option, reading_options, run_options
+from jobs.options.corpus import model_option, probability_option, radius_option, reading_options, run_options
 from jobs.runtime.gather import collected, read_parts
 from jobs.runtime.run import RunOptions, execute
 from miner.antecedents.pmi import PmiTable
@@ -37,9 +37,18 @@ _DISTINCTIVE_TOKENS = 12
 @model_option
 @click.option("--pmi", metavar="DIR", help="Output of `pmi`, to use instead of the model's own PMI table.")
 @radius_option
+@probability_option
 @click.option("--show", default=0, type=click.IntRange(0), metavar="N", help="Print N of the sluices at the end.")
-def resolve(run: RunOptions, reading: ReadOptions, model: str, pmi: str | None, radius: int, show: int) -> None:
-    """Find the sluices in a corpus and choose their antecedents.
+def resolve(
+    run: RunOptions,
+    reading: ReadOptions,
+    model: str,
+    pmi: str | None,
+    radius: int | None,
+    min_probability: float,
+    show: int,
+) -> None:
+    """Find the sluices in a corpus and mark their antecedents.
 
     \b
     $ sluice-miner resolve gigaword/ --output out --show 1
@@ -50,7 +59,8 @@ def resolve(run: RunOptions, reading: ReadOptions, model: str, pmi: str | None, 
     chosen = model_files.load(model)
     if pmi:
         chosen = replace(chosen, pmi=PmiTable.read(Location.of(pmi)))
-    status = execute("resolve", run, ResolveWork(reading, model_files.dumps(chosen), radius), _find_repeats)
+    work = ResolveWork(reading, model_files.dumps(chosen), radius, min_probability)
+    status = execute("resolve", run, work, _find_repeats)
     if show:
         _print_some(Location.of(run.output) / "sluices", show)
     sys.exit(status)
@@ -92,7 +102,7 @@ def _print_some(sluices: Location, count: int) -> None:
     for row in islice((row for batch in batches for row in batch.to_pylist()), count):
         words, start, end = row["sentence_text"].split(" "), row["remnant_start"], row["remnant_end"]
         click.echo(" ".join([*words[:start], f"[{row['remnant']}]", *words[end:]]))
-        click.echo(f"    antecedent: {row['antecedent'] or '(none)'}\n    question: {row['question'] or '(none)'}")
+        click.echo(f"    antecedent: {row['antecedent_text'] or '(none)'}\n    question: {row['question'] or '(none)'}")
 
 
 if __name__ == "__main__":

@@ -5,12 +5,13 @@ import sys
 import click
 
 from jobs.options.command import Command
-from jobs.options.corpus import model_option, parser_option, radius_option
-from miner.antecedents.results import describe
-from miner.api import windows
+from jobs.options.corpus import model_option, parser_option, probability_option, radius_option
+from miner.antecedents.results import Sluice
+from miner.api import hits_in
 from miner.io.decoding import decode
 from miner.models import model_files
 from miner.parsing import parsers
+from miner.resolving import Resolver
 
 
 @click.command(cls=Command)
@@ -18,33 +19,41 @@ from miner.parsing import parsers
 @model_option
 @parser_option
 @radius_option
-def show(text: str, model: str, parser: str, radius: int) -> None:
+@probability_option
+def show(text: str, model: str, parser: str, radius: int | None, min_probability: float) -> None:
     """Print each sluice in TEXT (or, for -, standard input), its ranked candidates and why the winner won.
 
     \b
     $ sluice-miner show "The pump broke. Nobody knows why."
     [why] in: Nobody knows why .
-      reason sluice, embedded under "know", negated
+      reason sluice, embedded under "know", negated; probability 0.99
       1.   1.21  The pump broke
       ...
+      Antecedent: The pump broke
       Question: why the pump broke
     """
-    chosen = model_files.load(model)
+    resolver = Resolver(model_files.load(model), radius, min_probability)
     click.echo(f"Parser: {parsers.choose(parser)}", err=True)
-    found = windows(decode(sys.stdin.buffer.read()) if text == "-" else text, parser, radius)
-    for first, window in found:
-        sluice = describe(window, first, chosen.rank(window))
-        place = f'embedded under "{sluice.governor}"' if sluice.governor else "root"
-        click.echo(f"[{sluice.remnant.text}] in: {sluice.sentence_text}")
-        click.echo(f"  {sluice.sluice_type} sluice, {place}{', negated' if sluice.negated else ''}")
-        for rank, candidate in enumerate(sluice.candidates, 1):
-            click.echo(f"{rank:3}. {candidate.score:6.2f}  {candidate.text}")
-        if sluice.confidence is None:
-            click.echo("  There is no clause nearby.")
-            continue
-        click.echo(f"  Question: {sluice.question}")
-        reasons = ", ".join(f"{name} {gain:+.2f}" for name, gain in chosen.explain(window)[:5])
-        comparison = f" Against the runner-up: {reasons}." if reasons else ""
-        click.echo(f"  Confidence {sluice.confidence:.2f}.{comparison}")
-    if not found:
+    hit = None
+    for hit in hits_in(decode(sys.stdin.buffer.read()) if text == "-" else text, parser, resolver):
+        _print(resolver.sluice(hit), resolver.model.explain(hit.window))
+    if not hit:
         click.echo("No sluice found.")
+
+
+def _print(sluice: Sluice, gains: list[tuple[str, float]]) -> None:
+    place = f'embedded under "{sluice.governor}"' if sluice.governor else "root"
+    negated = ", negated" if sluice.negated else ""
+    click.echo(f"[{sluice.remnant.text}] in: {sluice.sentence_text}")
+    click.echo(f"  {sluice.sluice_type} sluice, {place}{negated}; probability {sluice.probability:.2f}")
+    for rank, candidate in enumerate(sluice.candidates, 1):
+        click.echo(f"{rank:3}. {candidate.score:6.2f}  {candidate.text}")
+    if sluice.confidence is None:
+        click.echo("  There is no clause nearby.")
+    elif not sluice.antecedent:
+        click.echo(f"  Antecedent: none in the text.\n  Confidence {sluice.confidence:.2f}.")
+    else:
+        reasons = ", ".join(f"{name} {gain:+.2f}" for name, gain in gains[:5])
+        comparison = f" Against the runner-up: {reasons}." if reasons else ""
+        click.echo(f"  Antecedent: {sluice.antecedent_text}\n  Question: {sluice.question}")
+        click.echo(f"  Confidence {sluice.confidence:.2f}.{comparison}")

@@ -6,6 +6,7 @@ import click
 
 from jobs.options.command import Command
 from jobs.options.training import LabelledData, TrainingOptions, data_options, training_options
+from miner.errors import MinerError
 from miner.io.locations import Location
 from miner.labels.examples import training_examples
 from miner.models import model_files
@@ -18,8 +19,18 @@ from miner.training.recipe import train as train_model
 @click.option("--model", "kind", required=True, type=click.Choice(list(KINDS)))
 @click.option("--output", "-o", required=True, metavar="PATH", help="The model file to write.")
 @click.option("--candidates", type=click.Choice(["given", "parsed"]), help="Default: both, where records have both.")
+@click.option("--running-text", metavar="FILE", help="For fast and best: labels on documents, to train the marker on.")
+@click.option("--questions", metavar="FILE", help="With those, for best: more sluices, each with its full questions.")
 @training_options
-def train(data: LabelledData, kind: str, output: str, candidates: str | None, training: TrainingOptions) -> None:
+def train(
+    data: LabelledData,
+    kind: str,
+    output: str,
+    candidates: str | None,
+    running_text: str | None,
+    questions: str | None,
+    training: TrainingOptions,
+) -> None:
     """Train a model on labelled records.
 
     It learns from the parser's analysis of each record and, with --shards, from the corpus's too, so it serves both.
@@ -28,11 +39,15 @@ def train(data: LabelledData, kind: str, output: str, candidates: str | None, tr
     $ sluice-miner train labels.jsonl --model hillclimb --output mine.json
     Trained hillclimb on 1,736 records: mine.json
     """
+    if (running_text and kind not in ("fast", "best")) or (questions and not (running_text and kind == "best")):
+        raise MinerError("--running-text is for fast and best, and --questions for best with --running-text.")
     target = Location.of(output)
     checkpoint = target.parent / f"{target.name}.checkpoint"
     recipe = replace(training.recipe(kind), checkpoint=checkpoint)
     target.check_writable()
     records = data.records()
+    if running_text:
+        recipe = replace(recipe, running=data.running_text(running_text, questions))
     analyses = [data.from_parser(records)]
     if data.corpus:
         analyses.append(data.from_corpus(records))

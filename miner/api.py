@@ -2,16 +2,16 @@
 
 import os
 import warnings
-from collections.abc import Sequence
-from functools import lru_cache, partial
+from collections.abc import Iterator, Sequence
+from functools import partial
 
-from miner.antecedents.results import Sluice, describe
-from miner.antecedents.window import RADIUS, Window
+from miner.antecedents.results import Sluice
+from miner.detection.detector import LIKELY
 from miner.errors import MinerError
-from miner.mining import possible_sluices, sluice_windows
+from miner.mining import Hit
 from miner.models import model_files
-from miner.models.base import Model
 from miner.parsing import parsers
+from miner.resolving import Resolver
 from miner.syntax.documents import Document
 from miner.text.batch import TextBatch
 from miner.text.texts import Text
@@ -22,31 +22,29 @@ def resolve(
     *,
     model: str | os.PathLike[str] = model_files.DEFAULT,
     parser: str = "auto",
-    radius: int = RADIUS,
+    radius: int | None = None,
+    min_probability: float = LIKELY,
 ) -> list[Sluice]:
     """The sluices in a text, or in sentences given as lists of tokens, in order.
 
-    >>> [sluice.antecedent.text for sluice in resolve("The pump broke. Nobody knows why.")]
+    >>> [sluice.antecedent_text for sluice in resolve("The pump broke. Nobody knows why.")]
     ['The pump broke']
 
     `model` is a bundled name or a file; `parser` is "auto", "stanza" or "spacy". Raises MinerError if one of them is
-    missing, and warns of any sentence that is too long to parse.
+    missing, and warns of any sentence that is too long to parse. `radius` and `min_probability` are as in the jobs.
     """
-    chosen = _model(os.fspath(model))
-    return [describe(window, first, chosen.rank(window)) for first, window in windows(text, parser, radius)]
-
-
-def _model(name: str) -> Model:
-    return _bundled(name) if name in model_files.BUNDLED else model_files.load(name)
-
-
-_bundled = lru_cache(model_files.load)
-
-
-def windows(text: str | Sequence[Sequence[str]], parser: str, radius: int) -> list[tuple[int, Window]]:
-    document = Document("text", "text", 0)
-    if radius < 0:
+    if radius is not None and radius < 0:
         raise MinerError("The radius cannot be negative.")
+    if not 0 <= min_probability <= 1:
+        raise MinerError("min_probability must be from 0 to 1.")
+    name = os.fspath(model)
+    chosen = model_files.bundled(name) if name in model_files.BUNDLED else model_files.load(name)
+    resolver = Resolver(chosen, radius, min_probability)
+    return list(map(resolver.sluice, hits_in(text, parser, resolver)))
+
+
+def hits_in(text: str | Sequence[Sequence[str]], parser: str, resolver: Resolver) -> Iterator[Hit]:
+    document = Document("text", "text", 0)
     if isinstance(text, str):
         content = Text.of(document, text)
     elif all(isinstance(words, list | tuple) and all(isinstance(word, str) for word in words) for words in text):
@@ -54,7 +52,7 @@ def windows(text: str | Sequence[Sequence[str]], parser: str, radius: int) -> li
     else:
         raise MinerError("Give one string, or a list of sentences that are lists of tokens.")
     batch = TextBatch([content], partial(parsers.load, parsers.choose(parser)))
-    found = [hit for phrases in possible_sluices(batch) for hit in sluice_windows(phrases, radius)]
+    for phrases in resolver.phrases(batch):
+        yield from resolver.hits(phrases)
     for problem in batch.problems:
         warnings.warn(problem.detail, stacklevel=3)
-    return [(first, window) for _, first, window in found]

@@ -6,11 +6,16 @@ import numpy as np
 import pyarrow.parquet as pq
 
 from miner.detection.classify import PHRASE_KINDS, find_phrases
+from miner.detection.detector import are_sluices, probabilities
+from miner.detection.governors import sluice_governor
 from miner.detection.phrases import WH_TYPES
 from miner.formats.base import ReadOptions
 from miner.formats.reading import read_corpus
 from miner.io.inputs import find_inputs
-from miner.syntax.sentences import Sentence, Word
+from miner.mining import Hit
+from miner.models.model_files import bundled_marker
+from miner.resolving import Resolver
+from miner.syntax.sentences import Sentence, Sentences, Word
 from tests import sample
 
 _CLOSED_CLASSES = {
@@ -51,16 +56,24 @@ def tree(brackets):
 
 
 def phrases(sentence):
-    """Each WH-phrase as (text, type, kind, governor)."""
-    return [
-        (
-            sentence.string(p["start"], p["end"]),
-            WH_TYPES[p["wh"]],
-            PHRASE_KINDS[p["kind"]],
-            sentence.lemma(p["governor"]) if p["governor"] >= 0 else None,
-        )
-        for p in find_phrases(sentence.tokens, np.array([0, len(sentence)]))
-    ]
+    """Each WH-phrase as (text, type, kind, governor), as `fast` judges it."""
+    alone = Sentences.of([sentence])
+    found = find_phrases(alone.tokens, alone.starts)
+    sluices = are_sluices(found, probabilities(bundled_marker().detector, alone, found))
+    described = []
+    for p, is_sluice in zip(found, sluices, strict=True):
+        kind, governor, end = PHRASE_KINDS[p["kind"]], p["predicate"], p["end"]
+        if is_sluice:
+            governor = sluice_governor(sentence.tokens, p["start"], end)
+            kind = "embedded" if governor >= 0 else "root"
+        if is_sluice or not sluices[p["leader"]]:
+            lemma = sentence.lemma(governor) if governor >= 0 else None
+            described.append((sentence.string(p["start"], end), WH_TYPES[p["wh"]], kind, lemma))
+    return described
+
+
+def resolved(window, model):
+    return Resolver(model).sluice(Hit(None, 0, window, 1.0))
 
 
 def contents(sentence):

@@ -8,9 +8,9 @@ from xml.sax.saxutils import escape
 
 import numpy as np
 
-from miner.formats.treebanks import lemma_of
 from miner.syntax import rel
 from miner.syntax.heads import attach
+from miner.syntax.inflection import lemma_of
 from miner.syntax.sentences import Sentence, Word
 from miner.syntax.trees import NODE, read_tree
 

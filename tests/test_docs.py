@@ -123,18 +123,19 @@ import sys
 import miner
 from jobs.cli import main
 from miner.antecedents.features.matrix import feature_matrix
-from miner.api import windows
+from miner.api import hits_in
 from miner.formats.base import ReadOptions
 from miner.formats.reading import read_corpus
 from miner.io.inputs import find_inputs
 from miner.models import model_files
+from miner.resolving import Resolver
 
 (batch,) = read_corpus(find_inputs(["x"]), ReadOptions())
 print([document.doc_id for document in batch.documents], len(batch.problems))
 main(["train", sys.argv[1], "--model", "typical", "--parser", "spacy", "-o", "typical.json"], standalone_mode=False)
 text = "Ada Lind left Ohio. Why?"
 print(miner.resolve(text, model="typical.json", parser="spacy")[0].antecedent.features)
-((_, window),) = windows(text, "spacy", 2)
 fast = model_files.load("fast")
+((_, _, window, _),) = hits_in(text, "spacy", Resolver(fast))
 print(feature_matrix(window, fast.pmi, ("names",)).tolist(), len(fast.rank(window).names))
 """

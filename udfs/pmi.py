@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from miner.io.tables import SCHEMAS
 from miner.mining import OvertCounts
+from miner.models.model_files import bundled_marker
 from miner.syntax.batch import Batch
 from udfs.work import Rows, Work
 
@@ -24,7 +25,7 @@ class CountWork(Work):
         return {"counts": SCHEMAS["counts"]}
 
     def rows(self, batches: Iterable[Batch]) -> Iterator[Rows]:
-        counts = OvertCounts(keyed=self.repeats_once)
+        counts = OvertCounts(bundled_marker().detector, keyed=self.repeats_once)
         for batch in batches:
             counts.add(batch, self.reading.prefilter)
             if len(counts) > 200_000:

@@ -8,11 +8,13 @@ from typing import Any
 
 import pyarrow as pa
 
-from miner.antecedents.results import Passage, Sluice, describe
+from miner.antecedents.results import Passage, Sluice
+from miner.detection.detector import LIKELY
 from miner.io.tables import SCHEMAS, candidates_schema
-from miner.mining import lookalikes, possible_sluices, sluice_windows
+from miner.mining import lookalikes
 from miner.models import model_files
 from miner.models.base import Model
+from miner.resolving import Resolver
 from miner.syntax.batch import Batch
 from miner.syntax.documents import Document
 from udfs.layout import digest
@@ -28,7 +30,8 @@ def _loaded(model: bytes) -> Model:
 @dataclass(frozen=True)
 class ResolveWork(Work):
     model: bytes = field(repr=False)  # a model file's content, with the PMI table to use
-    radius: int
+    radius: int | None
+    min_probability: float = LIKELY
 
     def schemas(self) -> dict[str, pa.Schema]:
         candidates = candidates_schema(_loaded(self.model).feature_names)
@@ -36,15 +39,16 @@ class ResolveWork(Work):
 
     def settings(self) -> dict[str, Any]:
         model = f"{_loaded(self.model).kind} {hashlib.sha256(self.model).hexdigest()[:12]}"
-        return super().settings() | {"model and PMI table": model, "radius": self.radius}
+        own = {"model and PMI table": model, "radius": self.radius, "min_probability": self.min_probability}
+        return super().settings() | own
 
     def rows(self, batches: Iterable[Batch]) -> Iterator[Rows]:
-        model = _loaded(self.model)
+        resolver = Resolver(_loaded(self.model), self.radius, self.min_probability)
         for batch in batches:
-            for phrases in possible_sluices(batch, self.reading.prefilter):
-                for document, first, window in sluice_windows(phrases, self.radius):
-                    yield from _rows_of(document, describe(window, first, model.rank(window)))
-                for document, lookalike in lookalikes(phrases):
+            for phrases in resolver.phrases(batch, self.reading.prefilter):
+                for hit in resolver.hits(phrases):
+                    yield from _rows_of(hit.document, resolver.sluice(hit))
+                for document, lookalike in lookalikes(phrases, self.min_probability):
                     yield "lookalikes", [(*_origin(document), *lookalike)]
             yield "documents", [(*_origin(d), d.type, d.sentences, d.tokens) for d in batch.kept_documents]
 
@@ -73,4 +77,5 @@ def _sluice_row(document: Document, sluice: Sluice) -> dict[str, Any]:
     for name, passage in passages.items():
         if passage:
             row |= {f"{name}_{key}": value for key, value in vars(passage).items()} | {name: passage.text}
+    row["antecedent_pieces"] = list(map(vars, sluice.antecedent_pieces))
     return {column: row.get(column) for column in SCHEMAS["sluices"].names[1:]} | {"sentence": sluice.remnant.sentence}

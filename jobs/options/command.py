@@ -41,6 +41,11 @@ def bundle(name: str, kind: type, *options: Callable[[Function], Function]) -> C
     return decorate
 
 
+stored_probability_option = click.option(
+    "--min-probability", type=click.FloatRange(0, 1), metavar="P", help="Only the hits this likely to be sluices."
+)
+
+
 def names_option(flag: str, name: str, spell: Callable[[str], str], help: str) -> Callable[[Function], Function]:
     """An option that takes several names, with commas or by repeating it."""
 

@@ -5,6 +5,7 @@ import click
 from jobs.options.command import bundle, names_option
 from jobs.runtime.run import RunOptions
 from miner.antecedents.window import RADIUS
+from miner.detection.detector import LIKELY
 from miner.formats.base import ReadOptions
 from miner.formats.registry import FORMATS
 from miner.models import model_files
@@ -24,7 +25,17 @@ model_option = click.option(
     help=f"A model file, or {', '.join(model_files.BUNDLED)}.",
 )
 radius_option = click.option(
-    "--radius", default=RADIUS, type=click.IntRange(0, 20), show_default=True, help="Sentences on each side."
+    "--radius",
+    type=click.IntRange(0, 20),
+    help=f"Sentences on each side. Default: {RADIUS}, and with fast and best more before where they are short.",
+)
+probability_option = click.option(
+    "--min-probability",
+    default=LIKELY,
+    type=click.FloatRange(0, 1),
+    show_default=True,
+    metavar="P",
+    help="Keep the WH-phrases that are at least this likely to be sluices.",
 )
 
 run_options = bundle(

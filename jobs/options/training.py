@@ -9,10 +9,14 @@ from jobs.options.corpus import parser_option
 from miner.antecedents.features.matrix import GROUPS
 from miner.antecedents.pmi import PmiTable
 from miner.errors import MinerError
+from miner.io.inputs import find_inputs
 from miner.io.locations import Location
 from miner.labels.analyses import Analysis, analyses_by_parser, analyses_in_corpus
 from miner.labels.files import SPLITS, read_labels
+from miner.labels.marked import RunningText
+from miner.labels.quizzes import marked_quizzes, read_quizzes
 from miner.labels.records import Record
+from miner.labels.running_text import read_marked
 from miner.models import model_files
 from miner.models.kinds import KINDS
 from miner.parsing import parsers
@@ -40,6 +44,12 @@ class LabelledData:
     def from_parser(self, records: list[Record]) -> list[Analysis]:
         click.echo(f"Parser: {parsers.choose(self.parser)}", err=True)
         return analyses_by_parser(records, parsers.load(self.parser))
+
+    def running_text(self, labels: str, questions: str | None) -> RunningText:
+        quizzes = read_quizzes(Location.of(questions)) if questions else []
+        marked = [each for file in find_inputs([labels]) for each in read_marked(file, self.parser)]
+        click.echo(f"{sum(each.is_sluice is True for each in marked):,} sluices in running text", err=True)
+        return RunningText(marked, marked_quizzes(quizzes, parsers.load(self.parser)))
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass
 
-from miner.antecedents.correlates import find_correlate
 from miner.antecedents.question import question
 from miner.antecedents.site import is_negated
-from miner.antecedents.window import Ranking, Span, Window
+from miner.antecedents.window import Marks, Ranking, Span, Window
 from miner.detection import phrases
 
 _SLUICE_TYPES = {
@@ -54,10 +53,14 @@ class Sluice:
     confidence: float | None
     correlate: Passage | None
     question: str | None  # the sluice spelled out
+    probability: float = 1.0  # that it is a sluice
+    antecedent_pieces: tuple[Passage, ...] = ()  # its own words
+    antecedent_text: str | None = None  # as the source spells them
 
     @property
     def antecedent(self) -> Candidate | None:
-        return self.candidates[0] if self.candidates else None
+        """The clause that holds the antecedent's words."""
+        return self.candidates[0] if self.antecedent_pieces else None
 
 
 def sluice_type(window: Window) -> str:
@@ -67,7 +70,7 @@ def sluice_type(window: Window) -> str:
     return _TYPE_OF_WORD.get(window.home.lemma(site.end - 1), by_wh) if site.wh == phrases.WHAT else by_wh
 
 
-def describe(window: Window, first: int, ranking: Ranking) -> Sluice:
+def describe(window: Window, first: int, ranking: Ranking, marks: Marks, probability: float) -> Sluice:
     """`first` is the number of the window's first sentence in its document."""
 
     def passage(span: Span) -> Passage:
@@ -88,12 +91,6 @@ def describe(window: Window, first: int, ranking: Ranking) -> Sluice:
         Candidate(**vars(passage(span)), score=score, features=dict(zip(ranking.names, values, strict=True)))
         for span, score, values in zip(ranking.spans, ranking.scores.tolist(), ranking.features.tolist(), strict=True)
     )
-    correlate = spelled = None
-    if ranking.spans:
-        n, start, end = ranking.spans[0]
-        asked = Span(n, *map(int, find_correlate(window.sentences[n].tokens, start, end, home.tokens, site, n == at)))
-        correlate = passage(asked) if asked.start < asked.end else None
-        spelled = question(window, ranking.spans[0], asked)
     texts = [sentence.string() for sentence in window.sentences]
     return Sluice(
         remnant=passage(window.remnant),
@@ -106,7 +103,10 @@ def describe(window: Window, first: int, ranking: Ranking) -> Sluice:
         context_before="\n".join(texts[:at]),
         context_after="\n".join(texts[at + 1 :]),
         candidates=candidates,
-        confidence=ranking.confidence,
-        correlate=correlate,
-        question=spelled,
+        confidence=marks.confidence,
+        correlate=passage(marks.correlate) if marks.correlate else None,
+        question=question(window, marks.pieces, marks.correlate) if marks.pieces else None,
+        probability=probability,
+        antecedent_pieces=tuple(map(passage, marks.pieces)),
+        antecedent_text=" … ".join(window.sentences[n].spelled(start, end) for n, start, end in marks.pieces) or None,
     )

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from miner.detection.governors import embedder, is_denied
+from miner.detection.governors import is_denied, sluice_governor
 from miner.detection.phrases import phrase_end, phrase_start, wh_type, wh_word
 from miner.jit import Array, kernel
 from miner.syntax import rel, tag
@@ -27,7 +27,7 @@ def site_of(s: Array, start: int, end: int) -> Site:
     """From a remnant, or from just its WH-word."""
     w = wh_word(s, start, end)
     start, end = min(start, phrase_start(s, w)), max(end, phrase_end(s, w))
-    governor = embedder(s, start, end)
+    governor = sluice_governor(s, start, end)
     first = min(governor, start) if governor >= 0 else start
     while first > 0 and not _divides_clauses(s, first - 1):
         first -= 1

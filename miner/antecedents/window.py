@@ -6,7 +6,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from miner.antecedents.site import Site, reattached, site_of
+from miner.detection.phrases import wh_word
 from miner.jit import Array
+from miner.syntax import tag
 from miner.syntax.clauses import dependency_clauses
 from miner.syntax.sentences import Sentence, Sentences
 from miner.syntax.tokens import trimmed
@@ -51,9 +53,32 @@ class Window:
     def flat(self) -> Sentences:
         return Sentences.of(self.sentences)
 
+    @cached_property
+    def wh_token(self) -> int:
+        """The remnant's first WH-word, counted through the window."""
+        at, start, end = self.remnant
+        return int(self.flat.starts[at] + wh_word(self.home.tokens, start, end))
+
+    def places(self, spans: Iterable[Span]) -> list[int]:
+        """The tokens of some spans that are not punctuation, counted through the window."""
+        starts, is_word = self._layout
+        return [i for n, start, end in spans for i in range(starts[n] + start, starts[n] + end) if is_word[i]]
+
+    @cached_property
+    def _layout(self) -> tuple[list[int], list[bool]]:
+        return self.flat.starts.tolist(), (self.flat.tokens["tag"] & tag.PUNCTUATION == 0).tolist()
+
     def words(self, span: Span) -> set[tuple[int, int]]:
         """The places in a span that are not punctuation."""
         return {(span.sentence, i) for i in self.sentences[span.sentence].word_places(span.start, span.end)}
+
+
+class Marks(NamedTuple):
+    """An antecedent's own words."""
+
+    pieces: tuple[Span, ...]  # in one sentence; none if the text does not have them
+    correlate: Span | None
+    confidence: float | None
 
 
 class Ranking(NamedTuple):
@@ -63,7 +88,8 @@ class Ranking(NamedTuple):
     scores: Array
     features: Array  # [candidates, names]
     names: tuple[str, ...]
-    confidence: float | None
+    confidence: float | None  # in the first candidate
+    marks: Marks | None = None  # from a model that chooses words as well as clauses
 
 
 def _candidates(sentences: Sequence[Sentence], remnant: Span) -> list[Span]:

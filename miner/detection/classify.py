@@ -1,19 +1,19 @@
-"""Sort the WH-phrases of sentences into overt ones, sluices and look-alikes."""
+"""The WH-phrases of sentences, each with what it would be as a sluice and what it is otherwise."""
 
 import numpy as np
 
-from miner.detection.ellipsis import awaits_clause, is_bare, last_conjunct, shares_clause
-from miner.detection.governors import embedder, embedder_after, overt_governor
+from miner.detection.governors import embedder, overt_governor
 from miner.detection.phrases import HOW_ADJECTIVE, WHAT, WHICH, WHO, WHY, phrase_end, phrase_start, wh_type
-from miner.jit import Array, allocating_kernel, item_type, kernel
+from miner.detection.remnants import after_tail, last_conjunct, remnant_end, shares_clause
+from miner.detection.suggest import is_suggested
+from miner.jit import Array, Fields, allocating_kernel, item_type, kernel
 from miner.syntax import tag
 from miner.syntax.lexicon import KNOWING, NEGATION, OPENERS, REPORTING, STRONG_EMBEDDERS, VOCATIVES, WH_WORDS
 from miner.syntax.tokens import says, seek, skip, tagged
 
+# The detector stores these numbers, so never reorder them.
 PHRASE_KINDS = (
     "overt",
-    "embedded",
-    "root",
     # Look-alikes
     "shared clause",
     "no matter",
@@ -27,17 +27,20 @@ PHRASE_KINDS = (
     "copular",
     "fragment",
 )
-OVERT, EMBEDDED, ROOT, SHARED, NO_MATTER, MARKER, IDIOM, ABOUT, NAME, IN_SITU, ECHO, EXCLAMATIVE, COPULAR, FRAGMENT = (
-    range(len(PHRASE_KINDS))
+OVERT, SHARED, NO_MATTER, MARKER, IDIOM, ABOUT, NAME, IN_SITU, ECHO, EXCLAMATIVE, COPULAR, FRAGMENT = range(
+    len(PHRASE_KINDS)
 )
 PHRASE = item_type(
     sentence=np.int64,
+    word=np.int64,  # the WH-word
     start=np.int64,
-    end=np.int64,
+    end=np.int64,  # of a suggested one, as a remnant
     wh=np.int64,  # its place in WH_TYPES
-    kind=np.int64,  # its place in PHRASE_KINDS
-    governor=np.int64,  # a token, or -1
-    lemma=np.int64,  # the governor's code
+    is_suggested=np.bool_,
+    leader=np.int64,  # the number of the phrase whose remnant it would be part of; usually its own
+    kind=np.int64,  # its place in PHRASE_KINDS, unless it is judged a sluice
+    predicate=np.int64,  # of its clause, or -1
+    lemma=np.int64,  # the predicate's code
 )
 
 
@@ -52,80 +55,67 @@ def find_phrases(tokens: Array, starts: Array) -> Array:
     count = 0
     for n in range(len(starts) - 1):
         s = tokens[starts[n] : starts[n + 1]]
-        covered = 0
+        leader = covered = 0
         for w in range(len(s)):
-            if w >= covered and says(s, w, WH_WORDS):
-                phrase = phrases[count]
-                phrase.sentence, phrase.wh, phrase.start = n, wh_type(s, w), phrase_start(s, w)
-                phrase.kind, phrase.end, phrase.governor = _classify(s, w, phrase.start)
-                phrase.lemma = s[phrase.governor].lemma if phrase.governor >= 0 else 0
-                if phrase.kind != OVERT and phrase.kind != SHARED:
-                    covered = phrase.end
-                count += 1
+            if not says(s, w, WH_WORDS) or (w < covered and phrases[leader].kind > SHARED):
+                continue
+            phrase = phrases[count]
+            phrase.sentence, phrase.word, phrase.is_suggested = n, w, w >= covered and is_suggested(s, w)
+            _describe(phrase, s)
+            if w >= covered:
+                leader, covered = count, phrase.end
+            phrase.leader = leader
+            count += 1
     return phrases[:count]
 
 
-def is_sluice(phrases: Array) -> Array:
-    return (phrases["kind"] == EMBEDDED) | (phrases["kind"] == ROOT)
-
-
-def is_overt(phrases: Array) -> Array:
-    """Those that count towards PMI. In "when and where it happened", both phrases have their clause spelled out."""
-    return ((phrases["kind"] == OVERT) | (phrases["kind"] == SHARED)) & (phrases["governor"] >= 0)
-
-
-def is_lookalike(phrases: Array) -> Array:
-    return phrases["kind"] >= SHARED
+@kernel
+def _describe(phrase: Fields, s: Array) -> None:
+    w = phrase.word
+    phrase.wh, phrase.start = wh_type(s, w), phrase_start(s, w)
+    phrase.kind, phrase.end, phrase.predicate = _classify(s, w, phrase.start)
+    phrase.lemma = s[phrase.predicate].lemma if phrase.predicate >= 0 else 0
+    if phrase.is_suggested and phrase.kind not in (NAME, ABOUT):
+        phrase.end = remnant_end(s, w, phrase.start)
 
 
 @kernel
 def _classify(s: Array, w: int, start: int) -> tuple[int, int, int]:
-    """The kind, end and governor of the phrase whose WH-word is at w."""
+    """The kind, end and predicate of the phrase whose WH-word is at w, supposing that it is no sluice."""
     if _is_name(s, w):
         return NAME, w + 1, -1
-    if says(s, w, "what how") and says(s, w + 1, "about of") and not tagged(s, w + 2, tag.BREAK) and _is_initial(s, w):
+    if says(s, w, "what how") and says(s, w + 1, "about of") and not tagged(s, w + 2, tag.BREAK) and is_initial(s, w):
         return ABOUT, w + 2, -1
     end = phrase_end(s, w)
-    governor = embedder(s, start, end)
-    final_what = says(s, w, "what") and start == w and tagged(s, end, tag.BREAK)
-    if final_what and _is_discourse_marker(s, governor, end == w + 1):
-        return MARKER, end, governor
+    is_set_off = tagged(s, skip(s, end, tag.QUOTE, 1), tag.BREAK)
+    if is_set_off and says(s, start - 1, "matter") and says(s, start - 2, "no"):
+        return NO_MATTER, end, -1
+    if is_set_off and says(s, start, "what") and _is_discourse_marker(s, embedder(s, start, end), end == w + 1):
+        return MARKER, end, -1
     last, last_end = last_conjunct(s, w, end)
-    if last != w:
-        after = max(governor, embedder_after(s, start, last_end))
-        if after >= last_end or (is_bare(s, last, last_end, governor) and not awaits_clause(s, end, last, last_end)):
-            end, governor = last_end, after
-        elif shares_clause(s, w, end, last):
-            return SHARED, end, overt_governor(s, last, last_end)
-    if governor < end and not is_bare(s, w, end, governor) and not _is_short_question(s, start, end):
-        predicate = overt_governor(s, w, end)
-        if predicate < 0 and says(s, w, "why") and _is_initial(s, start):
-            return FRAGMENT, end, predicate  # "Why me?"
-        return OVERT, end, predicate
-    return _classify_bare(s, w, start, end, governor), end, governor
+    if last != w and shares_clause(s, w, end, last) and overt_governor(s, last, last_end) >= 0:
+        return SHARED, end, overt_governor(s, last, last_end)
+    predicate = overt_governor(s, w, end)
+    if tagged(s, skip(s, after_tail(s, end), tag.QUOTE, 1), tag.FINAL) or (is_set_off and predicate < 0):
+        return _classify_bare(s, w, start, end), end, -1
+    if predicate < 0 and says(s, w, "why") and is_initial(s, start):
+        return FRAGMENT, end, -1  # "Why me?"
+    return OVERT, end, predicate
 
 
 @kernel
-def _classify_bare(s: Array, w: int, start: int, end: int, governor: int) -> int:
-    plain_what = says(s, w, "what") and end - start == 1
-    if says(s, governor, "matter") and says(s, governor - 1, "no"):
-        return NO_MATTER
-    if says(s, w, "how") and says(s, governor, KNOWING) and says(s, governor - 2, "way best as"):
-        return IDIOM  # "the only way he knows how"
+def _classify_bare(s: Array, w: int, start: int, end: int) -> int:
+    plain_what, governor = says(s, w, "what") and end - start == 1, embedder(s, start, end)
     if governor >= 0:
-        return IN_SITU if _is_in_situ(s, w, end, governor) else EMBEDDED
+        return IN_SITU if _is_in_situ(s, w, end, governor) else FRAGMENT
     if plain_what and says(s, w - 1, "so now then or and"):
         return IDIOM
     if says(s, skip(s, start - 1, tag.ADVERB | tag.QUOTE, -1), "is 's s was") and not tagged(s, end, tag.QUESTION):
         return COPULAR  # "That's why."
-    if not _is_initial(s, start) and not (tagged(s, start - 1, tag.COMMA) and tagged(s, end, tag.QUESTION)):
+    if not is_initial(s, start) and not (tagged(s, start - 1, tag.COMMA) and tagged(s, end, tag.QUESTION)):
         return IN_SITU
     if plain_what or (says(s, w, "what") and says(s, w + 1, VOCATIVES)):
         return ECHO
-    if tagged(s, skip(s, end, tag.QUOTE, 1), tag.QUESTION) or _is_short_question(s, start, end):
-        return ROOT
-    if wh_type(s, w) == WHY and tagged(s, end, tag.STOP) and not says(s, end, "... …"):
-        return ROOT
     return EXCLAMATIVE if wh_type(s, w) in (HOW_ADJECTIVE, WHAT) and says(s, end, "! .") else FRAGMENT
 
 
@@ -148,7 +138,7 @@ def _is_name(s: Array, w: int) -> bool:
 
 
 @kernel
-def _is_initial(s: Array, start: int) -> bool:
+def is_initial(s: Array, start: int) -> bool:
     """At the start of an utterance, but for words such as "but" and "well"."""
     i = start - 1
     while says(s, i, OPENERS) or tagged(s, i, tag.INTERJECTION) or (tagged(s, i, tag.COMMA) and i < start - 1):
@@ -157,13 +147,6 @@ def _is_initial(s: Array, start: int) -> bool:
         return says(s, i - 1, OPENERS) or says(s, i - 1, REPORTING) or tagged(s, i - 1, tag.INTERJECTION)
     conjoined = i < start - 1 and says(s, i + 1, ", but")
     return conjoined or tagged(s, i, tag.PUNCTUATION | tag.EDGE)
-
-
-@kernel
-def _is_short_question(s: Array, start: int, end: int) -> bool:
-    """ "Why, John?" and "How, exactly?"."""
-    aside = tagged(s, end + 1, tag.NAME | tag.ADVERB) or says(s, end + 1, "sir then though")
-    return tagged(s, end, tag.COMMA) and aside and tagged(s, end + 2, tag.QUESTION) and _is_initial(s, start)
 
 
 @kernel

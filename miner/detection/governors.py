@@ -1,9 +1,19 @@
 """The word that a WH-phrase depends on."""
 
-from miner.detection.phrases import WHY, wh_type, wh_word
+from miner.detection.phrases import WHY, phrase_start, wh_type, wh_word
 from miner.jit import Array, kernel
 from miner.syntax import rel, tag
-from miner.syntax.lexicon import DITRANSITIVES, EMBEDDERS, LINKING, NEGATION, REFUSING, STRONG_EMBEDDERS, UNSETTLED
+from miner.syntax.lexicon import (
+    DITRANSITIVES,
+    EMBEDDERS,
+    LINKING,
+    NEGATION,
+    OPENERS,
+    REFUSING,
+    STRONG_EMBEDDERS,
+    UNSETTLED,
+    WH_WORDS,
+)
 from miner.syntax.tokens import child, is_predicate, related, says, seek, skip, tagged
 
 
@@ -20,6 +30,45 @@ def embedder(s: Array, start: int, end: int) -> int:
     if noun and says(s, w, "which who whom whose when where") and seek(s, end, tag.FINITE, 1) < len(s):
         return -1  # a relative clause: "the reports which, he said, were false"
     return before if before >= 0 else embedder_after(s, start, end)
+
+
+@kernel
+def sluice_governor(s: Array, start: int, end: int) -> int:
+    """The word that embeds a phrase that is known to be a sluice, or -1 if it is a question by itself."""
+    governor = embedder(s, start, end)
+    before = skip(s, start - 1, tag.QUOTE | tag.ADVERB, -1)
+    if governor >= 0 or before < 0:
+        return governor
+    asks = tagged(s, seek(s, end, tag.FINAL, 1), tag.QUESTION)
+    if says(s, before, "and or but nor") or (tagged(s, before, tag.COMMA) and not asks):
+        return _governor_of_conjunct(s, before, asks)
+    if tagged(s, before, tag.COLON | tag.COMMA | tag.DASH):  # "the *question* is: why?"
+        before = skip(s, before - 1, tag.ADVERB, -1)
+        governor = _embedder_before(s, before + 1, False)
+        return governor if says(s, governor, "question mystery issue") and governor < before else -1
+    if says(s, before, OPENERS) or says(s, before, "mean") or tagged(s, before, tag.PUNCTUATION):
+        return -1
+    if tagged(s, skip(s, end, tag.QUOTE, 1), tag.QUESTION) and not tagged(s, before, tag.VERB):
+        return -1
+    verb = seek(s, before, tag.VERB | tag.BREAK, -1)  # "I don't *get* how", "here *is* why"
+    return verb if tagged(s, verb, tag.VERB) else -1
+
+
+@kernel
+def _governor_of_conjunct(s: Array, joint: int, asks: bool) -> int:
+    """That of an earlier question: "*asked* what he knew and when", "a *matter* of not if, but when"."""
+    for i in range(joint - 1, -1, -1):
+        is_question = says(s, i, WH_WORDS) or says(s, i, "whether") or (says(s, i, "if") and i >= joint - 8)
+        if not is_question or says(s, i + 1, "so"):
+            continue
+        first = phrase_start(s, i)
+        governor = _embedder_before(s, first - 1 if says(s, first - 1, "not") else first, False)
+        if governor >= 0:
+            return governor
+        verb = seek(s, first - 1, tag.VERB | tag.FINAL, -1)
+        if verb >= 0 and not asks:
+            return verb
+    return -1
 
 
 @kernel

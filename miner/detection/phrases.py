@@ -50,7 +50,8 @@ def phrase_start(s: Array, w: int) -> int:
     start = w - 1 if says(s, w - 1, PRECISION) else w
     if not says(s, start - 1, PIED_PIPED) or _selects_preposition(s, start - 1, w):
         return start
-    return start - 2 if says(s, start - 2, PRECISION) else start - 1
+    start -= 2 if says(s, start - 2, "out") and says(s, start - 1, "of") else 1
+    return start - 1 if says(s, start - 1, PRECISION) else start
 
 
 @kernel
@@ -60,7 +61,9 @@ def _selects_preposition(s: Array, p: int, w: int) -> bool:
         return True
     if says(s, p, "on upon over"):
         return says(s, p - 1, TAKES_ON)
-    return says(s, p, "about of") and says(s, p - 1, EMBEDDERS) and not says(s, p - 1, "say said specify")
+    if says(s, p, "of"):  # "no idea of what", but "does not know *of* what"
+        return says(s, p - 1, EMBEDDERS) and (not tagged(s, p - 1, tag.VERB) or says(s, p - 1, "think thinking"))
+    return says(s, p, "about") and says(s, p - 1, EMBEDDERS) and not says(s, p - 1, "say said specify")
 
 
 @kernel
@@ -70,7 +73,7 @@ def phrase_end(s: Array, w: int) -> int:
     if says(s, w, "how") and says(s, i, "so come"):
         return i + 1
     if kind == WHY:
-        return i + 1 if says(s, i, "not") else i
+        return i + 1 if says(s, i, "not") or (says(s, i, "so") and tagged(s, i + 1, tag.BREAK)) else i
     if kind == HOW_ADJECTIVE:
         return _degree_end(s, i + 1)
     if kind in (HOW_MUCH, HOW_MANY):
@@ -78,7 +81,7 @@ def phrase_end(s: Array, w: int) -> int:
         return _nominal_end(s, i + 2 if compared else i + 1)
     if says(s, i, "else"):
         return i + 1
-    if says(s, i, "for with to from by about") and tagged(s, i + 1, tag.FINAL | tag.COMMA):
+    if says(s, i, "for with to from by about of at in on") and tagged(s, i + 1, tag.FINAL | tag.COMMA):
         return i + 1
     if kind == WHAT and (tagged(s, i, tag.NAME | tag.NUMBER) or says(s, i, "one")) and not tagged(s, i + 1, tag.BREAK):
         return i  # a subject, even if its verb is taken for a noun: "what *Ada* plans"
@@ -96,7 +99,8 @@ def _degree_end(s: Array, i: int) -> int:
         return _nominal_end(s, i + 1)
     if says(s, i - 1, "few little"):
         return _nominal_end(s, i)
-    return i + 1 if tagged(s, i, tag.ADJECTIVE | tag.PARTICLE) and tagged(s, i + 1, tag.BREAK) else i
+    completes = tagged(s, i, tag.ADJECTIVE | tag.PARTICLE) or says(s, i, "away off back up down ahead apart ago")
+    return i + 1 if completes and tagged(s, i + 1, tag.BREAK) else i
 
 
 @kernel

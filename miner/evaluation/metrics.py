@@ -8,9 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from miner.antecedents.window import Span
+from miner.detection.detector import LIKELY, probabilities
 from miner.extras import require
 from miner.labels.examples import Example
 from miner.models.base import Model
+from miner.models.model_files import marker_of
+from miner.syntax.sentences import Sentences
 
 
 class Outcome(NamedTuple):
@@ -20,6 +23,7 @@ class Outcome(NamedTuple):
     exact: bool  # the paper's ConAccuracy, averaged
     token_f1: float  # its TokF
     bag_f1: float
+    found: bool = True  # False if the detector was asked, and missed the sluice
 
     @property
     def credit(self) -> float:
@@ -39,9 +43,12 @@ def bag_of_words(words: Iterable[str]) -> list[str]:
 
 
 def predict(model: Model, example: Example) -> Outcome:
-    """A sluice that the detector missed scores 0."""
+    """Where the sluice is to be found too, it scores 0 if it is missed or said to have no antecedent."""
+    if not _is_found(model, example):
+        return Outcome(example, None, 0.0, False, 0.0, 0.0, found=False)
     ranking = model.rank(example.window)
-    if not (example.found and ranking.spans):
+    is_dismissed = example.suggestion is not None and ranking.marks and not ranking.marks.pieces
+    if not ranking.spans or is_dismissed:
         return Outcome(example, None, 0.0, False, 0.0, 0.0)
     span = ranking.spans[0]
     chosen = example.window.words(span)
@@ -49,6 +56,14 @@ def predict(model: Model, example: Example) -> Outcome:
     return Outcome(
         example, span, ranking.confidence or 0.0, chosen == example.clause, f1(chosen, example.gold), f1(*bags)
     )
+
+
+def _is_found(model: Model, example: Example) -> bool:
+    if example.suggestion is None:
+        return True
+    marker, window = marker_of(model), example.window
+    firsts = probabilities(marker.detector, Sentences.of([window.home]), example.suggestion)
+    return any(marker.probability(window, first) >= LIKELY for first in firsts)
 
 
 def accuracy(outcomes: Sequence[Outcome]) -> float:
@@ -73,9 +88,13 @@ def paired_p(ours: Sequence[Outcome], theirs: Sequence[Outcome]) -> float:
 
 
 def calibration_error(outcomes: Sequence[Outcome]) -> float:
+    return calibration_gap([outcome.confidence for outcome in outcomes], [outcome.exact for outcome in outcomes])
+
+
+def calibration_gap(confidences: Sequence[float], right: Sequence[bool]) -> float:
     """The gap between confidence and accuracy in ten bins of equal width, weighted by their sizes."""
-    bins = [min(int(10 * outcome.confidence), 9) for outcome in outcomes]
-    return float(np.abs(np.bincount(bins, [o.confidence - o.credit for o in outcomes])).sum() / len(outcomes))
+    bins = [min(int(10 * confidence), 9) for confidence in confidences]
+    return float(np.abs(np.bincount(bins, np.subtract(confidences, right))).sum() / len(bins))
 
 
 def accuracy_at(outcomes: Sequence[Outcome], coverage: float) -> tuple[float, float]:

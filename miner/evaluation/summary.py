@@ -19,5 +19,5 @@ def summary(outcomes: Sequence[Outcome], detected: bool) -> str:
         half, _ = accuracy_at(chosen, 0.5)
         lines.append(f"Calibration error {calibration_error(chosen):.3f}; the surer half is {half:.1%} exact.")
     if detected:
-        lines.append(f"The detector finds {share([o.example.found for o in outcomes]):.1%} of the sluices.")
+        lines.append(f"The detector finds {share([o.found for o in outcomes]):.1%} of the sluices.")
     return "\n".join(lines)

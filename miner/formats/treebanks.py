@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Callable
-from functools import lru_cache
 
 import numpy as np
 
 from miner import errors, limits
-from miner.detection.prefilter import WH_WORD
 from miner.jit import Array
 from miner.syntax.batch import Batch
 from miner.syntax.documents import Document
+from miner.syntax.lexicon import WH_WORD
 from miner.syntax.sentences import BadSentenceError, Sentence, Sentences, Word
 from miner.syntax.trees import FAULTS, TOO_DEEP
 
@@ -59,12 +58,3 @@ def sentence_of(words: list[Word], tree: str = "") -> Sentence:
     if len(words) > limits.SENTENCE_TOKENS:
         raise BadSentenceError(TOO_MANY_TOKENS)
     return Sentence.of(words, tree)
-
-
-@lru_cache(maxsize=100_000)
-def lemma_of(word: str, tag: str) -> str:
-    from lemminflect import getLemma
-
-    kind = "VERB" if tag[:2] in ("VB", "VE") else {"NNS": "NOUN", "JJR": "ADJ", "JJS": "ADJ"}.get(tag)
-    inflected = kind and tag != "VB" and word.isascii() and word.isalpha() and len(word) < 40
-    return next(iter(getLemma(word.lower(), kind)), word) if inflected else word

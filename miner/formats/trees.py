@@ -5,12 +5,13 @@ from collections.abc import Iterator
 
 from miner import limits
 from miner.formats.base import Format, Head, Item, ReadOptions, Split
-from miner.formats.treebanks import TOO_MANY_TOKENS, TreebankBatch, lemma_of, sentence_of, with_line_feeds
+from miner.formats.treebanks import TOO_MANY_TOKENS, TreebankBatch, sentence_of, with_line_feeds
 from miner.io.chunks import Chunk, part_name, read_chunks
 from miner.io.decoding import decode
 from miner.io.streams import Stream
 from miner.syntax.batch import Batch
 from miner.syntax.documents import Document
+from miner.syntax.inflection import lemma_of
 from miner.syntax.sentences import BadSentenceError, Sentence, Word
 from miner.syntax.spelling import unescaped
 

@@ -18,6 +18,10 @@ _VERSION_KEY = b"sluice-miner.format"
 _TYPES = {"str": pa.string(), "int": pa.int32(), "long": pa.int64(), "float": pa.float64(), "bool": pa.bool_()}
 _TYPES |= {"date": pa.date32(), "strs": pa.list_(pa.string()), "ints": pa.list_(pa.int32())}
 _TYPES["spans"] = pa.list_(_TYPES["ints"])
+PIECE = pa.struct(
+    dict.fromkeys(("sentence", "start", "end"), pa.int32()) | dict.fromkeys(("char_start", "char_end"), pa.int64())
+)
+_TYPES["pieces"] = pa.list_(PIECE)
 
 
 def _schema(columns: str) -> pa.Schema:
@@ -34,7 +38,8 @@ SCHEMAS = {
         sentence_text context_before context_after
         antecedent_sentence:int antecedent_start:int antecedent_end:int antecedent question confidence:float
         correlate_start:int correlate_end:int correlate
-        remnant_char_start:long remnant_char_end:long antecedent_char_start:long antecedent_char_end:long"""
+        remnant_char_start:long remnant_char_end:long antecedent_char_start:long antecedent_char_end:long
+        probability:float antecedent_pieces:pieces antecedent_text"""
     ),
     "candidates": _schema("sluice_id sentence:int start:int end:int text score:float rank:int"),
     "lookalikes": _schema(f"{_PLACE} start:int end:int phrase wh_type reason sentence_text"),

@@ -9,7 +9,7 @@ import numpy as np
 
 from miner.antecedents.results import sluice_type
 from miner.antecedents.window import RADIUS, Span, Window
-from miner.detection.classify import find_phrases, is_sluice
+from miner.detection.classify import find_phrases
 from miner.errors import MinerError
 from miner.jit import Array
 from miner.labels.analyses import Analysis
@@ -25,7 +25,7 @@ class Example:
     window: Window
     shift: int  # a sentence's place in the window, less its place in the record
     gold: frozenset[tuple[int, int]]  # the antecedent's words, as (sentence of the window, token)
-    found: bool = True  # False if the detector was asked, and missed the sluice
+    suggestion: Array | None = None  # if the sluice is to be found too: the suggested phrase, or no phrase
 
     @cached_property
     def _candidate_words(self) -> list[set[tuple[int, int]]]:
@@ -65,7 +65,7 @@ class WindowOptions:
     radius: int = RADIUS
     pad: bool = False  # fill the window to its radius with other records' sentences
     vary: bool = False  # then cut each side at random, as the edges of documents do
-    detect: bool = False  # take the remnant from the detector
+    detect: bool = False  # take the remnant from the suggester
     seed: int = 0
 
 
@@ -105,14 +105,13 @@ def _example(
     if not (options.pad and fillers):
         low, high = max(low, 0), min(high, len(sentences))
     chosen = [sentences[n] if 0 <= n < len(sentences) else chance.choice(fillers) for n in range(low, high)]
-    found = True
+    hits = None
     if options.detect:
         phrases = find_phrases(sentences[at].tokens, np.array([0, len(sentences[at])]))
-        hits = phrases[is_sluice(phrases) & (phrases["start"] < end) & (phrases["end"] > start)]
-        found = len(hits) > 0
-        start, end = (int(hits[0]["start"]), int(hits[0]["end"])) if found else (start, end)
+        hits = phrases[phrases["is_suggested"] & (phrases["start"] < end) & (phrases["end"] > start)][:1]
+        start, end = (int(hits[0]["start"]), int(hits[0]["end"])) if len(hits) else (start, end)
     if options.given and record.candidates is None:
         raise MinerError(f"The record {record.id} has no candidates of its own: use `--candidates parsed`.")
     window = Window.of(chosen, Span(at - low, start, end), record.candidates if options.given else None)
     gold = {(n - low, i) for n, first, last in record.gold for i in sentences[n].word_places(first, last)}
-    return Example(record, window, -low, frozenset(gold), found)
+    return Example(record, window, -low, frozenset(gold), hits)

@@ -43,13 +43,19 @@ class Model(ABC):
         return float(1 / np.exp(scores - scores[0]).sum())
 
     def rank(self, window: Window) -> Ranking:
-        """Ties go to the candidate that starts first."""
         features = self.features(window)
-        scores = self.score(window, features) if len(features) else np.empty(0)
+        return self.ranked(window, features, self.score(window, features) if len(features) else np.empty(0))
+
+    def ranked(self, window: Window, features: Array, scores: Array) -> Ranking:
+        """Ties go to the candidate that starts first."""
         order = np.argsort(-scores, kind="stable")
         confidence = self.confidence(scores[order]) if len(order) else None
         spans = [window.candidates[k] for k in order]
         return Ranking(spans, scores[order], features[order], self.feature_names, confidence)
+
+    def leaders(self, window: Window, scores: Array) -> list[int]:
+        """The winner's and the runner-up's places among the candidates."""
+        return np.argsort(-scores, kind="stable")[:2].tolist()
 
     def explain(self, window: Window) -> list[tuple[str, float]]:
         """What the winner's score would lose with each of the runner-up's feature values, most telling first."""
@@ -57,7 +63,7 @@ class Model(ABC):
         if len(features) < 2:
             return []
         scores = self.score(window, features)
-        winner, runner_up = np.argsort(-scores, kind="stable")[:2]
+        winner, runner_up = self.leaders(window, scores)
         gains = {}
         for f in np.flatnonzero(features[winner] != features[runner_up]):
             changed = features.copy()

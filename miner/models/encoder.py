@@ -1,100 +1,116 @@
-"""A fine-tuned text encoder, in ONNX, that scores spans near a sluice from their words alone."""
+"""A fine-tuned text encoder, in ONNX, that judges a WH-word and marks its antecedent from the words alone."""
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, Self
 
 import numpy as np
+import pyarrow as pa
 
-from miner.antecedents.window import Window
+from miner.antecedents.window import Span, Window
 from miner.jit import Array
-from miner.parsing.base import straighten
-from miner.syntax.spelling import plain
+from miner.models.view import View, splitter
 
-MOST_PIECES = 256
-_SHORT = 12  # tokens; a sentence this short is often passed over for the one before it
-_MOST_AFTER = 60  # tokens after the remnant
-
-
-class _Word(NamedTuple):
-    text: str
-    sentence: int
-    token: int = -1  # for a mark of ours
+_OUTPUTS = ["sluice", "none", "spans", "gaps", "correlates"]
+_SURE_GAP = 5.0  # summed log odds
+_UNLIKELY = -12.0  # the least log chance that the encoder gives, so that it has no veto
 
 
-class View(NamedTuple):
-    """What the encoder sees of a window: the sluice's sentence and one or two before it."""
+def unpacked(content: bytes) -> bytes:
+    return pa.input_stream(pa.py_buffer(content), "zstd").read()
 
-    pieces: list[int]
-    types: list[int]  # 1 in the sluice's sentence
-    places: dict[tuple[int, int], int]  # (sentence, token) to its first piece
 
-    def span(self, window: Window, sentence: int, start: int, end: int) -> tuple[int, int] | None:
-        """The pieces of a candidate's first and last word, if it is in view."""
-        if (sentence, start) not in self.places:
+def onnx_runtime(graph: bytes, vocabulary: bytes) -> tuple[Any, Any]:
+    """A session on one thread, and a tokenizer."""
+    import onnxruntime
+    import tokenizers
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.log_severity_level = 3
+    session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+    tokenizer = tokenizers.Tokenizer.from_str(vocabulary.decode())
+    # From tokenizers 1.0 on, only a compiled one encodes. transformers, which training needs, installs an older.
+    return session, tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """The encoder's log odds for one window. Those of tokens are in the order of `view.tokens`."""
+
+    view: View
+    sluice: float
+    none: float
+    spans: Array  # [first token, last token]
+    gaps: Array
+    correlates: Array
+
+    def favourites(self, count: int) -> list[Span]:
+        scores = np.where(self.view.allowed, self.spans, -np.inf).ravel()
+        best = np.argsort(-scores, kind="stable")[: min(count, self.view.allowed.sum())]
+        return [self._span(*divmod(int(k), len(self.spans))) for k in best]
+
+    def log_chances(self, spans: list[Span]) -> Array:
+        """Of no antecedent, and then of each span; NaN for one that is out of view."""
+        total = np.logaddexp.reduce([self.none, *self.spans[self.view.allowed]])
+        seen = [self._seen(span) for span in spans]
+        scores = [self.none, *(self.spans[own.start, own.stop - 1] if own else np.nan for own in seen)]
+        return np.maximum(np.array(scores) - total, _UNLIKELY)
+
+    def correlate_odds(self, spans: list[Span]) -> Array:
+        """For each span; 0 for one that is out of view."""
+        return np.array([self.correlates[own].sum() if (own := self._seen(span)) else 0.0 for span in spans])
+
+    def gaps_in(self, span: Span) -> list[tuple[int, int]] | None:
+        """At most one, since tokens judged one by one leave scraps. None if the span is out of view."""
+        if not (own := self._seen(span)):
             return None
-        words = window.sentences[sentence].word_places(start, end) or [start]
-        last = self.places.get((sentence, words[-1]))
-        return None if last is None else (self.places[sentence, words[0]], last)
+        running = np.r_[0, np.cumsum(self.gaps[own])]
+        odds = np.triu(running[None] - running[:, None])
+        start, end = divmod(int(odds.argmax()), len(odds))
+        return [(span.start + start, span.start + end)] if odds[start, end] > _SURE_GAP else []
 
+    def _seen(self, span: Span) -> slice | None:
+        offset = int(self._starts[span.sentence] - self.view.tokens[0])
+        start, end = offset + span.start, offset + span.end
+        return slice(start, end) if start >= 0 and end <= len(self.view.tokens) else None
 
-def view_of(window: Window, tokenizer: Any) -> View:
-    """A [MASK] stands for the missing clause. If there is too much text, its beginning goes."""
-    at, _, end = window.remnant
-    back = 2 if at and len(window.sentences[at - 1]) < _SHORT else 1
-    words: list[_Word] = []
-    for n in range(max(at - back, 0), at + 1):
-        own = [_Word(straighten(plain(text)), n, i) for i, text in enumerate(window.sentences[n].words())]
-        if n == at:
-            own = [*own[:end], _Word("[MASK]", n), *own[end : end + _MOST_AFTER]]
-        words += [*own, _Word("[SEP]", n)]
-    pieces = [(piece, word) for word in words for piece in _pieces(word.text, tokenizer)]
-    view = View([tokenizer.token_to_id("[CLS]")], [0], {})
-    for piece, word in pieces[1 - MOST_PIECES :]:
-        view.places.setdefault((word.sentence, word.token), len(view.pieces))
-        view.pieces.append(piece)
-        view.types.append(1 if word.sentence == at else 0)
-    return view
+    def _span(self, first: int, last: int) -> Span:
+        n = int(np.searchsorted(self._starts, self.view.tokens[first], side="right")) - 1
+        start, end = (self.view.tokens[[first, last]] - self._starts[n]).tolist()
+        return Span(n, start, end + 1)
 
-
-def _pieces(word: str, tokenizer: Any) -> list[int]:
-    """At least one, and at most four."""
-    return tokenizer.encode(word, add_special_tokens=False).ids[:4] or [0]
+    @cached_property
+    def _starts(self) -> Array:
+        return self.view.window.flat.starts
 
 
 @dataclass(frozen=True, eq=False)
 class Encoder:
-    graph: bytes  # ONNX: pieces, types and spans in; a score for each span out
+    """Both parts stay compressed until they are used."""
+
+    graph: bytes  # ONNX
     vocabulary: bytes  # a `tokenizers` file
+
+    @classmethod
+    def of(cls, graph: bytes, vocabulary: bytes) -> "Encoder":
+        return cls(*(pa.compress(part, "zstd", asbytes=True) for part in (graph, vocabulary)))
 
     @cached_property
     def _runtime(self) -> tuple[Any, Any]:
-        import onnxruntime
-        import tokenizers
+        session, tokenizer = onnx_runtime(unpacked(self.graph), unpacked(self.vocabulary))
+        return session, splitter(tokenizer)
 
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.log_severity_level = 3
-        session = onnxruntime.InferenceSession(self.graph, options, providers=["CPUExecutionProvider"])
-        tokenizer = tokenizers.Tokenizer.from_str(self.vocabulary.decode())
-        # From tokenizers 1.0 on, only a compiled one encodes. transformers, which training needs, installs an older.
-        return session, tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
-
-    def score(self, window: Window) -> Array:
-        """For each candidate; NaN for those out of view."""
-        session, tokenizer = self._runtime
-        view = view_of(window, tokenizer)
-        spans = [view.span(window, *candidate) for candidate in window.candidates]
-        scores = np.full(len(spans), np.nan)
-        if seen := [span for span in spans if span]:
-            inputs = {"pieces": [view.pieces], "types": [view.types], "spans": [(0, *span) for span in seen]}
-            found = session.run(None, {name: np.array(values, np.int64) for name, values in inputs.items()})[0]
-            scores[[span is not None for span in spans]] = found
-        return scores
+    def read(self, window: Window) -> Reading:
+        session, split = self._runtime
+        view = View.of(window, split)
+        inputs = {"pieces": [view.pieces], "marks": [view.mark], "firsts": [view.firsts]}
+        outputs = session.run(_OUTPUTS, {name: np.array(values, np.int64) for name, values in inputs.items()})
+        return Reading(view, *(output[0] for output in outputs))
 
     def arrays(self) -> dict[str, Array]:
         return {name: np.frombuffer(getattr(self, name), np.uint8) for name in ("graph", "vocabulary")}
 
     @classmethod
-    def of_arrays(cls, arrays: dict[str, Array]) -> "Encoder":
+    def of_arrays(cls, arrays: dict[str, Array]) -> Self:
         return cls(arrays["graph"].tobytes(), arrays["vocabulary"].tobytes())

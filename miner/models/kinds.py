@@ -18,6 +18,7 @@ class Kind(NamedTuple):
 
 
 _LINEAR, _BASELINE = "miner.models.linear:Linear", "miner.training.linear:train_baseline"
+_MARKING = "miner.models.marking:Marking", "miner.training.marking:train_marking"
 _TAGGER = Kind("miner.taggers.tagger:Tagger", "miner.taggers.training:train_tagger", extra="neural")
 KINDS = {
     "random": Kind("miner.models.baselines:Random", _BASELINE),
@@ -25,10 +26,8 @@ KINDS = {
     "clstbef": Kind(_LINEAR, _BASELINE),
     "maxent": Kind(_LINEAR, "miner.training.linear:train_maxent", "maxent.json", has_groups=True),
     "hillclimb": Kind(_LINEAR, "miner.training.linear:train_hillclimb", "hillclimb.json", has_groups=True),
-    "fast": Kind("miner.models.boosted:Boosted", "miner.training.boosting:train_boosted", "fast.json"),
-    "best": Kind(
-        "miner.models.ensemble:Ensemble", "miner.training.encoder:train_ensemble", "best.safetensors", "neural"
-    ),
+    "fast": Kind(*_MARKING, "fast.json"),
+    "best": Kind(*_MARKING, "best.safetensors"),
     "lstm": _TAGGER,
     "cascade": _TAGGER,
     "stack": _TAGGER,

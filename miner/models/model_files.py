@@ -3,7 +3,7 @@
 import json
 from functools import cache
 from importlib import resources
-from typing import Any
+from typing import Any, cast
 
 import msgspec
 import pyarrow as pa
@@ -17,9 +17,11 @@ from miner.models import container
 from miner.models.base import Model
 from miner.models.baselines import BASELINES, baseline
 from miner.models.kinds import KINDS
+from miner.models.marker import Marker
+from miner.models.marking import Marking
 
-FORMAT_VERSION = 1
-DEFAULT = "fast"
+FORMAT_VERSION = 2
+DEFAULT = "best"
 TRAINED = {name: kind.bundled for name, kind in KINDS.items() if kind.bundled}
 BUNDLED = (*BASELINES, *TRAINED)
 _FOLDER = resources.files("miner") / "bundled"
@@ -36,6 +38,20 @@ class _Header(msgspec.Struct):
 @cache
 def default_pmi() -> PmiTable:
     return PmiTable(pq.ParquetFile(pa.BufferReader((_FOLDER / "pmi.parquet").read_bytes())).read())
+
+
+@cache
+def bundled(name: str) -> Model:
+    return load(name)
+
+
+def bundled_marker(name: str = "fast") -> Marker:
+    return cast(Marking, bundled(name)).marker
+
+
+def marker_of(model: Model) -> Marker:
+    """A model that only ranks clauses borrows `fast`'s."""
+    return model.marker if isinstance(model, Marking) else bundled_marker()
 
 
 def load(name: str) -> Model:
@@ -69,6 +85,7 @@ def loads(content: bytes, name: str) -> Model:
 def dumps(model: Model) -> bytes:
     header = _Header(FORMAT_VERSION, model.kind, model.feature_names, model.parameters(), model.pmi.counts())
     lines = ",\n".join(
-        f"{json.dumps(key)}: {json.dumps(value)}" for key, value in msgspec.structs.asdict(header).items()
+        f"{json.dumps(key)}: {json.dumps(value, separators=(',', ':'))}"
+        for key, value in msgspec.structs.asdict(header).items()
     )
     return container.pack(f"{{\n{lines}\n}}\n", model.arrays())

@@ -5,9 +5,9 @@ import pyarrow as pa
 from miner.errors import MinerError
 from miner.io.locations import Location
 from miner.labels.brat import token_places
-from miner.reports.selection import context_of
+from miner.reports.selection import antecedent_spans, context_of
 
-_ENTITIES = {"Sluice": "remnant", "Antecedent": "antecedent", "Correlate": "correlate"}
+_ENTITIES = "Sluice", "Antecedent", "Correlate"
 _CONFIGURATION = (
     "[entities]\n"
     + "\n".join(_ENTITIES)
@@ -26,11 +26,13 @@ def write_brat(sluices: pa.Table, folder: Location) -> None:
     for row, month in zip(sluices.to_pylist(), months, strict=True):
         sentences, first = context_of(row)
         text, places, annotations = "\n".join(sentences) + "\n", token_places(sentences), []
-        for number, (entity, column) in enumerate(_ENTITIES.items(), 1):
-            if row[column] is not None:
-                own = places[row["sentence" if entity == "Sluice" else "antecedent_sentence"] - first]
-                (start, _), (_, end) = own[row[f"{column}_start"]], own[row[f"{column}_end"] - 1]
-                annotations.append(f"T{number}\t{entity} {start} {end}\t{text[start:end]}\n")
+        correlate = [(row["antecedent_sentence"], row["correlate_start"], row["correlate_end"])]
+        spans = [(row["sentence"], row["remnant_start"], row["remnant_end"])], antecedent_spans(row), correlate
+        for number, (entity, pieces) in enumerate(zip(_ENTITIES, spans, strict=True), 1):
+            found = [(places[n - first][a][0], places[n - first][b - 1][1]) for n, a, b in pieces if a is not None]
+            if found:
+                offsets, words = ";".join(f"{a} {b}" for a, b in found), " ".join(text[a:b] for a, b in found)
+                annotations.append(f"T{number}\t{entity} {offsets}\t{words}\n")
         annotations.append(f"A1\tMonth T1 {month}\n")
         annotations.append(f"#1\tAnnotatorNotes T1\t{row['date'] or _UNDATED} {' '.join(row['doc_id'].split())}\n")
         (folder / f"{row['sluice_id']}.txt").write(text.encode())

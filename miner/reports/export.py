@@ -19,6 +19,8 @@ _NOT_READ_AS_TEXT = re.compile(
 
 
 def _cell(value: Any) -> Any:
+    if isinstance(value, list):
+        return json.dumps(value)
     return f"'{value}" if isinstance(value, str) and _NOT_READ_AS_TEXT.match(value) else value
 
 

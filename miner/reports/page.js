@@ -27,10 +27,11 @@ function chart(title, rows, digits, longest = rows.reduce((most, [, value]) => M
 
 function marked(hit, first, last) {
   const line = element("div", "");
+  const spans = { remnant: [hit.remnant], correlate: [hit.correlate], antecedent: hit.antecedent };
   for (let n = first; n <= last; n++) {
     const inside = (span, i) => span && span[0] === n && span[1] <= i && i < span[2];
     hit.sentences[n].split(" ").forEach((word, i) => {
-      const role = ["remnant", "correlate", "antecedent"].find((name) => inside(hit[name], i));
+      const role = Object.keys(spans).find((name) => spans[name].some((span) => inside(span, i)));
       if (role && line.lastChild?.className === role) line.lastChild.append(` ${word}`);
       else line.append(" ", role ? element("span", role, word) : word);
     });
@@ -39,10 +40,12 @@ function marked(hit, first, last) {
 }
 
 function row(hit) {
-  const ends = [hit.remnant[0], (hit.antecedent ?? hit.remnant)[0]];
+  const ends = [hit.remnant[0], (hit.antecedent[0] ?? hit.remnant)[0]];
   const text = marked(hit, Math.min(...ends), Math.max(...ends));
+  text.append(element("div", "words", hit.words ?? "no antecedent in the text"));
   if (hit.question) text.append(element("div", "question", hit.question));
-  const facts = `${hit.wh_type} · ${hit.governor ?? "root"} · ${hit.confidence?.toFixed(2) ?? "no antecedent"}\n${hit.doc_id}`;
+  const facts = `${hit.wh_type} · ${hit.governor ?? "root"} · ${hit.confidence?.toFixed(2) ?? "no antecedent"}` +
+    `${hit.probability === null ? "" : `\nprobability ${hit.probability.toFixed(2)}`}\n${hit.doc_id}`;
   const details = element("details", "", element("summary", "", text, element("div", "facts", facts)));
   details.addEventListener("toggle", () => {
     const ranked = hit.candidates.map(([score, n, start, end]) =>

@@ -12,7 +12,7 @@ from miner.antecedents.pmi import with_npmi
 from miner.io import tables
 from miner.io.locations import Location
 from miner.io.run_record import is_complete
-from miner.reports.selection import Selection, context_of, read_sluices
+from miner.reports.selection import Selection, antecedent_spans, context_of, read_sluices
 
 MOST_HITS = 20_000
 MOST_CANDIDATES = 8
@@ -20,9 +20,9 @@ _FEWEST_FOR_A_TIE = 3  # occurrences; PMI overrates rarer pairs
 _FACETS = ("wh_type", "governor", "kind", "source", "year", "confidence", "doc_id", "question")
 
 
-def page(folder: Location, most_hits: int) -> str:
+def page(folder: Location, most_hits: int, min_probability: float | None = None) -> str:
     """Charts count every sluice; the concordance holds a random sample if there are too many."""
-    sluices = read_sluices(folder)
+    sluices = Selection(min_probability=min_probability).of(read_sluices(folder))
     shown = Selection(sample=most_hits).of(sluices)
     words = _words(folder)
     candidates = _candidates(folder, shown["sluice_id"])
@@ -77,9 +77,11 @@ def _hit(row: dict[str, Any], candidates: list[Any]) -> dict[str, Any]:
     """Spans are [sentence of the context, start, end]."""
     sentences, first = context_of(row)
     hit = {name: row[name] for name in _FACETS} | {"sentences": sentences}
-    for name in ("remnant", "antecedent", "correlate"):
+    for name in ("remnant", "correlate"):
         sentence = row["sentence" if name == "remnant" else "antecedent_sentence"]
         hit[name] = None if row[name] is None else [sentence - first, row[f"{name}_start"], row[f"{name}_end"]]
+    hit["antecedent"] = [[n - first, start, end] for n, start, end in antecedent_spans(row)]
+    hit["words"], hit["probability"] = row.get("antecedent_text", row["antecedent"]), row.get("probability")
     return hit | {"candidates": [[score, n - first, start, end] for _, score, n, start, end in sorted(candidates)]}
 
 

@@ -33,6 +33,7 @@ class Selection:
     kind: tuple[str, ...] = ()
     source: tuple[str, ...] = ()
     year: tuple[int, ...] = ()
+    min_probability: float | None = None
     min_confidence: float | None = None
     max_confidence: float | None = None
     search: str | None = None
@@ -47,6 +48,10 @@ class Selection:
             if wanted := getattr(self, name):
                 column = pc.field(name) if name == "year" else pc.utf8_lower(pc.field(name))
                 sluices = sluices.filter(column.isin(wanted))
+        if self.min_probability is not None:
+            if "probability" not in sluices.column_names:
+                raise MinerError("These tables have no `probability`: run `resolve --force` again, or leave it out.")
+            sluices = sluices.filter(pc.field("probability") >= self.min_probability)
         confidence = pc.coalesce(pc.field("confidence"), 0.0)
         if self.min_confidence is not None:
             sluices = sluices.filter(confidence >= self.min_confidence)
@@ -79,3 +84,10 @@ def context_of(row: dict[str, Any]) -> tuple[list[str], int]:
     before = row["context_before"].split("\n") if row["context_before"] else []
     after = row["context_after"].split("\n") if row["context_after"] else []
     return [*before, row["sentence_text"], *after], row["sentence"] - len(before)
+
+
+def antecedent_spans(row: dict[str, Any]) -> list[tuple[int, int, int]]:
+    """The sentence, start and end of each piece; in a table without pieces, of the clause."""
+    clause = {name: row[f"antecedent_{name}"] for name in ("sentence", "start", "end")}
+    pieces = row.get("antecedent_pieces", [] if row["antecedent"] is None else [clause])
+    return [(piece["sentence"], piece["start"], piece["end"]) for piece in pieces]

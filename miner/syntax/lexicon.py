@@ -1,10 +1,14 @@
 """The word lists behind the rules. They hold word forms, so that they work before a sentence is tagged."""
 
+import re
+
 from miner.syntax.codes import words
 from miner.syntax.verbs import inflected
 
 WH_FORMS = "why how what which who whom whose when where"
 WH_WORDS = words(WH_FORMS)
+# In lower-case text, with the endings that tokenizers split off even without an apostrophe
+WH_WORD = re.compile(rf"(?<![a-z])(?:{WH_FORMS.replace(' ', '|')})(?=(?:s|d|ll|re|ve)?(?![a-z]))")
 
 # Predicates that embed a question. The strong ones can hardly do anything else with a WH-phrase.
 _STRONG_VERBS = inflected(
@@ -54,9 +58,15 @@ SUBORDINATORS = words(
 )
 PIED_PIPED = words(
     "by for with to from at in on of about under against into over since until through after before between among "
-    "toward towards like upon around during within without via"
+    "toward towards like upon around during within without via onto off behind beyond across"
 )
 PRECISION = words("just exactly precisely specifically roughly approximately")
+# What may follow a WH-word without being its noun or starting its clause
+TAILS = words(
+    "not else so yet now then again though anymore either too exactly precisely specifically particularly really "
+    "offhand right anyway already myself himself herself themselves first later soon next today here ever besides "
+    "up ahead sir please directly better"
+)
 OPENERS = words("and but so or yet then well oh ah okay ok yes yeah no now still hey um uh really anyway sorry")
 VOCATIVES = words("hon honey dear darling sweetie sweetheart babe dude sir madam ma'am mom mum dad")
 INVERTED_VERBS = words("do does did is are was were am 's 'd 're 'm have has had goes")

@@ -15,6 +15,7 @@ from miner.syntax import tag
 from miner.syntax.codes import code, code_at
 from miner.syntax.dependencies import break_cycles, normalize
 from miner.syntax.heads import attach
+from miner.syntax.spelling import plain, written
 from miner.syntax.tokens import AUXILIARY_FORMS, TOKEN, encode, relation
 from miner.syntax.trees import EXTENT, FAULTS, NODE, read_tree, tree_clauses
 
@@ -85,13 +86,23 @@ class Sentence:
     def lemma(self, i: int) -> str:
         """In lower case."""
         token = self.tokens[i]
-        written = self.text[token["word_end"] : token["lemma_end"]].tobytes()
-        return _AUXILIARIES.get(token["lemma"]) or (decode(written) or self.string(i, i + 1)).lower()
+        own = self.text[token["word_end"] : token["lemma_end"]].tobytes()
+        return _AUXILIARIES.get(token["lemma"]) or (decode(own) or self.string(i, i + 1)).lower()
 
     def characters(self, start: int, end: int) -> tuple[int, int] | tuple[None, None]:
         """Where a span lies in the original document, if the input says."""
         first, last = int(self.tokens["begin"][start]), int(self.tokens["end"][end - 1])
         return (first, last) if min(first, last) >= 0 else (None, None)
+
+    def spelled(self, start: int, end: int) -> str:
+        """A span as the source has it or, if that is in tokens, as a writer would."""
+        spaces = self.tokens["begin"][1:] > self.tokens["end"][:-1]
+        if self.tokens["begin"][start] < 0 or spaces.all():
+            return written(self.words(start, end))
+        after = [*spaces[start : end - 1], False]
+        return "".join(
+            plain(word) + " " * int(space) for word, space in zip(self.words(start, end), after, strict=True)
+        )
 
     def word_places(self, start: int, end: int) -> list[int]:
         """The places in a span that are not punctuation."""
@@ -138,6 +149,11 @@ class Sentences:
 
     def __iter__(self) -> Iterator[Sentence]:
         return (self[i] for i in range(len(self)))
+
+
+def untagged(words: Sequence[str]) -> Array:
+    """Tokens for rules that ask only about words and punctuation."""
+    return _encoded(list(map(Word, words)))[0]
 
 
 def _encoded(words: Sequence[Word]) -> tuple[Array, Array]:

@@ -2,19 +2,22 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import islice
 
 import numpy as np
 
 from miner import errors, limits
-from miner.detection.prefilter import may_be_sluice
+from miner.detection.suggest import suggested
 from miner.jit import Array
 from miner.parsing.base import Parser, straighten
 from miner.syntax.batch import Batch
-from miner.syntax.sentences import Sentence, Sentences, Word
+from miner.syntax.sentences import Sentence, Sentences, Word, untagged
 from miner.text.texts import Text
 
 _PARSED_AT_ONCE = 250  # sentences; on its way through the parser, a word takes many times its later memory
+_SUGGESTED_AT_ONCE = 500  # WH-words
 _MOST_CHARACTERS = 25 * limits.TOKENS_TO_PARSE  # tokenizers are slow on very long strings, so those are refused unseen
+_DIVIDER = re.compile(r"-{2,}|—+|(?<=[?!,;])-(?!\d)|[\[\]]")
 _CONTRACTION = re.compile(r"\b(?:[A-Z]+'(?:T|S|RE|VE|LL|D|M)|CANNOT)\b")
 
 
@@ -30,18 +33,16 @@ class TextBatch(Batch):
 
     def with_possible_sluice(self) -> Array:
         found = np.zeros(self.firsts[-1], bool)
-        for text, first in self._each():
-            for n, start, end in text.wh_words():
-                low, high = text.spans[n]
-                if found[first + n]:
-                    continue
-                sides = (
-                    text.text[max(low, start - 80) : start],
-                    text.text[start:end],
-                    text.text[end : min(high, end + 120)],
-                )
-                if may_be_sluice(*(text.tidied(side).lower() for side in sides)):
-                    found[first + n] = True
+        wh_words = ((first + place[0], text, place) for text, first in self._each() for place in text.wh_words())
+        while lot := list(islice(wh_words, _SUGGESTED_AT_ONCE)):
+            words: list[str] = []
+            places = []
+            for _, text, place in lot:
+                before, own = text.around(*place)
+                places.append(len(words) + len(before))
+                words += [*before, *own, "."]
+            numbers = np.array([number for number, _, _ in lot])
+            found[numbers[suggested(untagged(words), np.array(places))]] = True
         return np.flatnonzero(found)
 
     def _each(self) -> Iterator[tuple[Text, int]]:
@@ -75,11 +76,16 @@ class TextBatch(Batch):
         lines = {(text, n): text.tidy(n) for text, n in wanted if text.spans.length(n) <= _MOST_CHARACTERS}
         tokens = self.parser().tokenize([_for_tokenizer(line) for line, _ in lines.values()])
         return {
-            key: [Word(line[start:end], begin=places[start], end=places[end]) for start, end in spans]
+            key: [Word(line[a:b], begin=places[a], end=places[b]) for a, b in sorted(spans + _dividers(line))]
             for (key, (line, places)), spans in zip(lines.items(), tokens, strict=True)
         }
 
 
 def _for_tokenizer(line: str) -> str:
-    """As long as before. Tokenizers divide "don't", but not "DON'T"."""
+    """As long as before. Tokenizers divide "don't", but not "DON'T" or "Why?--I"."""
+    line = _DIVIDER.sub(lambda mark: " " * len(mark[0]), line)
     return _CONTRACTION.sub(lambda word: word[0].lower(), straighten(line))
+
+
+def _dividers(line: str) -> list[tuple[int, int]]:
+    return [mark.span() for mark in _DIVIDER.finditer(line)]

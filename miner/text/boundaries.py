@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
 
-ABBREVIATIONS = frozenset(
-    "mr mrs ms dr prof st mt ft rev gen col lt sgt capt cmdr adm gov sen rep pres hon jr sr vs v messrs "
-    "jan feb aug sept oct nov dec fig vol approx cf".split()
-)
-_MAY_END_SENTENCE = frozenset("inc corp co ltd bros etc calif fla mass".split())
+_BEFORE_NAMES = frozenset("mr mrs ms dr mt lt sgt capt cmdr messrs vs v approx cf".split())
+_TITLES_OR_NOUNS = frozenset("prof rev gen col adm gov sen rep pres hon".split())  # "Rep. Lind", "a sales rep."
+_SHORTENED = frozenset("st ft jr sr jan feb aug sept oct nov dec fig vol".split())
+ABBREVIATIONS = _BEFORE_NAMES | _TITLES_OR_NOUNS | _SHORTENED
+_MAY_END_SENTENCE = _SHORTENED | frozenset("inc corp co ltd bros etc calif fla mass".split())
 _SURE_STARTERS = frozenset("he she it they we i but why there nobody".split())  # even where case tells nothing
 _STARTERS = _SURE_STARTERS | frozenset("the a an how what who when where this that in".split())
 CLOSERS = "\"'”’»)\\]*_"
@@ -72,7 +72,9 @@ def _ends_sentence(text: str, match: re.Match[str], cased: bool) -> bool:
     if mark != "." or text.endswith(". ", 0, at):  # an ellipsis
         return starter
     before = word_before(text, at)
-    if before in ABBREVIATIONS or (before == "no" and following.isdigit()):
+    if before in _TITLES_OR_NOUNS:
+        return starter and text[at - len(before)].islower()
+    if before in _BEFORE_NAMES or (before == "no" and following.isdigit()):
         return False
     is_initial = (len(before) == 1 and before.isalpha()) or re.search(r"\.[a-z]$", before)  # "J.", "U.S."
     if is_initial or before in _MAY_END_SENTENCE:

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-from miner.detection.prefilter import WH_WORD
 from miner.syntax.documents import Document
+from miner.syntax.lexicon import WH_WORD
+from miner.syntax.spelling import rough_tokens
 from miner.text.boundaries import Spans, line_spans, sentence_spans
 from miner.text.wrapping import unwrapped
 
@@ -69,6 +70,12 @@ class Text:
         lower = self.text.encode("ascii", "replace").translate(_ASCII_LOWER).decode()
         for match in WH_WORD.finditer(lower):
             yield bisect_right(self.spans.starts, match.start()) - 1, *match.span()
+
+    def around(self, sentence: int, start: int, end: int) -> tuple[list[str], list[str]]:
+        """Rough tokens before a word, and from it on, as far as the suggester looks."""
+        low, high = self.spans[sentence]
+        before, after = self.text[max(low, start - 70) : start], self.text[end : min(high, end + 90)]
+        return rough_tokens(self.tidied(before)), [self.text[start:end], *rough_tokens(self.tidied(after))]
 
     def tidy(self, sentence: int) -> tuple[str, list[int]]:
         """A sentence with single spaces, plain quotes and no entities; and each character's place in the original."""

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from miner.antecedents.features.categories import is_categorical
 from miner.antecedents.features.matrix import FEATURES, feature_matrix
 from miner.extras import require
 from miner.jit import Array
 from miner.labels.examples import Example
 from miner.labels.folds import assign_folds
 from miner.models.boosted import Boosted, log_odds
+from miner.syntax.categories import is_categorical
 from miner.training.matrix import Matrix, solvable
 from miner.training.recipe import Recipe
 
@@ -65,8 +65,9 @@ def record_weights(examples: Sequence[Example]) -> Array:
     return np.where([example.window.given for example in examples], 2 * weights, weights)
 
 
-def fit_booster(matrix: Matrix, weights: Array, seed: int) -> Any:
-    lightgbm = require("lightgbm", "train")
+def fit_booster(
+    matrix: Matrix, weights: Array, seed: int, names: tuple[str, ...] = FEATURES, rounds: int = ROUNDS, **changes: Any
+) -> Any:
     correct = np.where(matrix.correct, 1.0, 0.0)
     wanted, weights = correct / matrix.spread(matrix.totals(correct)), matrix.spread(weights)
 
@@ -74,18 +75,24 @@ def fit_booster(matrix: Matrix, weights: Array, seed: int) -> Any:
         chances = matrix.softmax(scores)
         return weights * (chances - wanted), weights * chances * (1 - chances) + 1e-6
 
-    options = PARAMETERS | {"objective": objective, "seed": seed, "feature_pre_filter": False}
-    categorical = [column for column, name in enumerate(FEATURES) if is_categorical(name)]
-    data = lightgbm.Dataset(matrix.features, wanted, categorical_feature=categorical)
-    return lightgbm.train(options, data, ROUNDS)
+    return boosted(matrix.features, wanted, names, rounds, objective=objective, seed=seed, **changes)
+
+
+def boosted(features: Array, wanted: Array, names: tuple[str, ...], rounds: int, **changes: Any) -> Any:
+    lightgbm = require("lightgbm", "train")
+    categorical = [column for column, name in enumerate(names) if is_categorical(name)]
+    data = lightgbm.Dataset(features, wanted, feature_name=list(names), categorical_feature=categorical)
+    return lightgbm.train(PARAMETERS | {"feature_pre_filter": False} | changes, data, rounds)
 
 
 def dumped(booster: Any) -> list[Any]:
+    names = booster.feature_name()
+
     def plain(node: dict[str, Any]) -> Any:
         if "leaf_value" in node:
-            return round(node["leaf_value"], 6)
+            return round(node["leaf_value"], 5)
         test = node["threshold"]
-        test = list(map(int, str(test).split("||"))) if node["decision_type"] == "==" else test
-        return [FEATURES[node["split_feature"]], test, plain(node["left_child"]), plain(node["right_child"])]
+        test = list(map(int, str(test).split("||"))) if node["decision_type"] == "==" else round(test, 6)
+        return [names[node["split_feature"]], test, plain(node["left_child"]), plain(node["right_child"])]
 
     return [plain(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]]

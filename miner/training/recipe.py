@@ -7,6 +7,7 @@ from miner.antecedents.features.matrix import GROUPS
 from miner.antecedents.pmi import PmiTable
 from miner.io.locations import Location
 from miner.labels.examples import Example
+from miner.labels.marked import RunningText
 from miner.models import model_files
 from miner.models.base import Model
 from miner.models.kinds import KINDS
@@ -24,6 +25,8 @@ class Recipe:
     auxiliary: tuple[str, ...] = ()
     vectors: str | None = None
     checkpoint: Location | None = None
+    # For the marker of `fast` and `best`
+    running: RunningText | None = None
 
 
 def train(recipe: Recipe, examples: Sequence[Example]) -> Model:

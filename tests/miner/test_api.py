@@ -40,6 +40,7 @@ def test_wrong_calls():
         ("model", "x", "no model 'x'"),
         ("parser", "x", "no parser 'x'"),
         ("radius", -1, "negative"),
+        ("min_probability", 50, "from 0 to 1"),
     ]:
         with pytest.raises(miner.MinerError, match=message):
             miner.resolve("Why?", **{name: value})
@@ -55,9 +56,10 @@ def test_show(cli):
     assert output.splitlines() == [
         "Parser: spacy",
         "[why] in: Nobody knows why .",
-        '  reason sluice, embedded under "know", negated',
+        '  reason sluice, embedded under "know", negated; probability 1.00',
         "  1.  -1.00  The pump broke",
         "  2. -20.00  Nobody knows why",
+        "  Antecedent: The pump broke",
         "  Question: why the pump broke",
         "  Confidence 1.00. Against the runner-up: follows +10.00, contains_sluice +10.00, distance -1.00.",
     ]

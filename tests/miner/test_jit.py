@@ -41,14 +41,14 @@ def python(script, *arguments, **variables):
 def test_numba_keeps_kernels_where_our_locator_says(tmp_path):
     script = """
 from numba.core import event
-from miner.antecedents.features.categories import bit_number
+from miner.syntax.categories import bit_number
 with event.install_recorder("numba:compile") as compiling:
     print([bit_number(8), len(compiling.buffer)])
 """
     first, second = (python(script, NUMBA_CACHE_DIR=str(tmp_path)) for _ in range(2))
     assert (first, second) == ([3, 2], [3, 0])  # a compilation has a start and an end
     (index,) = tmp_path.glob("sluice-miner/numba-*/*/*.nbi")
-    assert index.parent.name == jit._fingerprint("miner.antecedents.features.categories") + "-checked"
+    assert index.parent.name == jit._fingerprint("miner.syntax.categories") + "-checked"
 
 
 def test_a_plain_kernel_counts_no_references(monkeypatch):

@@ -2,10 +2,10 @@
 
 from miner.antecedents.clauses import is_report, opens_with_complementizer
 from miner.antecedents.correlates import find_correlate
-from miner.antecedents.features.categories import bit_number, final_kind, kind_of
 from miner.antecedents.features.scene import Scene
 from miner.jit import Array, Fields, kernel
 from miner.syntax import rel, tag
+from miner.syntax.categories import bit_number, final_kind, kind_of
 from miner.syntax.lexicon import BELIEVING, NEGATION, REPORTING, WH_WORDS
 from miner.syntax.tokens import child, count_tagged, count_words, says, seek, skip, tagged
 

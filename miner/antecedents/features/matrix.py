@@ -1,10 +1,6 @@
 """All the features, and their values for a window's candidates."""
 
-import inspect
-import re
-from collections import Counter
-from functools import cache
-from types import ModuleType
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -22,60 +18,65 @@ from miner.antecedents.features import (
 from miner.antecedents.features.scene import CLAUSE, Scene, host_of, locate
 from miner.antecedents.pmi import PmiTable
 from miner.antecedents.site import Site
-from miner.antecedents.window import Window
-from miner.jit import Array, allocating_kernel, item_type
-
-
-def _names(*groups: ModuleType) -> tuple[str, ...]:
-    """From the groups' own lines `row.NAME = ...` and `row.NAME += ...`, so that there is no list to keep in step."""
-    return tuple(name for group in groups for name in re.findall(r"(?m)^ +row\.(\w+) \+?= ", inspect.getsource(group)))
-
+from miner.antecedents.window import Span, Window
+from miner.forest import as_matrix, feature_names, row_type
+from miner.jit import Array, allocating_kernel
 
 # The linear models' features, under the letters that --without takes
 GROUPS = {
-    "D": _names(distance),
-    "C": _names(containment),
-    "S": _names(discourse),
-    "N": _names(content),
-    "R": _names(correlate),
-    "W": _names(wide_window),
+    "D": feature_names(distance),
+    "C": feature_names(containment),
+    "S": feature_names(discourse),
+    "N": feature_names(content),
+    "R": feature_names(correlate),
+    "W": feature_names(wide_window),
 }
 LINEAR_FEATURES = tuple(name for names in GROUPS.values() for name in names)
-FEATURES = LINEAR_FEATURES + _names(sluice, place, form)
-_ROW = item_type(**dict.fromkeys(FEATURES, np.float64))
-if _repeated := [name for name, count in Counter(FEATURES).items() if count > 1]:
-    raise NameError(f"The feature {_repeated[0]!r} is assigned on two lines: a new one needs a name of its own.")
+FEATURES = LINEAR_FEATURES + feature_names(sluice, place, form)
+_ROW = row_type(FEATURES)
 
 
 def feature_matrix(window: Window, pmi: PmiTable, names: tuple[str, ...]) -> Array:
     """float64[candidates, names]"""
-    at = window.remnant.sentence
-    clauses = np.zeros(len(window.candidates), CLAUSE)
-    for number, span in enumerate(window.candidates):
-        clause = clauses[number]
-        clause["number"], clause["sentence"], clause["offset"] = number, span.sentence, span.sentence - at
-        clause["outer_start"], clause["end"] = span.start, span.end
-    rows = np.zeros(len(clauses), _ROW)
-    _describe_all(rows, clauses, window.flat.tokens, window.flat.starts, at, window.site, *pmi.arrays)
-    return rows.view(np.float64).reshape(len(rows), len(FEATURES)).take(_columns(names), axis=1)
+    return as_matrix(feature_rows(window, pmi, window.candidates, range(len(window.candidates))), names)
 
 
-@cache
-def _columns(names: tuple[str, ...]) -> list[int]:
-    return list(map(FEATURES.index, names))
+def feature_rows(window: Window, pmi: PmiTable, spans: Sequence[Span], numbers: Sequence[int]) -> Array:
+    """For any spans, each of which stands among the candidates where the one with its number does."""
+    rows, at = np.zeros(len(spans), _ROW), window.remnant.sentence
+    described = _as_clauses(spans, numbers, at)
+    clauses = _as_clauses(window.candidates, range(len(window.candidates)), at)
+    _describe_all(rows, described, clauses, window.flat.tokens, window.flat.starts, at, window.site, *pmi.arrays)
+    return rows
+
+
+def _as_clauses(spans: Sequence[Span], numbers: Sequence[int], at: int) -> Array:
+    clauses = np.zeros(len(spans), CLAUSE)
+    clauses["sentence"], clauses["outer_start"], clauses["end"] = np.array(spans, int).reshape(-1, 3).T
+    clauses["number"], clauses["offset"] = numbers, clauses["sentence"] - at
+    return clauses
 
 
 @allocating_kernel
 def _describe_all(
-    rows: Array, clauses: Array, tokens: Array, starts: Array, at: int, site: Site, pmi_keys: Array, npmi: Array
+    rows: Array,
+    described: Array,
+    clauses: Array,
+    tokens: Array,
+    starts: Array,
+    at: int,
+    site: Site,
+    pmi_keys: Array,
+    npmi: Array,
 ) -> None:
     for clause in clauses:
         locate(clause, _sentence(tokens, starts, clause.sentence), site)
     home = _sentence(tokens, starts, at)
     previous, following = _sentence(tokens, starts, at - 1), _sentence(tokens, starts, at + 1)
     scene = Scene(home, previous, following, site, clauses, host_of(home, site, clauses), pmi_keys, npmi)
-    for clause in clauses:
-        row, s = rows[clause.number], _sentence(tokens, starts, clause.sentence)
+    for k, clause in enumerate(described):
+        row, s = rows[k], _sentence(tokens, starts, clause.sentence)
+        locate(clause, s, site)
         distance.describe(row, s, clause, scene)
         containment.describe(row, s, clause, scene)
         discourse.describe(row, s, clause, scene)

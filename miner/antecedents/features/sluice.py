@@ -1,11 +1,11 @@
 """The sluice and its surroundings. These are the same for all candidates: trees use them to weigh the others."""
 
-from miner.antecedents.features.categories import final_kind, kind_of
 from miner.antecedents.features.containment import sluice_in_coord_vp
 from miner.antecedents.features.scene import Scene
 from miner.antecedents.site import is_in_aside, is_negated
 from miner.jit import Array, Fields, kernel
 from miner.syntax import tag
+from miner.syntax.categories import final_kind, kind_of
 from miner.syntax.tokens import count_tagged, count_words, says, skip, tagged
 
 

@@ -1,42 +1,71 @@
+from itertools import groupby
+
 import numpy as np
 import pytest
 
-from miner.antecedents.results import describe
-from miner.antecedents.window import Ranking, Span, Window
-from miner.detection.classify import find_phrases, is_sluice
+from miner.antecedents.question import question
+from miner.antecedents.window import Span, Window
+from miner.detection.classify import find_phrases
 from miner.syntax.sentences import Word
+
+
+def marked(tokens, opening, closing):
+    """The runs of tokens between two marks, which are no tokens themselves."""
+    inside, flags = False, []
+    for token in tokens:
+        inside = token == opening or (inside and token != closing)
+        flags += [] if token in "[]{}" else [inside]
+    runs = [list(run) for flag, run in groupby(range(len(flags)), flags.__getitem__) if flag]
+    return tuple(Span(0, run[0], run[-1] + 1) for run in runs)
 
 
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("The doorbells kept ringing . | Nobody knows why .", "why the doorbells kept ringing"),
-        ("Her new job pays well , but she wo n't say how well .", "how well her new job pays"),
-        ("It will grow , although he did not say when .", "when it will grow"),
-        ("The prize -- he wo n't say how much -- goes to Ohio .", "how much the prize goes to Ohio"),
-        ("Officials said on Monday that fares will rise . | By how much ?", "by how much fares will rise"),
-        ("`` Fares will rise , '' the mayor said . | When ?", "when fares will rise"),
-        ("Fares , he said , will rise . | When ?", "when fares will rise"),
-        ("Somebody returned the painting . | I do n't know who .", "who returned the painting"),
-        ("It will close some shops but did not say how many .", "how many shops it will close"),
-        ("They hired one of the clerks . | I forget which .", "which of the clerks they hired"),
-        ("The council did n't repair it . | Why not ?", "why the council didn't repair it"),
-        ("We could leave . | Why not ?", "why we could not leave"),
-        ("She takes the bus . | I do n't see why not .", "why she does not take the bus"),
-        ("He has a dog . | Why not ?", "why he does not have a dog"),
-        ("She told the police he was lying . | Why ?", "why he was lying"),
-        ("Smith , who said he was ill , resigned . | Why ?", "why Smith, who said he was ill, resigned"),
-        ("Has the train left ? | Why ?", "why the train has left"),
-        ("Never pay cash . | Why ?", "why you should never pay cash"),
-        ("The firm will pay damages . | How much ?", "how much in damages the firm will pay"),
-        ("Fares will rise , said Ada Lind , the mayor . | When ?", "when fares will rise"),
-        ("The pump broke . | How come ?", "why the pump broke"),
-        ("If it rains , we will stay . | Why ?", "why we will stay if it rains"),
+        ("[ The doorbells kept ringing ] . | Nobody knows why .", "why the doorbells kept ringing"),
+        ("[ Her new job pays { well } ] , but she wo n't say how well .", "how well her new job pays"),
+        ("[ The prize ] -- he wo n't say how much -- goes to Ohio .", "how much the prize is"),
+        ("[ Fares ] , he said , [ will rise ] . | When ?", "when fares will rise"),
+        ("[ If it rains , we will stay ] . | Why ?", "why we will stay if it rains"),
+        ("[ The pump broke ] . | How come ?", "why the pump broke"),
+        ("[ It is , uh , broken ] . | Why ?", "why it is broken"),
+        ("[ I seem to , to miss them ] . | Why ?", "why I seem to miss them"),
+        # Correlates
+        ("[ { Somebody } returned the painting ] . | I do n't know who .", "who returned the painting"),
+        ("[ It will close { some shops } ] but did not say how many .", "how many shops it will close"),
+        ("[ They hired { one of the clerks } ] . | I forget which .", "which of the clerks they hired"),
+        ("[ The firm will pay { damages } ] . | How much ?", "how much in damages the firm will pay"),
+        ("[ We met { a bunch of sailors in blue } ] . | How many ?", "how many sailors we met"),
+        ("[ He bought { a car } ] . | What kind ?", "what kind of car he bought"),
+        ("[ { He } 's such a bore ] . | Who ?", "who is such a bore"),
+        # Prepositions
+        ("[ She went through { a door } ] . | Which one ?", "which one she went through"),
+        ("[ She spoke to { someone } ] . | To whom ?", "to whom she spoke"),
+        ("[ She danced with { someone } ] . | Who with ?", "who she danced with"),
+        ("[ I want it ] . | What for ?", "what I want it for"),
+        # Why not
+        ("[ The council did n't repair it ] . | Why not ?", "why the council didn't repair it"),
+        ("[ We could leave ] . | Why not ?", "why we could not leave"),
+        ("[ I 'll take the bus ] . | Why not ?", "why I should not take the bus"),
+        ("[ She takes the bus ] . | I do n't see why not .", "why she does not take the bus"),
+        # Commands and verb phrases
+        ("[ Do n't open it ] . | Why not ?", "why I should not open it"),
+        ("[ Never pay cash ] . | Why ?", "why I should never pay cash"),
+        ("[ Let 's go home ] . | Why ?", "why we should go home"),
+        ("He wants [ to help ] but does n't know how .", "how to help"),
+        ("She got up and [ left the room ] . | Why ?", "why she left the room"),
+        # Questions and their answers
+        ("[ Has the train left ] ? | Why ?", "why the train has left"),
+        ("[ Did she sell it ] ? | Yes . | When ?", "when she sold it"),
+        ("[ Does the old man live here ] ? | No . | Why ?", "why the old man does not live here"),
+        ("[ Who wrote the note ] ? | Ada . | When ?", "when Ada wrote the note"),
+        ("[ What did he lose ] ? | His hat . | Where ?", "where he lost his hat"),
     ],
 )
-def test_with_the_first_sentence_as_the_antecedent(spacy_parser, text, expected):
-    sentences = spacy_parser.parse([list(map(Word, part.split())) for part in text.split("|")])
+def test_with_the_antecedent_in_brackets_and_the_correlate_in_braces(spacy_parser, text, expected):
+    parts = [part.split() for part in text.split("|")]
+    sentences = spacy_parser.parse([[Word(token) for token in part if token not in "[]{}"] for part in parts])
     found = find_phrases(sentences[-1].tokens, np.array([0, len(sentences[-1])]))
-    remnant = Span(len(sentences) - 1, *found[is_sluice(found)][["start", "end"]][0].tolist())
-    ranking = Ranking([Span(0, 0, len(sentences[0]))], np.zeros(1), np.zeros((1, 0)), (), 1.0)
-    assert describe(Window.of(sentences, remnant), 0, ranking).question == expected
+    window = Window.of(sentences, Span(len(sentences) - 1, *found[["start", "end"]][0].tolist()))
+    correlate = marked(parts[0], "{", "}")
+    assert question(window, marked(parts[0], "[", "]"), correlate[0] if correlate else None) == expected

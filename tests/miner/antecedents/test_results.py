@@ -1,16 +1,19 @@
 import pytest
 
-from miner.antecedents.results import describe
+from miner.antecedents.correlates import find_correlate
 from miner.antecedents.window import Span, Window
 from miner.models import model_files
-from tests.helpers import tagged, tree
+from tests.helpers import resolved, tagged, tree
 
 OFFER = "(S (NP (PRP They)) (VP (VBD hired) (NP (NP (CD one)) (PP (IN of) (NP (DT the) (NNS clerks))))) (. .))"
 
 
-def described(text, start, end, before=OFFER):
-    window = Window.of([tree(before), tagged(text)], Span(1, start, end), [Span(0, 0, len(tree(before)) - 1)])
-    return describe(window, 10, model_files.load("clst").rank(window))
+def window_of(text, start, end, before=OFFER):
+    return Window.of([tree(before), tagged(text)], Span(1, start, end), [Span(0, 0, len(tree(before)) - 1)])
+
+
+def described(*arguments):
+    return resolved(window_of(*arguments), model_files.load("clst"))
 
 
 @pytest.mark.parametrize(
@@ -48,7 +51,7 @@ def test_sluice_types(remnant, expected):
 
 def test_correlates():
     sluice = described("I know which one .", 2, 4)
-    assert (sluice.correlate.text, sluice.correlate.sentence) == ("one of the clerks", 10)
+    assert (sluice.correlate.text, sluice.correlate.sentence) == ("one of the clerks", 0)
     assert described("I know why .", 2, 3).correlate is None
     good = "(S (NP (PRP They)) (VP (VBP are) (ADJP (RB very) (JJ good))) (. .))"
     assert described("I know how good/JJ .", 2, 4, good).correlate.text == "very good"
@@ -72,11 +75,12 @@ def test_correlates():
 )
 def test_each_wh_type_has_its_own_correlates(complement, remnant, correlate):
     before = f"(S (NP (PRP They)) (VP (VBD borrowed) {complement}) (. .))"
-    found = described(f"I know {remnant} .", 2, 2 + len(remnant.split()), before).correlate
-    assert (found and found.text) == correlate
+    window = window_of(f"I know {remnant} .", 2, 2 + len(remnant.split()), before)
+    found = find_correlate(tree(before).tokens, *window.candidates[0][1:], window.home.tokens, window.site, False)
+    assert (tree(before).string(*found) or None) == correlate
 
 
 def test_a_sluice_alone_has_no_antecedent():
     window = Window.of([tagged("Why ?")], Span(0, 0, 1))
-    sluice = describe(window, 0, model_files.load(model_files.DEFAULT).rank(window))
+    sluice = resolved(window, model_files.bundled(model_files.DEFAULT))
     assert (sluice.antecedent, sluice.confidence, sluice.kind) == (None, None, "root")

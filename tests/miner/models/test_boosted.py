@@ -4,16 +4,15 @@ import sys
 import numpy as np
 import pytest
 
-from miner.antecedents.features.categories import is_categorical
 from miner.antecedents.features.matrix import FEATURES
-from miner.antecedents.results import describe
 from miner.antecedents.window import Span, Window
 from miner.models import model_files
 from miner.models.boosted import Boosted
+from miner.syntax.categories import is_categorical
 from miner.training import boosting
 from miner.training.matrix import Matrix
 from tests import sample
-from tests.helpers import tagged, tree
+from tests.helpers import resolved, tagged, tree
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -27,7 +26,7 @@ def test_the_kernel_scores_as_lightgbm_does(seed, monkeypatch):
     matrix = Matrix(rows, np.arange(0, 4001, 4), np.eye(4, dtype=bool)[winners].ravel())
     booster = boosting.fit_booster(matrix, np.ones(1000), seed)
     model = Boosted("fast", model_files.default_pmi(), FEATURES, boosting.dumped(booster), (1, 0))
-    assert model._flat[1]["categories"].any()  # some splits are on categories
+    assert model._forest._flat[1]["categories"].any()  # some splits are on categories
     assert model.score(None, rows) == pytest.approx(booster.predict(rows), abs=1e-4)
 
 
@@ -37,7 +36,7 @@ def test_bundled_models_are_not_misled_by_wide_windows(name, padding):
     story, other = ([tree(brackets) for brackets in sample.stories()[n][2]] for n in (0, 2))
     fillers = [other[0], other[2]] * (padding // 2)
     window = Window.of([*fillers, *story[:3], *fillers], Span(padding + 1, 12, 15))
-    sluice = describe(window, 0, model_files.load(name).rank(window))
+    sluice = resolved(window, model_files.bundled(name))
     assert sluice.antecedent.text == "Fares will rise in March"
     assert 0.5 < sluice.confidence < 1
 
@@ -47,8 +46,8 @@ def test_the_encoder_copes_with_long_and_odd_words():
     window = Window.of(
         [long, tagged("It rose , but I do n't know why .")], Span(1, 8, 9), [Span(0, 0, 390), Span(1, 0, 2)]
     )
-    scores = model_files.load("best").encoder.score(window)
-    assert np.isnan(scores).tolist() == [True, False]
+    scores = model_files.bundled_marker("best").encoder.read(window).log_chances(window.candidates)
+    assert np.isnan(scores).tolist() == [False, True, False]  # none; out of view; in view
 
 
 def test_best_needs_no_pytorch():
@@ -62,4 +61,4 @@ def test_best_needs_no_pytorch():
 
 
 def test_bundled_models_fit_their_budget():
-    assert 0 < sum(file.stat().st_size for file in sample.SAMPLE.parent.iterdir()) <= 30e6
+    assert 0 < sum(file.stat().st_size for file in sample.SAMPLE.parent.iterdir()) <= 55e6

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 import torch
 
-from miner.antecedents.results import describe
 from miner.antecedents.window import Span
 from miner.errors import MinerError
 from miner.evaluation.metrics import predict
@@ -14,8 +13,8 @@ from miner.io.inputs import find_inputs
 from miner.io.locations import Location
 from miner.labels.examples import WindowOptions, make_examples
 from miner.labels.records import Record
-from miner.mining import possible_sluices, sluice_windows
 from miner.models import model_files
+from miner.resolving import Resolver
 from miner.syntax.sentences import Sentence, Word
 from miner.taggers import progress
 from miner.taggers.network import ARCHITECTURES, Network
@@ -128,8 +127,8 @@ def test_resolve_with_a_tagger(job, recipe, examples, tmp_path):
     job("resolve", SAMPLE / "xin*", "-o", tmp_path / "out", "--model", tmp_path / "tagger")
     expected = []
     for batch in read_corpus(find_inputs([str(SAMPLE / "xin*")]), ReadOptions()):
-        for _, first, window in sluice_windows(next(possible_sluices(batch)), 2):
-            sluice = describe(window, first, model.rank(window))
+        resolver = Resolver(model)
+        for sluice in map(resolver.sluice, resolver.hits(next(resolver.phrases(batch)))):
             expected.append((sluice.antecedent.text, sluice.confidence))
     found = rows(tmp_path / "out" / "sluices", "antecedent", "confidence")
     assert len(found) == 3 and found == [(text, pytest.approx(chance)) for text, chance in sorted(expected, key=repr)]

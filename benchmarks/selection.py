@@ -1,0 +1,90 @@
+"""What selecting before parsing saves and loses, on Reuters, ABC news and Brown."""
+
+import json
+import random
+import re
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+
+import pyarrow.parquet as pq
+
+from benchmarks.harness import CORES, Measured, run_job
+from miner.extras import conda_client
+from miner.io.decoding import decode
+from miner.syntax.spelling import written
+
+WORDS_PER_PLANTED = 100_000  # about newswire's own rate
+
+
+def fetch(work: Path) -> Path | None:
+    """conda-forge's nltk_data, if there is a conda client."""
+    client = conda_client()
+    if not client:
+        print("\nSkipping `selection`: set NLTK_DATA to a folder with Reuters, ABC and Brown, or install micromamba.")
+        return None
+    subprocess.run([client, "create", "-y", "-q", "-p", work / "nltk", "-c", "conda-forge", "nltk_data"], check=True)
+    return next((work / "nltk").rglob("corpora")).parent
+
+
+def documents(nltk_data: Path) -> Iterator[tuple[str, str]]:
+    corpora = nltk_data / "corpora"
+    for file in sorted((corpora / "reuters").glob("t*/*")):
+        yield f"reuters-{file.name}", decode(file.read_bytes())
+    for name in ("rural", "science"):
+        for n, story in enumerate(re.split(r"\n\s*\n", decode((corpora / "abc" / f"{name}.txt").read_bytes()))):
+            yield f"abc-{name}-{n}", story
+    for file in sorted((corpora / "brown").glob("c[a-r][0-9][0-9]")):
+        lines = ([token.rpartition("/")[0] for token in line.split()] for line in file.read_text().splitlines())
+        # Brown doubles its question marks and semicolons.
+        yield (
+            f"brown-{file.name}",
+            "\n".join(re.sub(r"([?!;])\1", r"\1", written(tokens)) for tokens in lines if tokens),
+        )
+
+
+def _write(folder: Path, texts: list[tuple[str, str]], copies: int = 1) -> Path:
+    folder.mkdir(exist_ok=True)
+    for n in range(CORES):
+        lines = "".join(json.dumps({"id": doc_id, "text": text}) + "\n" for doc_id, text in texts[n::CORES])
+        (folder / f"{n}.jsonl").write_text(lines * copies)
+    return folder
+
+
+def _rate(run: Measured, idle: Measured) -> float:
+    """Words a second of a core, less what an idle run spends on loading the parser."""
+    return run.record["counts"]["tokens"] / (
+        run.record["timings"]["task_seconds"] - idle.record["timings"]["task_seconds"]
+    )
+
+
+def _sluices(out: Path) -> set[tuple[str, int, int]]:
+    return {
+        (row["doc_id"], row["sentence"], row["remnant_start"]) for row in pq.read_table(out / "sluices").to_pylist()
+    }
+
+
+def selection(nltk_data: Path, labelled: Path, work: Path) -> None:
+    texts = list(documents(nltk_data))
+    records = map(json.loads, labelled.read_text().splitlines())
+    planted = [(record["id"], "\n".join(map(written, record["sentences"]))) for record in records]
+    texts += planted[: sum(len(text.split()) for _, text in texts) // WORDS_PER_PLANTED]
+    random.Random(0).shuffle(texts)
+    out, eighth = work / "out", _write(work / "eighth", texts[::8])
+    idle = run_job("resolve", _write(work / "idle", [("a", "It broke. Why?")] * CORES), out)
+    everything = run_job("resolve", eighth, out, "--no-prefilter")
+    parser, natural = everything.record["settings"]["parser"], _sluices(out)
+    print(f"\nParsing everything with {parser}: {_rate(everything, idle):,.0f} words a second on a core")
+    for job, copies in (("pmi", 1), ("resolve", 5)):
+        run = run_job(job, _write(work / "all", texts, copies), out)
+        words = run.record["counts"]["tokens"] / 1e6
+        print(f"{job} on {words:.1f} million words: {_rate(run, idle) / _rate(everything, idle):.1f} times faster")
+    print(
+        f"Of {len(natural)} sluices in the eighth that was all parsed, selection keeps {len(natural & _sluices(out))}"
+    )
+    found = []
+    for options in (["--no-prefilter"], []):
+        run_job("resolve", _write(work / "planted", planted), out, *options)
+        found.append(_sluices(out))
+    kept = len(found[0] & found[1]) / len(found[0])
+    print(f"Of {len(found[0]):,} sluices in the labelled windows, it keeps {kept:.1%}")

@@ -1,0 +1,119 @@
+"""What the detector's trees see of a suggested WH-phrase. Parsers rarely know ellipsis, so most are words and tags.
+
+Each is a field of `row` that one line assigns or adds to, as with the candidates' features.
+"""
+
+from miner.detection.classify import is_initial
+from miner.detection.governors import attached_predicate, embedder, is_denied, sluice_governor
+from miner.detection.phrases import phrase_end
+from miner.detection.remnants import after_tail
+from miner.detection.suggest import phrase_stop
+from miner.jit import Array, Fields, kernel
+from miner.syntax import tag
+from miner.syntax.categories import final_kind, kind_of
+from miner.syntax.codes import lookup, table
+from miner.syntax.lexicon import EMBEDDERS, OPENERS, REPORTING, STRONG_EMBEDDERS, WH_WORDS
+from miner.syntax.tokens import count_tagged, count_words, says, seek, skip, tagged
+
+# The detector stores these numbers, so never reorder the groups.
+_TELLING_WORDS = (
+    "know|knows|knew known knowing|say saying|said says|tell tells told telling|ask asks asked asking|"
+    "see sees saw seen|guess|wonder wonders wondered wondering|matter matters|remember recall forget forgot|"
+    "understand get|explain explains explained specify|idea clue|sure clear unclear certain|question questions|"
+    "reason reasons|think thought mean|here|that this|is 's was|like|for|about|of|with by from|to|in on at|as|not|"
+    "else|so|now|then|next|if|much|many|long far|come|kind sort type|one ones|more|the|a an|exactly just|no|"
+    "god heaven lord goodness|oh ah uh um|wait sorry|but|and|or|you|i|do did does doing|all|time"
+)
+_WORD_KINDS = table(dict(enumerate(_TELLING_WORDS.split("|"), 1)))
+
+
+@kernel
+def describe(row: Fields, s: Array, phrase: Fields) -> None:
+    w, start, end = phrase.word, phrase.start, phrase.end
+    row.wh_kind = phrase.wh
+    row.otherwise_kind = phrase.kind
+    row.words_before_wh = w - start
+    row.words_after_wh = count_words(s, w + 1, end)
+    row.extension = end - phrase_end(s, w)
+    row.verbs_inside = count_tagged(s, w, end, tag.VERB)
+    row.opening_word_kind = _word_kind(s, start)
+    row.second_word_kind = _word_kind(s, w + 1)
+    row.second_kind = kind_of(s, after_tail(s, w + 1))
+    row.last_kind = kind_of(s, end - 1)
+    _describe_before(row, s, start)
+    _describe_governor(row, s, start, end)
+    _describe_after(row, s, phrase)
+
+
+@kernel
+def _describe_before(row: Fields, s: Array, start: int) -> None:
+    before = skip(s, start - 1, tag.QUOTE, -1)
+    opening = seek(s, before, tag.BREAK, -1) + 1
+    row.after_quote = before < start - 1
+    row.before_kind = kind_of(s, before)
+    row.second_before_kind = kind_of(s, before - 1)
+    row.third_before_kind = kind_of(s, before - 2)
+    row.before_word_kind = _word_kind(s, before)
+    row.second_before_word_kind = _word_kind(s, before - 1)
+    row.third_before_word_kind = _word_kind(s, before - 2)
+    row.is_initial = is_initial(s, start)
+    row.words_before = count_words(s, 0, start)
+    row.words_since_mark = count_words(s, opening, start)
+    row.verbs_since_mark = count_tagged(s, opening, start, tag.VERB)
+    row.opener_kind = kind_of(s, skip(s, opening, tag.QUOTE, 1))
+    row.mark_before_kind = kind_of(s, opening - 1)
+    for i in range(start):
+        if says(s, i, WH_WORDS) or says(s, i, "whether"):
+            row.earlier_questions += 1
+        if not (says(s, i, OPENERS) or tagged(s, i, tag.PUNCTUATION | tag.INTERJECTION)):
+            row.content_before += 1
+
+
+@kernel
+def _describe_governor(row: Fields, s: Array, start: int, end: int) -> None:
+    governor = sluice_governor(s, start, end)
+    row.has_embedder = embedder(s, start, end) >= 0
+    row.governor_strength = int(says(s, governor, EMBEDDERS)) + int(says(s, governor, STRONG_EMBEDDERS))
+    row.governor_kind = kind_of(s, governor)
+    row.governor_word_kind = _word_kind(s, governor)
+    row.governor_distance = start - governor if governor >= 0 else 0
+    row.before_governor_kind = kind_of(s, governor - 1)
+    row.is_denied = is_denied(s, seek(s, governor, tag.BREAK, -1), governor)
+    row.governor_mark_kind = kind_of(s, seek(s, governor, tag.BREAK | tag.CONJUNCTION, -1))
+
+
+@kernel
+def _describe_after(row: Fields, s: Array, phrase: Fields) -> None:
+    end = after_tail(s, phrase.end)
+    after, stop = skip(s, end, tag.QUOTE, 1), phrase_stop(s, end)
+    resumed = skip(s, stop + 1, tag.QUOTE, 1)
+    second_stop = seek(s, resumed, tag.BREAK, 1)
+    verb = seek(s, end, tag.FINITE, 1)
+    row.after_kind = kind_of(s, after)
+    row.second_after_kind = kind_of(s, after + 1)
+    row.after_word_kind = _word_kind(s, after)
+    row.has_tail = end > phrase.end
+    row.words_to_stop = count_words(s, end, stop)
+    row.verbs_to_stop = count_tagged(s, end, stop, tag.VERB)
+    row.nouns_to_stop = count_tagged(s, end, stop, tag.NOMINAL | tag.PRONOUN)
+    row.stop_kind = kind_of(s, stop)
+    row.quote_closes = after > end or resumed > stop + 1
+    row.resumed_kind = kind_of(s, resumed)
+    row.second_resumed_kind = kind_of(s, resumed + 1)
+    row.aside_length = second_stop - resumed
+    row.aside_verbs = count_tagged(s, resumed, second_stop, tag.FINITE)
+    row.second_stop_kind = kind_of(s, second_stop)
+    row.after_aside_kind = kind_of(s, second_stop + 1)
+    row.words_to_verb = count_words(s, end, verb) if verb < len(s) else -1
+    row.verb_reports = says(s, verb, REPORTING)
+    row.words_after = count_words(s, end, len(s))
+    row.final_kind = final_kind(s)
+    row.is_attached = attached_predicate(s, phrase.word, end) >= end
+    for i in range(phrase.word + 1, min(end + 5, len(s))):
+        if s[i].word == s[phrase.word].word:
+            row.restarts += 1
+
+
+@kernel
+def _word_kind(s: Array, i: int) -> int:
+    return lookup(_WORD_KINDS, s[i].word) if 0 <= i < len(s) else 0

@@ -1,0 +1,65 @@
+"""Hansen and Søgaard's sluices: a question, its answer, a sluice, and the full questions that people wrote for it."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+import msgspec
+
+from miner.antecedents.window import Span, Window
+from miner.io.lines import json_lines
+from miner.io.locations import Location
+from miner.io.streams import InputFile
+from miner.labels.marked import Marked
+from miner.parsing.base import Parser
+from miner.syntax.sentences import Word
+from miner.syntax.spelling import rough_tokens
+
+_WORD = re.compile(r"[^\W_]+")
+
+
+class _Record(msgspec.Struct):
+    id: str
+    text: str
+    questions: list[str | None]
+
+
+class Quiz(NamedTuple):
+    id: str
+    lines: list[str]  # the last is the sluice
+    questions: list[str]
+
+    def agreement(self, question: str) -> float:
+        """Word F1 with the nearest of the people's questions. Theirs are direct, so "do" is left out."""
+        ours, theirs = _bag(question), map(_bag, self.questions)
+        return max(2 * (ours & own).total() / (ours.total() + own.total()) for own in theirs)
+
+
+def _bag(text: str) -> Counter[str]:
+    return Counter(word for word in _WORD.findall(text.lower()) if word not in ("do", "does", "did"))
+
+
+def read_quizzes(location: Location) -> list[Quiz]:
+    """Those for which someone wrote a question."""
+    records = json_lines(InputFile(location, location.name), _Record)
+    quizzes = [Quiz(each.id, each.text.strip().splitlines(), list(filter(None, each.questions))) for each in records]
+    return [quiz for quiz in quizzes if quiz.questions and len(quiz.lines) > 1]
+
+
+def marked_quizzes(quizzes: list[Quiz], parser: Parser) -> list[Marked]:
+    """The antecedent is taken to be the line that shares most with what people wrote."""
+    sentences = iter(parser.parse([list(map(Word, rough_tokens(line))) for quiz in quizzes for line in quiz.lines]))
+    marked = []
+    for quiz in quizzes:
+        *before, sluice = quiz.lines
+        window = Window.of([next(sentences) for _ in (*before, sluice)], Span(len(before), 0, 1))
+        agreements = [quiz.agreement(f"{sluice} {line}") for line in before]
+        best = agreements.index(max(agreements))
+        places = window.sentences[best].word_places(0, len(window.sentences[best]))
+        if places and agreements[best] >= 0.5:
+            first = int(window.flat.starts[best])
+            # A bare "What?" is seldom a sluice, but after "Did he take anything? Yes." it is.
+            is_sure = _bag(sluice) != {"what": 1} or "yes" in _bag(before[-1])
+            words = tuple(range(first + places[0], first + places[-1] + 1))
+            marked.append(Marked(quiz.id, window, is_sure or None, words))
+    return marked

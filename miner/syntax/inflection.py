@@ -1,0 +1,40 @@
+"""Lemmas and the forms of verbs, from lemminflect."""
+
+import importlib
+import sys
+from functools import cache, lru_cache
+from importlib.abc import MetaPathFinder
+from types import ModuleType
+from typing import Any
+
+
+class _WithoutSpacy(MetaPathFinder):
+    def find_spec(self, name: str, path: Any, target: Any = None) -> None:
+        if name == "spacy":
+            raise ImportError(name)
+
+
+@cache
+def _lemminflect() -> ModuleType:
+    """It imports spaCy if it can, and with that PyTorch: 550 MB that a worker does not need."""
+    sys.meta_path.insert(0, finder := _WithoutSpacy())
+    try:
+        return importlib.import_module("lemminflect")
+    finally:
+        sys.meta_path.remove(finder)
+
+
+def _is_plain(word: str) -> bool:
+    return word.isascii() and word.isalpha() and len(word) < 40
+
+
+@lru_cache(maxsize=100_000)
+def lemma_of(word: str, tag: str) -> str:
+    kind = "VERB" if tag[:2] in ("VB", "VE") else {"NNS": "NOUN", "JJR": "ADJ", "JJS": "ADJ"}.get(tag)
+    inflected = kind and tag != "VB" and _is_plain(word)
+    return next(iter(_lemminflect().getLemma(word.lower(), kind)), word) if inflected else word
+
+
+def form_of(verb: str, tag: str) -> str:
+    """From a lemma and a Penn tag: "leave" and VBD give "left"."""
+    return next(iter(_lemminflect().getInflection(verb, tag)), verb) if _is_plain(verb) else verb

@@ -1,0 +1,62 @@
+import random
+
+import numpy as np
+import pytest
+
+from miner.detection.classify import find_phrases
+from miner.syntax.documents import Document
+from miner.syntax.sentences import Sentence, Word
+from miner.text.batch import TextBatch
+from miner.text.texts import Text
+
+
+def passes(text):
+    return len(TextBatch([Text.of(Document("d", "f", 0), text)], None).with_possible_sluice()) > 0
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "He would not say how many of the older plants in Ohio.",
+        "It is hard to know how good because nobody in the league has tested them.",
+        "Why is unclear.",
+        "“With whom?” she asked.",
+        "How much, he wouldn’t say.",
+        "How many he would not say.",
+        "Here's why.",
+        "I can't think who offhand.",
+        "Why?--I asked.",
+        "I DON'T KNOW WHICH ONE.",
+    ],
+)
+def test_sluices_are_suggested_before_parsing(text):
+    assert passes(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The firm, which is based in Ohio, grew.",
+        "When prices rose, sales fell.",
+        "I know why she left.",
+        "What's that?",
+    ],
+)
+def test_plain_clauses_are_not(text):
+    assert not passes(text)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_what_is_suggested_after_parsing_was_so_before(seed):
+    chance = random.Random(seed)
+    words = "why how what who which not know say is he the big cars of and , -- unclear yet to".split()
+    suggested = 0
+    for _ in range(300):
+        tokens = [*chance.choices(words, k=chance.randint(1, 9)), chance.choice(".?")]
+        sentence = Sentence.of([Word(token, tag=chance.choice(["NN", "VBD", "RB", "IN"])) for token in tokens])
+        found = find_phrases(sentence.tokens, np.array([0, len(tokens)]))
+        assert (found["start"] <= found["word"]).all() and (found["end"] <= len(tokens)).all()
+        if found["is_suggested"].any():
+            suggested += 1
+            assert passes(" ".join(tokens)), tokens
+    assert suggested > 30

@@ -1,0 +1,87 @@
+"""Whole texts, through both bundled models that mark words."""
+
+import pytest
+
+import miner
+
+
+@pytest.fixture(params=["best", "fast"])
+def resolve(request, spacy_parser):
+    return lambda text, **options: miner.resolve(text, model=request.param, parser="spacy", **options)
+
+
+@pytest.mark.parametrize(
+    ("text", "remnant", "wh_type", "governor"),
+    [
+        ("The plan will fail. Here's why.", "why", "why", "be"),
+        ("The senator had been told. The panel will ask what he knew and when.", "when", "when", "ask"),
+        ("Prices will fall. The question is when.", "when", "when", "question"),
+        ("They won the match. I don't get how.", "how", "how", "get"),
+        ("The dam will break. It is not if, but when.", "when", "when", "be"),
+        ("She went to the dance. Who with?", "Who with", "who", None),
+        ("He wants to sell it. I don't understand why right now.", "why", "why", "understand"),
+        ("Somebody wrote about it. I can't remember who offhand.", "who", "who", "remember"),
+        ("He was afraid, but he didn't know of what.", "of what", "what", "know"),
+        ("She made a boat. Out of what?", "Out of what", "what", None),
+        ("He left, and nobody knows when, why, or how.", "when , why , or how", "when", "know"),
+        ("The town is near. How far away?", "How far away", "how + adjective", None),
+        ('"He has gone." "Why?--I never heard of it."', "Why", "why", None),
+    ],
+)
+def test_what_is_found(resolve, text, remnant, wh_type, governor):
+    assert [(s.remnant.text, s.wh_type, s.governor) for s in resolve(text)] == [(remnant, wh_type, governor)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "So how, how do you get there?",
+        "Well what, what do you think about it?",
+        "I wonder how -- how they manage it.",
+        "He was ill. That's why.",
+        "The report explains why, after a year, he left.",
+        "We know when and where it happened.",
+    ],
+)
+def test_what_is_not(resolve, text):
+    assert resolve(text) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("“The mill won’t open,” said the foreman, wiping his hands.\n\n“Why not?”", ["The mill won’t open"]),
+        ('"The roof," he said, "fell in." "Why?"', ["The roof … fell in"]),
+        ("The roof, nobody knows why, fell in.", ["The roof … fell in"]),
+        ("I don't know why, but I like him.", ["I like him"]),
+        ("The firm said it will close some shops, though it won't say how many.", ["it will close some shops"]),
+        ("He quit his job as a sales rep. Nobody knows why.", ["He quit his job as a sales rep"]),
+        ("He was fired but won't say why, and he is moving but won't say where.", ["He was fired", "he is moving"]),
+    ],
+)
+def test_the_antecedents_own_words(resolve, text, words):
+    sluices = resolve(text)
+    assert [sluice.antecedent_text for sluice in sluices] == words
+    for sluice in sluices:
+        pieces, clause = sluice.antecedent_pieces, sluice.antecedent
+        assert " … ".join(text[piece.char_start : piece.char_end] for piece in pieces) == sluice.antecedent_text
+        assert clause.char_start <= pieces[0].char_start and pieces[-1].char_end <= clause.char_end
+
+
+def test_an_antecedent_may_lie_several_short_turns_back(resolve):
+    text = "I sold the farm last spring.\n\nOh.\n\nYeah.\n\nHuh.\n\nWhy?"
+    assert resolve(text)[0].antecedent_text == "I sold the farm last spring"
+    assert resolve(text, radius=2)[0].context_before.count("\n") == 1
+
+
+def test_with_no_antecedent_there_is_no_clause_or_question(resolve):
+    (sluice,) = resolve("Hello there. Why?")
+    assert sluice.candidates
+    assert (sluice.antecedent_pieces, sluice.antecedent_text, sluice.antecedent, sluice.question) == ((), *[None] * 3)
+
+
+def test_the_least_probability_can_be_chosen(resolve):
+    text = "You said what? The pump broke. Nobody knows why."
+    doubtful, sure = resolve(text, min_probability=0)
+    assert doubtful.probability < 0.1 and sure.probability > 0.9
+    assert resolve(text) == [sure] and resolve(text, min_probability=1) == []
