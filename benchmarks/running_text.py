@@ -99,8 +99,8 @@ def _quizzes(path: Path) -> str:
     for model in MODELS:
         for quiz in quizzes:
             found = miner.resolve("\n\n".join(quiz.lines), model=model, parser="spacy")
-            last = [s.question for s in found if not s.context_after and s.context_before]
-            figures[model] += quiz.agreement(last[-1] or "" if last else "")
+            in_last_line = [s.question for s in found if s.question and s.context_before and not s.context_after]
+            figures[model] += quiz.agreement(in_last_line[-1]) if in_last_line else 0
     ours = " and ".join(f"{figures[model] / len(quizzes):.3f} for `{model}`" for model in MODELS)
     return f"On {len(quizzes)} sluices it is {ours}, against {glued:.3f} for the sluice glued to the first line.\n"
 

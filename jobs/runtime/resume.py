@@ -22,9 +22,10 @@ def reconcile(folder: Folder, plan: Plan, shards: Sequence[Shard], force: bool, 
     if markers and trial:
         raise MinerError(f"{folder.root} holds a real run, which --limit would replace: choose another folder.")
     if markers and earlier:
-        plan = msgspec.structs.replace(plan, settings=_agreed(folder, earlier.settings, plan.settings))
         if any(earlier.settings.get(name) != plan.settings[name] for name in _CODE):
             click.echo("Another version of sluice-miner wrote these tables, so each shard is done again.", err=True)
+        else:  # only then are other settings the user's doing, since defaults change between versions
+            plan = msgspec.structs.replace(plan, settings=_agreed(folder, earlier.settings, plan.settings))
     folder.record.remove()
     folder.plan.write_json(plan)
     own = _own(markers, shards, plan)
@@ -101,7 +102,7 @@ def _agreed(folder: Folder, before: dict[str, Any], now: dict[str, Any]) -> dict
         before, now = before | {"parser": parser}, now | {"parser": parser}
     changes = [
         f"{name.replace('_', ' ')} was {before.get(name)!r} and is now {now.get(name)!r}"
-        for name in sorted({*before, *now} - set(_CODE))
+        for name in sorted({*before, *now})
         if before.get(name) != now.get(name)
     ]
     if changes:

@@ -11,6 +11,7 @@ _QUANTIFIERS = set(
     "a an some several many few certain any another other such one of the much more lot lots bunch couple".split()
 )
 _MEASURES = {"time", "while", "amount", "sum", "part", "portion", "years", "months", "weeks", "days"}
+_PREPOSITION = tag.PREPOSITION | tag.TO
 _ADVERBIAL = (phrases.WHY, phrases.HOW, phrases.WHEN, phrases.WHERE)
 
 
@@ -19,15 +20,15 @@ def merged(clause: Draft, correlate: Span, remnant: list[str], stranded: list[st
     own = [i for i in clause.places if correlate.start <= i < correlate.end]
     if not own:
         return remnant
-    preposition = own.pop(0) if len(own) > 1 and clause.has(own[0], tag.PREPOSITION | tag.TO) else own[0] - 1
+    if len(own) > 1 and clause.has(own[0], _PREPOSITION):
+        own = own[1:]
+    has_preposition = clause.has(own[0] - 1, _PREPOSITION)
+    is_repeated = has_preposition and clause.lower[own[0] - 1] in (remnant[0], *stranded)
     # "*to* someone" and "to whom", "*for* some reason" and "why"; but "which door he went *through*"
-    is_replaced = (
-        wh in _ADVERBIAL or remnant[-1] in ("long", "far") or clause.lower[preposition] in (remnant[0], *stranded)
-    )
+    is_replaced = is_repeated or wh in _ADVERBIAL or remnant[-1] in ("long", "far")
     if stranded and not is_replaced:  # "went to *the dance*" and "who with"
         return remnant
-    drops = is_replaced and clause.has(preposition, tag.PREPOSITION | tag.TO)
-    clause.drop(preposition if drops else own[0], own[-1] + 1)
+    clause.drop(own[0] - 1 if is_replaced and has_preposition else own[0], own[-1] + 1)
     return _with_noun(clause, own, remnant, wh)
 
 
@@ -51,7 +52,7 @@ def _with_noun(clause: Draft, own: list[int], remnant: list[str], wh: int) -> li
         if clause.tags[nouns[-1]] == tag.PLURAL:
             link.append("in")  # "how much in damages"
         return [*remnant, *link, *article, *words]
-    if wh == phrases.HOW_ADJECTIVE and len(remnant) <= 3 and clause.has(own[-1] - len(own), tag.VERB):
+    if wh == phrases.HOW_ADJECTIVE and len(remnant) <= 3 and clause.has(own[0] - 1, tag.VERB):
         return [*remnant, *article, *words]
     return [*remnant, *words] if last in ("many", "which", "whose", "what") else remnant
 
@@ -61,7 +62,7 @@ def _head_words(clause: Draft, own: list[int]) -> list[int]:
     start = next(
         (k + 1 for k, i in enumerate(own) if clause.lower[i] == "of" and clause.lower[i - 1] in _QUANTIFIERS), 0
     )
-    return list(takewhile(lambda i: not clause.has(i, tag.PREPOSITION | tag.TO | tag.WH | tag.BREAK), own[start:]))
+    return list(takewhile(lambda i: not clause.tags[i] & (_PREPOSITION | tag.WH | tag.BREAK), own[start:]))
 
 
 def _describes_correlate(clause: Draft, i: int, wh: int) -> bool:

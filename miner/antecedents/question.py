@@ -11,21 +11,24 @@ from miner.detection import phrases
 from miner.syntax import lexicon, rel, tag
 from miner.syntax.spelling import written
 
-_PARAPHRASES = {"how come": "why", "how so": "how", "why so": "why"}
+_PARAPHRASES = {"how come": "why", "how so": "how", "why so": "why", "why or why not": "why"}
+_ADVERBS = {phrases.WHY: [], phrases.HOW: [], phrases.WHEN: ["then"], phrases.WHERE: ["there"]}  # and their stand-ins
+_PRONOUNS = {phrases.WHO: ["they"], phrases.WHAT: ["it"], phrases.WHICH: ["it"]}
+_OPENS_ADVERBIAL = tag.PREPOSITION | tag.TO | tag.ADVERB
 _STRANDED = set("for with to from by about of at in on".split())
 _DEGREES = {"heavily", "substantially", "significantly", "sharply", "slightly", "considerably", "somewhat", "greatly"}
-_YES_OR_NO = {"yes", "yeah", "yep", "no", "nope"}
+_YES, _NO = {"yes", "yeah", "yep"}, {"no", "nope"}
 _LONGEST_ANSWER = 8  # tokens
 
 
 def question(window: Window, pieces: tuple[Span, ...], correlate: Span | None) -> str:
     wh, remnant = window.site.wh, _remnant_words(window)
-    denies = wh == phrases.WHY and remnant[-1].lower() == "not"
+    denies = wh == phrases.WHY and [word.lower() for word in remnant[1:]] == ["not"]
     stranded = remnant[-1:] if len(remnant) == 2 and remnant[-1].lower() in _STRANDED else []
     remnant = remnant[:-1] if denies or stranded else remnant
     clause, answer = Draft(window.sentences[pieces[0].sentence], pieces), _answer(window, pieces[0].sentence)
-    refused = wh == phrases.WHY and answer[:1] in (["no"], ["nope"])
-    filling = _drop_wh_phrase(clause, [] if _YES_OR_NO & set(answer[:1]) else answer, correlate)
+    refused = wh == phrases.WHY and _says(answer, _NO)
+    filling = _drop_wh_phrase(clause, answer, correlate) if _opens_as_question(clause) else []
     was_asked = statements.uninvert(clause)
     if clause.places and not was_asked:
         statements.postpone_adverbial(clause)
@@ -52,27 +55,45 @@ def _remnant_words(window: Window) -> list[str]:
     return [paraphrase] if paraphrase else [first.lower(), *rest]
 
 
-def _answer(window: Window, n: int) -> list[str]:
-    """The short reply between a question in sentence n and the sluice: "Who left?" "*Ada*." "Why?"."""
+def _answer(window: Window, n: int) -> Draft | None:
+    """The reply between a question in sentence n and the sluice: "Who left?" "*Ada*." "Why?"."""
     if n + 2 != window.remnant.sentence or "?" not in window.sentences[n].words()[-2:]:
-        return []
-    reply = window.sentences[n + 1]
-    draft = Draft(reply, [Span(n + 1, 0, len(reply))])
-    if draft.places and draft.lower[draft.places[0]] in _YES_OR_NO:
-        return [draft.lower[draft.places[0]]]
-    return draft.text() if len(draft.places) <= _LONGEST_ANSWER and draft.first(tag.FINITE) is None else []
+        return None
+    reply = Draft(window.sentences[n + 1], [Span(n + 1, 0, len(window.sentences[n + 1]))])
+    return reply if reply.places else None
 
 
-def _drop_wh_phrase(clause: Draft, answer: list[str], correlate: Span | None) -> list[str]:
-    """Take out one that opens the antecedent. Its answer or a pronoun stands for a subject, or else is returned."""
-    if len(clause.places) < 2 or not clause.listed(w := clause.places[0], lexicon.WH_WORDS):
-        return []
-    s = clause.sentence.tokens
+def _says(answer: Draft | None, words: set[str]) -> bool:
+    return answer is not None and answer.lower[answer.places[0]] in words
+
+
+def _opens_as_question(clause: Draft) -> bool:
+    """ "What did he lose" and "what he lost", but not "what he did was wrong" or "what a mess"."""
+    if len(clause.places) < 2 or not clause.listed(clause.places[0], lexicon.WH_WORDS):
+        return False
+    finite_verbs = sum(clause.has(i, tag.FINITE) for i in clause.places)
+    is_exclaimed = clause.lower[clause.places[1]] in ("a", "an") or "!" in clause.words[clause.places[-1] :]
+    return "?" in clause.words[clause.places[-1] :] or (finite_verbs <= 1 and not is_exclaimed)
+
+
+def _stand_in(answer: Draft | None, kind: int) -> list[str]:
+    """For a WH-phrase: its answer, if that is a short phrase that fits, or else a pronoun or the like."""
+    if not answer or _says(answer, _YES | _NO):
+        return _PRONOUNS.get(kind, [])
+    if len(answer.places) > _LONGEST_ANSWER or answer.first(tag.FINITE) is not None:
+        return _PRONOUNS.get(kind, [])
+    if kind in _ADVERBS and not answer.has(answer.places[0], _OPENS_ADVERBIAL):
+        return _ADVERBS[kind]  # not "he went *Paris*"
+    return answer.text()
+
+
+def _drop_wh_phrase(clause: Draft, answer: Draft | None, correlate: Span | None) -> list[str]:
+    """Take out the one that opens the antecedent. Its stand-in takes the place of a subject, or else is returned."""
+    s, w = clause.sentence.tokens, clause.places[0]
     end, kind = phrases.phrase_end(s, w), phrases.wh_type(s, w)
-    is_adverb = kind in (phrases.WHY, phrases.HOW, phrases.WHEN, phrases.WHERE)
+    is_adverb, stand_in = kind in _ADVERBS, _stand_in(answer, kind)
     if (correlate and correlate.start <= w < correlate.end) or (is_adverb and clause.first(tag.COMMA) is not None):
         return []
-    stand_in = answer or {phrases.WHO: ["they"], phrases.WHAT: ["it"], phrases.WHICH: ["it"]}.get(kind, [])
     has_subject = any(clause.relations[i] & rel.ANY_SUBJECT for i in clause.places if i >= end)
     is_subject = not is_adverb and not has_subject and clause.has(end, tag.FINITE)
     if is_subject and stand_in:
@@ -85,7 +106,7 @@ def _drop_wh_phrase(clause: Draft, answer: list[str], correlate: Span | None) ->
 
 def _with_verb(clause: Draft, wh: int) -> list[str]:
     """A noun phrase gets one: "how much the prize *is*", "why *there is* a queue", "which spell *it is*"."""
-    if clause.first(tag.VERB) is not None or clause.subject() is not None and len(clause.places) > 3:
+    if clause.first(tag.VERB) is not None or (clause.subject() is not None and len(clause.places) > 3):
         return clause.text()
     be = "are" if clause.has(clause.first(tag.NOMINAL), tag.PLURAL) else "is"
     if clause.first(tag.NOMINAL | tag.PRONOUN) is None or not clause.has(clause.places[0], tag.NOUN_PHRASE):

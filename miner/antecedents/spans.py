@@ -1,5 +1,6 @@
 """The stretches of words that could be an antecedent or its correlate. A clause is seldom exactly the right words."""
 
+from heapq import nsmallest
 from itertools import groupby
 
 import numpy as np
@@ -14,7 +15,8 @@ from miner.syntax.sentences import Sentence
 from miner.syntax.tokens import says, trimmed
 
 _LINKS = {"though", "although", "even", "yet", "if", "while", "because", "as"}
-_MOST_EDGES = 12  # of each sort in a sentence, so that a very long one costs no more than its share
+_MOST_EDGES = 12  # other starts, and other ends, that are tried for a clause
+_MOST_SPANS = 1000  # the nearest to the sluice, so that an endless sentence costs no more than a long one
 _LONGEST_TAG = 12  # tokens, of "said the man, turning round"
 
 
@@ -24,12 +26,14 @@ def word_spans(window: Window) -> list[Span]:
     for n, sentence in enumerate(window.sentences):
         starts, ends = _edges(window, n)
         for _, start, end in (clause for clause in window.candidates if clause.sentence == n):
-            found |= {Span(n, start, other) for other in [end for end in ends if end > start][:_MOST_EDGES]}
-            found |= {Span(n, other, end) for other in [start for start in starts if start < end][-_MOST_EDGES:]}
+            found |= {Span(n, start, other) for other in [i for i in ends if i > start][:_MOST_EDGES]}
+            found |= {Span(n, other, end) for other in [i for i in starts if i < end][-_MOST_EDGES:]}
         if at - 2 <= n <= at:
             found |= {Span(n, *phrase) for phrase in _phrases(sentence, tag.NOMINAL)[-_MOST_EDGES:]}
     spans = {Span(n, *map(int, trimmed(window.sentences[n].tokens, start, end))) for n, start, end in found}
-    return sorted(span for span in spans if span.start < span.end and not _ends_in_sluice(window, span))
+    possible = sorted(span for span in spans if span.start < span.end and not _ends_in_sluice(window, span))
+    offsets = (window.flat.starts - window.wh_token).tolist()
+    return sorted(nsmallest(_MOST_SPANS, possible, key=lambda span: abs(offsets[span.sentence] + span.end)))
 
 
 def correlate_spans(window: Window, pieces: tuple[Span, ...]) -> list[Span]:
@@ -44,7 +48,7 @@ def correlate_spans(window: Window, pieces: tuple[Span, ...]) -> list[Span]:
 def _edges(window: Window, n: int) -> tuple[list[int], list[int]]:
     """Where a stretch may start and end in a sentence."""
     s = window.sentences[n].tokens
-    divides = s["tag"] & (tag.PUNCTUATION ^ tag.HYPHEN | tag.CONJUNCTION) != 0
+    divides = s["tag"] & ((tag.PUNCTUATION ^ tag.HYPHEN) | tag.CONJUNCTION) != 0
     opens = (s["tag"] & (tag.TO | tag.WH) != 0) | ((s["tag"] == tag.PRONOUN) & (s["rel"] & rel.ANY_SUBJECT != 0))
     opens |= np.array([says(s, i, SUBORDINATORS) for i in range(len(s))], bool)
     starts = {0, *(np.flatnonzero(divides) + 1).tolist(), *np.flatnonzero(opens).tolist()}
@@ -52,9 +56,9 @@ def _edges(window: Window, n: int) -> tuple[list[int], list[int]]:
     if n == window.remnant.sentence:
         start, end = sluice_gap(window)
         starts, ends = starts | {end}, ends | {start}
-    return sorted(i for i in starts if i < len(s) and not divides[i]), sorted(
-        i for i in ends if i and not divides[i - 1]
-    )
+    at_words = sorted(i for i in starts if i < len(s) and not divides[i])
+    after_words = sorted(i for i in ends if i and not divides[i - 1])
+    return at_words, after_words
 
 
 def _phrases(sentence: Sentence, tags: int) -> list[tuple[int, int]]:
@@ -62,7 +66,11 @@ def _phrases(sentence: Sentence, tags: int) -> list[tuple[int, int]]:
     s = sentence.tokens
     extents = subtree_spans(s)
     heads = np.flatnonzero((s["tag"] & tags != 0) & (s["rel"] & (rel.MODIFIER | rel.DETERMINER) == 0)).tolist()
-    return sorted({(int(extents[i]["start"]), end) for i in heads for end in (i + 1, int(extents[i]["end"]))})
+    starts, ends = extents["start"].tolist(), extents["end"].tolist()
+    for i in np.flatnonzero(s["rel"] == rel.COPULA).tolist():  # in dependencies, "a fraud" heads "he is a fraud"
+        if i < s["head"][i]:
+            starts[s["head"][i]] = i + 1
+    return sorted({(starts[i], end) for i in heads for end in (i + 1, ends[i])})
 
 
 def _ends_in_sluice(window: Window, span: Span) -> bool:

@@ -25,6 +25,16 @@ def is_negative(clause: Draft) -> bool:
     return any(clause.listed(i, lexicon.NEGATION) for i in clause.places)
 
 
+def _in_full(clause: Draft, i: int) -> str:
+    """ "he *'s* here" has "is", and "he *'s* sold it" "has"."""
+    verb = clause.first(tag.VERB, i + 1)
+    if verb is not None and clause.has(verb, tag.PARTICIPLE):
+        is_active = clause.lower[verb] in ("been", "got", "gone") or clause.has(verb + 1, tag.NOUN_PHRASE)
+        if clause.lower[i] == "'d" or (clause.lower[i] == "'s" and is_active):
+            return "had" if clause.lower[i] == "'d" else "has"
+    return _IN_FULL.get(clause.lower[i], clause.words[i])
+
+
 def _is_auxiliary(clause: Draft, i: int) -> bool:
     return clause.has(i, tag.MODAL) or clause.lower[i] in _AUXILIARIES
 
@@ -43,12 +53,13 @@ def uninvert(clause: Draft) -> bool:
     end = _subject_end(clause, rest)
     subject, rest = [i for i in rest if i < end], [i for i in rest if i >= end]
     tense, verb = clause.lower[auxiliary[0]], clause.first(tag.VERB, end)
-    if size == 1 and tense in ("do", "does", "did") and verb is not None:
+    is_bare_do = size == 1 and tense in ("do", "does", "did") and "not" not in clause.lower[end : end + 1]
+    if is_bare_do and verb is not None:
         lemma = clause.sentence.lemma(verb)
         clause.words[verb] = lemma if tense == "do" else form_of(lemma, "VBD" if tense == "did" else "VBZ")
         clause.tags[verb], auxiliary = tag.TENSED, []
     elif size == 1:
-        clause.words[auxiliary[0]] = _IN_FULL.get(tense, tense)
+        clause.words[auxiliary[0]] = _in_full(clause, auxiliary[0])
     clause.places = [*subject, *auxiliary, *rest]
     return True
 
@@ -118,7 +129,7 @@ def negate(clause: Draft, is_fact: bool) -> None:
     verb = clause.first(tag.FINITE)
     if verb is None or is_negative(clause):
         return
-    word, lemma = _IN_FULL.get(clause.lower[verb], clause.words[verb]), clause.sentence.lemma(verb)
+    word, lemma = _in_full(clause, verb), clause.sentence.lemma(verb)
     if " should" in word:
         clause.words[verb] = word.replace(" should", " should not")
     elif clause.lower[verb] in ("will", "'ll") and not is_fact:
@@ -136,7 +147,7 @@ def spell_out_clitic(clause: Draft) -> None:
     """One that has lost its subject or what follows it: "who *'s* there", "how strong she *'s*"."""
     for i in clause.places[:1] + clause.places[-1:]:
         if clause.lower[i].startswith("'") and clause.has(i, tag.VERB):
-            clause.words[i] = _IN_FULL.get(clause.lower[i], clause.words[i])
+            clause.words[i] = _in_full(clause, i)
 
 
 def postpone_adverbial(clause: Draft) -> None:

@@ -91,7 +91,8 @@ def _marked_in(batch: TextBatch, labels: dict[str, list[Label]]) -> list[Marked]
         label = _label_of(labels.get(doc_id, []), sentence.tokens[phrase["word"] : phrase["end"]])
         if label and label.label == "doubtful" and phrase["kind"] == COPULAR:
             label = msgspec.structs.replace(label, label="no")  # "That's why" is listed among the look-alikes
-        if label.label != "doubtful" if label else phrase["is_suggested"]:
+        is_doubtful = label and label.label == "doubtful"
+        if (label or phrase["is_suggested"]) and not is_doubtful:
             remnant = Span(number, int(phrase["start"]), int(phrase["end"]))
             kept.append((doc_id, sentence, remnant, label, cues if phrase["is_suggested"] else None))
     # Parsing every suggestion's context would take long, and only labelled and held-out ones need it.

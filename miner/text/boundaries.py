@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
 
-_BEFORE_NAMES = frozenset("mr mrs ms dr mt lt sgt capt cmdr messrs vs v approx cf".split())
+_BEFORE_NAMES = frozenset("mr mrs ms dr mt lt sgt capt cmdr messrs vs v approx cf fig vol".split())
 _TITLES_OR_NOUNS = frozenset("prof rev gen col adm gov sen rep pres hon".split())  # "Rep. Lind", "a sales rep."
-_SHORTENED = frozenset("st ft jr sr jan feb aug sept oct nov dec fig vol".split())
+_SHORTENED = frozenset("st ft jr sr jan feb aug sept oct nov dec".split())
 ABBREVIATIONS = _BEFORE_NAMES | _TITLES_OR_NOUNS | _SHORTENED
 _MAY_END_SENTENCE = _SHORTENED | frozenset("inc corp co ltd bros etc calif fla mass".split())
 _SURE_STARTERS = frozenset("he she it they we i but why there nobody".split())  # even where case tells nothing

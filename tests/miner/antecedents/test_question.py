@@ -48,6 +48,9 @@ def marked(tokens, opening, closing):
         ("[ We could leave ] . | Why not ?", "why we could not leave"),
         ("[ I 'll take the bus ] . | Why not ?", "why I should not take the bus"),
         ("[ She takes the bus ] . | I do n't see why not .", "why she does not take the bus"),
+        ("[ It is worth it ] . | Why or why not ?", "why it is worth it"),
+        ("[ He 's sold the farm ] . | I do n't see why not .", "why he has not sold the farm"),
+        ("[ She 'd left ] . | Why not ?", "why she had not left"),
         # Commands and verb phrases
         ("[ Do n't open it ] . | Why not ?", "why I should not open it"),
         ("[ Never pay cash ] . | Why ?", "why I should never pay cash"),
@@ -60,6 +63,10 @@ def marked(tokens, opening, closing):
         ("[ Does the old man live here ] ? | No . | Why ?", "why the old man does not live here"),
         ("[ Who wrote the note ] ? | Ada . | When ?", "when Ada wrote the note"),
         ("[ What did he lose ] ? | His hat . | Where ?", "where he lost his hat"),
+        ("[ Where did he go ] ? | Paris . | When ?", "when he went there"),
+        ("[ Where did he go ] ? | To Paris . | When ?", "when he went to Paris"),
+        ("[ Did he not go ] ? | Why ?", "why he did not go"),
+        ("[ What he did was wrong ] . | Why ?", "why what he did was wrong"),
     ],
 )
 def test_with_the_antecedent_in_brackets_and_the_correlate_in_braces(spacy_parser, text, expected):
