@@ -84,7 +84,8 @@ def test_every_column_is_described():
 def test_links(page):
     for target, anchor in re.findall(r"\]\(([\w./-]+)(?:#([\w-]+))?\)", page.read_text()):
         assert (page.parent / target).exists()
-        assert not anchor or re.search(rf"(?mi)^#+ {anchor.replace('-', '.')}$", (page.parent / target).read_text())
+        linked = (page.parent / target).read_text().replace("'", "") if anchor else ""
+        assert not anchor or re.search(rf"(?mi)^#+ {anchor.replace('-', '.')}$", linked)
 
 
 @pytest.mark.parametrize("command", main.commands)

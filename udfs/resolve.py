@@ -76,6 +76,6 @@ def _sluice_row(document: Document, sluice: Sluice) -> dict[str, Any]:
     }
     for name, passage in passages.items():
         if passage:
-            row |= {f"{name}_{key}": value for key, value in vars(passage).items()} | {name: passage.text}
+            row |= {name if key == "text" else f"{name}_{key}": value for key, value in vars(passage).items()}
     row["antecedent_pieces"] = list(map(vars, sluice.antecedent_pieces))
     return {column: row.get(column) for column in SCHEMAS["sluices"].names[1:]} | {"sentence": sluice.remnant.sentence}

@@ -12,6 +12,7 @@ from miner.errors import MinerError
 from miner.io.inputs import find_inputs
 from miner.io.locations import Location
 from miner.labels.analyses import Analysis, analyses_by_parser, analyses_in_corpus
+from miner.labels.cases import marked_cases
 from miner.labels.files import SPLITS, read_labels
 from miner.labels.marked import RunningText
 from miner.labels.quizzes import marked_quizzes, read_quizzes
@@ -49,7 +50,8 @@ class LabelledData:
         quizzes = read_quizzes(Location.of(questions)) if questions else []
         marked = [each for file in find_inputs([labels]) for each in read_marked(file, self.parser)]
         click.echo(f"{sum(each.is_sluice is True for each in marked):,} sluices in running text", err=True)
-        return RunningText(marked, marked_quizzes(quizzes, parsers.load(self.parser)))
+        parser = parsers.load(self.parser)
+        return RunningText([*marked, *marked_cases(parser)], marked_quizzes(quizzes, parser))
 
 
 @dataclass(frozen=True)

@@ -36,7 +36,7 @@ def _with_noun(clause: Draft, own: list[int], remnant: list[str], wh: int) -> li
     last = remnant[-1].lower()
     if last == "which" and len(own) > 2 and clause.lower[own[1]] == "of":  # "one of the games"
         return [*remnant, *(clause.words[i] for i in own[1:])]
-    nouns = [i for i in _head_words(clause, own) if _describes_correlate(clause, i, wh)]
+    nouns = [i for i in _head_words(clause, own) if _describes_correlate(clause, i, wh) and clause.lower[i] != last]
     if not nouns or any(clause.lower[i] == "or" for i in own):
         return remnant
     words = [clause.words[i] if clause.tags[i] == tag.NAME else clause.lower[i] for i in nouns]

@@ -60,7 +60,7 @@ def read_marked(file: InputFile, parser: str) -> list[Marked]:
             raise MinerError(f"{folder} is parsed already, and labels count characters: give the documents as text.")
         for text in batch.texts:
             _check_offsets(text, labels.get(text.document.doc_id, []))
-        marked += _marked_in(batch, labels)
+        marked += marked_in(batch, labels)
         unmet -= {document.doc_id for document in batch.documents}
     if unmet:
         raise MinerError(f"{file.location} labels the document {min(unmet)!r}, which is not in {folder}: add it.")
@@ -74,7 +74,7 @@ def _check_offsets(text: Text, labels: list[Label]) -> None:
             raise MinerError(f"A label's `wh`, {place}, is no WH-word: count characters from 0 in its `text`.")
 
 
-def _marked_in(batch: TextBatch, labels: dict[str, list[Label]]) -> list[Marked]:
+def marked_in(batch: TextBatch, labels: dict[str, list[Label]]) -> list[Marked]:
     labelled = [
         first + bisect_right(text.spans.starts, label.wh[0]) - 1
         for text, first in zip(batch.texts, batch.firsts.tolist(), strict=False)

@@ -14,7 +14,7 @@ from miner.models.ensemble import Ensemble
 from miner.models.marker import Marker, Opinion
 
 # Chosen on the newswire of 1994-95, a third of the dialogue and the held-out running text
-_CLAUSES_SAY, _CLAUSES_SAY_BESIDE_ENCODER = 3.0, 0.5
+_CLAUSES_SAY, _CLAUSES_SAY_BESIDE_ENCODER = 1.0, 0.5
 _LEAST_SUPPORT = 0.01
 
 

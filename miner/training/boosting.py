@@ -91,8 +91,8 @@ def dumped(booster: Any) -> list[Any]:
     def plain(node: dict[str, Any]) -> Any:
         if "leaf_value" in node:
             return round(node["leaf_value"], 5)
-        test = node["threshold"]
-        test = list(map(int, str(test).split("||"))) if node["decision_type"] == "==" else round(test, 6)
+        test = node["threshold"]  # just under 0 it is -1e-35, so significant digits are kept, not decimal places
+        test = list(map(int, str(test).split("||"))) if node["decision_type"] == "==" else float(f"{test:.7g}")
         return [names[node["split_feature"]], test, plain(node["left_child"]), plain(node["right_child"])]
 
     return [plain(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]]

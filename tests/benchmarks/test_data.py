@@ -11,10 +11,7 @@ ROOT = Path(__file__).parents[2]
 @pytest.mark.parametrize(
     ("command", "needed"),
     [
-        (
-            ["make", "models"],
-            "gigaword/gum_eng_202505.xml.gz: GUM in Annotated Gigaword's layout, from github.com/amir",
-        ),
+        (["make", "models"], "wild/train: "),
         (
             ["make", "reproduce", "TABLES=ronning"],
             "auxiliary: the taggers' auxiliary tasks, from github.com/OlaRonning",

@@ -3,6 +3,7 @@ import json
 from collections import Counter
 
 import pyarrow.parquet as pq
+import pytest
 
 from benchmarks import usual_way
 from jobs.runtime import sharding
@@ -33,18 +34,39 @@ def test_sluices(mined):
     assert (row["antecedent"], row["negated"], row["sluice_type"]) == ("Fares will rise in March", True, "extent")
     text = " ".join([row["context_before"], row["sentence_text"]])
     assert text[row["remnant_char_start"] : row["remnant_char_end"]] == "by how much"
+    assert (row["antecedent_text"], row["question"]) == (
+        "Fares will rise in March",
+        "by how much fares will rise in March",
+    )
+    assert [text[p["char_start"] : p["char_end"]] for p in row["antecedent_pieces"]] == [row["antecedent_text"]]
+    boat = next(row for row in sluices if row["remnant"] == "exactly when")
+    assert boat["antecedent_text"] == "A second boat will join the fleet" != boat["antecedent"]
+    assert all(0.5 <= row["probability"] <= 1 for row in sluices)
     reasons = {reason for (reason,) in rows(mined / "lookalikes", "reason")}
     assert reasons == {"no matter", "shared clause", "what about", "discourse marker"}
 
 
-def test_candidates_stay_within_the_radius_and_the_document(mined):
-    sizes = dict(rows(mined / "documents", "doc_id", "sentences"))
-    sluices = {row["sluice_id"]: row for row in rows(mined / "sluices")}
-    for candidate in rows(mined / "candidates"):
+@pytest.mark.parametrize(("options", "before"), [((), 10), (("--radius", 2), 2)])
+def test_candidates_stay_within_the_radius_and_the_document(job, tmp_path, options, before):
+    job("resolve", SAMPLE, "--output", tmp_path, *options)
+    sizes = dict(rows(tmp_path / "documents", "doc_id", "sentences"))
+    sluices = {row["sluice_id"]: row for row in rows(tmp_path / "sluices")}
+    for candidate in rows(tmp_path / "candidates"):
         sluice = sluices[candidate["sluice_id"]]
-        assert abs(candidate["sentence"] - sluice["sentence"]) <= 2
+        assert -before <= candidate["sentence"] - sluice["sentence"] <= 2
         assert 0 <= candidate["sentence"] < sizes[sluice["doc_id"]]
         assert candidate["rank"] > 1 or candidate["text"] == sluice["antecedent"]
+
+
+def test_a_higher_least_probability_keeps_the_surer_sluices(job, cli, mined, tmp_path):
+    chances = rows(mined / "sluices", "probability", "sluice_id")
+    least = sorted(chances)[5][0] - 1e-6
+    surer = [(sluice_id,) for chance, sluice_id in sorted(chances)[5:]]
+    job("resolve", SAMPLE, "--output", tmp_path / "out", "--min-probability", least)
+    assert rows(tmp_path / "out" / "sluices", "sluice_id") == sorted(surer)
+    assert "Wrote 12" in cli("export", mined, "--to", "csv", "-o", tmp_path / "x.csv", "--min-probability", least)
+    cli("report", mined, "-o", tmp_path / "x.html", "--min-probability", least)
+    assert '"total":12' in (tmp_path / "x.html").read_text()
 
 
 def test_spark_reads_the_tables(mined, session):

@@ -2,15 +2,17 @@ import json
 import os
 import subprocess
 import sys
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import numba
 import numpy as np
 import pytest
 
-import miner
 from miner import jit
+from miner.api import hits_in
+from miner.models import model_files
+from miner.resolving import Resolver
 from miner.syntax.spelling import written
 from tests import sample
 from tests.helpers import contents, read_file
@@ -63,9 +65,9 @@ def test_a_plain_kernel_counts_no_references(monkeypatch):
 
 ANSWERS = """
 import dataclasses, inspect, json, sys
-import miner
 from miner.detection.classify import find_phrases
-sluices = [s for model in ("fast", "hillclimb") for s in miner.resolve(sys.argv[1], model=model, parser="spacy")]
+from tests.miner.test_jit import answers
+sluices = answers(sys.argv[1])
 print(json.dumps([inspect.unwrap(find_phrases) is find_phrases, list(map(dataclasses.asdict, sluices))]))
 """
 STORY = """“Someone’s taken the café’s keys,” said Ada, “though I can't think who.” Why not? Guess what! The firm
@@ -73,11 +75,21 @@ STORY = """“Someone’s taken the café’s keys,” said Ada, “though I can
 I don't know why, but I like one of the big, old houses in Ohio. Which one? How big a house, and for how long?"""
 
 
+def answers(text):
+    """With a few of the bundled trees, since plain Python would take minutes over them all."""
+    fast = model_files.bundled("fast")
+    words, correlates = (replace(own, trees=own.trees[:10]) for own in (fast.marker.words, fast.marker.correlates))
+    resolver = Resolver(
+        replace(fast, trees=fast.trees[:10], marker=replace(fast.marker, words=words, correlates=correlates))
+    )
+    return list(map(resolver.sluice, hits_in(text, "spacy", resolver)))
+
+
 def test_the_rules_give_the_same_answers_as_plain_python(spacy_parser):
     text = "\n\n".join([STORY, *(written([word.text for word in sample.words(t)]) for t in sample.all_trees())])
-    is_plain, answers = python(ANSWERS, text, NUMBA_DISABLE_JIT="1")
-    compiled = [s for model in ("fast", "hillclimb") for s in miner.resolve(text, model=model, parser="spacy")]
-    assert is_plain and answers == json.loads(json.dumps(list(map(asdict, compiled))))
+    is_plain, plain = python(ANSWERS, text, NUMBA_DISABLE_JIT="1")
+    compiled = answers(text)
+    assert is_plain and plain == json.loads(json.dumps(list(map(asdict, compiled))))
     assert [s.remnant.text for s in compiled[:3]] == ["who", "Why not", "by how much"]
 
 

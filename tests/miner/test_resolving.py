@@ -68,6 +68,11 @@ def test_the_antecedents_own_words(resolve, text, words):
         assert clause.char_start <= pieces[0].char_start and pieces[-1].char_end <= clause.char_end
 
 
+def test_a_correlate_is_not_said_twice(resolve):
+    (sluice,) = resolve("He left with someone. With whom?")
+    assert (sluice.correlate.text, sluice.question) == ("someone", "with whom he left")
+
+
 def test_an_antecedent_may_lie_several_short_turns_back(resolve):
     text = "I sold the farm last spring.\n\nOh.\n\nYeah.\n\nHuh.\n\nWhy?"
     assert resolve(text)[0].antecedent_text == "I sold the farm last spring"

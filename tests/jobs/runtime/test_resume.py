@@ -39,7 +39,7 @@ def test_other_settings_are_refused_and_force_deletes_only_ours(job, corpus, out
     for file in mine:
         file.write_text("mine")
     before = rows(out / "candidates")
-    assert "radius was 2 and is now 0" in job("resolve", corpus, "-o", out, "--radius", 0, status=2)
+    assert "radius was None and is now 0" in job("resolve", corpus, "-o", out, "--radius", 0, status=2)
     assert rows(out / "candidates") == before
     job("resolve", corpus, "-o", out, "--radius", 0, "--force")
     assert len(rows(out / "candidates")) < len(before)

@@ -38,6 +38,7 @@ def marked(tokens, opening, closing):
         ("[ We met { a bunch of sailors in blue } ] . | How many ?", "how many sailors we met"),
         ("[ He bought { a car } ] . | What kind ?", "what kind of car he bought"),
         ("[ { He } 's such a bore ] . | Who ?", "who is such a bore"),
+        ("[ He is a fraud of { some kind } ] . | What kind ?", "what kind he is a fraud of"),
         # Prepositions
         ("[ She went through { a door } ] . | Which one ?", "which one she went through"),
         ("[ She spoke to { someone } ] . | To whom ?", "to whom she spoke"),

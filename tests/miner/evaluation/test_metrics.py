@@ -34,7 +34,7 @@ def test_a_discontinuous_antecedent_is_the_union_of_its_pieces():
 
 
 def test_an_antecedent_beyond_the_radius_scores_nothing():
-    assert outcome((Span(0, 0, 10),), False, WindowOptions(radius=0))[3:] == (False, 0, 0)
+    assert outcome((Span(0, 0, 10),), False, WindowOptions(radius=0))[3:6] == (False, 0, 0)
 
 
 def test_bag_of_words():

@@ -16,15 +16,14 @@ from tests.helpers import resolved, tagged, tree
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_the_kernel_scores_as_lightgbm_does(seed, monkeypatch):
-    monkeypatch.setattr(boosting, "ROUNDS", 30)
+def test_the_kernel_scores_as_lightgbm_does(seed):
     chance, categorical = np.random.default_rng(seed), np.array(list(map(is_categorical, FEATURES)))
     rows = np.where(
         categorical, chance.integers(0, 63, (4000, len(FEATURES))), chance.integers(-3, 9, (4000, len(FEATURES))) / 2
     )
     winners = (rows[:, 0] + 4 * (rows[:, categorical][:, 0] % 5 == 2)).reshape(-1, 4).argmax(axis=1)
     matrix = Matrix(rows, np.arange(0, 4001, 4), np.eye(4, dtype=bool)[winners].ravel())
-    booster = boosting.fit_booster(matrix, np.ones(1000), seed)
+    booster = boosting.fit_booster(matrix, np.ones(1000), seed, rounds=30)
     model = Boosted("fast", model_files.default_pmi(), FEATURES, boosting.dumped(booster), (1, 0))
     assert model._forest._flat[1]["categories"].any()  # some splits are on categories
     assert model.score(None, rows) == pytest.approx(booster.predict(rows), abs=1e-4)

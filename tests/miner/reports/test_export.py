@@ -9,6 +9,7 @@ import pytest
 from miner.io.locations import Location
 from miner.labels.files import read_labels
 from miner.reports.export import write_csv
+from miner.syntax.spelling import written
 from tests.helpers import rows
 
 
@@ -61,10 +62,10 @@ def test_brat_there_and_back(cli, mined, tmp_path, spacy_parser):
     folder = tmp_path / "brat"
     cli("export", mined, "--to", "brat", "--output", folder)
     records = {record.id: record for record in read_labels([str(folder)]).records}
-    for sluice_id, remnant, antecedent in rows(mined / "sluices", "sluice_id", "remnant", "antecedent"):
+    for sluice_id, remnant, words in rows(mined / "sluices", "sluice_id", "remnant", "antecedent_text"):
         record = records[sluice_id]
-        texts = [" ".join(record.sentences[n][start:end]) for n, start, end in (record.remnant, *record.gold)]
-        assert texts == [remnant, antecedent]
+        texts = [record.sentences[n][start:end] for n, start, end in (record.remnant, *record.gold)]
+        assert (" ".join(texts[0]), " … ".join(map(written, texts[1:]))) == (remnant, words)
 
     corrected, rejected, edited = sorted(folder.glob("*.ann"))[:3]
     first, second, third = corrected.with_suffix(".txt").read_text().split()[:3]
@@ -75,7 +76,7 @@ def test_brat_there_and_back(cli, mined, tmp_path, spacy_parser):
     corrected.with_suffix(".txt").write_text(corrected.with_suffix(".txt").read_text() + "  \n\n")
     assert read_labels([str(corrected)]).records[0].sentences == records[corrected.stem].sentences
     output = cli("train", folder, "--model", "maxent", "--output", tmp_path / "m.json")
-    assert "16 records; 1 with a discontinuous antecedent; 1 more left out" in output
+    assert "16 records; 2 with a discontinuous antecedent; 1 more left out" in output
     assert "all             16" in cli("evaluate", folder, "--model", tmp_path / "m.json")
 
     assert "may have been corrected" in cli("export", mined, "--to", "brat", "--output", folder, status=2)

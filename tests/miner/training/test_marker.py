@@ -8,6 +8,7 @@ import pytest
 import miner
 from miner.errors import MinerError
 from miner.io.inputs import find_inputs
+from miner.labels.cases import labelled
 from miner.labels.running_text import read_marked
 from tests.release.test_release import RELEASE
 
@@ -36,6 +37,14 @@ def test_an_unlabelled_suggestion_is_no_sluice(tmp_path, spacy_parser):
     why, what = read(write_labels(tmp_path, 1))
     assert (why.is_sluice, why.pieces, what.is_sluice, what.has_label) == (True, ((2, 0, 4),), False, False)
     assert why.alone().pieces == ((1, 0, 4),)
+
+
+def test_a_case_is_labelled_by_its_marks():
+    text, (why, who) = labelled("a", "{<The roof>}, I forget [why], {fell}. / Who saw it?")
+    assert text == "The roof, I forget why, fell.\n\nWho saw it?"
+    assert (why.wh, why.label, why.antecedent, who.label) == ((19, 22), "sluice", [(0, 8), (24, 28)], "no")
+    assert why.correlate == (0, 8)
+    assert [labelled("a", case)[1][0].antecedent for case in ("[Why]? {}", "[Why]?")] == [[], None]
 
 
 def test_a_byte_order_mark_and_blank_lines_change_nothing(tmp_path, spacy_parser):
@@ -71,6 +80,7 @@ def test_too_few_labels_are_refused(cli, tmp_path, spacy_parser):
 
 @pytest.mark.parametrize("kind", ["fast", pytest.param("best", marks=pytest.mark.extended)])
 def test_a_model_learns_what_the_labels_teach(cli, tmp_path, spacy_parser, monkeypatch, kind):
+    monkeypatch.setattr("jobs.options.training.marked_cases", lambda parser: [])  # they teach otherwise
     if kind == "best":
         monkeypatch.setattr("miner.training.fine_tuning.pretrained", tiny_encoder)
     assert "160 sluices in running text" in train(cli, write_labels(tmp_path), kind, "--epochs", 1)
