@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 from isal import igzip
 
 from benchmarks import usual_way
-from benchmarks.harness import CORES, repeated, run_job
+from benchmarks.harness import CORES, FAST, repeated, run_job
 
 COPIES = 5  # of the seed shard in a file
 
@@ -44,7 +44,7 @@ def speed(seed: Path, work: Path, files_per_core: int) -> None:
     halves = [_on_all_cores(_decompress, files[: len(files) // 2])]
     runs = {}
     for job in ("pmi", "resolve"):
-        runs[job] = run_job(job, corpus, work / "out", *(["--model", "fast"] if job == "resolve" else []))
+        runs[job] = run_job(job, corpus, work / "out", *(FAST if job == "resolve" else ()))
         halves.append(_on_all_cores(_decompress, files[: len(files) // 2]))
     lxml_seconds, counted = _on_all_cores(usual_way.count, [seed] * CORES)
     times = len(files) * COPIES
@@ -79,6 +79,7 @@ def models(seed: Path, work: Path) -> None:
 
 def memory(seed: Path, work: Path) -> None:
     print("\nPeak memory of a worker")
-    for job in ("pmi", "resolve"):
-        small, large = (run_job(job, repeated(seed, work / "one", 1, n), work / "out").worker_mb for n in (1, 10))
-        print(f"{job}: {small:.0f} MB, and {large:.0f} MB on a shard ten times larger ({large / small:.2f} times)")
+    for job, *options in (["pmi"], ["resolve", *FAST], ["resolve", "--model", "best"]):
+        runs = (run_job(job, repeated(seed, work / "one", 1, n), work / "out", *options) for n in (1, 10))
+        small, large = (run.worker_mb for run in runs)
+        print(job, *options, f"takes {small:.0f} MB, and {large:.0f} MB on a shard ten times larger")

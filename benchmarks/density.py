@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from benchmarks.harness import run_job
+from benchmarks.harness import FAST, run_job
 from miner.parsing import parsers
 
 SLUICES = 5_000
@@ -19,7 +19,7 @@ def density(work: Path) -> None:
             continue
         for size in (SLUICES, 10 * SLUICES):
             (work / name).write_text("".join(pattern.format(n=n) for n in range(size)))
-            run = run_job("resolve", work / name, work / "out", "--parser", "spacy", "--model", "fast")
+            run = run_job("resolve", work / name, work / "out", "--parser", "spacy", *FAST)
             if run.record["counts"]["sluices"] != size:
                 raise SystemExit(f"Not all of the {size:,} sluices in the {name} were found.")
             print(f"{name}, {size:,} sluices: {run.worker_mb:.0f} MB")

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import miner
 from benchmarks.data import QUIZZES, RUNNING_DEV
-from benchmarks.harness import run_job
+from benchmarks.harness import FAST, run_job
 from benchmarks.pages import markdown, publish
 from miner.evaluation.metrics import calibration_gap, f1
 from miner.formats.base import ReadOptions
@@ -117,7 +117,7 @@ def running_text(data: Path, work: Path) -> None:
             rows.append(
                 [f"`{model}`", genre, str(len(tally["recall"])), *means, f"{error:.3f}" if genre == "all" else ""]
             )
-    suggested = _tally(documents, _hits(folder, work / "out", "--model", "fast", "--min-probability", "0"), "all")
+    suggested = _tally(documents, _hits(folder, work / "out", *FAST, "--min-probability", "0"), "all")
     note = f"\nThe suggester proposes {fmean(suggested['recall']):.1%} of these sluices.\n"
     header = ["model", "genre", "sluices", *MEASURES, "calibration error"]
     publish("accuracy.md", "running-text", markdown(header, rows) + note)

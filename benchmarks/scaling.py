@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from benchmarks.harness import repeated, run_job
+from benchmarks.harness import FAST, repeated, run_job
 
 GIGAWORD_TOKENS = 4e9
 FILES = 4
@@ -11,10 +11,10 @@ FILES = 4
 def scaling(seed: Path, work: Path) -> None:
     run_job("resolve", seed, work / "out", "--limit", "1")  # compiles the kernels
     runs = {
-        (files, cores): run_job("resolve", repeated(seed, work / "many", files, 2), work / "out", cores=cores)
+        (files, cores): run_job("resolve", repeated(seed, work / "many", files, 2), work / "out", *FAST, cores=cores)
         for files, cores in ((FILES, 2), (5 * FILES, 2), (10 * FILES, 2), (5 * FILES, 1))
     }
-    print("\nresolve as the corpus grows")
+    print("\nresolve with fast, as the corpus grows")
     for (files, cores), run in runs.items():
         print(
             f"{files} shards, {cores} cores: {run.seconds:.1f} s; driver {run.driver_mb:.0f}, JVM {run.jvm_mb:.0f} MB"

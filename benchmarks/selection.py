@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pyarrow.parquet as pq
 
-from benchmarks.harness import CORES, Measured, run_job
+from benchmarks.harness import CORES, FAST, Measured, run_job
 from miner.extras import conda_client
 from miner.io.decoding import decode
 from miner.syntax.spelling import written
@@ -71,12 +71,12 @@ def selection(nltk_data: Path, labelled: Path, work: Path) -> None:
     texts += planted[: sum(len(text.split()) for _, text in texts) // WORDS_PER_PLANTED]
     random.Random(0).shuffle(texts)
     out, eighth = work / "out", _write(work / "eighth", texts[::8])
-    idle = run_job("resolve", _write(work / "idle", [("a", "It broke. Why?")] * CORES), out)
-    everything = run_job("resolve", eighth, out, "--no-prefilter")
+    idle = run_job("resolve", _write(work / "idle", [("a", "It broke. Why?")] * CORES), out, *FAST)
+    everything = run_job("resolve", eighth, out, *FAST, "--no-prefilter")
     parser, natural = everything.record["settings"]["parser"], _sluices(out)
     print(f"\nParsing everything with {parser}: {_rate(everything, idle):,.0f} words a second on a core")
-    for job, copies in (("pmi", 1), ("resolve", 5)):
-        run = run_job(job, _write(work / "all", texts, copies), out)
+    for job, copies, options in (("pmi", 1, ()), ("resolve", 5, FAST)):
+        run = run_job(job, _write(work / "all", texts, copies), out, *options)
         words = run.record["counts"]["tokens"] / 1e6
         print(f"{job} on {words:.1f} million words: {_rate(run, idle) / _rate(everything, idle):.1f} times faster")
     print(
@@ -84,7 +84,7 @@ def selection(nltk_data: Path, labelled: Path, work: Path) -> None:
     )
     found = []
     for options in (["--no-prefilter"], []):
-        run_job("resolve", _write(work / "planted", planted), out, *options)
+        run_job("resolve", _write(work / "planted", planted), out, *FAST, *options)
         found.append(_sluices(out))
     kept = len(found[0] & found[1]) / len(found[0])
     print(f"Of {len(found[0]):,} sluices in the labelled windows, it keeps {kept:.1%}")
