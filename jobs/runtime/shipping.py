@@ -12,6 +12,7 @@ _SHAPING_NO_ROWS = ("miner/evaluation/", "miner/labels/", "miner/reports/")
 
 def _sources() -> dict[str, bytes]:
     files = sorted(file for package in ("miner", "udfs") for file in (ROOT / package).rglob("*.py"))
+    files.append(ROOT / "miner/bundled/fast.json")  # its marker serves `pmi`, and any model that has none
     return {file.relative_to(ROOT).as_posix(): file.read_bytes() for file in files}
 
 
@@ -22,7 +23,7 @@ def fingerprint() -> str:
 
 
 def packed(folder: Path) -> str:
-    """Executors need our dependencies, but not us. Models travel with the tasks."""
+    """Executors need our dependencies, but not us. The chosen model travels with the tasks."""
     with zipfile.ZipFile(folder / "sluice_miner.zip", "w") as archive:
         for name, source in _sources().items():
             archive.writestr(name, source)
