@@ -98,7 +98,7 @@ def _quizzes(path: Path) -> str:
     figures = dict.fromkeys(MODELS, 0.0)
     for model in MODELS:
         for quiz in quizzes:
-            found = miner.resolve("\n\n".join(quiz.lines), model=model, parser="spacy")
+            found = miner.resolve("\n".join(quiz.lines), model=model, parser="spacy")
             in_last_line = [s.question for s in found if s.question and s.context_before and not s.context_after]
             figures[model] += quiz.agreement(in_last_line[-1]) if in_last_line else 0
     ours = " and ".join(f"{figures[model] / len(quizzes):.3f} for `{model}`" for model in MODELS)

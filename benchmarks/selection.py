@@ -83,8 +83,8 @@ def selection(nltk_data: Path, labelled: Path, work: Path) -> None:
         f"Of {len(natural)} sluices in the eighth that was all parsed, selection keeps {len(natural & _sluices(out))}"
     )
     found = []
-    for options in (["--no-prefilter"], []):
-        run_job("resolve", _write(work / "planted", planted), out, *FAST, *options)
+    for flags in (["--no-prefilter"], []):
+        run_job("resolve", _write(work / "planted", planted), out, *FAST, *flags)
         found.append(_sluices(out))
     kept = len(found[0] & found[1]) / len(found[0])
     print(f"Of {len(found[0]):,} sluices in the labelled windows, it keeps {kept:.1%}")

@@ -10,7 +10,7 @@ import numpy as np
 from miner.antecedents.window import Span, Window
 from miner.context import read_contexts
 from miner.detection.classify import PHRASE_KINDS, find_phrases
-from miner.detection.detector import are_lookalikes, are_overt, are_sluices, probabilities
+from miner.detection.detector import are_lookalikes, are_overt, probabilities
 from miner.detection.phrases import WH_TYPES
 from miner.forest import Forest
 from miner.jit import Array
@@ -57,9 +57,9 @@ class Phrases:
         owner = self.batch.owners(number)
         return self.batch.documents[owner], int(number - self.batch.firsts[owner])
 
-    def hits(self, least: float, radius: int | None) -> Iterator[tuple[int, Hit]]:
+    def hits(self, wanted: Array, radius: int | None) -> Iterator[tuple[int, Hit]]:
         """Each with its phrase's number."""
-        chosen = self.kept(are_sluices(self.found, self.probabilities, least)).tolist()
+        chosen = self.kept(wanted).tolist()
         spans = self.found[["sentence", "start", "end"]][chosen].tolist()
         contexts = read_contexts(self.batch, [Span(int(self.numbers[n]), *ends) for n, *ends in spans], radius)
         for k, context in zip(chosen, contexts, strict=True):

@@ -3,15 +3,19 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from miner.antecedents.answers import follows_yes
 from miner.antecedents.results import Sluice, describe
 from miner.antecedents.window import RADIUS, Marks
-from miner.detection.detector import LIKELY
+from miner.detection.classify import ECHO
+from miner.detection.detector import LIKELY, are_sluices
 from miner.mining import Hit, Phrases, possible_sluices
 from miner.models.base import Model
 from miner.models.marker import DISMISSED
 from miner.models.marking import Marking
 from miner.models.model_files import marker_of
 from miner.syntax.batch import Batch
+
+_AFTER_YES = 0.9  # for a bare "What?", which the detector's trees take for an echo since they see only its sentence
 
 
 @dataclass(frozen=True)
@@ -29,8 +33,10 @@ class Resolver:
         least = min(self.min_probability, DISMISSED) if marker.encoder else self.min_probability
         # A model that only ranks clauses has not learned from windows that reach further back.
         radius = RADIUS if self.radius is None and not isinstance(self.model, Marking) else self.radius
-        for k, hit in phrases.hits(least, radius):
-            phrases.probabilities[k] = probability = marker.probability(hit.window, hit.probability)
+        echoes = phrases.found["kind"] == ECHO
+        for k, hit in phrases.hits(are_sluices(phrases.found, phrases.probabilities, least) | echoes, radius):
+            first = _AFTER_YES if echoes[k] and follows_yes(hit.window) else hit.probability
+            phrases.probabilities[k] = probability = marker.probability(hit.window, first)
             if probability >= self.min_probability:
                 yield hit._replace(probability=probability)
 

@@ -3,7 +3,7 @@
 It runs once for each sluice, so it is plain Python over a list of the antecedent's token places.
 """
 
-from miner.antecedents import statements
+from miner.antecedents import answers, statements
 from miner.antecedents.draft import Draft
 from miner.antecedents.merging import merged
 from miner.antecedents.window import Span, Window
@@ -12,13 +12,8 @@ from miner.syntax import lexicon, rel, tag
 from miner.syntax.spelling import written
 
 _PARAPHRASES = {"how come": "why", "how so": "how", "why so": "why", "why or why not": "why"}
-_ADVERBS = {phrases.WHY: [], phrases.HOW: [], phrases.WHEN: ["then"], phrases.WHERE: ["there"]}  # and their stand-ins
-_PRONOUNS = {phrases.WHO: ["they"], phrases.WHAT: ["it"], phrases.WHICH: ["it"]}
-_OPENS_ADVERBIAL = tag.PREPOSITION | tag.TO | tag.ADVERB
 _STRANDED = set("for with to from by about of at in on".split())
 _DEGREES = {"heavily", "substantially", "significantly", "sharply", "slightly", "considerably", "somewhat", "greatly"}
-_YES, _NO = {"yes", "yeah", "yep"}, {"no", "nope"}
-_LONGEST_ANSWER = 8  # tokens
 
 
 def question(window: Window, pieces: tuple[Span, ...], correlate: Span | None) -> str:
@@ -26,8 +21,8 @@ def question(window: Window, pieces: tuple[Span, ...], correlate: Span | None) -
     denies = wh == phrases.WHY and [word.lower() for word in remnant[1:]] == ["not"]
     stranded = remnant[-1:] if len(remnant) == 2 and remnant[-1].lower() in _STRANDED else []
     remnant = remnant[:-1] if denies or stranded else remnant
-    clause, answer = Draft(window.sentences[pieces[0].sentence], pieces), _answer(window, pieces[0].sentence)
-    refused = wh == phrases.WHY and _says(answer, _NO)
+    clause, answer = Draft(window.sentences[pieces[0].sentence], pieces), answers.answer_to(window, pieces[0].sentence)
+    refused = wh == phrases.WHY and answers.opens_with(answer, answers.NO)
     filling = _drop_wh_phrase(clause, answer, correlate) if _opens_as_question(clause) else []
     was_asked = statements.uninvert(clause)
     if clause.places and not was_asked:
@@ -42,6 +37,8 @@ def question(window: Window, pieces: tuple[Span, ...], correlate: Span | None) -
     clause.trim()
     if denies or refused:
         statements.negate(clause, is_fact=was_asked or refused or window.site.governor >= 0)
+    elif was_asked:
+        statements.affirm(clause)
     statements.spell_out_clitic(clause)
     return written([*remnant, *_with_verb(clause, wh), *filling, *stranded])
 
@@ -55,18 +52,6 @@ def _remnant_words(window: Window) -> list[str]:
     return [paraphrase] if paraphrase else [first.lower(), *rest]
 
 
-def _answer(window: Window, n: int) -> Draft | None:
-    """The reply between a question in sentence n and the sluice: "Who left?" "*Ada*." "Why?"."""
-    if n + 2 != window.remnant.sentence or "?" not in window.sentences[n].words()[-2:]:
-        return None
-    reply = Draft(window.sentences[n + 1], [Span(n + 1, 0, len(window.sentences[n + 1]))])
-    return reply if reply.places else None
-
-
-def _says(answer: Draft | None, words: set[str]) -> bool:
-    return answer is not None and answer.lower[answer.places[0]] in words
-
-
 def _opens_as_question(clause: Draft) -> bool:
     """ "What did he lose" and "what he lost", but not "what he did was wrong" or "what a mess"."""
     if len(clause.places) < 2 or not clause.listed(clause.places[0], lexicon.WH_WORDS):
@@ -76,22 +61,11 @@ def _opens_as_question(clause: Draft) -> bool:
     return "?" in clause.words[clause.places[-1] :] or (finite_verbs <= 1 and not is_exclaimed)
 
 
-def _stand_in(answer: Draft | None, kind: int) -> list[str]:
-    """For a WH-phrase: its answer, if that is a short phrase that fits, or else a pronoun or the like."""
-    if not answer or _says(answer, _YES | _NO):
-        return _PRONOUNS.get(kind, [])
-    if len(answer.places) > _LONGEST_ANSWER or answer.first(tag.FINITE) is not None:
-        return _PRONOUNS.get(kind, [])
-    if kind in _ADVERBS and not answer.has(answer.places[0], _OPENS_ADVERBIAL):
-        return _ADVERBS[kind]  # not "he went *Paris*"
-    return answer.text()
-
-
 def _drop_wh_phrase(clause: Draft, answer: Draft | None, correlate: Span | None) -> list[str]:
     """Take out the one that opens the antecedent. Its stand-in takes the place of a subject, or else is returned."""
     s, w = clause.sentence.tokens, clause.places[0]
     end, kind = phrases.phrase_end(s, w), phrases.wh_type(s, w)
-    is_adverb, stand_in = kind in _ADVERBS, _stand_in(answer, kind)
+    is_adverb, stand_in = kind in answers.ADVERBS, answers.stand_in(clause, answer, kind)
     if (correlate and correlate.start <= w < correlate.end) or (is_adverb and clause.first(tag.COMMA) is not None):
         return []
     has_subject = any(clause.relations[i] & rel.ANY_SUBJECT for i in clause.places if i >= end)

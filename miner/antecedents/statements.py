@@ -18,6 +18,7 @@ _IN_FULL = {
 }
 _AUXILIARIES = set("do does did is are was were am has have had 's 're 'm 've".split())
 _OBJECTS = {"me", "us", "'s", "him", "her", "them"}  # which parsers take for subjects in "let *me* go"
+_ONLY_ASKED = {"any", "anyone", "anybody", "anything", "anywhere"}
 _BEFORE_COMMANDS = {"never", "always", "just", "now", "then"}
 
 
@@ -141,6 +142,15 @@ def negate(clause: Draft, is_fact: bool) -> None:
     else:
         do = "does" if word == form_of(lemma, "VBZ") else "did" if word == form_of(lemma, "VBD") else "do"
         clause.words[verb] = f"{do} not {lemma}"
+
+
+def affirm(clause: Draft) -> None:
+    """Of what was a question: "he *ever* saw *anyone*" becomes "he saw someone"."""
+    if not is_negative(clause):
+        clause.places = [i for i in clause.places if clause.lower[i] != "ever"]
+        for i in clause.places:
+            if clause.lower[i] in _ONLY_ASKED:
+                clause.words[i] = clause.lower[i].replace("any", "some")
 
 
 def spell_out_clitic(clause: Draft) -> None:

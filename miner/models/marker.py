@@ -89,7 +89,7 @@ class Marker:
         gaps = reading.gaps_in(span) if reading else None
         return pieces_of(window, span, speech_tags(window.sentences[span.sentence]) if gaps is None else gaps)
 
-    def choice(self, window: Window, opinion: Opinion) -> tuple[tuple[Span, ...], float]:
+    def _choice(self, window: Window, opinion: Opinion) -> tuple[tuple[Span, ...], float]:
         """The words that are expected to agree best with the true ones, and the chance that they are right."""
         best = np.argsort(-opinion.chances, kind="stable")[:_CONTENDERS]
         best = best[opinion.chances[best] > 0]
@@ -101,7 +101,7 @@ class Marker:
         return options[winner], float(rightness[winner])
 
     def marks(self, window: Window, opinion: Opinion) -> Marks:
-        pieces, rightness = self.choice(window, opinion)
+        pieces, rightness = self._choice(window, opinion)
         confidence = float(chance(np.dot([odds_of(min(rightness, 1)), 1.0], self.blend.confidence)))
         if not pieces:
             return Marks((), None, confidence)

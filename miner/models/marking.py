@@ -13,8 +13,7 @@ from miner.models.boosted import Boosted
 from miner.models.ensemble import Ensemble
 from miner.models.marker import Marker, Opinion
 
-# Chosen on the newswire of 1994-95, a third of the dialogue and the held-out running text
-_CLAUSES_SAY, _CLAUSES_SAY_BESIDE_ENCODER = 1.0, 0.5
+# The weights in this file were chosen on the newswire of 1994-95, a third of the dialogue and held-out running text.
 _LEAST_SUPPORT = 0.01
 
 
@@ -36,8 +35,9 @@ class Marking(Boosted):
             return self.ranked(window, features, np.empty(0))
         scores, opinion = self.score(window, features), self.marker.opinion(window)
         held = holders(opinion.spans, window.candidates)
-        say = _CLAUSES_SAY_BESIDE_ENCODER if self.marker.encoder else _CLAUSES_SAY
-        marks = self.marker.marks(window, _advised(opinion, (held @ softmax(scores)) ** say))
+        # Of root sluices, the clause trees have learned little but "the line before". An encoder knows better.
+        is_advised = window.site.governor >= 0 or not self.marker.encoder
+        marks = self.marker.marks(window, _advised(opinion, held @ softmax(scores)) if is_advised else opinion)
         scores = scores + _support(opinion, held, window)
         if marks.pieces and not window.given:
             holds = holders(list(marks.pieces), window.candidates).all(axis=0)

@@ -9,6 +9,8 @@ from miner.text.boundaries import ABBREVIATIONS, CLOSERS, word_before
 _LINKS = frozenset("OF ON IN TO BY WITH FROM THAN".split())
 _LINE_BREAK = re.compile("[\r\x85\u2028\u2029]")
 _WIDEST_WRAP = 200
+_FEWEST_WRAPS = 3  # that show a width beyond doubt, since the longest line is always full
+_SHORT_QUESTION = re.compile(r"(?i)(wh\w+|how)( \w+){0,2} ?\?")
 _ENDS_SENTENCE = re.compile(rf"[.?!…:][{CLOSERS} ]*$")
 
 
@@ -46,6 +48,8 @@ def unwrapped(text: str) -> str:
     is_prose = is_capitalized and (is_wrapped or is_punctuated)
 
     def is_wrap(n: int, after: int) -> bool:
+        if len(wraps) < _FEWEST_WRAPS and _SHORT_QUESTION.fullmatch(lines[after].strip()):
+            return False  # a turn of talk
         if is_wrapped and is_full(n, after):
             return True
         return is_prose and n in open_ended and runs_on(n, after)

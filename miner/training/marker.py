@@ -15,17 +15,18 @@ from miner.forest import Forest, chance, odds_of
 from miner.jit import Array
 from miner.labels.marked import Marked, RunningText
 from miner.models.marker import DISMISSED, RIGHT, Blend, Marker, word_f1
+from miner.models.marking import Marking
 from miner.training.boosting import boosted, dumped, fit_booster
 from miner.training.matrix import Matrix
 from miner.training.recipe import Recipe
 
 FEWEST_HELD_OUT = 10  # sluices
+_UNCALIBRATED = [1.0, 0.0]
 Choices = tuple[Array, Array]  # a row for each option, and its agreement with the label
 
 
 def train_marker(recipe: Recipe, text: RunningText) -> Marker:
-    sluices = [each for each in text.marked if each.words is not None and each.window.candidates]
-    seen, held_out = ([each for each in sluices if each.is_held_out == side] for side in (False, True))
+    seen, held_out = ([each for each in _sluices(text) if each.is_held_out == side] for side in (False, True))
     if min(len(seen), len(held_out)) < FEWEST_HELD_OUT:
         raise MinerError(
             f"The running text has {len(seen)} sluices to train on and {len(held_out)} in the tenth of its documents "
@@ -91,14 +92,23 @@ def blended(marker: Marker, judged: Sequence[Marked], sluices: Sequence[Marked])
         if each.words:
             spans, evidence = marker.correlate_evidence(each.window, each.pieces)
             correlates.append((evidence, _agreements(each.window, zip(spans), each.correlate)))
-    blend = Blend(_probability_weights(marker, judged), _weights(words), _weights(correlates), [])
-    marker = replace(marker, blend=blend)
-    chosen = [marker.choice(each.window, marker.opinion(each.window)) for each in sluices]
-    right = [
-        _agreements(e.window, [pieces], e.words)[1] >= RIGHT for e, (pieces, _) in zip(sluices, chosen, strict=True)
-    ]
-    evidence = np.array([[odds_of(min(rightness, 1)), 1.0] for _, rightness in chosen])
-    return replace(marker, blend=blend._replace(confidence=_yes_or_no_weights(evidence, right)))
+    blend = Blend(_probability_weights(marker, judged), _weights(words), _weights(correlates), _UNCALIBRATED)
+    return replace(marker, blend=blend)
+
+
+def calibrated(model: Marking, text: RunningText) -> Marking:
+    """Its new marker's confidence is fitted last, since the clause trees make the marker surer."""
+    evidence, right = [], []
+    for each in _sluices(text):
+        if each.is_held_out and (marks := model.rank(each.window).marks):
+            evidence.append([odds_of(marks.confidence or 0.0), 1.0])
+            right.append(_agreements(each.window, [marks.pieces], each.words)[1] >= RIGHT)
+    blend = model.marker.blend._replace(confidence=_yes_or_no_weights(np.array(evidence), right))
+    return replace(model, marker=replace(model.marker, blend=blend))
+
+
+def _sluices(text: RunningText) -> list[Marked]:
+    return [each for each in text.marked if each.words is not None and each.window.candidates]
 
 
 def _probability_weights(marker: Marker, judged: Sequence[Marked]) -> list[float]:

@@ -68,6 +68,11 @@ def test_the_antecedents_own_words(resolve, text, words):
         assert clause.char_start <= pieces[0].char_start and pieces[-1].char_end <= clause.char_end
 
 
+def test_a_bare_what_is_a_sluice_only_after_yes(resolve):
+    assert [s.antecedent_text for s in resolve("Did he say anything?\nYes.\nWhat?")] == ["Did he say anything"]
+    assert resolve("He said something.\nYes.\nWhat?") == resolve("Did he say anything?\nHmm.\nWhat?") == []
+
+
 def test_a_correlate_is_not_said_twice(resolve):
     (sluice,) = resolve("He left with someone. With whom?")
     assert (sluice.correlate.text, sluice.question) == ("someone", "with whom he left")

@@ -36,3 +36,12 @@ def test_sentence_boundaries(joint, sentences):
 
 def test_a_line_that_ends_in_a_title_runs_on():
     assert unwrapped("They asked Mr.\nLind why.") == "They asked Mr. Lind why."
+
+
+@pytest.mark.parametrize("joint", ["\n", "\n\n"])
+@pytest.mark.parametrize(
+    "lines", [["Who sailed?", "Uncle Dan", "when?"], ["And then?", "He gave it all away", "How so?"]]
+)
+def test_a_short_question_after_an_unpunctuated_answer_is_a_turn(joint, lines):
+    text = unwrapped(joint.join(lines))
+    assert [text[start:end].strip() for start, end in sentence_spans(text)] == lines
