@@ -112,7 +112,7 @@ def test_damaged_state_costs_only_its_own_shard(job, corpus, out, content):
 def test_other_code_does_every_shard_again(job, corpus, out, tmp_path, monkeypatch):
     job("pmi", corpus, "-o", out)
     for package in ("miner", "udfs"):
-        shutil.copytree(shipping.ROOT / package, tmp_path / package, ignore=shutil.ignore_patterns("bundled"))
+        shutil.copytree(shipping.ROOT / package, tmp_path / package, ignore=shutil.ignore_patterns("*.safetensors"))
     monkeypatch.setattr(shipping, "ROOT", tmp_path)
     for file, resumed in (("miner/reports/page.py", 4), ("miner/detection/classify.py", 0)):
         with open(tmp_path / file, "a") as source:
