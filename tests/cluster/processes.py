@@ -81,6 +81,10 @@ class Process(subprocess.Popen):
                 with suppress(psutil.NoSuchProcess):
                     action(member)
         self.wait()
+        for member in family:  # a large process takes a moment to die
+            with suppress(psutil.NoSuchProcess):
+                while member.is_running() and member.status() != psutil.STATUS_ZOMBIE:
+                    time.sleep(0.02)
 
 
 @contextmanager
