@@ -3,12 +3,11 @@
 from miner.antecedents.draft import Draft
 from miner.antecedents.statements import uninvert
 from miner.antecedents.window import Span, Window
-from miner.detection.phrases import HOW, WHAT, WHEN, WHERE, WHICH, WHO, WHY
+from miner.detection.phrases import HOW, WHEN, WHERE, WHY
 from miner.syntax import tag
 
 YES, NO = {"yes", "yeah", "yep"}, {"no", "nope"}
 ADVERBS = (WHY, HOW, WHEN, WHERE)
-_PRONOUNS = {WHO: ["they"], WHAT: ["it"], WHICH: ["it"]}
 _MOTION = set("go move come travel return fly walk run head flee send take bring drive sail".split())
 _LONGEST = 8  # tokens
 
@@ -35,12 +34,12 @@ def follows_yes(window: Window) -> bool:
     return opens_with(answer_to(window, n), YES) and len(window.sentences[n + 1]) <= 4 and uninvert(_whole(window, n))
 
 
-def stand_in(asked: Draft, answer: Draft | None, wh: int) -> list[str]:
-    """For the WH-phrase of a question: its answer, if that is a short phrase, or else a pronoun."""
+def short_answer(asked: Draft, answer: Draft | None, wh: int) -> list[str]:
+    """What can take the place of the question's WH-phrase."""
     if not answer or opens_with(answer, YES | NO):
-        return _PRONOUNS.get(wh, [])
+        return []
     if len(answer.places) > _LONGEST or answer.first(tag.FINITE) is not None:
-        return _PRONOUNS.get(wh, [])
+        return []
     if wh not in ADVERBS or answer.has(answer.places[0], tag.PREPOSITION | tag.TO | tag.ADVERB):
         return answer.text()
     if wh == WHERE:  # "went *to* Paris"

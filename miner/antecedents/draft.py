@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from miner.antecedents.window import Span
 from miner.jit import Array
 from miner.syntax import rel, tag
+from miner.syntax.inflection import form_of
 from miner.syntax.sentences import Sentence
 from miner.syntax.tokens import says
 
@@ -23,7 +24,7 @@ class Draft:
         self._drop_hesitations()
         self.trim()
         for i in self.places[:1]:
-            if not (self.tags[i] == tag.NAME or self.words[i] == "I" or self.words[i][1:2].isupper()):
+            if not (self._is_name(i) or self.words[i] == "I" or self.words[i][1:2].isupper()):
                 self.words[i] = self.words[i].lower()
 
     def has(self, i: int | None, tags: int) -> bool:
@@ -41,6 +42,11 @@ class Draft:
     def subject(self) -> int | None:
         return next((i for i in self.places if self.relations[i] & rel.ANY_SUBJECT), None)
 
+    def is_narrated(self) -> bool:
+        """The last tensed verb before it is in the past."""
+        verb = next((i for i in reversed(range(self.places[0])) if self.tags[i] == tag.TENSED), None)
+        return verb is not None and self.lower[verb] in ("were", form_of(self.sentence.lemma(verb), "VBD"))
+
     def text(self) -> list[str]:
         return [word for i in self.places for word in self.words[i].split()]
 
@@ -51,10 +57,15 @@ class Draft:
         while self.places and self.has(self.places[-1], (tag.PUNCTUATION ^ tag.CLOSE) | tag.CONJUNCTION):
             del self.places[-1]
 
+    def _is_name(self, i: int) -> bool:
+        """Taggers miss some, but a noun with a capital after a plain word is one."""
+        return self.tags[i] == tag.NAME or bool(i and self.tags[i] & tag.NOMINAL and self.words[i - 1].islower())
+
     def _opens(self) -> bool:
         i = self.places[0]
         adverb = self.has(i, tag.ADVERB | tag.INTERJECTION) and self.has(i + 1, tag.COMMA)
-        return adverb or (self.lower[i] in _OPENERS and len(self.places) > 2)
+        is_complementizer = self.lower[i] == "that" and self.relations[i] == rel.MARK
+        return adverb or is_complementizer or (self.lower[i] in _OPENERS and len(self.places) > 2)
 
     def _drop_hesitations(self) -> None:
         """ "It's*, uh,* one of *the,* the islands"."""

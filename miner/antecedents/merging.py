@@ -2,6 +2,7 @@
 
 from itertools import takewhile
 
+from miner.antecedents import subjects
 from miner.antecedents.answers import ADVERBS
 from miner.antecedents.draft import Draft
 from miner.antecedents.window import Span
@@ -29,6 +30,8 @@ def merged(clause: Draft, correlate: Span, remnant: list[str], stranded: list[st
     if stranded and not is_replaced:  # "went to *the dance*" and "who with"
         return remnant
     clause.drop(own[0] - 1 if is_replaced and has_preposition else own[0], own[-1] + 1)
+    if wh == phrases.WHO and clause.places[:1] == [own[-1] + 1] and clause.has(own[-1] + 1, tag.TENSED):
+        subjects.make_singular(clause, own[-1] + 1)
     return _with_noun(clause, own, remnant, wh)
 
 

@@ -1,7 +1,6 @@
-"""Turning an antecedent into a statement: from a question, a command or a phrase, and into its negative."""
+"""Turning an antecedent into a statement: from a question, and into its negative."""
 
 from miner.antecedents.draft import Draft
-from miner.detection.phrases import HOW, WHY
 from miner.syntax import lexicon, rel, tag
 from miner.syntax.clauses import subtree_spans
 from miner.syntax.inflection import form_of
@@ -17,9 +16,7 @@ _IN_FULL = {
     "wo": "will",
 }
 _AUXILIARIES = set("do does did is are was were am has have had 's 're 'm 've".split())
-_OBJECTS = {"me", "us", "'s", "him", "her", "them"}  # which parsers take for subjects in "let *me* go"
 _ONLY_ASKED = {"any", "anyone", "anybody", "anything", "anywhere"}
-_BEFORE_COMMANDS = {"never", "always", "just", "now", "then"}
 
 
 def is_negative(clause: Draft) -> bool:
@@ -38,6 +35,17 @@ def _in_full(clause: Draft, i: int) -> str:
 
 def _is_auxiliary(clause: Draft, i: int) -> bool:
     return clause.has(i, tag.MODAL) or clause.lower[i] in _AUXILIARIES
+
+
+def take_auxiliary(clause: Draft) -> None:
+    """One that stands just before the antecedent and carries its tense: "why *did* you sell it"."""
+    if not clause.has(clause.subject(), tag.NOUN_PHRASE) or clause.places[0] == 0:
+        return
+    i = clause.places[0] - 1
+    if i and clause.lower[i - 1 : i + 1] in (["why", "'d"], ["how", "'d"], ["where", "'d"]):
+        clause.lower[i] = clause.words[i] = "did"
+    if clause.lower[i] in ("did", "does") and clause.heads[i] in clause.places:
+        clause.words[i], clause.places = clause.lower[i], [i, *clause.places]
 
 
 def uninvert(clause: Draft) -> bool:
@@ -75,66 +83,20 @@ def _subject_end(clause: Draft, rest: list[int]) -> int:
     return int(subtree_spans(clause.sentence.tokens)[subject]["end"])
 
 
-def lacks_subject(clause: Draft) -> bool:
-    """It opens with its verb: "never *pay* cash", "*to* help", "*left* early"."""
-    opening = next((i for i in clause.places if clause.lower[i] not in _BEFORE_COMMANDS), None)
-    return clause.has(opening, tag.VERB | tag.TO) and not clause.relations[opening or 0] & rel.MODIFIER
-
-
-def supply_subject(clause: Draft, addressee: str, wh: int) -> None:
-    """ "*I should* pay", "how *to* pay", "*she* paid"."""
-    first, verb = clause.places[0], clause.first(tag.VERB)
-    if verb is None or (clause.has(first, tag.TO) and wh != WHY):
-        return
-    if clause.has(first, tag.TO):
-        clause.drop(first, first + 1)
-        first = clause.places[0]
-    follows = clause.lower[verb + 1 : verb + 2]
-    if clause.lower[verb] == "let" and follows in (["'s"], ["us"]) and verb + 1 in clause.places:
-        _as_modal(clause, verb, "we should")
-        clause.drop(verb + 1, verb + 2)
-    elif clause.lower[verb] == "do" and follows in (["n't"], ["not"]):
-        _as_modal(clause, verb, f"{addressee} should")
-        clause.words[verb + 1] = "not"
-    elif wh == HOW and not clause.has(verb, tag.FINITE):
-        clause.words[verb] = f"to {clause.sentence.lemma(verb)}"
-    elif clause.has(verb, tag.BASE):
-        _as_modal(clause, first, f"{_understood_subject(clause, first) or addressee} should {clause.words[first]}")
-    elif not clause.has(verb, tag.GERUND):
-        clause.words[first] = f"{_understood_subject(clause, first) or 'it'} {clause.words[first]}"
-    else:
-        _as_modal(clause, verb, f"{_understood_subject(clause, first) or 'they'} should {clause.sentence.lemma(verb)}")
-
-
-def _as_modal(clause: Draft, i: int, words: str) -> None:
-    clause.words[i], clause.tags[i] = words, tag.MODAL
-
-
-def _understood_subject(clause: Draft, before: int) -> str | None:
-    """The nearest one earlier in the sentence, if it is a single word."""
-    earlier = (
-        i for i in reversed(range(before)) if clause.relations[i] & rel.SUBJECT and clause.lower[i] not in _OBJECTS
-    )
-    subject = next((i for i in earlier if clause.tags[i] & (tag.PRONOUN | tag.NAME)), None)
-    if subject is None:
-        return None
-    return (
-        clause.words[subject]
-        if clause.tags[subject] == tag.NAME or clause.words[subject] == "I"
-        else clause.lower[subject]
-    )
-
-
 def negate(clause: Draft, is_fact: bool) -> None:
     """What "why not" asks of a positive clause: "it *did not* rain" of a denied fact, else "we *should not* go"."""
     verb = clause.first(tag.FINITE)
     if verb is None or is_negative(clause):
         return
     word, lemma = _in_full(clause, verb), clause.sentence.lemma(verb)
+    is_meant = word in ("am", "is", "are") and clause.has(verb + 3, tag.BASE)
     if " should" in word:
         clause.words[verb] = word.replace(" should", " should not")
     elif clause.lower[verb] in ("will", "'ll") and not is_fact:
         clause.words[verb] = "should not"
+    elif clause.lower[verb + 1 : verb + 3] in (["going", "to"], ["gon", "na"]) and is_meant and not is_fact:
+        clause.words[verb] = "should not"
+        clause.drop(verb + 1, verb + 3)
     elif clause.has(verb, tag.MODAL) or (is_fact and lemma == "be") or clause.relations[verb] == rel.AUXILIARY:
         clause.words[verb] = f"{word} not"
     elif not is_fact:
