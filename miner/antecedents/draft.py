@@ -21,6 +21,7 @@ class Draft:
         self.lower = [word.lower().replace("’", "'") for word in self.words]
         self.tags, self.heads, self.relations = (sentence.tokens[field].tolist() for field in ("tag", "head", "rel"))
         self.places = [i for _, start, end in pieces for i in range(start, end) if self.tags[i] != tag.QUOTE]
+        self._spell_out_did()
         self._drop_hesitations()
         self.trim()
         for i in self.places[:1]:
@@ -66,6 +67,12 @@ class Draft:
         adverb = self.has(i, tag.ADVERB | tag.INTERJECTION) and self.has(i + 1, tag.COMMA)
         is_complementizer = self.lower[i] == "that" and self.relations[i] == rel.MARK
         return adverb or is_complementizer or (self.lower[i] in _OPENERS and len(self.places) > 2)
+
+    def _spell_out_did(self) -> None:
+        """ "Why*'d* you sell it?"."""
+        for i in range(1, len(self.words)):
+            if self.lower[i] == "'d" and self.lower[i - 1] in ("why", "how", "where", "when"):
+                self.lower[i] = self.words[i] = "did"
 
     def _drop_hesitations(self) -> None:
         """ "It's*, uh,* one of *the,* the islands"."""

@@ -42,8 +42,6 @@ def take_auxiliary(clause: Draft) -> None:
     if not clause.has(clause.subject(), tag.NOUN_PHRASE) or clause.places[0] == 0:
         return
     i = clause.places[0] - 1
-    if i and clause.lower[i - 1 : i + 1] in (["why", "'d"], ["how", "'d"], ["where", "'d"]):
-        clause.lower[i] = clause.words[i] = "did"
     if clause.lower[i] in ("did", "does") and clause.heads[i] in clause.places:
         clause.words[i], clause.places = clause.lower[i], [i, *clause.places]
 

@@ -85,6 +85,6 @@ def make_plural(clause: Draft, verb: int) -> None:
 
 
 def make_singular(clause: Draft, verb: int) -> None:
-    word, lemma = clause.lower[verb], clause.sentence.lemma(verb)
+    word, lemma = clause.words[verb].lower().replace("’", "'"), clause.sentence.lemma(verb)
     is_present = word == lemma != form_of(lemma, "VBD")
     clause.words[verb] = _SINGULAR_FORMS.get(word, form_of(lemma, "VBZ") if is_present else word)

@@ -74,6 +74,9 @@ def marked(tokens, opening, closing):
         ("He wants [ to help ] but does n't know how .", "how to help"),
         ("She got up and [ left the room ] . | Why ?", "why she left the room"),
         # Questions and their answers
+        ("[ Did { anyone } answer ] ? | Yes . | Who ?", "who answered"),
+        ("[ Do { they } sell it ] ? | Who ?", "who sells it"),
+        ("Why [ 'd you sell it ] ? | Why ?", "why you sold it"),
         ("Did [ you sell it ] ? | When ?", "when you sold it"),
         ("Why 'd [ you sell it ] ? | Why ?", "why you sold it"),
         ("Nobody knows [ who is coming ] . | Or why ?", "why they are coming"),
