@@ -11,9 +11,8 @@ def opens_as_question(clause: Draft) -> bool:
     """ "What did he lose" and "what he lost", but not "what he did was wrong" or "what a mess"."""
     if len(clause.places) < 2 or not clause.listed(clause.places[0], lexicon.WH_WORDS):
         return False
-    finite_verbs = sum(clause.has(i, tag.FINITE) for i in clause.places)
     is_exclaimed = clause.lower[clause.places[1]] in ("a", "an") or "!" in clause.words[clause.places[-1] :]
-    return "?" in clause.words[clause.places[-1] :] or (finite_verbs <= 1 and not is_exclaimed)
+    return "?" in clause.words[clause.places[-1] :] or (clause.count(tag.FINITE) <= 1 and not is_exclaimed)
 
 
 def drop_wh_phrase(clause: Draft, answer: Draft | None, correlate: Span | None) -> list[str]:

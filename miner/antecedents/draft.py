@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from miner.antecedents.window import Span
 from miner.jit import Array
 from miner.syntax import rel, tag
-from miner.syntax.inflection import form_of
 from miner.syntax.sentences import Sentence
 from miner.syntax.tokens import says
 
@@ -40,13 +39,11 @@ class Draft:
     def first(self, tags: int, start: int = 0) -> int | None:
         return next((i for i in self.places if i >= start and self.tags[i] & tags), None)
 
+    def count(self, tags: int) -> int:
+        return sum(bool(self.tags[i] & tags) for i in self.places)
+
     def subject(self) -> int | None:
         return next((i for i in self.places if self.relations[i] & rel.ANY_SUBJECT), None)
-
-    def is_narrated(self) -> bool:
-        """The last tensed verb before it is in the past."""
-        verb = next((i for i in reversed(range(self.places[0])) if self.tags[i] == tag.TENSED), None)
-        return verb is not None and self.lower[verb] in ("were", form_of(self.sentence.lemma(verb), "VBD"))
 
     def text(self) -> list[str]:
         return [word for i in self.places for word in self.words[i].split()]

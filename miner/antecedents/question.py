@@ -51,10 +51,11 @@ def question(window: Window, pieces: tuple[Span, ...], correlate: Span | None) -
 
 def _is_know_how(window: Window) -> bool:
     """ "in the only *way* she knew how", "as well *as* I know how"."""
-    governor, words = window.site.governor, [word.lower() for word in window.home.words()]
+    governor = window.site.governor
     if window.site.wh != phrases.HOW or governor < 0 or window.home.lemma(governor) != "know":
         return False
-    return bool({"way", "ways", "as", "best", "all"} & set(words[max(governor - 3, 0) : governor - 1]))
+    before_subject = window.home.words()[max(governor - 3, 0) : governor - 1]
+    return any(word.lower() in ("way", "ways", "as", "best", "all") for word in before_subject)
 
 
 def _remnant_words(window: Window) -> list[str]:

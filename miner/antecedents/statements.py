@@ -87,12 +87,11 @@ def negate(clause: Draft, is_fact: bool) -> None:
     if verb is None or is_negative(clause):
         return
     word, lemma = _in_full(clause, verb), clause.sentence.lemma(verb)
-    is_meant = word in ("am", "is", "are") and clause.has(verb + 3, tag.BASE)
     if " should" in word:
         clause.words[verb] = word.replace(" should", " should not")
     elif clause.lower[verb] in ("will", "'ll") and not is_fact:
         clause.words[verb] = "should not"
-    elif clause.lower[verb + 1 : verb + 3] in (["going", "to"], ["gon", "na"]) and is_meant and not is_fact:
+    elif _is_going_to(clause, verb) and not is_fact:
         clause.words[verb] = "should not"
         clause.drop(verb + 1, verb + 3)
     elif clause.has(verb, tag.MODAL) or (is_fact and lemma == "be") or clause.relations[verb] == rel.AUXILIARY:
@@ -102,6 +101,12 @@ def negate(clause: Draft, is_fact: bool) -> None:
     else:
         do = "does" if word == form_of(lemma, "VBZ") else "did" if word == form_of(lemma, "VBD") else "do"
         clause.words[verb] = f"{do} not {lemma}"
+
+
+def _is_going_to(clause: Draft, verb: int) -> bool:
+    """ "I *'m* going to sell it", but not "I'm going to Paris"."""
+    follows = clause.lower[verb + 1 : verb + 3] in (["going", "to"], ["gon", "na"])
+    return follows and _in_full(clause, verb) in ("am", "is", "are") and clause.has(verb + 3, tag.BASE)
 
 
 def affirm(clause: Draft) -> None:

@@ -43,7 +43,7 @@ def supply_subject(clause: Draft, addressee: str, wh: int, denies: bool) -> None
         _as_modal(clause, verb, f"{_understood_subject(clause, first) or 'they'} should {clause.sentence.lemma(verb)}")
     else:
         subject = _understood_subject(clause, first) or "they"
-        clause.words[first] = f"{subject} {_be(clause, subject)} {clause.words[first]}"
+        clause.words[first] = f"{subject} {form_of_be(clause, subject)} {clause.words[first]}"
 
 
 def make_infinitive(clause: Draft) -> None:
@@ -54,8 +54,10 @@ def make_infinitive(clause: Draft) -> None:
         clause.words[verb], clause.tags[verb] = f"to {clause.sentence.lemma(verb).lower()}", tag.BASE
 
 
-def _be(clause: Draft, subject: str) -> str:
-    if clause.is_narrated():
+def form_of_be(clause: Draft, subject: str) -> str:
+    """In the tense of the last tensed verb before the clause."""
+    verb = next((i for i in reversed(range(clause.places[0])) if clause.tags[i] == tag.TENSED), None)
+    if verb is not None and clause.lower[verb] in ("were", form_of(clause.sentence.lemma(verb), "VBD")):
         return "were" if _FORMS_OF_BE.get(subject) == "are" else "was"
     return _FORMS_OF_BE.get(subject, "is")
 

@@ -1,6 +1,7 @@
 """An antecedent that is a noun phrase, and no clause: "a prize", "a brother who lives abroad"."""
 
 from miner.antecedents.draft import Draft
+from miner.antecedents.subjects import form_of_be
 from miner.detection import phrases
 from miner.syntax import tag
 
@@ -9,8 +10,8 @@ _INDEFINITE = {"a", "an", "another"}
 
 def unrelativize(clause: Draft) -> None:
     """ "a brother who lives abroad" becomes "the brother lives abroad"."""
-    verb, finite_verbs = clause.first(tag.VERB), sum(clause.has(i, tag.FINITE) for i in clause.places)
-    if verb is None or finite_verbs != 1 or not clause.has(verb - 2, tag.NOMINAL):
+    verb = clause.first(tag.VERB)
+    if verb is None or clause.count(tag.FINITE) != 1 or not clause.has(verb - 2, tag.NOMINAL):
         return
     if clause.lower[verb - 1] in ("who", "that", "which"):
         clause.drop(verb - 1, verb)
@@ -23,8 +24,7 @@ def with_verb(clause: Draft, wh: int) -> list[str]:
         return clause.text()
     if clause.first(tag.NOMINAL | tag.PRONOUN) is None or not clause.has(clause.places[0], tag.NOUN_PHRASE):
         return ["it", "is", *clause.text()]
-    singular, plural = ("was", "were") if clause.is_narrated() else ("is", "are")
-    be = plural if clause.has(clause.first(tag.NOMINAL), tag.PLURAL) else singular
+    be = form_of_be(clause, "they" if clause.has(clause.first(tag.NOMINAL), tag.PLURAL) else "it")
     if wh == phrases.WHY:
         return ["there", be, *clause.text()]
     _make_definite(clause)
