@@ -15,6 +15,8 @@ from miner.syntax.spelling import written
 _PARAPHRASES = {"how come": "why", "how so": "how", "why so": "why", "why or why not": "why"}
 _STRANDED = set("for with to from by about of at in on".split())
 _SPLIT_WORD = re.compile(r"(?<=\bcan) (?=not\b(?! only))|(?<=\b(?:gon|wan)) (?=na\b)|(?<=\bgot) (?=ta\b)")
+_MANNER = re.compile(r"\b(?:ways?|as|best|all)(?: that)? (?:i|you|he|she|it|we|they)$")
+_ASIDE = re.compile(r"\b(?:either way|by the way|after all)\b")
 _DEGREES = {"heavily", "substantially", "significantly", "sharply", "slightly", "considerably", "somewhat", "greatly"}
 
 
@@ -54,8 +56,8 @@ def _is_know_how(window: Window) -> bool:
     governor = window.site.governor
     if window.site.wh != phrases.HOW or governor < 0 or window.home.lemma(governor) != "know":
         return False
-    before_subject = window.home.words()[max(governor - 3, 0) : governor - 1]
-    return any(word.lower() in ("way", "ways", "as", "best", "all") for word in before_subject)
+    before = " ".join(window.home.words()[max(governor - 5, 0) : governor]).lower()
+    return bool(_MANNER.search(_ASIDE.sub("", before)))
 
 
 def _remnant_words(window: Window) -> list[str]:
