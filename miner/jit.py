@@ -2,8 +2,8 @@
 
 Under NUMBA_DISABLE_JIT=1 a kernel stays the plain function that it is written as, and can be stepped through.
 
-Two things here are not public in numba: the `_nrt` option, and what it asks of a cache locator. pyproject.toml bounds
-numba's version for them, and tests/miner/test_jit.py holds both.
+Three things here are not public in numba: the `_nrt` option, the steps of finishing a code library, and what it asks of
+a cache locator. pyproject.toml bounds numba's version for them, and tests/miner/test_jit.py holds each.
 """
 
 import ast
@@ -15,18 +15,46 @@ from collections.abc import Callable
 from functools import cache, wraps
 from importlib import resources
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.extending import overload
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
+from numba.extending import lower_builtin, overload, type_callable
 
 Array = np.ndarray[Any, Any]
 Fields = Any  # an item of an array of an `item_type`
 Function = TypeVar("Function", bound=Callable[..., Any])
-_COUNTING = {"nogil": True, "error_model": "numpy", "_nrt": True}
+
+
+class _CalleeLibrary(JITCodeLibrary):
+    """The code of a kernel that another calls. It is optimized and made machine code only as part of the outermost.
+
+    numba would do both for each kernel on the way up, with all that it calls, which doubles the time to compile.
+    """
+
+    codegen = SimpleNamespace(set_env=lambda *_: None)  # there is no machine code to hand Python's objects to
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class _CalleeCompiler(Compiler):
+    def compile_extra(self, function: Any) -> Any:
+        self.state.library = _CalleeLibrary(self.state.targetctx.codegen(), function.__qualname__)
+        return super().compile_extra(function)
+
+
+_COUNTING = {"nogil": True, "error_model": "numpy", "_nrt": True, "no_cfunc_wrapper": True}
 _PLAIN = _COUNTING | {"_nrt": False}
-INLINED = _PLAIN | {"forceinline": True}
+_INLINED = _PLAIN | {"forceinline": True}
+_CALLEE = {"pipeline_class": _CalleeCompiler}
+INLINED = _INLINED | _CALLEE  # for an overload
 
 
 def kernel(function: Function) -> Function:
@@ -39,12 +67,28 @@ def kernel(function: Function) -> Function:
 
 def inlined_kernel(function: Function) -> Function:
     """A small kernel on the path of every token."""
-    return _compiled(function, INLINED)
+    return _compiled(function, _INLINED)
 
 
 def allocating_kernel(function: Function) -> Function:
     """A kernel that makes arrays or lists, or is handed new ones by another."""
     return _compiled(function, _COUNTING)
+
+
+def in_kernels(function: Callable[..., Any], result: Any, *parameters: Any) -> Callable[[Function], Function]:
+    """Marks what emits the instructions for a plain function, in place of each call to it in a kernel.
+
+    A parameter is a numba type, or a class of them. An overload would be compiled anew for each literal that it gets.
+    """
+
+    @wraps(function)
+    def typer(*arguments: Any) -> Any:
+        pairs = list(zip(arguments, parameters, strict=True))
+        fits = all(isinstance(given, kind) for given, kind in pairs if isinstance(kind, type))
+        return result(*(given if isinstance(kind, type) else kind for given, kind in pairs)) if fits else None
+
+    type_callable(function)(lambda context: typer)
+    return lower_builtin(function, *parameters)
 
 
 def item_type(**fields: type) -> np.dtype[Any]:
@@ -66,7 +110,7 @@ def _compiled(function: Function, options: dict[str, Any]) -> Function:
         return from_python(*arguments)
 
     # Other kernels reach it as an overload: an njit function is compiled anew for each constant that it is given.
-    overload(call, jit_options=options, strict=False)(lambda *arguments: function)
+    overload(call, jit_options=options | _CALLEE, strict=False)(lambda *arguments: function)
     return cast(Function, call)
 
 

@@ -3,11 +3,14 @@
 Every question may be asked of a place outside the sentence, so that rules need no bounds checks.
 """
 
+from functools import reduce
+from typing import Any
+
 import numpy as np
 from numba import types
 from numba.extending import overload
 
-from miner.jit import INLINED, Array, Fields, inlined_kernel, item_type, kernel
+from miner.jit import INLINED, Array, Fields, in_kernels, inlined_kernel, item_type, kernel
 from miner.syntax import codes, rel, tag
 from miner.syntax.codes import code, code_at, lookup, table
 
@@ -100,15 +103,23 @@ def says(s: Array, i: int, words: str | Array) -> bool:
     return 0 <= i < len(s) and lookup(codes.words(words) if isinstance(words, str) else words, s[i]["word"]) != 0
 
 
-@overload(says, prefer_literal=True, jit_options=INLINED)
-def _says(s, i, words):  # type: ignore[no-untyped-def]
-    """In a kernel, a literal's words become codes as it is compiled."""
-    if isinstance(words, types.StringLiteral):
-        wanted = tuple(map(code, words.literal_value.split()))
-        return lambda s, i, words: 0 <= i < len(s) and s[i].word in wanted
+def _word_at(s: Array, i: int) -> int:
+    return s[i].word if 0 <= i < len(s) else 0
+
+
+@overload(says, jit_options=INLINED)
+def _says_one_of_a_set(s, i, words):  # type: ignore[no-untyped-def]
     if isinstance(words, types.Array):
         return lambda s, i, words: 0 <= i < len(s) and lookup(words, s[i].word) != 0
     return None
+
+
+@in_kernels(says, types.boolean, types.Array, types.int64, types.StringLiteral)
+def _says_one_of_a_literal(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    """In a kernel, a literal's words become codes as it is compiled."""
+    word = context.compile_internal(builder, _word_at, types.int64(signature.args[0], types.int64), args[:2])
+    wanted = map(code, signature.args[2].literal_value.split())
+    return reduce(builder.or_, (builder.icmp_signed("==", word, word.type(each)) for each in wanted))
 
 
 @kernel

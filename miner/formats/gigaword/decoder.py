@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from miner.formats.gigaword.arrays import with_room
 from miner.formats.gigaword.entities import copy_text
-from miner.formats.gigaword.intrinsics import BLOCK, SHORT, count_bits, matches, starts
 from miner.formats.gigaword.scanner import stripped
-from miner.formats.gigaword.search import below, count_brackets, find, next_tag
+from miner.io.arrays import with_room
+from miner.io.intrinsics import BLOCK, SHORT, count_bits, matches, starts
+from miner.io.search import below, count_brackets, find, next_tag
 from miner.jit import Array, allocating_kernel, inlined_kernel, kernel
 from miner.limits import SENTENCE_TOKENS, TREE_DEPTH
 from miner.syntax import trees

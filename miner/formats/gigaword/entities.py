@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from miner.formats.gigaword.intrinsics import SHORT, copy_short
 from miner.formats.gigaword.scanner import stripped
-from miner.formats.gigaword.search import find
+from miner.io.intrinsics import SHORT, copy_short
+from miner.io.search import find
 from miner.jit import Array, inlined_kernel, kernel
 from miner.syntax.codes import code_at, lookup, table
 

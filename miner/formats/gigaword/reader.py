@@ -14,9 +14,9 @@ from miner.formats.base import Format, Item, ReadOptions, Split
 from miner.formats.doc_tags import document_of_tag, is_annotated
 from miner.formats.gigaword import scanner
 from miner.formats.gigaword.batch import GigawordBatch, skipping_note
-from miner.formats.gigaword.search import PADDING
 from miner.io.dates import iso_date
 from miner.io.decoding import decode
+from miner.io.search import PADDING
 from miner.io.streams import Stream
 from miner.jit import Array
 from miner.syntax.documents import Document

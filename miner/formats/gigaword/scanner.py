@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from miner.formats.gigaword.arrays import with_room
-from miner.formats.gigaword.intrinsics import BLOCK, count_bits, first_bit, matches, starts
-from miner.formats.gigaword.search import count_brackets, find, next_tag
+from miner.io.arrays import with_room
+from miner.io.intrinsics import BLOCK, count_bits, first_bit, matches, starts
+from miner.io.search import count_brackets, find, next_tag
 from miner.jit import Array, Fields, allocating_kernel, inlined_kernel, item_type, kernel
 from miner.syntax.codes import code_at, lookup
 from miner.syntax.lexicon import WH_WORDS

@@ -11,8 +11,8 @@ from miner import limits
 from miner.errors import UnreadableError
 from miner.formats.base import ReadOptions
 from miner.formats.gigaword import reader
-from miner.formats.gigaword.search import find
 from miner.io.inputs import find_inputs
+from miner.io.search import find
 from miner.io.streams import opened
 from tests import sample
 from tests.helpers import contents, phrases, read_batches, read_file

@@ -1,6 +1,6 @@
 """Byte searches for kernels, 64 bytes at a time. Buffers need PADDING readable bytes past the end of their content."""
 
-from miner.formats.gigaword.intrinsics import BLOCK, count_bits, equal_bytes, first_bit, matches
+from miner.io.intrinsics import BLOCK, count_bits, equal_bytes, first_bit, matches
 from miner.jit import Array, inlined_kernel
 
 PADDING = 2 * BLOCK
