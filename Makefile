@@ -34,11 +34,12 @@ install: $(VENV)/.dev
 java: $(VENV)/.base
 	@$(BIN)/python -m jobs.runtime.java
 
+# `mine` would replace a PMI table that was counted into OUT beforehand.
 resolve-corpus: java
 	@needed=$$($(BIN)/python -m jobs.runtime.survey "$$CORPUS") && if [ -n "$$needed" ]; then \
 		echo "This corpus needs a parser: getting spaCy."; $(PIP) --editable '.[spacy]' && $(MINER) models --download spacy; fi
-	$(if $(PMI),,$(SUBMIT) jobs/pmi.py "$$CORPUS" --output "$$OUT" $(if $(FORCE),--force))
-	$(SUBMIT) jobs/resolve.py "$$CORPUS" --output "$$OUT" $(if $(FORCE),--force) --show 8 $(if $(PMI),--pmi "$$PMI")
+	@job=mine; if [ "$$PMI" -ef "$$OUT" ]; then job=resolve; fi; \
+	$(SUBMIT) jobs/$$job.py "$$CORPUS" --output "$$OUT" $(if $(FORCE),--force) --show 8 $(if $(PMI),--pmi "$$PMI")
 
 test: $(VENV)/.test java
 	$(PYTEST) -m 'not extended'

@@ -1,28 +1,35 @@
 """The `sluice-miner` command."""
 
+import pkgutil
+from collections.abc import Iterator, Mapping
+
 import click
 
 import miner
-from jobs.evaluate import evaluate
-from jobs.export import export
-from jobs.models import models
-from jobs.parse import parse
-from jobs.pmi import pmi
-from jobs.report import report
-from jobs.resolve import resolve
-from jobs.show import show
-from jobs.status import status
-from jobs.train import train
+
+_NAMES = ("mine", "pmi", "resolve", "parse", "status", "show", "report", "export", "train", "evaluate", "models")
 
 
-@click.group(
-    commands=[pmi, resolve, parse, status, show, report, export, train, evaluate, models],
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
+class _Commands(Mapping[str, click.Command]):
+    """Each is the function of its name in the module of its name, which is imported only when it is asked for."""
+
+    def __getitem__(self, name: str) -> click.Command:
+        if name not in _NAMES:
+            raise KeyError(name)
+        return pkgutil.resolve_name(f"jobs.{name}:{name}")
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_NAMES)
+
+    def __len__(self) -> int:
+        return len(_NAMES)
+
+
+@click.group(commands=_Commands(), context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(miner.__version__, prog_name="sluice-miner")
 def main() -> None:
     """Find sluices in large corpora and resolve them.
 
     \b
-    $ sluice-miner resolve corpus/ --output out
+    $ sluice-miner mine corpus/ --output out
     """

@@ -10,7 +10,8 @@ import click
 
 from jobs.options.command import Command
 from jobs.options.corpus import reading_options, run_options
-from jobs.runtime.run import RunOptions, execute
+from jobs.runtime.record import summarize
+from jobs.runtime.run import Run, RunOptions
 from miner.errors import MinerError
 from miner.formats.base import ReadOptions
 from miner.io.locations import Location
@@ -20,16 +21,19 @@ from udfs.parse import ParseWork
 @click.command(cls=Command)
 @run_options
 @reading_options
-def parse(run: RunOptions, reading: ReadOptions) -> None:
-    """Parse every sentence of a corpus once. Give DIR to `pmi` and `resolve` as their input.
+def parse(options: RunOptions, reading: ReadOptions) -> None:
+    """Parse every sentence of a corpus once. Give DIR to the other jobs as their input.
 
     \b
     $ sluice-miner parse texts/ --output parsed
-    $ sluice-miner resolve parsed --output out
+    $ sluice-miner mine parsed --output out
     """
-    if Location.of(run.output) in map(Location.of, run.inputs):
+    if Location.of(options.output) in map(Location.of, options.inputs):
         raise MinerError("The output folder is an input too, so each text would be there twice: choose another.")
-    sys.exit(execute("parse", run, ParseWork(reading)))
+    with Run("parse", options, reading) as run:
+        outcome = run.perform("parse", ParseWork(run.corpus.reading))
+    summarize("parse", run.root, outcome)
+    sys.exit(outcome.status(options.strict))
 
 
 if __name__ == "__main__":

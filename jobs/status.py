@@ -11,6 +11,7 @@ from miner.errors import MinerError
 from miner.io import tables
 from miner.io.locations import Location
 from udfs.layout import Folder
+from udfs.marker import Marker
 
 _LISTED = 20
 
@@ -32,27 +33,36 @@ def status(output: str) -> None:
     for folder, plan in plans.items():
         if plan:
             _show(folder, plan)
+    scans = Folder(root, "pmi")
+    if (plan := plans[scans]) and plan.command == tables.MINE:
+        tally, _, left = _tally(scans, plan)
+        click.echo(f"{tables.MINE}: {tally}; {_state(scans, scans.mine_record.exists() and not left)}")
 
 
-def _show(folder: Folder, plan: Plan) -> None:
+def _tally(folder: Folder, plan: Plan) -> tuple[str, list[Marker], list[str]]:
+    """In words; and the shards that failed, and the labels of those that are left."""
     sizes = folder.part_sizes()
     markers = {key: marker for key, marker in folder.read_markers().items() if folder.is_whole(key, marker, sizes)}
     failed = [marker for marker in markers.values() if marker.unreadable]
     left = [label for key, label in plan.shards.items() if key not in markers]
-    tally = f"{len(markers) - len(failed):,} done, {len(failed):,} failed, {len(left):,} left"
-    click.echo(f"{folder.job}: {tally}; {_state(folder, left)}")
+    return f"{len(markers) - len(failed):,} done, {len(failed):,} failed, {len(left):,} left", failed, left
+
+
+def _show(folder: Folder, plan: Plan) -> None:
+    tally, failed, left = _tally(folder, plan)
+    click.echo(f"{folder.job}: {tally}; {_state(folder, folder.record.exists() and not left)}")
     _list("failed", [fault for marker in failed for fault in marker.unreadable])
     _list("left", left)
     if aside := sum(info.size for _, info in folder.displaced.files(recursive=True)):
         click.echo(f"  set aside: {aside / 1e6:,.1f} MB of earlier rows, in {folder.displaced}")
 
 
-def _state(folder: Folder, left: list[str]) -> str:
+def _state(folder: Folder, has_ended: bool) -> str:
     if runner := next(filter(None, holders(folder, time.time()).values()), None):
         return f"running as {runner}"
     if "trial" in folder.parts().values():
         return "only a trial has been run"
-    return "finished" if folder.record.exists() and not left else "stopped, and the same command resumes it"
+    return "finished" if has_ended else "stopped, and the same command resumes it"
 
 
 def _list(heading: str, lines: list[str]) -> None:

@@ -8,6 +8,7 @@ from functools import partial
 from miner.antecedents.results import Sluice
 from miner.detection.detector import LIKELY
 from miner.errors import MinerError
+from miner.excerpts import excerpts_of
 from miner.mining import Hit
 from miner.models import model_files
 from miner.parsing import parsers
@@ -51,8 +52,8 @@ def hits_in(text: str | Sequence[Sequence[str]], parser: str, resolver: Resolver
         content = Text.of_tokens(document, [list(words) for words in text])
     else:
         raise MinerError("Give one string, or a list of sentences that are lists of tokens.")
-    batch = TextBatch([content], partial(parsers.load, parsers.choose(parser)))
-    for phrases in resolver.phrases(batch):
-        yield from resolver.hits(phrases)
+    loaded = partial(parsers.load, parsers.choose(parser))
+    batch = excerpts_of(TextBatch([content], loaded), resolver.radius, prefilter=True).batch(loaded)
+    yield from (found for found in resolver.findings(batch) if isinstance(found, Hit))
     for problem in batch.problems:
         warnings.warn(problem.detail, stacklevel=3)

@@ -1,13 +1,12 @@
 """Reading the sentences round WH-phrases."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from miner.antecedents.window import RADIUS, Span, Window
 from miner.syntax.batch import Batch
-from miner.syntax.sentences import Sentence
 
 # In conversation, one antecedent in five lies beyond two sentences, since they are so short.
 _TOKENS_BEFORE = 60
@@ -19,38 +18,35 @@ class Context(NamedTuple):
     window: Window
 
 
-def read_contexts(batch: Batch, remnants: Sequence[Span], radius: int | None) -> list[Context]:
-    """For remnants whose sentences are numbered through the batch.
-
-    Without a radius, a window has two sentences on either side, and more before if those are short.
-    """
-    sentences: dict[int, Sentence] = {}
-
-    def read(ranges: list[range]) -> None:
-        if new := sorted({number for numbers in ranges for number in numbers} - sentences.keys()):
-            sentences.update(zip(new, batch.read(np.array(new)), strict=True))
-
-    def widened(numbers: range, remnant: Span, document: range) -> range:
-        before = range(numbers.start, remnant.sentence)
-        is_short = remnant.start + sum(len(sentences[n]) for n in before) < _TOKENS_BEFORE
-        has_room = len(before) < _MOST_BEFORE and numbers.start > document.start
-        return range(numbers.start - 1, numbers.stop) if is_short and has_room else numbers
-
+def within_reach(batch: Batch, remnants: Sequence[Span], radius: int | None) -> list[range]:
+    """The sentences that each one's window may take, as far as can be told without reading them."""
     owners = batch.owners(np.array([remnant.sentence for remnant in remnants], int))
-    documents = [range(batch.firsts[owner], batch.firsts[owner + 1]) for owner in owners]
-    reach = RADIUS if radius is None else radius
-    ranges = [
-        range(max(at - reach, document.start), min(at + reach + 1, document.stop))
-        for (at, _, _), document in zip(remnants, documents, strict=True)
-    ]
-    read(ranges)
-    while radius is None and (wider := list(map(widened, ranges, remnants, documents))) != ranges:
-        ranges = wider
-        read(ranges)
-    return [
-        Context(
-            numbers.start - document.start,
-            Window.of([sentences[n] for n in numbers], Span(at - numbers.start, start, end)),
-        )
-        for (at, start, end), numbers, document in zip(remnants, ranges, documents, strict=True)
-    ]
+    documents = map(range, batch.firsts[owners].tolist(), batch.firsts[owners + 1].tolist())
+    return [_extent(remnant, own, radius, batch.length) for remnant, own in zip(remnants, documents, strict=True)]
+
+
+def read_contexts(batch: Batch, remnants: Sequence[Span], radius: int | None) -> list[Context]:
+    """For remnants whose sentences are numbered through the batch."""
+    if not remnants:
+        return []
+    reaches = within_reach(batch, remnants, radius)
+    numbers = sorted(set().union(*reaches))
+    sentences = dict(zip(numbers, batch.read(np.array(numbers)), strict=True))
+    contexts = []
+    for remnant, reach in zip(remnants, reaches, strict=True):
+        own = _extent(remnant, reach, radius, lambda n: len(sentences[n]))
+        window = Window.of([sentences[n] for n in own], remnant._replace(sentence=remnant.sentence - own.start))
+        contexts.append(Context(own.start - int(batch.firsts[batch.owners(np.array(own.start))]), window))
+    return contexts
+
+
+def _extent(remnant: Span, available: range, radius: int | None, length: Callable[[int], int]) -> range:
+    """Without a radius, a window has two sentences on either side, and more before if those are short."""
+    at, reach = remnant.sentence, RADIUS if radius is None else radius
+    start = max(at - reach, available.start)
+    if radius is None:
+        tokens = remnant.start + sum(map(length, range(start, at)))
+        while tokens < _TOKENS_BEFORE and start > max(at - _MOST_BEFORE, available.start):
+            start -= 1
+            tokens += length(start)
+    return range(start, min(at + reach + 1, available.stop))

@@ -135,6 +135,14 @@ def cache_folder() -> Path | None:
     return None
 
 
+def cache_place(name: str) -> Path | None:
+    """In the cache, for what holds only of this numba and its options."""
+    folder, suffix = cache_folder(), "-checked" if numba.config.BOUNDSCHECK else ""
+    return (
+        folder / f"numba-{numba.__version__}" / f"{name}{suffix}" if folder and not numba.config.DISABLE_JIT else None
+    )
+
+
 @cache
 def _source(module: str) -> bytes:
     path = resources.files("miner").joinpath("/".join(module.split(".")[1:]) + ".py")
@@ -161,14 +169,14 @@ class SourceLocator:
     def __init__(self, function: Any) -> None:
         self._py_file = function.__code__.co_filename  # numba's warnings name it
         self.line = function.__code__.co_firstlineno
-        self.stamp = _fingerprint(function.__module__) + ("-checked" if numba.config.BOUNDSCHECK else "")
+        self.stamp = _fingerprint(function.__module__)
 
     @classmethod
     def from_function(cls, py_func: Any, py_file: str) -> "SourceLocator":
         return cls(py_func)
 
     def get_cache_path(self) -> str:
-        return f"{cache_folder()}/numba-{numba.__version__}/{self.stamp}"
+        return str(cache_place(self.stamp))
 
     def ensure_cache_path(self) -> None:
         os.makedirs(self.get_cache_path(), exist_ok=True)

@@ -8,7 +8,8 @@ from miner.antecedents.results import Sluice, describe
 from miner.antecedents.window import RADIUS, Marks
 from miner.detection.classify import ECHO
 from miner.detection.detector import LIKELY, are_sluices
-from miner.mining import Hit, Phrases, possible_sluices
+from miner.jit import Array
+from miner.mining import Hit, Lookalike, Phrases, wh_phrases
 from miner.models.base import Model
 from miner.models.marker import DISMISSED
 from miner.models.marking import Marking
@@ -24,21 +25,26 @@ class Resolver:
     radius: int | None = None
     min_probability: float = LIKELY
 
-    def phrases(self, batch: Batch, prefilter: bool = True) -> Iterator[Phrases]:
-        return possible_sluices(batch, marker_of(self.model).detector, prefilter)
+    def findings(self, batch: Batch) -> Iterator[Hit | Lookalike]:
+        """In a batch of excerpts."""
+        for phrases in wh_phrases(batch):
+            chances = phrases.judged(marker_of(self.model).detector)
+            yield from self._hits(phrases, chances)
+            yield from phrases.lookalikes(chances, self.min_probability)
 
-    def hits(self, phrases: Phrases) -> Iterator[Hit]:
-        """An encoder revises the phrases' probabilities, for all but the clear cases."""
+    def _hits(self, phrases: Phrases, chances: Array) -> Iterator[Hit]:
+        """An encoder revises the chances, for all but the clear cases."""
         marker = marker_of(self.model)
         least = min(self.min_probability, DISMISSED) if marker.encoder else self.min_probability
         # A model that only ranks clauses has not learned from windows that reach further back.
         radius = RADIUS if self.radius is None and not isinstance(self.model, Marking) else self.radius
         echoes = phrases.found["kind"] == ECHO
-        for k, hit in phrases.hits(are_sluices(phrases.found, phrases.probabilities, least) | echoes, radius):
-            first = _AFTER_YES if echoes[k] and follows_yes(hit.window) else hit.probability
-            phrases.probabilities[k] = probability = marker.probability(hit.window, first)
+        wanted = are_sluices(phrases.found, chances, least) | echoes
+        for k, document, (first, window) in phrases.contexts(wanted, radius):
+            by_trees = _AFTER_YES if echoes[k] and follows_yes(window) else float(chances[k])
+            chances[k] = probability = marker.probability(window, by_trees)
             if probability >= self.min_probability:
-                yield hit._replace(probability=probability)
+                yield Hit(document, first, window, probability)
 
     def sluice(self, hit: Hit) -> Sluice:
         ranking = self.model.rank(hit.window)

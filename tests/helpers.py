@@ -16,6 +16,7 @@ from miner.mining import Hit
 from miner.models.model_files import bundled_marker
 from miner.resolving import Resolver
 from miner.syntax.sentences import Sentence, Sentences, Word
+from miner.text.tidying import tidy
 from tests import sample
 
 _CLOSED_CLASSES = {
@@ -126,7 +127,8 @@ def texts(path, **reading):
     for batch in read_corpus(path if isinstance(path, list) else find_inputs([str(path)]), ReadOptions(**reading)):
         problems += batch.problems
         for text in batch.texts:
-            documents.append((text.document.doc_id, [text.tidy(n)[0].strip() for n in range(len(text.spans))]))
+            sentences = map(text.sentence, range(len(text.spans)))
+            documents.append((text.document.doc_id, [tidy(own.text, own.entities).strip() for own in sentences]))
     return documents, problems
 
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from miner.io.locations import Location
 from miner.io.streams import InputFile
-from miner.io.tables import PART_NAME, SCHEMAS, STATE
+from miner.io.tables import MINE, PART_NAME, SCHEMAS, STATE
 from udfs.marker import Marker
 
 # Tables that only the jobs read
-_INTERNAL = ("counts",)
+INTERNAL = ("counts", "windows")
 
 
 def digest(*parts: object) -> str:
@@ -77,8 +77,13 @@ class Folder:
     def record(self) -> Location:
         return self.root / f"{self.job}.json"
 
+    @property
+    def mine_record(self) -> Location:
+        """It speaks for two jobs, and goes when either starts again."""
+        return self.root / f"{MINE}.json"
+
     def table(self, name: str) -> Location:
-        return (self.state if name in _INTERNAL else self.root) / name
+        return (self.state if name in INTERNAL else self.root) / name
 
     def part(self, table: str, key: str) -> Location:
         return self.table(table) / f"{self.job}-{key}.parquet"

@@ -26,7 +26,7 @@ def sparing_torch(parser: str) -> Iterator[None]:
 
 
 @cache
-def freeze_loaded() -> None:
-    """PySpark collects garbage after each task. Once frozen, libraries and models are no longer searched for any."""
+def freeze_loaded(job: str) -> None:
+    """PySpark collects garbage after each task. Once frozen, what a job has loaded is no longer searched."""
     gc.collect()
     gc.freeze()

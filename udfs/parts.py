@@ -25,9 +25,12 @@ class Parts:
         self.writers: dict[str, pq.ParquetWriter] = {}
         self.counts: Counter[str] = Counter()
 
-    def add(self, table: str, rows: list[Any]) -> None:
-        self.pending[table] += rows
+    def add(self, table: str, rows: list[Any] | pa.Table) -> None:
         self.counts[table] += len(rows)
+        if isinstance(rows, list):
+            self.pending[table] += rows
+        else:
+            self._keep(table, rows)
         if len(self.pending[table]) >= _PENDING_ROWS:
             self._pack(table)
         if self.packed_bytes[table] >= _ROW_GROUP_BYTES:
@@ -43,9 +46,12 @@ class Parts:
     def _pack(self, table: str) -> None:
         schema, rows = self.schemas[table], self.pending[table]
         packed = pa.Table.from_pylist(rows, schema) if isinstance(rows[0], dict) else tables.of_tuples(rows, schema)
+        self._keep(table, packed)
+        rows.clear()
+
+    def _keep(self, table: str, packed: pa.Table) -> None:
         self.packed[table].append(packed)
         self.packed_bytes[table] += packed.get_total_buffer_size()
-        rows.clear()
 
     def _write(self, table: str) -> None:
         if table not in self.writers:

@@ -1,13 +1,15 @@
-"""One shard's counts of overt WH-phrases."""
+"""One shard's counts of overt WH-phrases and, for `mine`, its windows."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+import msgspec
 import pyarrow as pa
 
-from miner.io.tables import SCHEMAS
-from miner.mining import OvertCounts
+from miner.counting import OvertCounts
+from miner.excerpts import excerpts_of
+from miner.io import tables
 from miner.models.model_files import bundled_marker
 from miner.syntax.batch import Batch
 from udfs.work import Rows, Work
@@ -15,19 +17,37 @@ from udfs.work import Rows, Work
 
 @dataclass(frozen=True)
 class CountWork(Work):
-    min_count: int
     repeats_once: bool
 
     def settings(self) -> dict[str, Any]:
-        return super().settings() | {"min_count": self.min_count, "count_repeats_once": self.repeats_once}
+        return super().settings() | {"count_repeats_once": self.repeats_once}
 
     def schemas(self) -> dict[str, pa.Schema]:
-        return {"counts": SCHEMAS["counts"]}
+        return {"counts": tables.SCHEMAS["counts"]}
 
     def rows(self, batches: Iterable[Batch]) -> Iterator[Rows]:
         counts = OvertCounts(bundled_marker().detector, keyed=self.repeats_once)
         for batch in batches:
-            counts.add(batch, self.reading.prefilter)
+            yield from self.scan(batch, counts)
             if len(counts) > 200_000:
                 yield "counts", counts.take()
         yield "counts", counts.take()
+
+    def scan(self, batch: Batch, counts: OvertCounts) -> list[Rows]:
+        counts.add(batch, self.reading.prefilter)
+        return []
+
+
+@dataclass(frozen=True)
+class ScanWork(CountWork):
+    radius: int | None
+
+    def settings(self) -> dict[str, Any]:
+        return super().settings() | {"windows": f"radius {self.radius}"}
+
+    def schemas(self) -> dict[str, pa.Schema]:
+        return super().schemas() | {"windows": tables.SCHEMAS["windows"]}
+
+    def scan(self, batch: Batch, counts: OvertCounts) -> list[Rows]:
+        packed = msgspec.msgpack.encode(excerpts_of(batch, self.radius, self.reading.prefilter, counts))
+        return [("windows", tables.of_tuples([(packed,)], tables.SCHEMAS["windows"]))]

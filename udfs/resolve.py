@@ -6,18 +6,20 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
+import msgspec
 import pyarrow as pa
 
 from miner.antecedents.results import Passage, Sluice
 from miner.detection.detector import LIKELY
-from miner.io.tables import SCHEMAS, candidates_schema
-from miner.mining import lookalikes
+from miner.excerpts import Excerpts, excerpts_of
+from miner.io.tables import SCHEMAS, candidates_schema, open_part
+from miner.mining import Hit
 from miner.models import model_files
 from miner.models.base import Model
 from miner.resolving import Resolver
 from miner.syntax.batch import Batch
 from miner.syntax.documents import Document
-from udfs.layout import digest
+from udfs.layout import Folder, Shard, digest
 from udfs.work import Rows, Work
 
 
@@ -42,15 +44,33 @@ class ResolveWork(Work):
         own = {"model and PMI table": model, "radius": self.radius, "min_probability": self.min_probability}
         return super().settings() | own
 
+    def batches(self, shard: Shard) -> Iterator[Batch]:
+        return (excerpts.batch(self.reading.load_parser) for excerpts in self.excerpts(shard))
+
+    def excerpts(self, shard: Shard) -> Iterator[Excerpts]:
+        return (excerpts_of(batch, self.radius, self.reading.prefilter) for batch in super().batches(shard))
+
     def rows(self, batches: Iterable[Batch]) -> Iterator[Rows]:
         resolver = Resolver(_loaded(self.model), self.radius, self.min_probability)
         for batch in batches:
-            for phrases in resolver.phrases(batch, self.reading.prefilter):
-                for hit in resolver.hits(phrases):
-                    yield from _rows_of(hit.document, resolver.sluice(hit))
-                for document, lookalike in lookalikes(phrases, self.min_probability):
-                    yield "lookalikes", [(*_origin(document), *lookalike)]
+            for found in resolver.findings(batch):
+                if isinstance(found, Hit):
+                    yield from _rows_of(found.document, resolver.sluice(found))
+                else:
+                    yield "lookalikes", [(*_origin(found.document), *found[1:])]
             yield "documents", [(*_origin(d), d.type, d.sentences, d.tokens) for d in batch.kept_documents]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScoreWork(ResolveWork):
+    """The same rows, from what the scan of `mine` has kept. A shard's size is that of its windows."""
+
+    scans: Folder
+
+    def excerpts(self, shard: Shard) -> Iterator[Excerpts]:
+        if shard.size:
+            for rows in open_part(self.scans.part("windows", shard.key)).iter_batches(1, use_threads=False):
+                yield msgspec.msgpack.decode(rows["excerpts"][0].as_buffer(), type=Excerpts)
 
 
 def _rows_of(document: Document, sluice: Sluice) -> Iterator[Rows]:

@@ -13,7 +13,6 @@ import pyarrow as pa
 
 from miner import errors
 from miner.errors import MinerError
-from miner.formats.reading import read_corpus
 from miner.io import tables
 from miner.io.locations import Location
 from miner.syntax.batch import Batch
@@ -89,7 +88,7 @@ class Task:
 
     def _batches(self, shard: Shard, parts: Parts, tally: _Tally) -> Iterator[Batch]:
         """The shard's batches, each counted and its problems listed once the work is done with it."""
-        for batch in read_corpus(shard.files, self.work.reading):
+        for batch in self.work.batches(shard):
             if self.limit:
                 room = self.limit - tally.counts["documents"]
                 for document in batch.kept_documents[room:]:
@@ -102,14 +101,14 @@ class Task:
 
 
 def run_partition(shared: Any, bytes_done: Any, batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-    """For mapInArrow, over the numbers of the broadcast shards."""
-    task, shards = shared.value
+    """For mapInArrow, over the numbers of the broadcast lists of shards."""
+    task, lists = shared.value
     for batch in batches:
-        for shard in (shards[i] for i in batch["id"].to_pylist()):
+        for shard in (shard for i in batch["id"].to_pylist() for shard in lists[i]):
             try:
                 marker = task.run(shard)
             except OSError as error:  # faults of the input are problems, not exceptions
                 raise MinerError(f"Cannot write to {task.folder.root} ({error}): make room or mend it.") from error
-            freeze_loaded()
+            freeze_loaded(task.folder.job)
             bytes_done.add(shard.size)
             yield pa.record_batch({"key": [shard.key], "marker": [json.dumps(msgspec.to_builtins(marker))]})

@@ -2,15 +2,17 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 import pyarrow as pa
 
 from miner.formats.base import ReadOptions
+from miner.formats.reading import read_corpus
 from miner.syntax.batch import Batch
+from udfs.layout import Shard
 
-Rows = tuple[str, list[Any]]  # a table's name, and rows as tuples or dictionaries
+Rows = tuple[str, list[Any] | pa.Table]  # a table's name, and rows as tuples, dictionaries or a table
 
 
 @dataclass(frozen=True)
@@ -21,11 +23,13 @@ class Work(ABC):
     def schemas(self) -> dict[str, pa.Schema]:
         """The tables that tasks write, besides `problems`."""
 
+    def batches(self, shard: Shard) -> Iterator[Batch]:
+        return read_corpus(shard.files, self.reading)
+
     @abstractmethod
     def rows(self, batches: Iterable[Batch]) -> Iterator[Rows]:
         """Each batch must be done with before the next is taken."""
 
     def settings(self) -> dict[str, Any]:
-        """All that affects the tables, as JSON."""
-        chosen = asdict(self.reading).items()
-        return {name: ",".join(value) if isinstance(value, tuple) else value for name, value in chosen if name != "gpu"}
+        """All that affects a shard's rows, as JSON."""
+        return self.reading.settings()

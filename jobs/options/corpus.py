@@ -1,5 +1,7 @@
 """Options for reading and mining a corpus."""
 
+from dataclasses import dataclass
+
 import click
 
 from jobs.options.command import bundle, names_option
@@ -39,7 +41,7 @@ probability_option = click.option(
 )
 
 run_options = bundle(
-    "run",
+    "options",
     RunOptions,
     click.argument("inputs", nargs=-1, required=True, metavar="INPUT..."),
     click.option("--output", "-o", required=True, metavar="DIR", help="Folder or URI for the tables."),
@@ -65,4 +67,18 @@ reading_options = bundle(
     names_option("--exclude-source", "exclude_sources", source_name, "Leave out these sources, such as nyt."),
     names_option("--include-type", "include_types", str.lower, "Read only these document types, such as story."),
     names_option("--exclude-type", "exclude_types", str.lower, "Leave out these document types, such as advis,other."),
+)
+
+
+@dataclass(frozen=True)
+class Counting:
+    min_count: int
+    count_repeats_once: bool
+
+
+counting_options = bundle(
+    "counting",
+    Counting,
+    click.option("--min-count", default=1, type=click.IntRange(1), show_default=True, help="Drop rarer pairs."),
+    click.option("--count-repeats-once", is_flag=True, help="Count a sentence once, however often it was re-sent."),
 )

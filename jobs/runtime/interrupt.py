@@ -11,13 +11,14 @@ from miner.io.locations import Location
 
 
 @contextmanager
-def ending_on_interrupt(lease: Location) -> Iterator[None]:
-    """Without the lease, no task publishes more. The JVM ends when we do, and takes its workers with it."""
+def ending_on_interrupt(leases: list[Location]) -> Iterator[None]:
+    """Without its lease, no task publishes more. The JVM ends when we do, and takes its workers with it."""
     terminal = os.dup(2)  # standard error may be diverted, or in mid-line, when the signal comes
 
     def end(*_: Any) -> NoReturn:
         with suppress(OSError):
-            lease.remove()
+            for lease in leases:
+                lease.remove()
             os.write(terminal, b"\nStopped. Finished shards are kept, and the same command resumes.\n")
         os._exit(1)
 

@@ -11,9 +11,12 @@ from udfs.layout import Folder, digest
 
 class Plan(msgspec.Struct, frozen=True, kw_only=True):
     format_version: int = tables.FORMAT_VERSION
+    command: str = ""  # `mine` does two jobs, each with its own plan
     settings: dict[str, Any]
     shards: dict[str, str]  # their labels, by key
     names: dict[str, str] = {}  # those that files have had here, with their paths; the first release noted none
+    inputs: str = ""  # changes when any file does
+    starts: dict[str, list[int]] = {}  # by a file's name: where its ranges after the first start
 
     @property
     def settings_key(self) -> str:

@@ -3,18 +3,30 @@
 from collections import Counter
 from collections.abc import Collection, Iterable
 from importlib import metadata
-from typing import Any
+from itertools import islice
+from typing import Any, NamedTuple
 
 import click
+import msgspec
 
 import miner
 from jobs.runtime.java import spark_version
 from miner.io import tables
+from miner.io.locations import Location
 from miner.io.run_record import RunRecord, Timings
-from udfs.layout import Folder
 from udfs.marker import Marker
 
 _NOTES = 10  # of each kind in the summary; `problems` has them all
+
+
+class Outcome(NamedTuple):
+    record: RunRecord
+    markers: dict[str, Marker]
+    trial: bool
+
+    def status(self, strict: bool) -> int:
+        has_failed = any(marker.unreadable for marker in self.markers.values())
+        return 1 if has_failed or (strict and self.record.counts["problems"]) else 0
 
 
 def totals(markers: Collection[Marker], table_names: Iterable[str]) -> dict[str, int]:
@@ -36,16 +48,40 @@ def record_of(
     )
 
 
-def summarize(folder: Folder, record: RunRecord, markers: Collection[Marker], trial: bool) -> None:
-    counts = record.counts
+def joined(scanned: Outcome, scored: Outcome) -> Outcome:
+    """Of `mine`. A shard counts as resumed if the corpus was not read for it."""
+    first, second = scanned.record, scored.record
+    record = msgspec.structs.replace(
+        second,
+        complete=first.complete and second.complete,
+        settings=first.settings | second.settings,
+        counts=first.counts | second.counts | {"resumed": first.counts["resumed"]},
+        timings=Timings(second.timings.seconds, round(first.timings.task_seconds + second.timings.task_seconds, 1)),
+    )
+    return scored._replace(record=record)
+
+
+def summarize(command: str, root: Location, outcome: Outcome) -> None:
+    record, counts, markers = outcome.record, outcome.record.counts, outcome.markers.values()
     found = [f"; {counts[name]:,} {name}" for name in ("overt phrases", "sluices", "lookalikes") if name in counts]
+    if "pmi" in record.settings:
+        click.echo(f"PMI: {record.settings['pmi']}.", err=True)
     click.echo(
-        f"{folder.job}{' trial' if trial else ''}: {counts['documents']:,} documents, {counts['tokens']:,} tokens in "
-        f"{record.timings.seconds} s{''.join(found)}. The tables are in {folder.root}"
+        f"{command}{' trial' if outcome.trial else ''}: {counts['documents']:,} documents, {counts['tokens']:,} tokens "
+        f"in {record.timings.seconds} s{''.join(found)}. The tables are in {root}"
     )
     faults = [f"Error: {note}" for marker in markers for note in marker.unreadable]
     strays = [f"Warning: {note}" for marker in markers for note in marker.not_corpus]
     for line in [*list(dict.fromkeys(faults))[:_NOTES], *strays[:_NOTES]]:
         click.echo(line, err=True)
     if counts["problems"]:
-        click.echo(f"Warning: {counts['problems']:,} skipped; {folder.table('problems')} says what and why.", err=True)
+        click.echo(f"Warning: {counts['problems']:,} skipped; {root / 'problems'} says what and why.", err=True)
+
+
+def print_sluices(root: Location, count: int) -> None:
+    parts = tables.parts(root / "sluices") if count else []
+    batches = (batch for part in parts for batch in tables.open_part(part).iter_batches(count))
+    for row in islice((row for batch in batches for row in batch.to_pylist()), count):
+        words, start, end = row["sentence_text"].split(" "), row["remnant_start"], row["remnant_end"]
+        click.echo(" ".join([*words[:start], f"[{row['remnant']}]", *words[end:]]))
+        click.echo(f"    antecedent: {row['antecedent_text'] or '(none)'}\n    question: {row['question'] or '(none)'}")

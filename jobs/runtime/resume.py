@@ -1,7 +1,6 @@
 """Bringing an output folder in line with a plan, so that only the missing shards are run."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import click
 import msgspec
@@ -9,23 +8,25 @@ import msgspec
 from jobs.runtime import displaced
 from jobs.runtime.plan import Plan, read_plan
 from miner.errors import MinerError
+from miner.io import tables
 from udfs.layout import Folder, Shard
 from udfs.marker import Marker
 
 ALL = "all"  # the key of a part that spans shards
 _CODE = ("version", "code")  # the settings that an upgrade changes
+_FREE_WITH_MINE = ("model and PMI table", "min_probability", "windows")  # those that may change without --force
 
 
 def reconcile(folder: Folder, plan: Plan, shards: Sequence[Shard], force: bool, trial: bool) -> list[Shard]:
     """Clear the tables of what no longer holds, record the plan, and return the shards that are still to do."""
     markers, earlier = {} if force else folder.read_markers(), read_plan(folder)
-    if markers and trial:
-        raise MinerError(f"{folder.root} holds a real run, which --limit would replace: choose another folder.")
-    if markers and earlier:
-        if any(earlier.settings.get(name) != plan.settings[name] for name in _CODE):
-            click.echo("Another version of sluice-miner wrote these tables, so each shard is done again.", err=True)
-        else:  # only then are other settings the user's doing, since defaults change between versions
-            plan = msgspec.structs.replace(plan, settings=_agreed(folder, earlier.settings, plan.settings))
+    if markers:
+        plan = agreed(folder, plan, trial)
+    if markers and earlier and not _has_same_code(earlier, plan):
+        click.echo("Another version of sluice-miner wrote these tables, so each shard is done again.", err=True)
+    elif markers and earlier and earlier.command == plan.command == tables.MINE:
+        markers = _without_outdated_scores(folder, markers, shards, earlier, plan)
+    folder.mine_record.remove()
     folder.record.remove()
     folder.plan.write_json(plan)
     own = _own(markers, shards, plan)
@@ -35,6 +36,51 @@ def reconcile(folder: Folder, plan: Plan, shards: Sequence[Shard], force: bool, 
     _delete_all_but(folder, done)
     todo = [shard for shard in shards if shard.key not in done]
     return todo if force or trial else _restore(folder, plan, todo)
+
+
+def agreed(folder: Folder, plan: Plan, trial: bool) -> Plan:
+    """The plan, with the parser of the run that the folder holds. It is refused if it would not fit that run."""
+    if not folder.markers.files():
+        return plan
+    if trial:
+        raise MinerError(f"{folder.root} holds a real run, which --limit would replace: choose another folder.")
+    earlier = read_plan(folder)
+    if not (
+        earlier and _has_same_code(earlier, plan)
+    ):  # defaults change between versions, which is not the user's doing
+        return plan
+    before, now = earlier.settings, plan.settings
+    if "auto" in (before.get("parser"), now["parser"]):
+        parser = before.get("parser") if now["parser"] == "auto" else now["parser"]
+        before, now = before | {"parser": parser}, now | {"parser": parser}
+    free = _FREE_WITH_MINE if tables.MINE in (earlier.command, plan.command) else ()
+    changes = [
+        f"{name.replace('_', ' ')} was {before.get(name)!r} and is now {now.get(name)!r}"
+        for name in sorted({*before, *now})
+        if before.get(name) != now.get(name) and name not in free
+    ]
+    if changes:
+        raise MinerError(
+            f"{folder.root} holds a {earlier.command or folder.job} run with other settings: {'; '.join(changes)}. "
+            "Choose another folder, or replace that run with --force (for make, FORCE=1)."
+        )
+    return msgspec.structs.replace(plan, settings=now)
+
+
+def _has_same_code(earlier: Plan, plan: Plan) -> bool:
+    return all(earlier.settings.get(name) == plan.settings[name] for name in _CODE)
+
+
+def _without_outdated_scores(
+    folder: Folder, markers: dict[str, Marker], shards: Sequence[Shard], earlier: Plan, plan: Plan
+) -> dict[str, Marker]:
+    """Rows from the same windows are deleted rather than set aside, since they can be had again at little cost."""
+    outdated = _own(markers, shards, earlier).keys() - _own(markers, shards, plan).keys()
+    for key in outdated:
+        folder.marker(key).remove()
+        for table in markers[key].tables:
+            folder.part(table, key).remove()
+    return {key: marker for key, marker in markers.items() if key not in outdated}
 
 
 def _own(markers: dict[str, Marker], shards: Sequence[Shard], plan: Plan) -> dict[str, Marker]:
@@ -94,23 +140,6 @@ def _restore(folder: Folder, plan: Plan, todo: Sequence[Shard]) -> list[Shard]:
     if back:
         click.echo(f"Shards restored from {folder.displaced}: {len(back):,}.", err=True)
     return [shard for shard in todo if shard.key not in back]
-
-
-def _agreed(folder: Folder, before: dict[str, Any], now: dict[str, Any]) -> dict[str, Any]:
-    if "auto" in (before.get("parser"), now["parser"]):
-        parser = before.get("parser") if now["parser"] == "auto" else now["parser"]
-        before, now = before | {"parser": parser}, now | {"parser": parser}
-    changes = [
-        f"{name.replace('_', ' ')} was {before.get(name)!r} and is now {now.get(name)!r}"
-        for name in sorted({*before, *now})
-        if before.get(name) != now.get(name)
-    ]
-    if changes:
-        raise MinerError(
-            f"{folder.root} holds a {folder.job} run with other settings: {'; '.join(changes)}. "
-            "Choose another folder, or replace that run with --force (for make, FORCE=1)."
-        )
-    return now
 
 
 def clear_drafts(folder: Folder) -> None:

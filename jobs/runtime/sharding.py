@@ -2,7 +2,7 @@
 
 import math
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from miner.errors import MinerError
@@ -16,39 +16,42 @@ from udfs.layout import Shard
 
 FEW_FILES = 100  # up to here, no files are grouped
 SMALL_FILE = 1 << 20
-FILES_PER_GROUP = 64  # on average
+GROUP_BYTES = 4 << 20  # on average
+_FILE_BYTES = 4 << 10  # what opening a file weighs
 RANGE_BYTES = 32 << 20  # the least that a task gets of a large file
 _MOST_RANGES = 512
 _MOST_COMPRESSED_RANGES = 32
 _EXPANSION = 3  # a guess at compressed text; the last range is open, so a wrong one loses nothing
 
 
-def divide(files: Sequence[InputFile], reading: ReadOptions) -> list[Shard]:
-    """Largest first, so that no big shard is left to run alone at the end."""
+def divide(
+    files: Sequence[InputFile], reading: ReadOptions, known: Mapping[str, list[int]] | None = None
+) -> list[Shard]:
+    """Largest first, so that no big shard is left to run alone at the end. `known` is a plan's `starts`."""
     shards: list[Shard] = []
     groups: list[list[InputFile]] = []
     for file in files:
         if len(files) <= FEW_FILES or file.size >= SMALL_FILE:
-            ranges = _ranges(file, reading)
+            starts = _range_starts(file, reading) if known is None else [0, *sorted(known.get(file.name, []))]
+            ranges = [replace(file, start=a, stop=b) for a, b in zip(starts, [*starts[1:], None], strict=True)]
             shards += [Shard((piece,), file.size // len(ranges)) for piece in ranges]
             continue
         # A group starts at a name, not at a count, so that adding a file changes one group only.
-        if not groups or zlib.crc32(file.name.encode(errors="replace")) % FILES_PER_GROUP == 0:
+        if not groups or zlib.crc32(file.name.encode(errors="replace")) % GROUP_BYTES < file.size + _FILE_BYTES:
             groups.append([])
         groups[-1].append(file)
     shards += [Shard(tuple(group), sum(file.size for file in group)) for group in groups]
     return sorted(shards, key=lambda shard: -shard.size)
 
 
-def _ranges(file: InputFile, reading: ReadOptions) -> list[InputFile]:
+def _range_starts(file: InputFile, reading: ReadOptions) -> Sequence[int]:
     if file.size * _EXPANSION < 2 * RANGE_BYTES:
-        return [file]
+        return [0]
     try:
         format = format_of(file, reading)
-        starts = _row_group_ranges(file) if format.split == Split.ROW_GROUPS else _byte_ranges(file, format)
+        return _row_group_ranges(file) if format.split == Split.ROW_GROUPS else _byte_ranges(file, format)
     except (MinerError, OSError):
-        return [file]  # its task will say what is wrong
-    return [replace(file, start=start, stop=stop) for start, stop in zip(starts, [*starts[1:], None], strict=True)]
+        return [0]  # its task will say what is wrong
 
 
 def _byte_ranges(file: InputFile, format: Format) -> Sequence[int]:

@@ -48,8 +48,8 @@ def _looked_at(
     return formats, refusals
 
 
-def survey(files: Sequence[InputFile], reading: ReadOptions) -> ReadOptions:
-    """Say what will be read, and settle on a parser if one is needed."""
+def survey(files: Sequence[InputFile], reading: ReadOptions) -> tuple[ReadOptions, dict[InputFile, Format]]:
+    """Say what will be read, and settle on a parser if one is needed. Also returns `formats_of`."""
     formats = formats_of(files, reading)
     examples = {format.name: file.name for file, format in reversed(formats.items())}
     described = [f"{name} (such as {examples[name]})" if len(examples) > 1 else name for name in sorted(examples)]
@@ -58,7 +58,7 @@ def survey(files: Sequence[InputFile], reading: ReadOptions) -> ReadOptions:
         reading = replace(reading, parser=parsers.choose(reading.parser))
         summary += f"; parser: {reading.parser}"
     click.echo(f"Reading {len(files):,} {'files' if len(files) > 1 else 'file'}: {summary}", err=True)
-    return reading
+    return reading, formats
 
 
 if __name__ == "__main__":  # for the Makefile: prints "yes" if a corpus needs a parser that is not there

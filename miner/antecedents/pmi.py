@@ -16,6 +16,8 @@ from miner.io.run_record import is_complete
 from miner.jit import Array, kernel
 from miner.syntax.codes import code
 
+FEW_PHRASES = 100_000  # some eight million words of news; with fewer, most pairs have been seen once or never
+
 
 @kernel
 def _key(wh: int, lemma: int) -> int:
@@ -49,7 +51,7 @@ class PmiTable:
 
     @classmethod
     def read(cls, location: Location) -> "PmiTable":
-        """From the output folder of a `pmi` job, its `pmi` folder, or one Parquet file."""
+        """From the output folder of `pmi` or `mine`, its `pmi` folder, or one Parquet file."""
         if (location / "pmi.json").exists() and not is_complete(location / "pmi.json"):
             warnings.warn(f"The PMI table in {location} is from a trial, or lacks a file that failed.", stacklevel=1)
         if (location / "pmi").exists():
@@ -66,6 +68,15 @@ class PmiTable:
     def from_counts(cls, counts: dict[str, dict[str, int]]) -> "PmiTable":
         rows = [{"wh_type": wh, "governor": word, "count": n} for wh, own in counts.items() for word, n in own.items()]
         return cls(with_npmi(pa.Table.from_pylist(rows, tables.SCHEMAS["counts"])))
+
+    @property
+    def phrases(self) -> int:
+        return pc.sum(self.rows["count"]).as_py() or 0
+
+    def __add__(self, other: "PmiTable") -> "PmiTable":
+        both = pa.concat_tables([table.rows.cast(tables.SCHEMAS["pmi"]) for table in (self, other)])
+        summed = both.group_by(["wh_type", "governor"]).aggregate([("count", "sum")])
+        return PmiTable(with_npmi(summed.rename_columns({"count_sum": "count"})))
 
     def counts(self) -> dict[str, dict[str, int]]:
         """By WH type and governor."""

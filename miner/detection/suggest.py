@@ -21,11 +21,14 @@ def is_suggested(s: Array, w: int) -> bool:
     """No clause is in sight after the WH-word at w, and it stands where a question could."""
     stop = phrase_stop(s, w + 1)
     length = count_words(s, w + 1, stop)
-    if length == 0 or tagged(s, w + 1, tag.HYPHEN) or (says(s, w, "what how") and says(s, w + 1, "about")):
+    if tagged(s, w + 1, tag.HYPHEN) or (says(s, w, "what how") and says(s, w + 1, "about")):
         return True
+    if length == 0:  # "Someone rang -- *who*, I can't say", but not "the law, *which*, he said, is old"
+        is_interrupted = _is_set_off_relative(s, w) and tagged(s, stop, tag.COMMA | tag.OPEN)
+        return not is_interrupted or _is_left_open(s, w, phrase_stop(s, stop + 1))
     if length > _LONGEST_PHRASE or _has_clause(s, w, stop):
         return _may_open_question(s, w) and _is_left_open(s, w, stop)
-    return tagged(s, stop, tag.QUESTION) or _may_be_asked(s, w)
+    return tagged(s, stop, tag.QUESTION) or _may_be_asked(s, w, length, stop)
 
 
 @kernel
@@ -50,20 +53,40 @@ def phrase_stop(s: Array, i: int) -> int:
 @kernel
 def _may_open_question(s: Array, w: int) -> bool:
     """ "*But just* how much", but not "the law*,* which"."""
-    i = w - 1
-    while says(s, i, PIED_PIPED) or says(s, i, PRECISION):
-        i -= 1
-    if tagged(s, i, tag.COMMA) and says(s, w, "which who whom whose"):
-        return says(s, i - 1, OPENERS)
+    i = _before_phrase(s, w)
+    if tagged(s, i, tag.COMMA) and _is_set_off_relative(s, w):
+        return False
     return tagged(s, i, tag.PUNCTUATION | tag.EDGE) or says(s, i, OPENERS) or says(s, i, "though although")
 
 
 @kernel
-def _may_be_asked(s: Array, w: int) -> bool:
-    for i in range(w - 6, w):
-        if says(s, i, EMBEDDERS) or says(s, i, "get here 's"):
+def _is_set_off_relative(s: Array, w: int) -> bool:
+    """ "the law*, which*" and "the mayor *(to whom*", but not "Well, which"."""
+    i = _before_phrase(s, w)
+    is_set_off = tagged(s, i, tag.COMMA | tag.DASH | tag.OPEN) and not says(s, i - 1, OPENERS)
+    return is_set_off and says(s, w, "which who whom whose")
+
+
+@kernel
+def _before_phrase(s: Array, w: int) -> int:
+    i = w - 1
+    while says(s, i, PIED_PIPED) or says(s, i, PRECISION):
+        i -= 1
+    return i
+
+
+@kernel
+def _may_be_asked(s: Array, w: int, length: int, stop: int) -> bool:
+    """The more words follow, the likelier a verb is among them, and the nearer an embedding word has to be."""
+    if says(s, w, "why") or says(s, w + 1, "much many"):
+        return True
+    is_short = length == 1 or says(s, w + 1, "far long kind kinds sort sorts type types of")
+    before = _before_phrase(s, w)
+    reach = 5 if is_short else 3 if length == 2 else 1 if length <= 4 else 0
+    for i in range(before + 1 - reach, before + 1):
+        if (says(s, i, EMBEDDERS) or says(s, i, "get here 's")) and not _is_set_off_relative(s, w):
             return True
-    return says(s, w, "why") or says(s, w + 1, "much many") or _may_open_question(s, w)
+    return _may_open_question(s, w) and (is_short or _is_left_open(s, w, stop))
 
 
 @kernel

@@ -3,14 +3,17 @@
 import re
 from collections.abc import Callable, Iterable
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
+from typing import Any
 
 from miner.errors import Problem
 from miner.io.locations import GLANCE
 from miner.io.parquet import parquet_footer
 from miner.io.streams import InputFile, Stream
+from miner.parsing import parsers
+from miner.parsing.base import Parser
 from miner.syntax.batch import Batch
 from miner.syntax.documents import Document, source_name
 from miner.text.texts import Text
@@ -33,6 +36,14 @@ class ReadOptions:
     exclude_sources: tuple[str, ...] = ()
     include_types: tuple[str, ...] = ()
     exclude_types: tuple[str, ...] = ()
+
+    def settings(self) -> dict[str, Any]:
+        """Those that affect the rows, as JSON."""
+        chosen = asdict(self).items()
+        return {name: ",".join(value) if isinstance(value, tuple) else value for name, value in chosen if name != "gpu"}
+
+    def load_parser(self) -> Parser:
+        return parsers.load(self.parser, self.gpu)
 
     def wants(self, document: Document) -> bool:
         source, doc_type = source_name(document.source or ""), (document.type or "").lower()

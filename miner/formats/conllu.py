@@ -4,21 +4,20 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+import numpy as np
+
 from miner.formats.base import Format, Head, Item, ReadOptions, Split
-from miner.formats.treebanks import TreebankBatch, sentence_of, with_line_feeds
+from miner.formats.conllu_lines import BAD_LINE, FEATURES, FORM, LEMMA, NO_HEAD, RELATION, UPOS, XPOS, scan, split_lines
+from miner.formats.treebanks import Converted, TreebankBatch, padded, with_line_feeds
 from miner.io.chunks import Chunk, part_name, read_chunks
 from miner.io.decoding import decode
 from miner.io.streams import Stream
-from miner.syntax import tag
 from miner.syntax.batch import Batch
+from miner.syntax.columns import TAG, Columns
 from miner.syntax.documents import Document
-from miner.syntax.inflection import lemma_of
-from miner.syntax.sentences import BadSentenceError, Sentence, Word
+from miner.syntax.sentences import edges_of
 
 _NEWDOC = re.compile(rb"^#[\t ]*newdoc(?:[\t _]+id[\t ]*=|\b)(.*)", re.MULTILINE)
-_FIRST_WORD = re.compile(r"^(?=1[\t ])", re.MULTILINE)
-_WORD_LINE = re.compile(r"^\d+[\t ]", re.MULTILINE)
-_KNOWN_TAGS = frozenset(" ".join(tag.NAMES.values()).upper().split())
 _VERB_FORMS = {"VerbForm=Inf": "VB", "VerbForm=Ger": "VBG", "VerbForm=Part": "VBN", "Mood=Imp": "VB"}
 _COLUMNS = re.compile(rb"\s*\d[\d.-]*((\t[^\t]*){5}\t(\d+|_)\t|( +\S+){5} +(\d+|_)( +\S+){3}\s*$)")
 
@@ -34,39 +33,36 @@ def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
 
 def _batches(chunk: Chunk) -> Iterator[Batch]:
     content = with_line_feeds(chunk.content)
-    ids = {match.start(): decode(match[1]).strip() for match in _NEWDOC.finditer(content)}
-    documents = []
+    data = padded(content)
+    scanned, headings = scan(data, len(content))
+    ids = {at: decode(match[1]).strip() for at in headings.tolist() if (match := _NEWDOC.match(content, at))}
+    documents, sentence_starts = [], scanned["start"].copy()
     for start, end in pairwise(sorted({0, *ids, len(content)})):
-        text, place = decode(content[start:end]), chunk.offset + start
-        before, *blocks = _FIRST_WORD.split(text)
-        if _WORD_LINE.search(before):  # a sentence that has lost its first word
-            blocks.insert(0, before)
-        if blocks or start in ids:
-            document = Document(ids.get(start) or part_name(chunk.file_name, place), chunk.file_name, place)
-            document.tokens = len(_WORD_LINE.findall(text))
-            documents.append((document, blocks))
-    yield TreebankBatch(documents, _sentence, _looks_sound)
+        own, place = scanned[slice(*sentence_starts.searchsorted([start, end]))], chunk.offset + start
+        if len(own) or start in ids:
+            doc_id, tokens = ids.get(start) or part_name(chunk.file_name, place), int(own["tokens"].sum())
+            documents.append(Document(doc_id, chunk.file_name, place, sentences=len(own), tokens=tokens))
+    yield TreebankBatch(documents, data, scanned, _converted)
 
 
-def _looks_sound(block: str) -> bool:
-    return all(line.count("\t") == 9 for line in block.split("\n") if line.strip() and line[0] != "#")
-
-
-def _sentence(block: str) -> Sentence:
-    words: list[Word] = []
-    for line in filter(None, map(str.strip, block.split("\n"))):
-        columns = line.split("\t") if "\t" in line else line.split()
-        if line[0] == "#" or re.fullmatch(r"\d+[-.]\d+", columns[0]):  # multiword tokens and empty nodes
-            continue
-        if len(columns) < 8 or columns[0] != str(len(words) + 1):
-            raise BadSentenceError(f"the line {line[:40]!r} is not word {len(words) + 1} in ten columns")
-        _, form, lemma, universal, penn, features, head, relation = columns[:8]
-        if not re.fullmatch(r"[0-9]{1,5}", head):
-            raise BadSentenceError("it has no dependencies; to have it parsed, give its tokens as JSON Lines")
-        if penn == "_" or (universal != "_" and penn.upper() not in _KNOWN_TAGS):  # some treebanks have their own
-            penn = _tag_of(universal, features)
-        words.append(Word(form, lemma if lemma != "_" else lemma_of(form, penn), penn, int(head) - 1, relation))
-    return sentence_of(words)
+def _converted(blocks: list[bytes]) -> Converted:
+    blocks = [decode(block).encode() + b"\n" for block in blocks]
+    content, edges = b"".join(blocks), edges_of(blocks)
+    fields, words, outcomes = split_lines(padded(content), edges, content.count(b"\n"))
+    starts = np.r_[0, outcomes["words"].cumsum()]
+    columns = Columns(content, fields[:, [FORM, LEMMA, XPOS, RELATION]], words["head"], starts)
+    untagged = np.flatnonzero(words["lacks_penn_tag"])
+    universal, features = (columns.strings(fields[untagged, column]) for column in (UPOS, FEATURES))
+    sentences, faults = columns.with_values(TAG, untagged, map(_tag_of, universal, features)).lemmatized().encoded()
+    explained = {}
+    for k in np.flatnonzero(outcomes["fault"]).tolist():
+        faults[k], count, at = outcomes[["fault", "words", "line"]][k].item()
+        line = content[at : content.index(b"\n", at)].decode().strip()
+        explained[k] = {
+            BAD_LINE: f"the line {line[:40]!r} is not word {count + 1} in ten columns",
+            NO_HEAD: "it has no dependencies; to have it parsed, give its tokens as JSON Lines",
+        }[faults[k]]
+    return Converted(sentences, faults, np.empty(0, np.uint8), np.zeros_like(edges), explained)
 
 
 def _tag_of(universal: str, features: str) -> str:

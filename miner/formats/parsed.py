@@ -10,22 +10,18 @@ import pyarrow.compute as pc
 from miner.errors import DAMAGED, UnreadableError
 from miner.formats import parquet
 from miner.formats.base import Format, Head, ReadOptions
+from miner.formats.parsed_sentences import COLUMNS, restored, stored
 from miner.io import tables
 from miner.io.parquet import parquet_batches
 from miner.io.streams import InputFile, Stream
 from miner.jit import Array
-from miner.syntax import rel, tag
 from miner.syntax.batch import SECTION, Batch
 from miner.syntax.documents import Document
 from miner.syntax.lexicon import WH_FORMS
-from miner.syntax.sentences import Sentence, Sentences, Word
-from miner.syntax.tokens import CLOSING_QUOTE
+from miner.syntax.sentences import Sentence, Sentences
 
 _DOCUMENT = ("doc_id", "shard", "place", "type", "source", "date")  # in the order of Document's fields
-_WORD = ("words", "lemmas", "tags", "heads", "relations", "char_starts", "char_ends")
-_NO_SENTENCE = [None for _ in ("sentence", *_WORD, "clauses")]
-_TAG_NAMES = {bit: names.split()[0] for bit, names in tag.NAMES.items()}
-_RELATION_NAMES = {bit: labels.split()[0] for bit, labels in rel.LABELS.items()} | {0: "root"}
+_NO_SENTENCE = [None for _ in ("sentence", *COLUMNS)]
 
 
 def parsed_rows(batch: Batch) -> Iterator[list[tuple[Any, ...]]]:
@@ -41,24 +37,9 @@ def parsed_rows(batch: Batch) -> Iterator[list[tuple[Any, ...]]]:
             origin = document.doc_id, document.file_name, document.place, document.type, document.source, document.date
             for at in range(0, document.sentences, SECTION):
                 own = range(at, min(at + SECTION, document.sentences))
-                yield [(*origin, n, *_columns(sentences[first + n])) for n in own]
+                yield [(*origin, n, *stored(sentences[first + n])) for n in own]
             if not document.sentences:
                 yield [(*origin, *_NO_SENTENCE)]
-
-
-def _columns(sentence: Sentence) -> tuple[Any, ...]:
-    tokens = sentence.tokens
-    codes = zip(tokens["word"].tolist(), tokens["tag"].tolist(), strict=True)
-    return (
-        sentence.words(),
-        [sentence.lemma(i) for i in range(len(sentence))],
-        ["''" if word == CLOSING_QUOTE else _TAG_NAMES.get(bit, "punctuation") for word, bit in codes],
-        tokens["head"].tolist(),
-        [_RELATION_NAMES.get(bit, "dep") for bit in tokens["rel"].tolist()],
-        tokens["begin"].tolist(),
-        tokens["end"].tolist(),
-        sentence.clauses.tolist(),
-    )
 
 
 class ParsedBatch(Batch):
@@ -71,30 +52,27 @@ class ParsedBatch(Batch):
         for document, sentences, tokens in zip(documents, *totals, strict=True):
             document.sentences, document.tokens = sentences, tokens
         super().__init__(documents)
-        self.rows = rows.filter(is_sentence).select([*_WORD, "clauses"]).combine_chunks()
+        self.rows = rows.filter(is_sentence).select(COLUMNS).combine_chunks()
         self.file = file
+        self.lengths = pc.list_value_length(self.rows["words"]).fill_null(0).to_numpy()
 
     def with_wh_word(self) -> Array:
         words = self.rows["words"]
         wanted = pc.is_in(pc.ascii_lower(pc.list_flatten(words)), pa.array(WH_FORMS.split()))
         return np.unique(pc.list_parent_indices(words).filter(wanted).to_numpy())
 
+    def length(self, number: int) -> int:
+        return int(self.lengths[number])
+
     def sections(self, numbers: Array) -> list[Array]:
         return [numbers]
 
     def read(self, numbers: Array) -> Sentences:
-        return Sentences.of(self._restored(numbers))
-
-    def _restored(self, numbers: Array) -> Iterator[Sentence]:
-        rows = (row for lot in self.rows.take(numbers).to_batches(SECTION) for row in lot.to_pylist())
-        for owner, row in zip(self.owners(numbers), rows, strict=True):
-            try:
-                words = [Word(*fields) for fields in zip(*(row[name] for name in _WORD), strict=True)]
-                yield Sentence.restored(words, row["clauses"])
-            except (ValueError, TypeError, AttributeError, OverflowError) as error:
-                detail = f"The document is skipped: {self.file.name} is corrupt there ({error}). Run `parse` again."
-                self.skip(self.documents[owner], DAMAGED, detail)
-                yield Sentence.of([])
+        sentences, is_corrupt = restored(self.rows.take(numbers))
+        for owner in self.owners(numbers[is_corrupt]):
+            detail = f"The document is skipped: {self.file.name} is corrupt there. Run `parse` again."
+            self.skip(self.documents[owner], DAMAGED, detail)
+        return sentences
 
 
 def _document_starts(rows: pa.Table) -> Array:

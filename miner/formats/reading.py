@@ -1,7 +1,6 @@
 """Reading a corpus, whatever the formats of its files."""
 
 from collections.abc import Iterable, Iterator
-from functools import partial
 
 from miner import errors
 from miner.errors import MinerError, NotCorpusError, Problem
@@ -9,7 +8,6 @@ from miner.formats.base import Format, Item, ReadOptions
 from miner.formats.partitions import fill_in, partition_fields
 from miner.formats.registry import format_of
 from miner.io.streams import InputFile, opened
-from miner.parsing import parsers
 from miner.syntax.batch import Batch
 from miner.syntax.documents import Document
 from miner.text.batch import TextBatch
@@ -35,7 +33,7 @@ def _gathered(items: Iterable[Item], options: ReadOptions) -> Iterator[Batch]:
     size = 0
 
     def batch() -> Batch:
-        gathered = TextBatch(waiting, partial(parsers.load, options.parser, options.gpu))
+        gathered = TextBatch(waiting, options.load_parser)
         gathered.problems += problems
         return gathered
 

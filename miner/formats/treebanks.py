@@ -2,59 +2,58 @@
 
 import re
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
 from miner import errors, limits
+from miner.formats.scanned import ScannedBatch
+from miner.io.search import PADDING
 from miner.jit import Array
-from miner.syntax.batch import Batch
 from miner.syntax.documents import Document
-from miner.syntax.lexicon import WH_WORD
-from miner.syntax.sentences import BadSentenceError, Sentence, Sentences, Word
-from miner.syntax.trees import FAULTS, TOO_DEEP
+from miner.syntax.encoding import FAULTS, OVER_LIMITS, TOO_LONG
+from miner.syntax.sentences import Sentences
 
 _JOINT = re.compile(rb"\xef\xbb\xbf(?=[#(]|1[-\t ])")
-TOO_MANY_TOKENS = f"it is longer than {limits.SENTENCE_TOKENS} tokens"
 
 
-class TreebankBatch(Batch):
-    """A block is the lines of one sentence."""
+class Converted(NamedTuple):
+    sentences: Sentences  # with the file's own dependencies, if it has any
+    faults: Array  # of each, or 0
+    brackets: Array  # their trees, if it has those
+    tree_edges: Array
+    explained: dict[int, str]  # by the sentence's place: faults that the format has its own words for
+
+
+class TreebankBatch(ScannedBatch):
+    """A block is the bytes of one sentence."""
 
     def __init__(
-        self,
-        documents: list[tuple[Document, list[str]]],
-        convert: Callable[[str], Sentence],
-        looks_sound: Callable[[str], bool],
+        self, documents: list[Document], data: Array, scanned: Array, convert: Callable[[list[bytes]], Converted]
     ) -> None:
-        for document, blocks in documents:
-            document.sentences = len(blocks)
-        super().__init__([document for document, _ in documents])
-        self.blocks = [block for _, blocks in documents for block in blocks]
-        self.convert, self.looks_sound = convert, looks_sound
-
-    def with_wh_word(self) -> Array:
-        """Also those that are plainly damaged, so that they get listed."""
-        wanted = (WH_WORD.search(block.lower()) or not self.looks_sound(block) for block in self.blocks)
-        return np.flatnonzero(np.fromiter(map(bool, wanted), bool))
+        super().__init__(documents, data, scanned)
+        self.convert = convert
 
     def read(self, numbers: Array) -> Sentences:
-        sentences = []
-        for number, owner in zip(numbers.tolist(), self.owners(numbers).tolist(), strict=True):
-            try:
-                sentences.append(self.convert(self.blocks[number]))
-            except BadSentenceError as error:
-                reason = errors.OVER_LIMIT if str(error) in (TOO_MANY_TOKENS, FAULTS[TOO_DEEP]) else errors.DAMAGED
-                self.skip_sentence(self.documents[owner], number - self.firsts[owner], reason, f"{error}. Mend it")
-                sentences.append(Sentence.of([]))
-        return Sentences.of(sentences)
+        blocks = [self.data[start:end].tobytes() for start, end in self.scanned[["start", "end"]][numbers].tolist()]
+        sentences, faults, brackets, tree_edges, explained = self.convert(blocks)
+        faults[(faults == 0) & (np.diff(sentences.starts) > limits.SENTENCE_TOKENS)] = TOO_LONG
+        sentences = sentences.with_syntax(faults, brackets, tree_edges)
+        for k in np.flatnonzero(faults).tolist():
+            owner = int(self.owners(numbers[k]))
+            reason = errors.OVER_LIMIT if faults[k] in OVER_LIMITS else errors.DAMAGED
+            fault = explained.get(k) or FAULTS[faults[k]]
+            self.skip_sentence(self.documents[owner], numbers[k] - self.firsts[owner], reason, f"{fault}. Mend it")
+        return sentences.emptied(faults != 0)
 
 
 def with_line_feeds(content: bytes) -> bytes:
     """With line feeds only, without the byte-order marks of files that were joined, and as long as before."""
-    return _JOINT.sub(b"\n\n\n", content).replace(b"\r\n", b"\n\n").replace(b"\r", b"\n")
+    return _JOINT.sub(b"\n\n\n", content).replace(b"\r", b"\n")
 
 
-def sentence_of(words: list[Word], tree: str = "") -> Sentence:
-    if len(words) > limits.SENTENCE_TOKENS:
-        raise BadSentenceError(TOO_MANY_TOKENS)
-    return Sentence.of(words, tree)
+def padded(content: bytes) -> Array:
+    """A copy that the byte searches may read past the end of."""
+    data = np.zeros(len(content) + PADDING, np.uint8)
+    data.data[: len(content)] = content
+    return data

@@ -3,23 +3,21 @@
 import re
 from collections.abc import Iterator
 
-from miner import limits
+import numpy as np
+
 from miner.formats.base import Format, Head, Item, ReadOptions, Split
-from miner.formats.treebanks import TOO_MANY_TOKENS, TreebankBatch, sentence_of, with_line_feeds
+from miner.formats.tree_brackets import NO_TREE, cleaned, piece_edges, scan
+from miner.formats.treebanks import Converted, TreebankBatch, padded, with_line_feeds
 from miner.io.chunks import Chunk, part_name, read_chunks
 from miner.io.decoding import decode
 from miner.io.streams import Stream
 from miner.syntax.batch import Batch
+from miner.syntax.columns import Columns
 from miner.syntax.documents import Document
-from miner.syntax.inflection import lemma_of
-from miner.syntax.sentences import BadSentenceError, Sentence, Word
+from miner.syntax.sentences import edges_of
 from miner.syntax.spelling import unescaped
 
-_LEAF = re.compile(r"\(([^\s()]+)\s+([^\s()][^()]*)\)")
-_TRACE = re.compile(r"\(-NONE-\s[^()]*\)")
-_EMPTIED = re.compile(r"\([^\s()]*\s*\)")
-_FUNCTION_TAGS = re.compile(r"\(([A-Z]+)[-=|][^\s()]*")
-_COMMENT = re.compile(r"^(#|\*x\*|;;).*", re.MULTILINE)
+_FIRST_INDENT = re.compile(rb"(?m)^[\t ]{0,80}(?=\()")
 _ONE_WORD_LEAF = re.compile(rb"\([^\s()]+\s+[^\s()]+\s*\)")
 
 
@@ -34,55 +32,25 @@ def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
 
 
 def _batches(chunk: Chunk) -> Iterator[Batch]:
-    text = _COMMENT.sub("", decode(with_line_feeds(chunk.content)))
-    document = Document(part_name(chunk.file_name, chunk.offset), chunk.file_name, chunk.offset)
-    document.tokens = len(_LEAF.findall(text)) - text.count("(-NONE-")
-    yield TreebankBatch([(document, _split_trees(text))], _sentence, _looks_sound)
-
-
-def _split_trees(text: str) -> list[str]:
     """Trees start in the same column, which confines damage to one; failing that, where the brackets balance."""
-    first_indent = re.search(r"(?m)^[\t ]{0,80}(?=\()", text)
-    column = len(first_indent[0]) if first_indent else 0
-    pieces = re.split(rf"\n(?=[\t ]{{0,{column}}}\()", text)
-    unbalanced = [piece for piece in pieces if not _is_balanced(piece)]
-    if 2 * len(unbalanced) > len(pieces):
-        pieces = [text]
-    return [tree for piece in pieces for tree in _outermost(piece) if tree.strip()]
+    content = with_line_feeds(chunk.content)
+    data, first_indent = padded(content), _FIRST_INDENT.search(content)
+    edges, unbalanced = piece_edges(data, len(content), len(first_indent[0]) if first_indent else 0)
+    scanned = scan(data, edges if 2 * unbalanced < len(edges) else edges[[0, -1]])
+    doc_id, tokens = part_name(chunk.file_name, chunk.offset), int(scanned["tokens"].sum())
+    document = Document(doc_id, chunk.file_name, chunk.offset, sentences=len(scanned), tokens=tokens)
+    yield TreebankBatch([document], data, scanned, _converted)
 
 
-def _outermost(piece: str) -> Iterator[str]:
-    """The trees that follow one another in it, and whatever is left."""
-    start = depth = 0
-    if _is_balanced(piece):
-        for bracket in re.finditer(r"[()]", piece):
-            depth += 1 if bracket[0] == "(" else -1
-            if depth == 0:
-                yield piece[start : bracket.end()]
-                start = bracket.end()
-    yield piece[start:]
-
-
-def _is_balanced(text: str) -> bool:
-    return text.count("(") == text.count(")")
-
-
-def _looks_sound(block: str) -> bool:
-    return _is_balanced(block) and block.lstrip().startswith("(")
-
-
-def _sentence(block: str) -> Sentence:
-    if len(block) > 500 * limits.SENTENCE_TOKENS:  # before the passes below
-        raise BadSentenceError(TOO_MANY_TOKENS)
-    tree, changes = _TRACE.subn("", _FUNCTION_TAGS.sub(r"(\1", unescaped(block)))
-    for _ in range(limits.TREE_DEPTH if changes else 0):
-        tree, changes = _EMPTIED.subn("", tree)
-        if not changes:
-            break
-    leaves = [(tag, text.strip()) for tag, text in _LEAF.findall(tree)]
-    if not leaves and tree.strip("() \n\t"):
-        raise BadSentenceError(f"{block.strip()[:40]!r} is not a tree")
-    return sentence_of([Word(text, lemma_of(text, tag), tag) for tag, text in leaves], tree)
+def _converted(blocks: list[bytes]) -> Converted:
+    blocks = [unescaped(decode(block)).encode() for block in blocks]
+    content = b"".join(blocks)
+    trees, fields, ends = cleaned(padded(content), edges_of(blocks), content.count(b"("))
+    columns = Columns(trees.tobytes(), fields, np.full(len(fields), -1), np.r_[0, ends["token"]])
+    sentences, _ = columns.lemmatized().encoded()
+    no_trees = np.flatnonzero(ends["fault"] == NO_TREE).tolist()
+    explained = {k: f"{blocks[k].decode().strip()[:40]!r} is not a tree" for k in no_trees}
+    return Converted(sentences, ends["fault"].copy(), trees, np.r_[0, ends["byte"]], explained)
 
 
 FORMAT = Format("trees", _read, _recognizes, split=Split.BYTES)

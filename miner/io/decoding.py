@@ -11,7 +11,7 @@ _BEYOND_ASCII = re.compile(rb"[\x80-\xff][\x80-\xff]*")  # `re` searches faster 
 
 def decode(data: bytes) -> str:
     """Corpora are joined from files in several encodings, so each run of bytes beyond ASCII is decoded on its own."""
-    return _BEYOND_ASCII.sub(lambda run: _as_utf8(run[0]), data).decode()
+    return (data if data.isascii() else _BEYOND_ASCII.sub(lambda run: _as_utf8(run[0]), data)).decode()
 
 
 @lru_cache(maxsize=1024)

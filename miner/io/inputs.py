@@ -15,6 +15,7 @@ _BOOKKEEPING = re.compile(
     r"/(_SUCCESS|_(common_)?metadata|_(committed|started)_[\w-]+|[^/]*_\$folder\$)$|/(_temporary|_spark_metadata)/"
 )
 _STATE = re.compile(rf"/{tables.STATE}/({'|'.join(tables.JOBS)})/")
+_RECORDS = {f"{job}.json": job for job in tables.JOBS} | {f"{tables.MINE}.json": "resolve"}
 
 
 def find_inputs(inputs: Iterable[str], earlier_names: Mapping[str, str] | None = None) -> list[InputFile]:
@@ -58,8 +59,7 @@ def _is_bookkeeping(path: str) -> bool:
 
 def _is_our_output(file: Location, matched: str) -> bool:
     """A parsed store is input where it was asked for, but not where it lies among the texts that it came from."""
-    job = file.name.removesuffix(".json")
-    if job in tables.JOBS and file.name != job:
+    if job := _RECORDS.get(file.name):
         return (file.parent / tables.STATE / job).exists()
     if not (tables.PART_NAME.fullmatch(file.name) and file.parent.name in tables.SCHEMAS):
         return False

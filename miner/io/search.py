@@ -4,6 +4,7 @@ from miner.io.intrinsics import BLOCK, count_bits, equal_bytes, first_bit, match
 from miner.jit import Array, inlined_kernel
 
 PADDING = 2 * BLOCK
+_LEFT, _RIGHT, _SPACE = b"() "
 
 
 @inlined_kernel
@@ -35,11 +36,28 @@ def next_tag(data: Array, at: int, end: int) -> int:
 
 
 @inlined_kernel
+def count_byte(data: Array, at: int, end: int, byte: int) -> int:
+    count = 0
+    for block in range(at, end, BLOCK):
+        count += count_bits(equal_bytes(data, block, byte, 0) & below(end - block))
+    return count
+
+
+@inlined_kernel
 def count_brackets(data: Array, at: int, end: int) -> tuple[int, int]:
     """The numbers of opening and closing round brackets in data[at:end]."""
-    opening = closing = 0
-    for block in range(at, end, BLOCK):
-        inside = below(end - block)
-        opening += count_bits(matches(data, block, "(") & inside)
-        closing += count_bits(matches(data, block, ")") & inside)
-    return opening, closing
+    return count_byte(data, at, end, _LEFT), count_byte(data, at, end, _RIGHT)
+
+
+@inlined_kernel
+def after_blanks(data: Array, at: int, end: int) -> int:
+    while at < end and data[at] <= _SPACE:
+        at += 1
+    return at
+
+
+@inlined_kernel
+def before_blanks(data: Array, start: int, end: int) -> int:
+    while start < end and data[end - 1] <= _SPACE:
+        end -= 1
+    return end

@@ -12,12 +12,14 @@ from miner.io.locations import Location
 
 FORMAT_VERSION = 1
 JOBS = ("parse", "pmi", "resolve")
+MINE = "mine"  # the command that does the last two in one reading
 STATE = "_state"  # the jobs' own folder, beside the tables
 PART_NAME = re.compile(rf"(?P<job>{'|'.join(JOBS)})-(?P<key>[0-9a-f]{{20}}|schema|all|trial)\.parquet")
 _VERSION_KEY = b"sluice-miner.format"
 _TYPES = {"str": pa.string(), "int": pa.int32(), "long": pa.int64(), "float": pa.float64(), "bool": pa.bool_()}
 _TYPES |= {"date": pa.date32(), "strs": pa.list_(pa.string()), "ints": pa.list_(pa.int32())}
 _TYPES["spans"] = pa.list_(_TYPES["ints"])
+_TYPES["bytes"] = pa.binary()
 PIECE = pa.struct(
     dict.fromkeys(("sentence", "start", "end"), pa.int32()) | dict.fromkeys(("char_start", "char_end"), pa.int64())
 )
@@ -52,6 +54,8 @@ SCHEMAS = {
     "repeats": _schema("sluice_id original_id copies:long"),
     # One shard's share of `pmi`, which Spark sums. With --count-repeats-once, a row for each phrase, under a key.
     "counts": _schema("wh_type governor count:long key:long"),
+    # What `mine` keeps of a shard, for this code alone to read: a row for each batch.
+    "windows": _schema("excerpts:bytes"),
 }
 
 

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 
-from miner.syntax.sentences import Sentence, Word
+from miner.syntax.sentences import Sentences, Word
 from miner.syntax.spelling import plain, spaces_after
 
 _STRAIGHT = str.maketrans("“”„‘’", '"""\'\'')
@@ -20,17 +20,17 @@ class Parser(ABC):
     def annotate(self, sentences: list[list[str]], spaces: list[list[bool]]) -> list[tuple[list[Word], str]]:
         """For each non-empty sentence, its words with lemmas, Penn tags and dependencies, and its tree or ""."""
 
-    def parse(self, sentences: Sequence[Sequence[Word]]) -> list[Sentence]:
+    def parse(self, sentences: Sequence[Sequence[Word]]) -> Sentences:
         """Annotate words that have only their text and offsets, which are kept as they are."""
         texts = [[word.text for word in words] for words in sentences if words]
         results = iter(self.annotate(list(map(as_usually_written, texts)), list(map(spaces_after, texts))))
-        parsed = []
+        parsed, trees = [], []
         for words in sentences:
             annotated, tree = next(results) if words else ([], "")
-            tree = tree if all(word.text for word in words) else ""  # an empty word can have no leaf
+            trees.append(tree if all(word.text for word in words) else "")  # an empty word can have no leaf
             pairs = zip(words, annotated, strict=True)
-            parsed.append(Sentence.of([new._replace(text=w.text, begin=w.begin, end=w.end) for w, new in pairs], tree))
-        return parsed
+            parsed.append([Word(w.text, a.lemma, a.tag, a.head, a.relation, w.begin, w.end) for w, a in pairs])
+        return Sentences.of_words(parsed, trees)
 
 
 def batches(lengths: list[int], limit: int) -> Iterator[list[int]]:

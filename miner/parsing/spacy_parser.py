@@ -6,7 +6,10 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
+from contextlib import nullcontext
+from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from miner.errors import MinerError
 from miner.extras import conda_client, require
@@ -15,34 +18,59 @@ from miner.syntax.sentences import Word
 
 MODEL = "en_core_web_sm"
 VECTORS = "en_core_web_md"  # only its word vectors are used
-BATCH_TOKENS = 2000  # the network's memory grows with them
+BATCH_TOKENS = 700  # more than this no longer fit the processor's cache
+_LEMMA_RULES = ["attribute_ruler", "lemmatizer"]
+_TELLING_CLITICS = ("na", "n't")  # "gon na" and "ai n't" have their lemmas only together
 
 
 class SpacyParser(Parser):
     def __init__(self, gpu: bool) -> None:
         spacy = require("spacy", "spacy")
+        from thinc.api import use_ops
+
         if gpu and not spacy.prefer_gpu():
             raise MinerError("spaCy finds no GPU: install its CUDA support (cupy), or leave out --gpu.")
-        self.pipeline = spacy.load(MODEL, exclude=["ner", "senter"])
+        with nullcontext() if gpu else use_ops("numpy", use_blis=False):  # numpy multiplies faster than blis
+            self.pipeline = spacy.load(MODEL, exclude=["ner", "senter"], disable=_LEMMA_RULES)
+        index = self.pipeline.get_pipe("lemmatizer").lookups.get_table("lemma_index")
+        index.update({kind: set(lemmas) for kind, lemmas in index.items()})  # as lists, they are searched through
+        self._lemma = lru_cache(100_000)(self._lemmatized)
 
     def tokenize(self, sentences: list[str]) -> list[list[tuple[int, int]]]:
-        docs = self.pipeline.tokenizer.pipe(sentences)
-        return [[(token.idx, token.idx + len(token)) for token in doc if not token.is_space] for doc in docs]
+        rows = (doc.to_array(["IDX", "LENGTH", "IS_SPACE"]).tolist() for doc in self.pipeline.tokenizer.pipe(sentences))
+        return [[(start, start + length) for start, length, is_space in own if not is_space] for own in rows]
 
     def annotate(self, sentences: list[list[str]], spaces: list[list[bool]]) -> list[tuple[list[Word], str]]:
         from spacy.tokens import Doc
 
-        docs = [
-            Doc(self.pipeline.vocab, words, after, sent_starts=[True, *[False] * (len(words) - 1)])
-            for words, after in zip(sentences, spaces, strict=True)
-        ]
+        annotated = {}
         for batch in batches(list(map(len, sentences)), BATCH_TOKENS):
-            for i, doc in zip(batch, self.pipeline.pipe([docs[i] for i in batch], batch_size=len(batch)), strict=True):
-                docs[i] = doc
-        return [
-            ([Word(t.text, t.lemma_, t.tag_, t.head.i if t.head.i != t.i else -1, t.dep_) for t in doc], "")
-            for doc in docs
-        ]
+            docs = [
+                Doc(self.pipeline.vocab, sentences[i], spaces[i], sent_starts=[1] + [-1] * (len(sentences[i]) - 1))
+                for i in batch
+            ]
+            for i, doc in zip(batch, self.pipeline.pipe(docs, batch_size=len(batch)), strict=True):
+                annotated[i] = self._words(sentences[i], doc)
+        return [(annotated[i], "") for i in range(len(sentences))]
+
+    def _words(self, texts: list[str], doc: Any) -> list[Word]:
+        words = []
+        for token, text, after in zip(doc, texts, [*texts[1:], ""], strict=True):
+            tag, head = token.tag_, token.head.i
+            lemma = self._lemma(text, tag, after if after in _TELLING_CLITICS else "")
+            words.append(Word(text, lemma, tag, head if head != token.i else -1, token.dep_))
+        return words
+
+    def _lemmatized(self, word: str, tag: str, clitic: str) -> str:
+        """spaCy's rules take as long as its parser, so they are asked once about each word and tag."""
+        from spacy.tokens import Doc
+
+        doc = Doc(self.pipeline.vocab, [word, clitic] if clitic else [word])
+        for token in doc:
+            token.tag_ = tag
+        for rules in _LEMMA_RULES:
+            doc = self.pipeline.get_pipe(rules)(doc)
+        return doc[0].lemma_
 
 
 def installed(model: str = MODEL) -> bool:

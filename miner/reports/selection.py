@@ -18,7 +18,9 @@ STRATA = ("wh_type", "sluice_type", "governor", "kind", "source", "year")
 def read_sluices(folder: Location) -> pa.Table:
     """In the corpus's order, with the year."""
     if not (folder / "sluices").exists():
-        raise MinerError(f"{folder} has no `sluices` table: give the folder that was the --output of `resolve`.")
+        raise MinerError(
+            f"{folder} has no `sluices` table: give the folder that was the --output of `mine` or `resolve`."
+        )
     sluices = tables.read(folder / "sluices")
     order = [(name, "ascending") for name in ("shard", "doc_id", "sentence", "remnant_start", "sluice_id")]
     return sluices.append_column("year", pc.year(sluices["date"])).sort_by(order)

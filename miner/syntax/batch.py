@@ -1,6 +1,7 @@
 """What a reader yields: some whole documents, whose sentences are decoded or parsed only on request."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -25,9 +26,9 @@ class Batch(ABC):
     def with_wh_word(self) -> Array:
         """The numbers of the sentences that may hold a WH-phrase, in order."""
 
-    def with_possible_sluice(self) -> Array:
-        """Fewer of them, where reading a sentence costs enough to be worth a closer look."""
-        return self.with_wh_word()
+    @abstractmethod
+    def length(self, number: int) -> int:
+        """Without reading a sentence: its number of tokens, or somewhat fewer."""
 
     def sections(self, numbers: Array) -> list[Array]:
         """Sentence numbers in lots that can be mined one after another, so that few are in memory at once.
@@ -63,7 +64,11 @@ class Batch(ABC):
             self.problems.append(Problem(document.file_name, document.doc_id, reason, detail))
 
     def skip_sentence(self, document: Document, number: int, reason: str, fault: str) -> None:
-        problem = Problem(document.file_name, document.doc_id, reason, f"Sentence {number} is skipped: {fault}.")
-        if problem not in self._listed:
-            self._listed.add(problem)
-            self.problems.append(problem)
+        detail = f"Sentence {number} is skipped: {fault}."
+        self.add_problems([Problem(document.file_name, document.doc_id, reason, detail)])
+
+    def add_problems(self, problems: Iterable[Problem]) -> None:
+        """Unless they are listed already: a sentence may be read twice."""
+        new = [problem for problem in problems if problem not in self._listed]
+        self._listed.update(new)
+        self.problems += new

@@ -7,6 +7,8 @@ from importlib.abc import MetaPathFinder
 from types import ModuleType
 from typing import Any
 
+INFLECTED = dict.fromkeys("VBD VBG VBN VBP VBZ VERB".split(), "VERB") | {"NNS": "NOUN", "JJR": "ADJ", "JJS": "ADJ"}
+
 
 class _WithoutSpacy(MetaPathFinder):
     def find_spec(self, name: str, path: Any, target: Any = None) -> None:
@@ -30,9 +32,8 @@ def _is_plain(word: str) -> bool:
 
 @lru_cache(maxsize=100_000)
 def lemma_of(word: str, tag: str) -> str:
-    kind = "VERB" if tag[:2] in ("VB", "VE") else {"NNS": "NOUN", "JJR": "ADJ", "JJS": "ADJ"}.get(tag)
-    inflected = kind and tag != "VB" and _is_plain(word)
-    return next(iter(_lemminflect().getLemma(word.lower(), kind)), word) if inflected else word
+    is_inflected = tag in INFLECTED and _is_plain(word)
+    return next(iter(_lemminflect().getLemma(word.lower(), INFLECTED[tag])), word) if is_inflected else word
 
 
 def form_of(verb: str, tag: str) -> str:

@@ -2,24 +2,23 @@
 
 import re
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence, Sized
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from miner.io.decoding import decode
-from miner.jit import Array, item_type, kernel
+from miner.jit import Array
 from miner.syntax import tag
-from miner.syntax.codes import code, code_at
-from miner.syntax.dependencies import break_cycles, normalize
-from miner.syntax.heads import attach
+from miner.syntax.codes import code
+from miner.syntax.encoding import BOUND, FAULTS, add_all_syntax, encode_all
 from miner.syntax.spelling import plain, written
-from miner.syntax.tokens import AUXILIARY_FORMS, TOKEN, encode, relation
-from miner.syntax.trees import EXTENT, FAULTS, NODE, read_tree, tree_clauses
+from miner.syntax.tokens import AUXILIARY_FORMS, TOKEN
+from miner.syntax.trees import EXTENT
 
-BOUND = item_type(token=np.int64, byte=np.int64, clause=np.int64)  # where a sentence starts in `Sentences`
+Packed = tuple[bytes, bytes, bytes, bytes]  # the arrays of `Sentences`
 _SPACE = re.compile(r"\s")
 _AUXILIARIES = {code(lemma): lemma for lemma in AUXILIARY_FORMS}
 
@@ -49,23 +48,7 @@ class Sentence:
     @classmethod
     def of(cls, words: Sequence[Word], tree: str = "") -> "Sentence":
         """From words with dependencies in any known scheme, or a bracketed tree, or both."""
-        tokens, text = _encoded(words)
-        brackets = np.frombuffer(bytearray(tree.encode(errors="replace")), np.uint8)
-        nodes, clauses = np.empty(tree.count("("), NODE), np.empty(tree.count("("), EXTENT)
-        count = add_syntax(tokens, text, brackets, nodes, clauses)
-        if count < 0:
-            raise BadSentenceError(FAULTS[count])
-        return cls(tokens, text, clauses[:count])
-
-    @classmethod
-    def restored(cls, words: Sequence[Word], clauses: Sequence[Sequence[int]]) -> "Sentence":
-        """From words that are in the common scheme already."""
-        tokens, text = _encoded(words)
-        tokens["rel"][tokens["head"] < 0] = 0
-        if not all(0 <= start <= end <= len(words) for start, end in clauses):
-            raise BadSentenceError("a clause lies outside it")
-        break_cycles(tokens)
-        return cls(tokens, text, np.array(list(map(tuple, clauses)), EXTENT))
+        return Sentences.of_words([words], [tree])[0]
 
     def __len__(self) -> int:
         return len(self.tokens)
@@ -128,12 +111,42 @@ class Sentences:
             text += sentence.text.tobytes()
             clauses += sentence.clauses.tobytes()
             bounds.extend((len(tokens) // TOKEN.itemsize, len(text), len(clauses) // EXTENT.itemsize))
-        return cls(
-            np.frombuffer(tokens, TOKEN),
-            np.frombuffer(text, np.uint8),
-            np.frombuffer(clauses, EXTENT),
-            np.frombuffer(bounds, BOUND),
-        )
+        return cls.unpacked([tokens, text, clauses, bytearray(bounds)])
+
+    @classmethod
+    def of_words(cls, sentences: Sequence[Sequence[Word]], trees: Sequence[str]) -> "Sentences":
+        words = [word for own in sentences for word in own]
+        pieces = [piece.encode(errors="replace") for w in words for piece in (w.text, w.lemma, w.tag, w.relation)]
+        text, heads = np.frombuffer(bytearray().join(pieces), np.uint8), [word.head for word in words]
+        encoded, faults = cls.encoded(text, edges_of(pieces), heads, edges_of(sentences))
+        encoded.tokens["begin"], encoded.tokens["end"] = [word.begin for word in words], [word.end for word in words]
+        brackets = [tree.encode(errors="replace") for tree in trees]
+        parsed = encoded.with_syntax(faults, np.frombuffer(bytearray().join(brackets), np.uint8), edges_of(brackets))
+        if faults.any():
+            raise BadSentenceError(FAULTS[faults.min()])
+        return parsed
+
+    @classmethod
+    def encoded(cls, text: Array, edges: Array, heads: Array | list[int], starts: Array) -> tuple["Sentences", Array]:
+        """From what `encode_all` takes, with their dependencies as they are; and each one's fault, or 0."""
+        tokens, bounds = np.zeros(len(heads), TOKEN), np.zeros(len(starts), BOUND)
+        tokens["head"], tokens["begin"], tokens["end"] = heads, -1, -1
+        bounds["token"], bounds["byte"] = starts, edges[4 * starts]
+        faults = np.zeros(len(starts) - 1, np.int64)
+        encode_all(tokens, text, edges, bounds, faults)
+        return cls(tokens, text, np.empty(0, EXTENT), bounds), faults
+
+    def with_syntax(self, faults: Array, brackets: Array, edges: Array) -> "Sentences":
+        """In the common scheme, as `add_all_syntax` has it. What is wrong is added to `faults`."""
+        return replace(self, clauses=add_all_syntax(self.tokens, self.text, self.bounds, faults, brackets, edges))
+
+    def packed(self) -> Packed:
+        return self.tokens.tobytes(), self.text.tobytes(), self.clauses.tobytes(), self.bounds.tobytes()
+
+    @classmethod
+    def unpacked(cls, packed: Sequence[bytes | bytearray]) -> "Sentences":
+        kinds = TOKEN, np.dtype(np.uint8), EXTENT, BOUND
+        return cls(*(np.frombuffer(content, kind) for content, kind in zip(packed, kinds, strict=True)))
 
     @property
     def starts(self) -> Array:
@@ -150,48 +163,16 @@ class Sentences:
     def __iter__(self) -> Iterator[Sentence]:
         return (self[i] for i in range(len(self)))
 
+    def spread(self, present: Array | list[bool]) -> "Sentences":
+        """These where `present` holds, and empty ones between them."""
+        return replace(self, bounds=self.bounds[np.cumsum([0, *present])])
 
-def untagged(words: Sequence[str]) -> Array:
-    """Tokens for rules that ask only about words and punctuation."""
-    return _encoded(list(map(Word, words)))[0]
-
-
-def _encoded(words: Sequence[Word]) -> tuple[Array, Array]:
-    if not all(-1 <= word.head < len(words) for word in words):
-        raise BadSentenceError("a head lies outside it")
-    pieces = [piece.encode(errors="replace") for w in words for piece in (w.text, w.lemma, w.tag, w.relation)]
-    edges = np.cumsum([0, *map(len, pieces)])
-    text = np.frombuffer(bytearray().join(pieces), np.uint8)
-    tokens = np.zeros(len(words), TOKEN)
-    tokens["head"] = [word.head for word in words]
-    tokens["begin"], tokens["end"] = [word.begin for word in words], [word.end for word in words]
-    _encode_all(tokens, text, edges)
-    return tokens, text
+    def emptied(self, unwanted: Array) -> "Sentences":
+        if not unwanted.any():
+            return self
+        return Sentences.of(map(self.__getitem__, np.flatnonzero(~unwanted))).spread(~unwanted)
 
 
-@kernel
-def _encode_all(s: Array, text: Array, edges: Array) -> None:
-    """The text has each token's word, lemma, tag and relation in turn, and `edges` says where each starts."""
-    for i in range(len(s)):
-        word_start, word_end, lemma_end, tag_end, relation_end = edges[4 * i : 4 * i + 5]
-        s[i].word_start, s[i].word_end, s[i].lemma_end = word_start, word_end, lemma_end
-        encode(s[i], text, code_at(text, lemma_end, tag_end))
-        s[i].rel = relation(text, tag_end, relation_end)
-
-
-@kernel
-def add_syntax(s: Array, text: Array, tree: Array, nodes: Array, clauses: Array) -> int:
-    """Bring a sentence into the common scheme. Returns the number of clauses in its tree, or a fault of `trees`.
-
-    `nodes` and `clauses` have room for one per opening bracket.
-    """
-    count = read_tree(tree, 0, len(tree), s, text, nodes) if len(s) else 0
-    if count < 0:
-        return count
-    attached = False
-    for token in s:
-        attached |= token.head >= 0
-    if not attached:
-        attach(s, nodes[:count])
-    normalize(s)
-    return tree_clauses(nodes[:count], clauses)
+def edges_of(pieces: Sequence[Sized]) -> Array:
+    """Where each starts once they are joined, and where the last ends."""
+    return np.cumsum([0, *map(len, pieces)])

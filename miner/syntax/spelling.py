@@ -8,7 +8,8 @@ _PLAIN |= {"``": '"', "''": '"', "`": "'"}
 _CLINGS_LEFT = re.compile(r"n['’]t|['’](s|re|ve|ll|d|m)?|''|-R[RSC]B-|[-”%)\]}]|[.,;:?!…]+", re.IGNORECASE)
 _CLINGS_RIGHT = re.compile(r"``?|-L[RSC]B-|[-“‘$(\[{]")
 _TOKEN = re.compile(
-    r"-[LR][RSC]B-|``|''|\.\.+|--+|(?:[A-Za-z]\.){2,}|\b(?:Mr|Mrs|Ms|Dr|St|Jr|Inc|Corp|Co)\.|\w+?(?=n['’]t\b)|n['’]t\b"
+    r"[A-Za-z]++(?= )"  # which the rest would find too, but slowly
+    r"|-[LR][RSC]B-|``|''|\.\.+|--+|(?:[A-Za-z]\.){2,}|\b(?:Mr|Mrs|Ms|Dr|St|Jr|Inc|Corp|Co)\.|\w+?(?=n['’]t\b)|n['’]t\b"
     r"|['’](?:s|re|ve|ll|d|m)\b|\w+(?:(?:[-&/]|(?<=\d)[.,:](?=\d))\w+)*|\S",
     re.IGNORECASE,
 )

@@ -35,7 +35,7 @@ AUXILIARY_FORMS = {
 BE = code("be")
 CLOSING_QUOTE = code("''")
 _AUXILIARY_LEMMA = table({code(lemma): forms for lemma, forms in AUXILIARY_FORMS.items()})
-_TAGS = table(tag.NAMES)
+TAGS = table(tag.NAMES)
 _RELATIONS = table(rel.LABELS)
 _SURE_TAGS = table(
     {
@@ -80,7 +80,7 @@ def encode(token: Fields, text: Array, penn: int) -> None:
     """Give a token whose text is in place its codes. `penn` is the code of its Penn Treebank tag."""
     token.word = code_at(text, token.word_start, token.word_end)
     token.lemma = code_at(text, token.word_end, token.lemma_end) if token.lemma_end > token.word_end else token.word
-    token.tag = _tag_of_word(text, token.word_start, token.word_end, token.word) or lookup(_TAGS, penn) or tag.OTHER
+    token.tag = _tag_of_word(text, token.word_start, token.word_end, token.word) or lookup(TAGS, penn) or tag.OTHER
     if token.tag == tag.QUOTE and penn == CLOSING_QUOTE:  # only the tagger knows which way a straight quote faces
         token.word = CLOSING_QUOTE
     if token.tag & tag.VERB:  # Gigaword leaves the lemmas of auxiliaries inflected

@@ -18,7 +18,7 @@ _BOUNDARY = re.compile(
     rf"([.?!…](?<![.?!…]{{2}})[.?!…]*+)((?:[{CLOSERS}]| ''(?!\w)|&(?i:quot);){{0,8}}+)"
     r"(?=[^\S\n]++(?:[-–—\"'`“‘«(\[*_$£€#@ ]|&(?i:quot);){0,20}+(\w+))|\n"
 )
-_LAST_WORD = re.compile(r"(?:\w[\w.'’&]*)?\Z")
+_WORD_BACKWARDS = re.compile(r"(?:[\w.'’&]*\w)?")
 _SPEECH_TAG = re.compile(r"\s*(\w+ ){0,2}(said|says|asked|asks|wondered|cried|replied|demanded)\b ?[.,]", re.IGNORECASE)
 _LINE = re.compile("[^\r\n\x85\u2028\u2029]+")
 
@@ -84,4 +84,5 @@ def _ends_sentence(text: str, match: re.Match[str], cased: bool) -> bool:
 
 
 def word_before(text: str, at: int) -> str:
-    return _LAST_WORD.findall(text, max(at - 12, 0), at)[0].lower()
+    backwards = _WORD_BACKWARDS.match(text[max(at - 12, 0) : at][::-1])  # `re` would try every start for a word's end
+    return backwards[0][::-1].lower() if backwards else ""

@@ -4,14 +4,14 @@ import numpy as np
 
 from miner import errors
 from miner.formats.gigaword import decoder, scanner
+from miner.formats.scanned import ScannedBatch
 from miner.jit import Array
-from miner.syntax.batch import Batch
 from miner.syntax.documents import Document
+from miner.syntax.encoding import OVER_LIMITS
 from miner.syntax.sentences import Sentences
-from miner.syntax.trees import TOO_DEEP
 
 
-class GigawordBatch(Batch):
+class GigawordBatch(ScannedBatch):
     """It reads from the reader's buffer, so it is good only until the next batch is asked for."""
 
     def __init__(self, data: Array, documents: list[Document], scanned: Array, sentences: Array) -> None:
@@ -19,16 +19,12 @@ class GigawordBatch(Batch):
         sizes = zip(scanned["sentences"].tolist(), scanned["tokens"].tolist(), strict=True)
         for document, size in zip(documents, sizes, strict=True):
             document.sentences, document.tokens = size
-        super().__init__(documents)
         first = scanned["first_sentence"][0]
-        self.data, self.sentences = data, sentences[first : first + self.firsts[-1]]
+        super().__init__(documents, data, sentences[first : first + scanned["sentences"].sum()])
         for document, faults in zip(documents, scanned["faults"].tolist(), strict=True):
             if faults:
                 first_fault = next(text for fault, text in scanner.FAULTS.items() if fault & faults)
                 self.skip(document, errors.DAMAGED, skipping_note(document, first_fault))
-
-    def with_wh_word(self) -> Array:
-        return np.flatnonzero(self.sentences["marked"])
 
     def sections(self, numbers: Array) -> list[Array]:
         return [numbers]
@@ -40,11 +36,11 @@ class GigawordBatch(Batch):
         return self._decoded(numbers, whole=False)
 
     def _decoded(self, numbers: Array, whole: bool) -> Sentences:
-        *fields, faults = decoder.decode_sentences(self.data, self.sentences[numbers], whole)
+        *fields, faults = decoder.decode_sentences(self.data, self.scanned[numbers], whole)
         for i in np.flatnonzero(faults):
             owner = int(self.owners(numbers[i]))
             document, place = self.documents[owner], numbers[i] - self.firsts[owner]
-            reason = errors.OVER_LIMIT if faults[i] in (decoder.TOO_LONG, TOO_DEEP) else errors.DAMAGED
+            reason = errors.OVER_LIMIT if faults[i] in OVER_LIMITS else errors.DAMAGED
             self.skip(document, reason, skipping_note(document, f"in sentence {place}, {decoder.FAULTS[faults[i]]}"))
         return Sentences(*fields)
 

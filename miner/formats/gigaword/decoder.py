@@ -6,22 +6,21 @@ from miner.formats.gigaword.entities import copy_text
 from miner.formats.gigaword.scanner import stripped
 from miner.io.arrays import with_room
 from miner.io.intrinsics import BLOCK, SHORT, count_bits, matches, starts
-from miner.io.search import below, count_brackets, find, next_tag
+from miner.io.search import after_blanks, below, count_brackets, find, next_tag
 from miner.jit import Array, allocating_kernel, inlined_kernel, kernel
 from miner.limits import SENTENCE_TOKENS, TREE_DEPTH
-from miner.syntax import trees
+from miner.syntax import encoding
 from miner.syntax.codes import code, code_at
-from miner.syntax.sentences import BOUND, add_syntax
+from miner.syntax.encoding import BOUND, TOO_LONG, add_syntax
 from miner.syntax.tokens import TOKEN, encode, relation
 from miner.syntax.trees import EXTENT, NODE
 
-BAD_TOKEN, BAD_DEPENDENCY, TOO_LONG = -4, -5, -6
-FAULTS = trees.FAULTS | {
+BAD_TOKEN, BAD_DEPENDENCY = -10, -11
+FAULTS = encoding.FAULTS | {
     BAD_TOKEN: "its <token> and <word> tags do not pair up",
     BAD_DEPENDENCY: "a dependency does not point to its tokens",
-    TOO_LONG: f"it is longer than {SENTENCE_TOKENS} tokens",
 }
-_LESS, _GREATER, _QUOTE, _SPACE = b'<>" '
+_LESS, _GREATER, _QUOTE = b'<>"'
 _NO_TAG = code("")
 
 
@@ -176,8 +175,7 @@ def _index(data: Array, p: int, end: int) -> int:
 @inlined_kernel
 def _number(data: Array, p: int, end: int) -> int:
     """The number at p, or -1."""
-    while p < end and data[p] <= _SPACE:
-        p += 1
+    p = after_blanks(data, p, end)
     value, first = 0, p
     while p < end and ord("0") <= data[p] <= ord("9") and value < 1 << 31:
         value = 10 * value + int(data[p]) - ord("0")

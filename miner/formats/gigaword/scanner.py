@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from miner.formats.scanned import SENTENCE
 from miner.io.arrays import with_room
 from miner.io.intrinsics import BLOCK, count_bits, first_bit, matches, starts
-from miner.io.search import count_brackets, find, next_tag
+from miner.io.search import after_blanks, before_blanks, count_brackets, find, next_tag
 from miner.jit import Array, Fields, allocating_kernel, inlined_kernel, item_type, kernel
 from miner.syntax.codes import code_at, lookup
 from miner.syntax.lexicon import WH_WORDS
@@ -15,10 +16,9 @@ FAULTS = {
     NO_END: "it has no closing </DOC> tag",
     BROKEN_SENTENCE: "its <sentence> tags do not pair up",
 }
-_LESS, _GREATER, _SLASH, _SPACE = b"<>/ "
+_LESS, _GREATER, _SLASH = b"<>/"
 _TAG_BYTES = 1024  # else each of many unclosed tags would be followed to the end of the buffer
 DOCUMENT = item_type(start=np.int64, first_sentence=np.int64, sentences=np.int64, tokens=np.int64, faults=np.int64)
-SENTENCE = item_type(start=np.int64, end=np.int64, marked=np.bool_)  # marked as worth decoding
 
 
 @allocating_kernel
@@ -52,11 +52,11 @@ def scan(data: Array, end: int, last: bool) -> tuple[Array, Array, int]:
         elif opens_sentence:
             if in_sentence:
                 document.faults |= BROKEN_SENTENCE
-            sentence.start, sentence.end, sentence.marked = p, p, False
+            sentence.start, sentence.end, sentence.tokens, sentence.marked = p, p, 0, False
             in_sentence = not _is_self_closing(data, p, end)
             if in_sentence:
-                p, tokens, sentence.marked = _scan_sentence(data, p, end)
-                document.tokens += tokens
+                p, sentence.tokens, sentence.marked = _scan_sentence(data, p, end)
+                document.tokens += sentence.tokens
             else:
                 n += 1
         elif in_document and starts(data, p, "</sentence>"):
@@ -129,11 +129,8 @@ def _scan_sentence(data: Array, start: int, end: int) -> tuple[int, int, bool]:
 def stripped(data: Array, start: int, end: int) -> tuple[int, int]:
     """An element's text from `start`, without the white space around it."""
     end = find(data, start, end, _LESS)
-    while start < end and data[start] <= _SPACE:
-        start += 1
-    while start < end and data[end - 1] <= _SPACE:
-        end -= 1
-    return start, end
+    start = after_blanks(data, start, end)
+    return start, before_blanks(data, start, end)
 
 
 @kernel

@@ -103,7 +103,7 @@ def marked(tokens, opening, closing):
 )
 def test_with_the_antecedent_in_brackets_and_the_correlate_in_braces(spacy_parser, text, expected):
     parts = [part.split() for part in text.split("|")]
-    sentences = spacy_parser.parse([[Word(token) for token in part if token not in "[]{}"] for part in parts])
+    sentences = list(spacy_parser.parse([[Word(token) for token in part if token not in "[]{}"] for part in parts]))
     found = find_phrases(sentences[-1].tokens, np.array([0, len(sentences[-1])]))
     window = Window.of(sentences, Span(len(sentences) - 1, *found[["start", "end"]][0].tolist()))
     correlate = marked(parts[0], "{", "}")

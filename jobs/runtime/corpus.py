@@ -1,0 +1,56 @@
+"""A run's input: its files, under the names that they have had, divided into shards."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import miner
+from jobs.runtime import shipping
+from jobs.runtime.names import earlier_names, remembered
+from jobs.runtime.plan import Plan, read_plan
+from jobs.runtime.sharding import divide
+from jobs.runtime.survey import survey
+from miner.formats.base import Format, ReadOptions
+from miner.io.inputs import find_inputs
+from miner.io.run_record import is_complete
+from miner.io.streams import InputFile
+from udfs.layout import Folder, Shard
+
+
+@dataclass(frozen=True)
+class Corpus:
+    files: tuple[InputFile, ...]
+    names: dict[str, str]  # as in `Plan`
+    shards: list[Shard]
+    reading: ReadOptions  # with the parser settled, if one is needed
+    formats: dict[InputFile, Format]  # of the files that were looked at
+
+    @classmethod
+    def of(cls, inputs: Sequence[str], reading: ReadOptions, folders: Sequence[Folder], force: bool) -> "Corpus":
+        """No file is opened if the first of the jobs has finished with just these."""
+        earlier = next(filter(None, map(earlier_names, reversed(folders))), {})
+        files = tuple(find_inputs(inputs, earlier))
+        names, plan = remembered(files, earlier), read_plan(folders[0])
+        if plan and not force and plan.inputs == _identity(files) and is_complete(folders[0].record):
+            parser = plan.settings["parser"] if reading.parser == "auto" else reading.parser
+            return cls(files, names, divide(files, reading, plan.starts), replace(reading, parser=parser), {})
+        reading, formats = survey(files, reading)
+        return cls(files, names, divide(files, reading), reading, formats)
+
+    def plan(self, command: str, settings: dict[str, Any]) -> Plan:
+        starts: dict[str, list[int]] = {}
+        for file in (file for shard in self.shards for file in shard.files if file.start):
+            starts.setdefault(file.name, []).append(file.start)
+        return Plan(
+            command=command,
+            settings=settings | {"version": miner.__version__, "code": shipping.fingerprint()},
+            shards={shard.key: shard.label for shard in self.shards},
+            names=self.names,
+            inputs=_identity(self.files),
+            starts=starts,
+        )
+
+
+def _identity(files: tuple[InputFile, ...]) -> str:
+    """Other code may divide the same files otherwise."""
+    return Shard(files, 0).identity + shipping.fingerprint()

@@ -1,0 +1,93 @@
+"""Counting overt WH-phrases by type and governor."""
+
+import hashlib
+from collections import Counter
+
+import numpy as np
+
+from miner.detection.classify import find_phrases
+from miner.detection.detector import are_overt, probabilities
+from miner.detection.phrases import WH_TYPES
+from miner.forest import Forest
+from miner.jit import Array
+from miner.mining import Phrases, wh_phrases
+from miner.parsing.base import Parser
+from miner.syntax.batch import Batch
+from miner.syntax.sentences import Sentences, Word
+from miner.text.batch import TextBatch
+from miner.text.surroundings import Surroundings, are_suggested
+
+# Tokens after the WH-word that are parsed at first. A relative pronoun is mostly the subject, with its verb close by.
+_AFTER_RELATIVE, _AFTER_OTHER = 4, 5
+_BEFORE, _AFTER = 6, 12  # those parsed where that shows no predicate, or where the word may be no overt one
+_BEFORE_NAMES = ("the", "a", "an", "-")
+
+
+class OvertCounts:
+    def __init__(self, detector: Forest, keyed: bool = False) -> None:
+        """If `keyed`, phrases are told apart by a key that is the same only in repeats of a sentence."""
+        self._detector, self._keyed = detector, keyed
+        self._counts: Counter[tuple[int, int, int]] = Counter()
+        self._lemmas: dict[int, str] = {}
+
+    def add(self, batch: Batch, prefilter: bool) -> None:
+        if isinstance(batch, TextBatch) and prefilter and not self._keyed:
+            for _, lot in batch.surroundings():
+                self._add_by_clause(lot, batch.parser())
+        else:
+            for phrases in wh_phrases(batch, prefilter):
+                self.add_phrases(phrases)
+
+    def add_phrases(self, phrases: Phrases) -> None:
+        is_overt = are_overt(phrases.found, phrases.judged(self._detector))
+        self._count(phrases.sentences, phrases.found[phrases.kept(is_overt)])
+
+    def _add_by_clause(self, lot: list[Surroundings], parser: Parser) -> None:
+        """A whole sentence takes five times as long to parse, and seldom shows another predicate."""
+        plain, others = [], []
+        for own, is_suggested in zip(lot, are_suggested(lot), strict=True):
+            may_be_name = own.word == "WHO" or (own.before and own.before[-1].lower() in _BEFORE_NAMES)
+            if is_suggested or may_be_name:
+                others.append(Surroundings(own.before[-_BEFORE:], own.word, own.after[:_AFTER]))
+            else:
+                plain.append(Surroundings([], own.word, own.after[:_AFTER]))
+        clauses = [own._replace(after=own.after[: _first_reach(own.word)]) for own in plain]
+        sentences, overt = self._overt(clauses, parser)
+        is_whole = np.array([clause == own for clause, own in zip(clauses, plain, strict=True)], bool)
+        lengths = np.diff(sentences.starts)[overt["sentence"]]
+        overt = overt[is_whole[overt["sentence"]] | (overt["predicate"] < lengths - 1)]  # the last may be an auxiliary
+        self._count(sentences, overt)
+        is_whole[overt["sentence"]] = True
+        self._count(*self._overt([*others, *(plain[k] for k in np.flatnonzero(~is_whole))], parser))
+
+    def _overt(self, lot: list[Surroundings], parser: Parser) -> tuple[Sentences, Array]:
+        """Each as a sentence, and the phrases of those whose own WH-word is overt."""
+        sentences = parser.parse([list(map(Word, [*before, word, *after])) for before, word, after in lot])
+        found = find_phrases(sentences.tokens, sentences.starts)
+        is_own = found["word"] == np.array([len(own.before) for own in lot], int)[found["sentence"]]
+        return sentences, found[is_own & are_overt(found, probabilities(self._detector, sentences, found))]
+
+    def _count(self, sentences: Sentences, overt: Array) -> None:
+        lemmas = overt["lemma"].tolist()
+        keys = [_key(sentences, phrase) for phrase in overt] if self._keyed else [0] * len(overt)
+        self._counts.update(zip(overt["wh"].tolist(), lemmas, keys, strict=True))
+        for i, lemma in enumerate(lemmas):
+            if lemma not in self._lemmas:
+                self._lemmas[lemma] = sentences[overt["sentence"][i]].lemma(overt["predicate"][i])
+
+    def __len__(self) -> int:
+        return len(self._counts)
+
+    def take(self) -> list[tuple[str, str, int, int]]:
+        """The type, governor, count and key of what has been added since the last call."""
+        counts, self._counts = self._counts, Counter()
+        return [(WH_TYPES[wh], self._lemmas[lemma], count, key) for (wh, lemma, key), count in counts.items()]
+
+
+def _first_reach(word: str) -> int:
+    return _AFTER_RELATIVE if word.lower() in ("who", "which") else _AFTER_OTHER
+
+
+def _key(sentences: Sentences, phrase: Array) -> int:
+    words = sentences[int(phrase["sentence"])].tokens["word"].tobytes() + phrase["start"].tobytes()
+    return int.from_bytes(hashlib.blake2b(words, digest_size=8).digest(), signed=True)

@@ -1,0 +1,126 @@
+"""CoNLL-U's lines, as bytes: finding the sentences, and dividing some of them into their columns."""
+
+import numpy as np
+
+from miner.formats.scanned import SENTENCE
+from miner.io.arrays import with_room
+from miner.io.intrinsics import starts
+from miner.io.search import after_blanks, before_blanks, count_byte, find
+from miner.jit import Array, Fields, allocating_kernel, inlined_kernel, item_type, kernel
+from miner.syntax.codes import code_at, lookup
+from miner.syntax.lexicon import WH_WORDS
+from miner.syntax.tokens import TAGS
+
+ID, FORM, LEMMA, UPOS, XPOS, FEATURES, HEAD, RELATION = range(8)
+BAD_LINE, NO_HEAD = -10, -11
+_COLUMNS = 8  # those that are read, of ten
+_WORD = item_type(head=np.int64, lacks_penn_tag=np.bool_)
+_OUTCOME = item_type(words=np.int64, fault=np.int64, line=np.int64)  # of a sentence; `line` is where it went wrong
+_TAB, _NEWLINE, _SPACE, _HASH, _UNDERSCORE = b"\t\n #_"
+_JOINERS = tuple(b"-.")  # in the ids of multiword tokens and of empty nodes
+
+
+@allocating_kernel
+def scan(data: Array, end: int) -> tuple[Array, Array]:
+    """Returns SENTENCE[n], and where the comments start that may open a document."""
+    sentences, headings = np.empty(1024, SENTENCE), np.empty(64, np.int64)
+    n = h = p = 0
+    is_open = False  # whether sentence n - 1 may go on
+    while p < end:
+        line_end = find(data, p, end, _NEWLINE)
+        number, id_end = _number(data, p, line_end)
+        is_word = id_end > p and data[id_end] in (_TAB, _SPACE)
+        if data[p] == _HASH and starts(data, after_blanks(data, p + 1, line_end), "newdoc"):
+            headings = with_room(headings, h, 1)
+            headings[h], h, is_open = p, h + 1, False
+        elif is_word and (number == 1 or not is_open):
+            sentences = with_room(sentences, n, 1)
+            sentences[n].start, sentences[n].tokens, sentences[n].marked = p, 0, False
+            n, is_open = n + 1, True
+        if is_open and data[p] != _HASH and after_blanks(data, p, line_end) < line_end:
+            sentence = sentences[n - 1]
+            sentence.end = line_end
+            sentence.tokens += is_word
+            sentence.marked |= count_byte(data, p, line_end, _TAB) != 9 or _is_wh_word(data, id_end + 1, line_end)
+        p = line_end + 1
+    return sentences[:n], headings[:h]
+
+
+@inlined_kernel
+def _is_wh_word(data: Array, p: int, end: int) -> bool:
+    return lookup(WH_WORDS, code_at(data, p, find(data, p, end, _TAB))) != 0
+
+
+@inlined_kernel
+def _number(data: Array, p: int, end: int) -> tuple[int, int]:
+    """The value of up to five digits at p, and where they end."""
+    value, end = 0, min(end, p + 5)
+    while p < end and ord("0") <= data[p] <= ord("9"):
+        value, p = 10 * value + int(data[p]) - ord("0"), p + 1
+    return value, p
+
+
+@allocating_kernel
+def split_lines(data: Array, edges: Array, lines: int) -> tuple[Array, Array, Array]:
+    """For sentences that lie between the edges: int64[words, 8, 2], _WORD[words] and _OUTCOME[sentences]."""
+    fields, words = np.empty((lines, _COLUMNS, 2), np.int64), np.empty(lines, _WORD)
+    outcomes = np.empty(len(edges) - 1, _OUTCOME)
+    count = 0
+    for n, outcome in enumerate(outcomes):
+        outcome.words, outcome.fault, p = 0, 0, edges[n]
+        while p < edges[n + 1] and not outcome.fault:
+            line_end = find(data, p, edges[n + 1], _NEWLINE)
+            start = after_blanks(data, p, line_end)
+            end = before_blanks(data, start, line_end)
+            if start < end and not _is_passed_over(data, start, end):
+                outcome.line = p
+                outcome.fault = _read_word(data, start, end, outcome.words + 1, fields[count], words[count])
+                if not outcome.fault:
+                    outcome.words, count = outcome.words + 1, count + 1
+            p = line_end + 1
+    return fields[:count], words[:count], outcomes
+
+
+@kernel
+def _is_passed_over(data: Array, start: int, end: int) -> bool:
+    """A comment, a multiword token or an empty node."""
+    _, first_end = _number(data, start, end)
+    _, second_end = _number(data, first_end + 1, end)
+    is_pair = start < first_end < second_end - 1 and data[first_end] in _JOINERS and data[second_end] <= _SPACE
+    return data[start] == _HASH or is_pair
+
+
+@kernel
+def _read_word(data: Array, start: int, end: int, number: int, fields: Array, word: Fields) -> int:
+    """Returns a fault, or 0."""
+    if not _split(data, start, end, fields) or _number(data, start, end) != (number, fields[ID, 1]):
+        return BAD_LINE
+    head, head_end = _number(data, fields[HEAD, 0], fields[HEAD, 1])
+    if not fields[HEAD, 0] < head_end == fields[HEAD, 1]:
+        return NO_HEAD
+    if _is_blank(data, fields, LEMMA):
+        fields[LEMMA, 1] = fields[LEMMA, 0]
+    is_known = lookup(TAGS, code_at(data, fields[XPOS, 0], fields[XPOS, 1])) != 0  # some treebanks have their own
+    word.head = head - 1
+    word.lacks_penn_tag = not (is_known or _is_blank(data, fields, UPOS))
+    return 0
+
+
+@kernel
+def _split(data: Array, p: int, end: int, fields: Array) -> bool:
+    """At tabs or, in a line without any, at runs of spaces. Says whether there are enough columns."""
+    separator = _TAB if find(data, p, end, _TAB) < end else _SPACE
+    for column in range(_COLUMNS):
+        if p > end:
+            return False
+        fields[column, 0], fields[column, 1] = p, find(data, p, end, separator)
+        p = fields[column, 1] + 1
+        if separator == _SPACE:
+            p = after_blanks(data, p, end)
+    return True
+
+
+@kernel
+def _is_blank(data: Array, fields: Array, column: int) -> bool:
+    start, end = fields[column, 0], fields[column, 1]
+    return end == start + 1 and data[start] == _UNDERSCORE

@@ -1,0 +1,168 @@
+"""Bracketed trees, as bytes: finding them, and copying some without traces and function tags."""
+
+import numpy as np
+
+from miner.formats.scanned import SENTENCE
+from miner.io.arrays import with_room
+from miner.io.intrinsics import starts
+from miner.io.search import after_blanks, before_blanks, count_brackets, find
+from miner.jit import Array, Fields, allocating_kernel, inlined_kernel, item_type, kernel
+from miner.limits import SENTENCE_TOKENS
+from miner.syntax.codes import code_at, lookup
+from miner.syntax.columns import TAG, WORD
+from miner.syntax.encoding import TOO_LONG
+from miner.syntax.lexicon import WH_WORDS
+
+NO_TREE = -10
+_END = item_type(byte=np.int64, token=np.int64, fault=np.int64)  # of a tree among the copies
+_OPEN = item_type(byte=np.int64, token=np.int64)  # how much had been copied before a node
+_LEFT, _RIGHT, _SPACE, _NEWLINE = b"() \n"
+_BEFORE_FUNCTION_TAGS = tuple(b"-=|")
+_MOST_BYTES = 500 * SENTENCE_TOKENS  # else empty nodes could make a tree of few words slow
+
+
+@allocating_kernel
+def piece_edges(data: Array, end: int, indent: int) -> tuple[Array, int]:
+    """Divide before each bracket that is no further indented, and count the unbalanced pieces. Comments are blanked."""
+    edges = np.zeros(1024, np.int64)
+    count = unbalanced = p = 0
+    while p <= end:
+        line_end = find(data, p, end, _NEWLINE)
+        if starts(data, p, "#") or starts(data, p, "*x*") or starts(data, p, ";;"):
+            for i in range(p, line_end):
+                data[i] = _SPACE
+        is_last, opens = line_end == end, p > 0 and data[after_blanks(data, p, min(p + indent, line_end))] == _LEFT
+        for edge, is_edge in ((p, opens), (end, is_last)):
+            if is_edge:
+                unbalanced += not _is_balanced(data, edges[count], edge)
+                edges = with_room(edges, count + 1, 1)
+                edges[count + 1], count = edge, count + 1
+        p = line_end + 1
+    return edges[: count + 1], unbalanced
+
+
+@kernel
+def _is_balanced(data: Array, start: int, end: int) -> bool:
+    opening, closing = count_brackets(data, start, end)
+    return opening == closing
+
+
+@allocating_kernel
+def scan(data: Array, edges: Array) -> Array:
+    """SENTENCE[n]: in each piece, the trees that follow one another, and whatever is left."""
+    sentences, n = np.empty(1024, SENTENCE), 0
+    for k in range(len(edges) - 1):
+        end, is_balanced = edges[k + 1], _is_balanced(data, edges[k], edges[k + 1])
+        p = after_blanks(data, edges[k], end)
+        while p < end:
+            sentences = with_room(sentences, n, 1)
+            _scan_tree(sentences[n], data, p, end, is_balanced)
+            p, n = after_blanks(data, sentences[n].end, end), n + 1
+    return sentences[:n]
+
+
+@kernel
+def _scan_tree(sentence: Fields, data: Array, p: int, end: int, is_balanced: bool) -> None:
+    sentence.start, sentence.tokens, sentence.marked = p, 0, not is_balanced or data[p] != _LEFT
+    depth, opened = 0, -1
+    while p < end:
+        byte, p = data[p], p + 1
+        if byte == _LEFT:
+            depth, opened = depth + 1, p
+        elif byte == _RIGHT:
+            word_start, word_end = _word(data, opened, p - 1) if opened >= 0 else (p, p)
+            if word_start < word_end and not _is_trace(data, opened):
+                sentence.tokens += 1
+                sentence.marked |= lookup(WH_WORDS, code_at(data, word_start, word_end)) != 0
+            depth, opened = depth - 1, -1
+        if is_balanced and depth == 0 and byte in (_LEFT, _RIGHT):
+            break
+    sentence.end = p
+
+
+@inlined_kernel
+def _label_end(data: Array, p: int, end: int) -> int:
+    while p < end and data[p] > _SPACE and data[p] != _LEFT and data[p] != _RIGHT:
+        p += 1
+    return p
+
+
+@inlined_kernel
+def _word(data: Array, start: int, end: int) -> tuple[int, int]:
+    """In what lies between two brackets, such as `NN pump`. It is empty if that is no leaf."""
+    label_end = _label_end(data, start, end)
+    word_start = after_blanks(data, label_end, end) if label_end > start else end
+    return word_start, before_blanks(data, word_start, end)
+
+
+@inlined_kernel
+def _is_trace(data: Array, label: int) -> bool:
+    return starts(data, label, "-NONE-") and data[label + len("-NONE-")] <= _SPACE
+
+
+@allocating_kernel
+def cleaned(data: Array, edges: Array, nodes: int) -> tuple[Array, Array, Array]:
+    """For the trees between the edges: their copies, the `Columns.fields` of their words there, and _END[trees]."""
+    copy, fields = np.empty(edges[-1], np.uint8), np.zeros((nodes, 4, 2), np.int64)
+    ends, stack = np.empty(len(edges) - 1, _END), np.empty(nodes, _OPEN)
+    used = count = 0
+    for n, end in enumerate(ends):
+        end.byte, end.token, end.fault = used, count, 0
+        if edges[n + 1] - edges[n] > _MOST_BYTES:
+            end.fault = TOO_LONG
+        else:
+            _copy_tree(data, edges[n], edges[n + 1], copy, fields, stack, end)
+        if end.token == count and _has_text(copy, used, end.byte):
+            end.fault = NO_TREE
+        used, count = end.byte, end.token
+    return copy[:used], fields[:count], ends
+
+
+@kernel
+def _copy_tree(data: Array, p: int, end: int, copy: Array, fields: Array, stack: Array, done: Fields) -> None:
+    """A trace is left out, and so is each node that this empties."""
+    depth, is_innermost, has_trace = 0, False, False
+    while p < end:
+        byte, p = data[p], p + 1
+        copy[done.byte] = byte
+        done.byte += 1
+        if byte == _LEFT:
+            stack[depth].byte, stack[depth].token = done.byte - 1, done.token
+            depth, is_innermost = depth + 1, True
+            p = _copy_label(data, p, end, copy, done)
+        elif byte == _RIGHT and depth:
+            depth -= 1
+            label = stack[depth].byte + 1
+            is_trace = is_innermost and done.byte - label > len("-NONE-") and _is_trace(copy, label)
+            if is_innermost and not is_trace:
+                _note_leaf(copy, label, fields, done)
+            is_innermost, has_trace = False, has_trace or is_trace
+            if has_trace and done.token == stack[depth].token:
+                done.byte = stack[depth].byte
+
+
+@kernel
+def _copy_label(data: Array, p: int, end: int, copy: Array, done: Fields) -> int:
+    """`NP-SBJ=1` is copied as `NP`. Returns where to go on."""
+    start = p
+    while p < end and ord("A") <= data[p] <= ord("Z"):
+        copy[done.byte] = data[p]
+        done.byte, p = done.byte + 1, p + 1
+    return _label_end(data, p, end) if p > start and data[p] in _BEFORE_FUNCTION_TAGS else p
+
+
+@kernel
+def _note_leaf(copy: Array, label: int, fields: Array, done: Fields) -> None:
+    start, end = _word(copy, label, done.byte - 1)
+    if start < end:
+        own = fields[done.token]
+        own[WORD, 0], own[WORD, 1], own[TAG, 0], own[TAG, 1] = start, end, label, _label_end(copy, label, start)
+        done.token += 1
+
+
+@kernel
+def _has_text(data: Array, start: int, end: int) -> bool:
+    for p in range(start, end):
+        if _label_end(data, p, end) > p:
+            return True
+    return False

@@ -1,0 +1,43 @@
+"""Calls that make numba compile the kernels, in parts that share little and so can be compiled side by side."""
+
+from itertools import islice
+
+import numpy as np
+
+from miner.antecedents.window import Span, Window
+from miner.detection.classify import find_phrases
+from miner.detection.detector import probabilities
+from miner.formats.base import ReadOptions
+from miner.formats.reading import read_corpus
+from miner.io.streams import InputFile
+from miner.mining import Hit
+from miner.models import model_files
+from miner.resolving import Resolver
+from miner.syntax.sentences import Sentence, Sentences
+from miner.syntax.tokens import TOKEN
+from miner.syntax.trees import EXTENT
+from miner.text.batch import TextBatch
+from miner.text.surroundings import Surroundings, are_suggested
+
+
+def compile_reader(file: InputFile, reading: ReadOptions) -> None:
+    for batch in islice(read_corpus([file], reading), 1):
+        if isinstance(batch, TextBatch):
+            are_suggested([Surroundings([], "why", [])])
+            sentence = Sentence.of([])
+        else:
+            sentence = batch.read(np.zeros(1, np.int64))[0]
+        Window.of([sentence], Span(0, 0, 0))  # without a tree, that cuts clauses from dependencies
+
+
+def compile_detection() -> None:
+    nothing = Sentences.of([])
+    probabilities(model_files.bundled_marker().detector, nothing, find_phrases(nothing.tokens, nothing.starts))
+
+
+def compile_features() -> None:
+    tokens = np.zeros(2, TOKEN)
+    tokens["head"] = -1
+    sentence = Sentence(tokens, np.zeros(0, np.uint8), np.array([(0, 2)], EXTENT))
+    window = Window.of([sentence, sentence], Span(1, 0, 1))
+    Resolver(model_files.bundled("fast")).sluice(Hit(None, 0, window, 1.0))  # type: ignore[arg-type]
