@@ -24,23 +24,35 @@ _NODE = item_type(
 
 
 @allocating_kernel
-def _tree_sums(features: Array, roots: Array, nodes: Array) -> Array:
-    """Each row's leaves, added up."""
-    sums = np.zeros(len(features))
-    for root in roots:
-        for k in range(len(features)):
-            node = nodes[root]
-            while node.feature != _LEAF:
-                node = nodes[node.left if _goes_left(node, features[k, node.feature]) else node.right]
-            sums[k] += node.value
+def _tree_sums(columns: Array, roots: Array, nodes: Array) -> Array:
+    """Each row's leaves, added up. A tree's nodes come after those below them, and end with its root.
+
+    All rows pass each node together. Following one row at a time takes fewer steps, but each is a mispredicted branch.
+    """
+    sums, places = np.zeros(columns.shape[1]), np.empty(columns.shape[1], np.int64)
+    for t, root in enumerate(roots):
+        for k in range(len(places)):
+            places[k] = root
+        for at in range(root, roots[t - 1] if t else -1, -1):
+            if nodes[at].feature != _LEAF:
+                _send_down(nodes[at], at, columns[nodes[at].feature], places)
+        for k in range(len(places)):
+            sums[k] += nodes[places[k]].value
     return sums
 
 
 @inlined_kernel
-def _goes_left(node: Fields, value: float) -> bool:
+def _send_down(node: Fields, at: int, values: Array, places: Array) -> None:
+    """The rows that are at this node."""
+    left, right, categories, most = int(node.left), int(node.right), node.categories, node.value
     if node.is_categorical:
-        return node.categories & (1 << int(value)) != 0
-    return value <= node.value
+        for k in range(len(places)):
+            below = left if categories >> int(values[k]) & 1 else right
+            places[k] = below if places[k] == at else places[k]
+    else:
+        for k in range(len(places)):
+            below = left if values[k] <= most else right
+            places[k] = below if places[k] == at else places[k]
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +81,7 @@ class Forest:
 
     def sums(self, features: Array) -> Array:
         """For float64[rows, names]."""
-        return _tree_sums(features, *self._flat)
+        return _tree_sums(np.ascontiguousarray(features.T), *self._flat) if len(features) else np.zeros(0)
 
 
 def feature_names(*modules: ModuleType) -> tuple[str, ...]:
@@ -90,8 +102,8 @@ def as_matrix(rows: Array, names: tuple[str, ...]) -> Array:
 
 
 @cache
-def _columns(fields: tuple[str, ...], names: tuple[str, ...]) -> list[int]:
-    return list(map(fields.index, names))
+def _columns(fields: tuple[str, ...], names: tuple[str, ...]) -> Array:
+    return np.array(list(map(fields.index, names)), int)
 
 
 def chance(log_odds: Any) -> Any:

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import wait
+from concurrent.futures import Future, wait
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -24,6 +24,7 @@ from miner.formats.base import ReadOptions
 from miner.io import tables
 from miner.io.locations import Location
 from udfs.layout import Folder, Shard
+from udfs.marker import Marker
 from udfs.task import Task
 from udfs.work import Work
 
@@ -97,7 +98,7 @@ class Run(ExitStack):
             click.echo(f"Resuming {job}: {counts['resumed']:,} of {len(shards):,} shards are done.", err=True)
         with spark.explained(options.verbose):
             markers = folder.read_markers()
-            markers |= run_tasks(self._session, task, todo) if todo else {}
+            markers |= self._run_tasks(task, todo) if todo else {}
             counts |= totals(markers.values(), task.schemas()) | (self._gathered(folder, gather) if gather else {})
             counts["problems"] += note_changes(task, options.inputs, shards, markers)
             record = record_of(plan.settings | (notes or {}), counts, markers.values(), self.seconds, trial)
@@ -115,12 +116,18 @@ class Run(ExitStack):
         tables.write(folder.part(table, resume.ALL), rows, folder.drafts)
         return counts
 
+    def _run_tasks(self, task: Task, todo: Sequence[Shard]) -> dict[str, Marker]:
+        compiling, session = self._compiling[task.folder.job], self._session  # Spark starts in the meantime
+        wait(compiling)
+        return run_tasks(session, task, todo)
+
+    @cached_property
+    def _compiling(self) -> dict[str, list[Future[None]]]:
+        return start_compiling(self.folders, self.corpus)
+
     @cached_property
     def _session(self) -> "SparkSession":
-        compiling = start_compiling(list(self.folders), self.corpus.formats, self.corpus.reading)
-        session = self.enter_context(spark.session(self.command, self.options.master, self.options.verbose))
-        wait(compiling)
-        return session
+        return self.enter_context(spark.session(self.command, self.options.master, self.options.verbose))
 
     @contextmanager
     def _writing(self) -> Iterator[None]:

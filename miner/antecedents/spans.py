@@ -1,12 +1,13 @@
 """The stretches of words that could be an antecedent or its correlate. A clause is seldom exactly the right words."""
 
-from heapq import nsmallest
-from itertools import groupby
+from bisect import bisect_left, bisect_right
+from functools import lru_cache
+from itertools import chain, groupby
 
 import numpy as np
 
 from miner.antecedents.site import aside_around
-from miner.antecedents.window import Span, Window
+from miner.antecedents.window import Span, Window, span_array
 from miner.jit import Array
 from miner.syntax import rel, tag
 from miner.syntax.clauses import subtree_spans
@@ -15,6 +16,7 @@ from miner.syntax.sentences import Sentence
 from miner.syntax.tokens import says, trimmed
 
 _LINKS = {"though", "although", "even", "yet", "if", "while", "because", "as"}
+_SUBORDINATORS = SUBORDINATORS["key"][SUBORDINATORS["key"] != 0]  # their codes
 _MOST_EDGES = 12  # other starts, and other ends, that are tried for a clause
 _MOST_SPANS = 1000  # the nearest to the sluice, so that an endless sentence costs no more than a long one
 _LONGEST_TAG = 12  # tokens, of "said the man, turning round"
@@ -22,18 +24,21 @@ _LONGEST_TAG = 12  # tokens, of "said the man, turning round"
 
 def word_spans(window: Window) -> list[Span]:
     """Those that share an edge with a clause, and noun phrases shortly before the sluice."""
-    at, found = window.remnant.sentence, set(window.candidates)
-    for n, sentence in enumerate(window.sentences):
-        starts, ends = _edges(window, n)
-        for _, start, end in (clause for clause in window.candidates if clause.sentence == n):
-            found |= {Span(n, start, other) for other in [i for i in ends if i > start][:_MOST_EDGES]}
-            found |= {Span(n, other, end) for other in [i for i in starts if i < end][-_MOST_EDGES:]}
-        if at - 2 <= n <= at:
-            found |= {Span(n, *phrase) for phrase in _phrases(sentence, tag.NOMINAL)[-_MOST_EDGES:]}
-    spans = {Span(n, *map(int, trimmed(window.sentences[n].tokens, start, end))) for n, start, end in found}
-    possible = sorted(span for span in spans if span.start < span.end and not _ends_in_sluice(window, span))
-    offsets = (window.flat.starts - window.wh_token).tolist()
-    return sorted(nsmallest(_MOST_SPANS, possible, key=lambda span: abs(offsets[span.sentence] + span.end)))
+    at, firsts = window.remnant.sentence, window.flat.starts
+    phrases = [
+        Span(n, *phrase)
+        for n in range(max(at - 2, 0), at + 1)
+        for phrase in _phrases(window.sentences[n], tag.NOMINAL)[-_MOST_EDGES:]
+    ]
+    given = span_array([*window.candidates, *phrases])
+    extents = np.concatenate([given[:, 1:] + firsts[given[:, :1]], _with_other_edges(window)])
+    starts, ends = _trimmed(window.flat.tokens, *extents.T)
+    is_possible = (starts < ends) & ~_is_in_sluice(window, starts) & ~_is_in_sluice(window, ends - 1)
+    starts, ends = np.divmod(np.unique((starts << 32 | ends)[is_possible]), 1 << 32)
+    nearest = np.sort(np.argsort(np.abs(ends - window.wh_token), kind="stable")[:_MOST_SPANS])
+    numbers = np.searchsorted(firsts, starts[nearest], side="right") - 1
+    starts, ends = starts[nearest] - firsts[numbers], ends[nearest] - firsts[numbers]
+    return list(map(Span, numbers.tolist(), starts.tolist(), ends.tolist()))
 
 
 def correlate_spans(window: Window, pieces: tuple[Span, ...]) -> list[Span]:
@@ -45,20 +50,42 @@ def correlate_spans(window: Window, pieces: tuple[Span, ...]) -> list[Span]:
     return sorted(Span(n, start, end) for start, end in inside if start < end)
 
 
-def _edges(window: Window, n: int) -> tuple[list[int], list[int]]:
-    """Where a stretch may start and end in a sentence."""
-    s = window.sentences[n].tokens
+def _with_other_edges(window: Window) -> Array:
+    """int[k, 2]: each clause with the nearest other ends, and with the nearest other starts."""
+    firsts, (starts, ends) = window.flat.starts, _edges(window)
+    extents = []
+    for n, start, end in window.candidates:
+        first, last = firsts[n : n + 2].tolist()
+        start, end = first + start, first + end
+        other_ends = ends[bisect_right(ends, start) : bisect_right(ends, last)][:_MOST_EDGES]
+        other_starts = starts[bisect_left(starts, first) : bisect_left(starts, end)][-_MOST_EDGES:]
+        extents += [*((start, other) for other in other_ends), *((other, end) for other in other_starts)]
+    return np.fromiter(chain.from_iterable(extents), int).reshape(-1, 2)
+
+
+def _edges(window: Window) -> tuple[list[int], list[int]]:
+    """Where a stretch may start and end. From here to `_is_in_sluice`, places are counted through the window."""
+    s, firsts = window.flat.tokens, window.flat.starts
     divides = s["tag"] & ((tag.PUNCTUATION ^ tag.HYPHEN) | tag.CONJUNCTION) != 0
     opens = (s["tag"] & (tag.TO | tag.WH) != 0) | ((s["tag"] == tag.PRONOUN) & (s["rel"] & rel.ANY_SUBJECT != 0))
-    opens |= np.array([says(s, i, SUBORDINATORS) for i in range(len(s))], bool)
-    starts = {0, *(np.flatnonzero(divides) + 1).tolist(), *np.flatnonzero(opens).tolist()}
-    ends = {len(s), *np.flatnonzero(divides | (opens & (s["tag"] != tag.TO))).tolist()}
-    if n == window.remnant.sentence:
-        start, end = sluice_gap(window)
-        starts, ends = starts | {end}, ends | {start}
-    at_words = sorted(i for i in starts if i < len(s) and not divides[i])
-    after_words = sorted(i for i in ends if i and not divides[i - 1])
-    return at_words, after_words
+    opens |= (s["word"][:, None] == _SUBORDINATORS).any(axis=1)
+    may_start, may_end = np.r_[opens, False], np.r_[divides | (opens & (s["tag"] != tag.TO)), False]
+    may_start[1:] |= divides
+    gap_start, gap_end = firsts[window.remnant.sentence] + sluice_gap(window)
+    may_start[firsts] = may_end[firsts] = may_start[gap_end] = may_end[gap_start] = True
+    return np.flatnonzero(may_start[:-1] & ~divides).tolist(), (np.flatnonzero(may_end[1:] & ~divides) + 1).tolist()
+
+
+def _trimmed(s: Array, starts: Array, ends: Array) -> tuple[Array, Array]:
+    """Without the punctuation at their edges. One that has nothing else ends before it starts."""
+    words = np.r_[-1, np.flatnonzero(s["tag"] & tag.PUNCTUATION == 0), len(s)]
+    return words[words.searchsorted(starts)], words[words.searchsorted(ends) - 1] + 1
+
+
+def _is_in_sluice(window: Window, places: Array) -> Array:
+    site, places = window.site, places - window.flat.starts[window.remnant.sentence]
+    first = site.governor if 0 <= site.governor < site.start else site.start
+    return (first <= places) & (places < site.end)
 
 
 def _phrases(sentence: Sentence, tags: int) -> list[tuple[int, int]]:
@@ -73,13 +100,6 @@ def _phrases(sentence: Sentence, tags: int) -> list[tuple[int, int]]:
     return sorted({(starts[i], end) for i in heads for end in (i + 1, ends[i])})
 
 
-def _ends_in_sluice(window: Window, span: Span) -> bool:
-    site = window.site
-    first = site.governor if 0 <= site.governor < site.start else site.start
-    edges = span.start, span.end - 1
-    return span.sentence == window.remnant.sentence and any(first <= edge < site.end for edge in edges)
-
-
 def sluice_gap(window: Window) -> tuple[int, int]:
     """The sluice's own clause, with what links it to the rest of its sentence."""
     site, home = window.site, window.home
@@ -92,6 +112,7 @@ def sluice_gap(window: Window) -> tuple[int, int]:
     return int(start), int(end)
 
 
+@lru_cache(maxsize=4)  # it is asked for each of a sentence's spans
 def speech_tags(sentence: Sentence) -> list[tuple[int, int]]:
     """ "It rose*, he said,* in May"; "'It rose*,' she sighed, '*in May'"."""
     s, tags = sentence.tokens, sentence.tokens["tag"]
@@ -124,5 +145,5 @@ def pieces_of(window: Window, span: Span, gaps: list[tuple[int, int]]) -> tuple[
 
 def holders(spans: list[Span], clauses: list[Span]) -> Array:
     """bool[spans, clauses]"""
-    inner, outer = np.array(spans, int).reshape(-1, 1, 3), np.array(clauses, int).reshape(1, -1, 3)
+    inner, outer = span_array(spans)[:, None], span_array(clauses)[None]
     return (inner[..., 0] == outer[..., 0]) & (inner[..., 1] >= outer[..., 1]) & (inner[..., 2] <= outer[..., 2])

@@ -3,7 +3,10 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
+
+import numpy as np
 
 from miner.antecedents.site import Site, reattached, site_of
 from miner.detection.phrases import wh_word
@@ -22,6 +25,11 @@ class Span(NamedTuple):
     sentence: int
     start: int
     end: int
+
+
+def span_array(spans: Iterable[Span]) -> Array:
+    """int[spans, 3]. `np.array` is slow on named tuples."""
+    return np.fromiter(chain.from_iterable(spans), int).reshape(-1, 3)
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from miner.formats.scanned import SENTENCE
+from miner.formats.scanned import SENTENCE, is_wh_word
 from miner.io.arrays import with_room
 from miner.io.intrinsics import starts
 from miner.io.search import after_blanks, before_blanks, count_byte, find
 from miner.jit import Array, Fields, allocating_kernel, inlined_kernel, item_type, kernel
 from miner.syntax.codes import code_at, lookup
-from miner.syntax.lexicon import WH_WORDS
 from miner.syntax.tokens import TAGS
 
 ID, FORM, LEMMA, UPOS, XPOS, FEATURES, HEAD, RELATION = range(8)
@@ -41,14 +40,10 @@ def scan(data: Array, end: int) -> tuple[Array, Array]:
             sentence = sentences[n - 1]
             sentence.end = line_end
             sentence.tokens += is_word
-            sentence.marked |= count_byte(data, p, line_end, _TAB) != 9 or _is_wh_word(data, id_end + 1, line_end)
+            has_wh_word = is_wh_word(data, id_end + 1, find(data, id_end + 1, line_end, _TAB))
+            sentence.marked |= has_wh_word or count_byte(data, p, line_end, _TAB) != 9
         p = line_end + 1
     return sentences[:n], headings[:h]
-
-
-@inlined_kernel
-def _is_wh_word(data: Array, p: int, end: int) -> bool:
-    return lookup(WH_WORDS, code_at(data, p, find(data, p, end, _TAB))) != 0
 
 
 @inlined_kernel

@@ -2,16 +2,14 @@
 
 import numpy as np
 
-from miner.formats.scanned import SENTENCE
+from miner.formats.scanned import SENTENCE, is_wh_word
 from miner.io.arrays import with_room
 from miner.io.intrinsics import starts
-from miner.io.search import after_blanks, before_blanks, count_brackets, find
+from miner.io.search import after_blanks, before_blanks, count_brackets, count_byte, find, next_bracket
 from miner.jit import Array, Fields, allocating_kernel, inlined_kernel, item_type, kernel
 from miner.limits import SENTENCE_TOKENS
-from miner.syntax.codes import code_at, lookup
 from miner.syntax.columns import TAG, WORD
 from miner.syntax.encoding import TOO_LONG
-from miner.syntax.lexicon import WH_WORDS
 
 NO_TREE = -10
 _END = item_type(byte=np.int64, token=np.int64, fault=np.int64)  # of a tree among the copies
@@ -24,20 +22,19 @@ _MOST_BYTES = 500 * SENTENCE_TOKENS  # else empty nodes could make a tree of few
 @allocating_kernel
 def piece_edges(data: Array, end: int, indent: int) -> tuple[Array, int]:
     """Divide before each bracket that is no further indented, and count the unbalanced pieces. Comments are blanked."""
-    edges = np.zeros(1024, np.int64)
-    count = unbalanced = p = 0
-    while p <= end:
+    edges = np.zeros(count_byte(data, 0, end, _NEWLINE) + 2, np.int64)
+    count, unbalanced, p = 1, 0, 0
+    while p < end:
         line_end = find(data, p, end, _NEWLINE)
         if starts(data, p, "#") or starts(data, p, "*x*") or starts(data, p, ";;"):
             for i in range(p, line_end):
                 data[i] = _SPACE
-        is_last, opens = line_end == end, p > 0 and data[after_blanks(data, p, min(p + indent, line_end))] == _LEFT
-        for edge, is_edge in ((p, opens), (end, is_last)):
-            if is_edge:
-                unbalanced += not _is_balanced(data, edges[count], edge)
-                edges = with_room(edges, count + 1, 1)
-                edges[count + 1], count = edge, count + 1
+        if p > 0 and data[after_blanks(data, p, min(p + indent, line_end))] == _LEFT:
+            edges[count], count = p, count + 1
         p = line_end + 1
+    edges[count] = end
+    for k in range(count):
+        unbalanced += not _is_balanced(data, edges[k], edges[k + 1])
     return edges[: count + 1], unbalanced
 
 
@@ -64,20 +61,21 @@ def scan(data: Array, edges: Array) -> Array:
 @kernel
 def _scan_tree(sentence: Fields, data: Array, p: int, end: int, is_balanced: bool) -> None:
     sentence.start, sentence.tokens, sentence.marked = p, 0, not is_balanced or data[p] != _LEFT
-    depth, opened = 0, -1
+    depth, opened, sentence.end = 0, -1, end
+    p = next_bracket(data, p, end)
     while p < end:
-        byte, p = data[p], p + 1
-        if byte == _LEFT:
-            depth, opened = depth + 1, p
-        elif byte == _RIGHT:
-            word_start, word_end = _word(data, opened, p - 1) if opened >= 0 else (p, p)
-            if word_start < word_end and not _is_trace(data, opened):
-                sentence.tokens += 1
-                sentence.marked |= lookup(WH_WORDS, code_at(data, word_start, word_end)) != 0
+        if data[p] == _LEFT:
+            depth, opened = depth + 1, p + 1
+        else:
+            if opened >= 0 and not _is_trace(data, opened):
+                word_start, word_end = _word(data, opened, p)
+                sentence.tokens += word_start < word_end
+                sentence.marked |= is_wh_word(data, word_start, word_end)
             depth, opened = depth - 1, -1
-        if is_balanced and depth == 0 and byte in (_LEFT, _RIGHT):
-            break
-    sentence.end = p
+        if is_balanced and depth == 0:
+            sentence.end = p + 1
+            return
+        p = next_bracket(data, p + 1, end)
 
 
 @inlined_kernel

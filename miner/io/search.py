@@ -36,6 +36,17 @@ def next_tag(data: Array, at: int, end: int) -> int:
 
 
 @inlined_kernel
+def next_bracket(data: Array, at: int, end: int) -> int:
+    """The first place of a round bracket in data[at:end], or `end`."""
+    while at < end:
+        bits = matches(data, at, "(") | matches(data, at, ")")
+        if bits:
+            return min(at + first_bit(bits), end)
+        at += BLOCK
+    return end
+
+
+@inlined_kernel
 def count_byte(data: Array, at: int, end: int, byte: int) -> int:
     count = 0
     for block in range(at, end, BLOCK):

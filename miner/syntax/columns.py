@@ -8,7 +8,7 @@ import numpy as np
 from miner.jit import Array, allocating_kernel, kernel
 from miner.syntax.codes import code_at, lookup, words
 from miner.syntax.inflection import INFLECTED, lemma_of
-from miner.syntax.sentences import Sentences
+from miner.syntax.sentences import Sentences, edges_of
 
 WORD, LEMMA, TAG, RELATION = range(4)
 _INFLECTED = words(" ".join(INFLECTED))
@@ -24,17 +24,22 @@ class Columns:
     def strings(self, extents: Array) -> list[str]:
         return [self.data[start:end].decode(errors="replace") for start, end in extents.tolist()]
 
-    def with_values(self, column: int, rows: Array, values: Iterable[str]) -> "Columns":
+    def with_values(
+        self, column: int, rows: Array, values: Iterable[str], which: Array | slice = slice(None)
+    ) -> "Columns":
+        """`which` has the place of each row's value, if rows share them."""
         added = [value.encode() for value in values]
-        edges, fields = np.cumsum([len(self.data), *map(len, added)]), self.fields.copy()
-        fields[rows, column, 0], fields[rows, column, 1] = edges[:-1], edges[1:]
+        edges, fields = len(self.data) + edges_of(added), self.fields.copy()
+        fields[rows, column, 0], fields[rows, column, 1] = edges[:-1][which], edges[1:][which]
         return replace(self, data=b"".join([self.data, *added]), fields=fields)
 
     def lemmatized(self) -> "Columns":
         """A token without a lemma is its own, unless its tag says that it may be inflected."""
-        rows = np.flatnonzero(_need_lemmas(np.frombuffer(self.data, np.uint8), np.ascontiguousarray(self.fields)))
-        forms, tags = (self.strings(self.fields[rows, column]) for column in (WORD, TAG))
-        return self.with_values(LEMMA, rows, map(lemma_of, forms, tags))
+        keys = _inflected_forms(np.frombuffer(self.data, np.uint8), np.ascontiguousarray(self.fields))
+        rows = np.flatnonzero(keys)
+        _, firsts, which = np.unique(keys[rows], return_index=True, return_inverse=True)
+        forms, tags = (self.strings(self.fields[rows[firsts], column]) for column in (WORD, TAG))
+        return self.with_values(LEMMA, rows, map(lemma_of, forms, tags), which)
 
     def encoded(self) -> tuple[Sentences, Array]:
         """With their dependencies as they are and no clauses; and each one's fault, or 0."""
@@ -54,12 +59,14 @@ def untagged(forms: list[str]) -> Array:
 
 
 @allocating_kernel
-def _need_lemmas(data: Array, fields: Array) -> Array:
-    found = np.zeros(len(fields), np.bool_)
+def _inflected_forms(data: Array, fields: Array) -> Array:
+    """A code of the word and its tag for each token that needs a lemma, and 0 for the others."""
+    keys = np.zeros(len(fields), np.int64)
     for i in range(len(fields)):
-        may_be_inflected = lookup(_INFLECTED, code_at(data, fields[i, TAG, 0], fields[i, TAG, 1])) != 0
-        found[i] = may_be_inflected and fields[i, LEMMA, 0] == fields[i, LEMMA, 1]
-    return found
+        penn = code_at(data, fields[i, TAG, 0], fields[i, TAG, 1])
+        if fields[i, LEMMA, 0] == fields[i, LEMMA, 1] and lookup(_INFLECTED, penn):
+            keys[i] = code_at(data, fields[i, WORD, 0], fields[i, WORD, 1]) ^ (penn >> 1)
+    return keys
 
 
 @kernel

@@ -58,13 +58,17 @@ class Sentence:
         text, starts, ends = self.text.tobytes(), self.tokens["word_start"].tolist(), self.tokens["word_end"].tolist()
         return [decode(text[start:end]) for start, end in zip(starts, ends, strict=True)]
 
+    @cached_property
+    def _unspaced(self) -> list[str]:
+        has_space = _SPACE.search("".join(self._words))
+        return [_SPACE.sub("\xa0", word) for word in self._words] if has_space else self._words
+
     def words(self, start: int = 0, end: int | None = None) -> list[str]:
         return self._words[start:end]
 
     def string(self, start: int = 0, end: int | None = None) -> str:
         """The tokens with a space between each two. Spaces inside one become no-break, so that splitting finds them."""
-        words = self.words(start, end)
-        return " ".join([_SPACE.sub("\xa0", word) for word in words] if _SPACE.search("".join(words)) else words)
+        return " ".join(self._unspaced[start:end])
 
     def lemma(self, i: int) -> str:
         """In lower case."""
@@ -92,7 +96,7 @@ class Sentence:
         return (np.flatnonzero(self.tokens["tag"][start:end] & tag.PUNCTUATION == 0) + start).tolist()
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Sentences:
     """Many sentences end to end, so that one kernel call covers them."""
 
@@ -148,7 +152,7 @@ class Sentences:
         kinds = TOKEN, np.dtype(np.uint8), EXTENT, BOUND
         return cls(*(np.frombuffer(content, kind) for content, kind in zip(packed, kinds, strict=True)))
 
-    @property
+    @cached_property
     def starts(self) -> Array:
         """Where each sentence's tokens start, and the last one's end."""
         return self.bounds["token"].copy()

@@ -18,7 +18,7 @@ from miner.antecedents.features import (
 from miner.antecedents.features.scene import CLAUSE, Scene, host_of, locate
 from miner.antecedents.pmi import PmiTable
 from miner.antecedents.site import Site
-from miner.antecedents.window import Span, Window
+from miner.antecedents.window import Span, Window, span_array
 from miner.forest import as_matrix, feature_names, row_type
 from miner.jit import Array, allocating_kernel
 
@@ -52,7 +52,7 @@ def feature_rows(window: Window, pmi: PmiTable, spans: Sequence[Span], numbers: 
 
 def _as_clauses(spans: Sequence[Span], numbers: Sequence[int], at: int) -> Array:
     clauses = np.zeros(len(spans), CLAUSE)
-    clauses["sentence"], clauses["outer_start"], clauses["end"] = np.array(spans, int).reshape(-1, 3).T
+    clauses["sentence"], clauses["outer_start"], clauses["end"] = span_array(spans).T
     clauses["number"], clauses["offset"] = numbers, clauses["sentence"] - at
     return clauses
 

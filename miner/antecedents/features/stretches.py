@@ -7,7 +7,7 @@ from miner.antecedents.features.matrix import FEATURES, feature_rows
 from miner.antecedents.pmi import PmiTable
 from miner.antecedents.site import Site
 from miner.antecedents.spans import holders
-from miner.antecedents.window import Span, Window
+from miner.antecedents.window import Span, Window, span_array
 from miner.forest import as_matrix, feature_names, row_type
 from miner.jit import Array, kernel
 
@@ -21,7 +21,7 @@ _NO_PMI = PmiTable.from_counts({})
 
 def stretch_matrix(window: Window, spans: list[Span]) -> Array:
     """float64[spans, STRETCH_FEATURES]. Each stands among the candidates where the smallest that holds it does."""
-    clauses, places = np.array(window.candidates), np.array(spans)
+    clauses, places = span_array(window.candidates), span_array(spans)
     sizes = np.where(holders(spans, window.candidates), clauses[:, 2] - clauses[:, 1], np.inf)
     numbers = sizes.argmin(axis=1)
     cuts = np.abs(places - clauses[numbers])[:, 1:] * np.isfinite(sizes.min(axis=1, keepdims=True))

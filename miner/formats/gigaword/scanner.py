@@ -2,13 +2,11 @@
 
 import numpy as np
 
-from miner.formats.scanned import SENTENCE
+from miner.formats.scanned import SENTENCE, is_wh_word
 from miner.io.arrays import with_room
 from miner.io.intrinsics import BLOCK, count_bits, first_bit, matches, starts
 from miner.io.search import after_blanks, before_blanks, count_brackets, find, next_tag
 from miner.jit import Array, Fields, allocating_kernel, inlined_kernel, item_type, kernel
-from miner.syntax.codes import code_at, lookup
-from miner.syntax.lexicon import WH_WORDS
 
 NO_START, NO_END, BROKEN_SENTENCE = 1, 2, 4
 FAULTS = {
@@ -113,7 +111,7 @@ def _scan_sentence(data: Array, start: int, end: int) -> tuple[int, int, bool]:
         words &= matches(data, block, "______WH") | matches(data, block, "______HO") | matches(data, block, "______ ")
         while words:
             first, last = stripped(data, block + first_bit(words) + 6, end)
-            marked |= lookup(WH_WORDS, code_at(data, first, last)) != 0
+            marked |= is_wh_word(data, first, last)
             words &= words - 1
         if stops:
             p = block + first_bit(stops)
