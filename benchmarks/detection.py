@@ -5,11 +5,13 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
+from miner.counting import OvertCounts
 from miner.detection.detector import are_sluices
+from miner.excerpts import excerpts_of
 from miner.formats.base import ReadOptions
 from miner.formats.reading import read_corpus
 from miner.io.inputs import find_inputs
-from miner.mining import OvertCounts, possible_sluices
+from miner.mining import Hit, wh_phrases
 from miner.models import model_files
 from miner.resolving import Resolver
 
@@ -17,9 +19,10 @@ from miner.resolving import Resolver
 def recall(path: Path, model: str) -> None:
     records = map(json.loads, path.read_text().splitlines())
     remnants, found = {record["id"]: record["remnant"] for record in records}, set()
-    resolver = Resolver(model_files.bundled(model))
-    for batch in read_corpus(find_inputs([str(path)]), ReadOptions(parser="spacy")):
-        for document, first, window, _ in (hit for own in resolver.phrases(batch) for hit in resolver.hits(own)):
+    resolver, reading = Resolver(model_files.bundled(model)), ReadOptions(parser="spacy")
+    for batch in read_corpus(find_inputs([str(path)]), reading):
+        findings = resolver.findings(excerpts_of(batch, None, prefilter=True).batch(reading.load_parser))
+        for document, first, window, _ in (hit for hit in findings if isinstance(hit, Hit)):
             (n, start, end), wanted = window.remnant, remnants[document.doc_id]
             if wanted and first + n == wanted["sentence"] and start < wanted["end"] and wanted["start"] < end:
                 found.add(document.doc_id)
@@ -32,8 +35,8 @@ def _mined(pattern: Path) -> tuple[Counter[Any], Counter[Any], Counter[Any]]:
     sluices: Counter[Any] = Counter()
     for batch in read_corpus(find_inputs([str(pattern)]), ReadOptions()):
         counts.add(batch, True)
-        for phrases in possible_sluices(batch, detector):
-            for phrase in phrases.found[are_sluices(phrases.found, phrases.probabilities)]:
+        for phrases in wh_phrases(batch):
+            for phrase in phrases.found[are_sluices(phrases.found, phrases.judged(detector))]:
                 s = phrases.sentences[phrase["sentence"]]
                 sluices[tuple(s.tokens["word"][s.word_places(0, len(s))]), phrase["start"]] += 1
     pairs = Counter({(wh, governor): n for wh, governor, n, _ in counts.take()})

@@ -16,6 +16,7 @@ from jobs.cli import main
 from miner.io.tables import SCHEMAS
 from tests.helpers import rows
 from tests.sample import SAMPLE
+from udfs.layout import INTERNAL
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -70,13 +71,13 @@ def test_make_resolve_corpus(tmp_path):
     out = tmp_path / "my out"
     done = subprocess.run(["make", "resolve-corpus", f"OUT={out}"], cwd=ROOT, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    assert "17 sluices" in done.stdout and "question: " in done.stdout and (out / "pmi.json").exists()
+    assert "17 sluices" in done.stdout and "question: " in done.stdout and (out / "mine.json").exists()
 
 
 def test_every_column_is_described():
     shared, *sections = (ROOT / "docs" / "tables.md").read_text().split("\n## ")
     described = {section.split("`")[1]: shared + section for section in sections if section.startswith("`")}
-    assert set(described) == set(SCHEMAS) - {"counts"}
+    assert set(described) == set(SCHEMAS) - set(INTERNAL)
     assert [(name, c) for name, text in described.items() for c in SCHEMAS[name].names if f"`{c}`" not in text] == []
 
 

@@ -23,6 +23,7 @@ from miner.text.surroundings import Surroundings, are_suggested
 def compile_reader(file: InputFile, reading: ReadOptions) -> None:
     for batch in islice(read_corpus([file], reading), 1):
         if isinstance(batch, TextBatch):
+            batch.with_wh_word()
             are_suggested([Surroundings([], "why", [])])
             sentence = Sentence.of([])
         else:

@@ -1,11 +1,12 @@
 """A file's content as a stream of bytes in which ASCII is ASCII, so that readers can search it without decoding."""
 
 import codecs
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from itertools import chain
 
+import numpy as np
 from requests.utils import guess_json_utf
 
 from miner.errors import UnreadableError
@@ -33,35 +34,52 @@ class Stream:
     def __init__(self, file: InputFile, read_ahead: int = READ_AHEAD) -> None:
         self.file, self.position = file, file.start
         self.fault: Exception | None = None
-        self._blocks = _content(file, read_ahead)
+        self._unpacker = compression.Unpacker(file.location, 0, read_ahead)
+        self._blocks = filter(None, self._not_as_stored())
         self._held = memoryview(b"")
 
     def readinto(self, view: memoryview) -> int:
         """Fill the view; less only at the end."""
         filled = 0
-        while filled < len(view) and (piece := self._take(len(view) - filled)):
-            view[filled : filled + len(piece)] = piece
-            filled += len(piece)
+        while filled < len(view) and (count := self._take(view[filled:])):
+            filled += count
+        self.position += filled
         return filled
 
     def read(self, size: int) -> bytes:
-        pieces = []
-        while size and (piece := self._take(size)):
-            pieces.append(piece)
-            size -= len(piece)
-        return b"".join(pieces)
+        view = np.empty(size, np.uint8).data
+        return bytes(view[: self.readinto(view)])
 
-    def _take(self, most: int) -> memoryview:
+    def _take(self, view: memoryview) -> int:
         try:
-            self._held = self._held or memoryview(next(filter(None, self._blocks), b""))
+            self._held = self._held or memoryview(next(self._blocks, b""))
+            if not self._held:
+                return self._unpacker.readinto(view)
         except compression.FAULTS as error:
             self.fault = error
-        piece, self._held = self._held[:most], self._held[most:]
-        self.position += len(piece)
-        return piece
+        piece, self._held = self._held[: len(view)], self._held[len(view) :]
+        view[: len(piece)] = piece
+        return len(piece)
+
+    def _not_as_stored(self) -> Iterator[bytes]:
+        """The first bytes, without a byte-order mark, which places do not count; or all, in a wide encoding."""
+        view, count = memoryview(bytearray(4)), 0
+        while count < len(view) and (more := self._unpacker.readinto(view[count:])):
+            count += more
+        first = bytes(view[:count])
+        encoding = guess_json_utf(first)  # which UTF, for any text that starts with ASCII or a mark
+        if encoding in _WIDE_ENCODINGS:
+            texts = codecs.iterdecode(chain([first], self._unpacker.blocks()), encoding, "replace")
+            yield from _skipping(self.file.start, (text.encode() for text in texts))
+        elif self.file.start:
+            self.close()
+            mark = len(codecs.BOM_UTF8) if encoding == "utf-8-sig" else 0
+            self._unpacker = compression.Unpacker(self.file.location, mark + self.file.start, self._unpacker.read_ahead)
+        else:
+            yield first.removeprefix(codecs.BOM_UTF8)
 
     def close(self) -> None:
-        self._blocks.close()
+        self._unpacker.handles.close()
 
     def check(self) -> None:
         if self.fault:
@@ -77,24 +95,6 @@ def opened(file: InputFile) -> Iterator[Stream]:
     with closing(Stream(file)) as stream:
         yield stream
     stream.check()
-
-
-def _content(file: InputFile, read_ahead: int) -> Generator[bytes, None, None]:
-    """Without a byte-order mark, which places in the file do not count."""
-    blocks = compression.blocks(file.location, 0, read_ahead)
-    first = b""
-    while len(first) < 4 and (block := next(blocks, b"")):
-        first += block
-    encoding = guess_json_utf(first)  # which UTF, for any text that starts with ASCII or a mark
-    if encoding in _WIDE_ENCODINGS:
-        texts = codecs.iterdecode(chain([first], blocks), encoding, "replace")
-        yield from _skipping(file.start, (text.encode() for text in texts))
-    elif file.start:
-        mark = len(codecs.BOM_UTF8) if encoding == "utf-8-sig" else 0
-        yield from compression.blocks(file.location, mark + file.start, read_ahead)
-    else:
-        yield first.removeprefix(codecs.BOM_UTF8)
-        yield from blocks
 
 
 def _skipping(count: int, blocks: Iterable[bytes]) -> Iterator[bytes]:

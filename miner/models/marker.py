@@ -5,7 +5,6 @@ Trees judge each from features. An encoder, if there is one, judges them from th
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -78,7 +77,7 @@ class Marker:
         """The spans that lie in some candidate; and a row for no antecedent, then one for each of them."""
         reading: Reading | None = self._reading(window)
         spans = sorted({*word_spans(window), *(reading.favourites(_FAVOURITES) if reading else ())})
-        spans = list(compress(spans, holders(spans, window.candidates).any(axis=1)))
+        spans = [spans[k] for k in np.flatnonzero(holders(spans, window.candidates).any(axis=1))]
         columns = [self.words.sums(stretch_matrix(window, [window.remnant, *spans])), np.arange(len(spans) + 1) == 0]
         if reading:
             encoded = reading.log_chances(spans)

@@ -7,7 +7,7 @@ import sys
 import sysconfig
 import tempfile
 from contextlib import nullcontext
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +34,7 @@ class SpacyParser(Parser):
             self.pipeline = spacy.load(MODEL, exclude=["ner", "senter"], disable=_LEMMA_RULES)
         index = self.pipeline.get_pipe("lemmatizer").lookups.get_table("lemma_index")
         index.update({kind: set(lemmas) for kind, lemmas in index.items()})  # as lists, they are searched through
+        self._label = cache(lambda number: self.pipeline.vocab.strings[number % 2**64])
         self._lemma = lru_cache(100_000)(self._lemmatized)
 
     def tokenize(self, sentences: list[str]) -> list[list[tuple[int, int]]]:
@@ -46,7 +47,7 @@ class SpacyParser(Parser):
         annotated = {}
         for batch in batches(list(map(len, sentences)), BATCH_TOKENS):
             docs = [
-                Doc(self.pipeline.vocab, sentences[i], spaces[i], sent_starts=[1] + [-1] * (len(sentences[i]) - 1))
+                Doc(self.pipeline.vocab, sentences[i], spaces[i], sent_starts=[True, *[False] * len(sentences[i][1:])])
                 for i in batch
             ]
             for i, doc in zip(batch, self.pipeline.pipe(docs, batch_size=len(batch)), strict=True):
@@ -54,11 +55,11 @@ class SpacyParser(Parser):
         return [(annotated[i], "") for i in range(len(sentences))]
 
     def _words(self, texts: list[str], doc: Any) -> list[Word]:
+        rows = zip(texts, [*texts[1:], ""], doc.to_array(["TAG", "DEP", "HEAD"]).view("int64").tolist(), strict=True)
         words = []
-        for token, text, after in zip(doc, texts, [*texts[1:], ""], strict=True):
-            tag, head = token.tag_, token.head.i
-            lemma = self._lemma(text, tag, after if after in _TELLING_CLITICS else "")
-            words.append(Word(text, lemma, tag, head if head != token.i else -1, token.dep_))
+        for i, (text, after, (tag, relation, to_head)) in enumerate(rows):
+            lemma = self._lemma(text, self._label(tag), after if after in _TELLING_CLITICS else "")
+            words.append(Word(text, lemma, self._label(tag), i + to_head if to_head else -1, self._label(relation)))
         return words
 
     def _lemmatized(self, word: str, tag: str, clitic: str) -> str:

@@ -8,8 +8,7 @@ from miner.syntax.verbs import inflected
 WH_FORMS = "why how what which who whom whose when where"
 WH_WORDS = words(WH_FORMS)
 # In lower-case text, with the endings that tokenizers split off even without an apostrophe
-_WHOLE_FORMS = "|".join(f"{form}(?<![a-z]{form})" for form in WH_FORMS.split())  # `re` is slow to look behind first
-WH_WORD = re.compile(rf"(?:{_WHOLE_FORMS})(?=(?:s|d|ll|re|ve)?(?![a-z]))")
+WH_WORD = re.compile(rf"(?<![a-z])(?:{WH_FORMS.replace(' ', '|')})(?=(?:s|d|ll|re|ve)?(?![a-z]))")
 
 # Predicates that embed a question. The strong ones can hardly do anything else with a WH-phrase.
 _STRONG_VERBS = inflected(

@@ -5,6 +5,7 @@ from array import array
 from collections.abc import Iterable, Iterator, Sequence, Sized
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -174,7 +175,7 @@ class Sentences:
     def emptied(self, unwanted: Array) -> "Sentences":
         if not unwanted.any():
             return self
-        return Sentences.of(map(self.__getitem__, np.flatnonzero(~unwanted))).spread(~unwanted)
+        return Sentences.of(compress(self, ~unwanted)).spread(~unwanted)
 
 
 def edges_of(pieces: Sequence[Sized]) -> Array:

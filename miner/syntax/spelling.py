@@ -8,8 +8,7 @@ _PLAIN |= {"``": '"', "''": '"', "`": "'"}
 _CLINGS_LEFT = re.compile(r"n['’]t|['’](s|re|ve|ll|d|m)?|''|-R[RSC]B-|[-”%)\]}]|[.,;:?!…]+", re.IGNORECASE)
 _CLINGS_RIGHT = re.compile(r"``?|-L[RSC]B-|[-“‘$(\[{]")
 _TOKEN = re.compile(
-    r"[A-Za-z]++(?= )"  # which the rest would find too, but slowly
-    r"|-[LR][RSC]B-|``|''|\.\.+|--+|(?:[A-Za-z]\.){2,}|\b(?:Mr|Mrs|Ms|Dr|St|Jr|Inc|Corp|Co)\.|\w+?(?=n['’]t\b)|n['’]t\b"
+    r"-[LR][RSC]B-|``|''|\.\.+|--+|(?:[A-Za-z]\.){2,}|\b(?:Mr|Mrs|Ms|Dr|St|Jr|Inc|Corp|Co)\.|\w+?(?=n['’]t\b)|n['’]t\b"
     r"|['’](?:s|re|ve|ll|d|m)\b|\w+(?:(?:[-&/]|(?<=\d)[.,:](?=\d))\w+)*|\S",
     re.IGNORECASE,
 )
@@ -47,4 +46,4 @@ def written(tokens: Sequence[str]) -> str:
 
 def rough_tokens(text: str) -> list[str]:
     """Penn-style tokens, without a model."""
-    return _TOKEN.findall(text)
+    return [token for word in text.split() for token in ((word,) if word.isalpha() else _TOKEN.findall(word))]

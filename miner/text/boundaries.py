@@ -14,9 +14,9 @@ _MAY_END_SENTENCE = _SHORTENED | frozenset("inc corp co ltd bros etc calif fla m
 _SURE_STARTERS = frozenset("he she it they we i but why there nobody".split())  # even where case tells nothing
 _STARTERS = _SURE_STARTERS | frozenset("the a an how what who when where this that in".split())
 CLOSERS = "\"'”’»)\\]*_"
-_BOUNDARY = re.compile(
-    rf"([.?!…](?<![.?!…]{{2}})[.?!…]*+)((?:[{CLOSERS}]| ''(?!\w)|&(?i:quot);){{0,8}}+)"
-    r"(?=[^\S\n]++(?:[-–—\"'`“‘«(\[*_$£€#@ ]|&(?i:quot);){0,20}+(\w+))|\n"
+_BOUNDARY = re.compile(  # `re` searches fastest for a pattern that opens with one set of characters
+    rf"[\n.?!…](?:(?<=\n)|(?<![.?!…]{{2}})([.?!…]*+)((?:[{CLOSERS}]| ''(?!\w)|&(?i:quot);){{0,8}}+)"
+    r"(?=[^\S\n]++(?:[-–—\"'`“‘«(\[*_$£€#@ ]|&(?i:quot);){0,20}+(\w+)))"
 )
 _WORD_BACKWARDS = re.compile(r"(?:[\w.'’&]*\w)?")
 _SPEECH_TAG = re.compile(r"\s*(\w+ ){0,2}(said|says|asked|asks|wondered|cried|replied|demanded)\b ?[.,]", re.IGNORECASE)
@@ -62,7 +62,8 @@ def line_spans(text: str) -> Spans:
 def _ends_sentence(text: str, match: re.Match[str], cased: bool) -> bool:
     if match[0] == "\n":
         return True
-    (mark, closers, following), at = match.groups(), match.start()
+    (more_marks, closers, following), at = match.groups(), match.start()
+    mark = text[at] + more_marks
     small = cased and following[0].islower()
     if "?" in mark or "!" in mark:
         if (closers or small) and _SPEECH_TAG.match(text, match.end()):
@@ -76,8 +77,8 @@ def _ends_sentence(text: str, match: re.Match[str], cased: bool) -> bool:
         return starter and text[at - len(before)].islower()
     if before in _BEFORE_NAMES or (before == "no" and following.isdigit()):
         return False
-    is_initial = (len(before) == 1 and before.isalpha()) or re.search(r"\.[a-z]$", before)  # "J.", "U.S."
-    if is_initial or before in _MAY_END_SENTENCE:
+    is_initial = (len(before) == 1 and before.isalpha()) or (before[-2:-1] == "." and "a" <= before[-1] <= "z")
+    if is_initial or before in _MAY_END_SENTENCE:  # "J.", "U.S.", "Inc."
         return starter
     may_be_abbreviation = small and 0 < len(before) <= 3
     return not may_be_abbreviation or following in _STARTERS

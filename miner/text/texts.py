@@ -5,6 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
+import numpy as np
+
+from miner.io.intrinsics import starts
+from miner.jit import Array, allocating_kernel, kernel
 from miner.syntax.documents import Document
 from miner.syntax.lexicon import WH_WORD
 from miner.syntax.spelling import rough_tokens
@@ -14,15 +18,29 @@ from miner.text.tidying import tidy
 from miner.text.unparsed import Unparsed
 from miner.text.wrapping import unwrapped
 
-_ASCII_LOWER = bytes.maketrans(bytes(range(65, 91)), bytes(range(97, 123)))
-_BEFORE, _AFTER = 60, 90  # characters round a WH-word that hold all the tokens that are looked at
+_IS_SPACE = np.array([chr(point).isspace() for point in range(0x3002)])  # the last space is U+3000
+_BEFORE, _AFTER = 50, 80  # characters round a WH-word that hold all the tokens that are looked at
 
 
-def _count_words(text: str, step: int = 1 << 20) -> int:
-    """In pieces, since a list of all the words takes ten times the text's memory."""
-    starts = range(0, len(text), step)
-    inside_words = [at for at in starts[1:] if not (text[at - 1].isspace() or text[at].isspace())]
-    return sum(len(text[at : at + step].split()) for at in starts) - len(inside_words)
+def _count_words(text: str) -> int:
+    """Between spaces, as `str.split` has them, whose list would take ten times the text's memory."""
+    return _count_runs(np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32))
+
+
+@kernel
+def _count_runs(characters: Array) -> int:
+    count, was_space = 0, True
+    for character in characters:
+        is_space = _IS_SPACE[min(character, len(_IS_SPACE) - 1)]
+        count += was_space and not is_space
+        was_space = is_space
+    return count
+
+
+@allocating_kernel
+def _may_start_wh_word(lower: Array) -> list[int]:
+    """`re` would take ten times as long to find these places."""
+    return [i for i in range(len(lower) - 2) if starts(lower, i, "wh") or starts(lower, i, "how")]
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,9 +73,11 @@ class Text:
     def wh_words(self) -> Iterator[tuple[int, int, int]]:
         """The sentence, start and end of each."""
         # One byte for each character: str.lower() can change a text's length.
-        lower = self.text.encode("ascii", "replace").translate(_ASCII_LOWER).decode()
-        for match in WH_WORD.finditer(lower):
-            yield bisect_right(self.spans.starts, match.start()) - 1, *match.span()
+        lower = self.text.encode("ascii", "replace").lower()
+        text = lower.decode()
+        for place in _may_start_wh_word(np.frombuffer(lower, np.uint8)):
+            if match := WH_WORD.match(text, place):
+                yield bisect_right(self.spans.starts, match.start()) - 1, *match.span()
 
     def around(self, sentence: int, start: int, end: int) -> Surroundings:
         low, high = self.spans[sentence]

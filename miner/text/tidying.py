@@ -16,7 +16,8 @@ def tidy(text: str, entities: bool) -> str:
 
 def tidy_with_places(text: str, offset: int, entities: bool) -> tuple[str, list[int]]:
     """And each character's place in the original, where the text starts at `offset`."""
-    tidied, places, start = "", [], 0
+    places: list[int] = []
+    tidied, start = "", 0
     for match in (_UNTIDY_SGML if entities else _UNTIDY_TEXT).finditer(text):
         usual = _usual(match)
         tidied += text[start : match.start()] + usual

@@ -1,5 +1,6 @@
 """Telling the line breaks that only wrap a paragraph from those that end a sentence."""
 
+import operator
 import re
 from array import array
 from itertools import pairwise
@@ -7,7 +8,7 @@ from itertools import pairwise
 from miner.text.boundaries import ABBREVIATIONS, CLOSERS, word_before
 
 _LINKS = frozenset("OF ON IN TO BY WITH FROM THAN".split())
-_LINE_BREAK = re.compile("[\r\x85\u2028\u2029]")
+_LINE_BREAKS = "\r\x85\u2028\u2029"
 _WIDEST_WRAP = 200
 _FEWEST_WRAPS = 3  # that show a width beyond doubt, since the longest line is always full
 _SHORT_QUESTION = re.compile(r"(?i)(wh\w+|how)( \w+){0,2} ?\?")
@@ -16,7 +17,9 @@ _ENDS_SENTENCE = re.compile(rf"[.?!…:][{CLOSERS} ]*$")
 
 def unwrapped(text: str) -> str:
     """The same text, character for character, with spaces for the line breaks that only wrap a paragraph."""
-    text = _LINE_BREAK.sub("\n", text.replace("\r\n", " \n"))
+    text = text.replace("\r\n", " \n")
+    for other in _LINE_BREAKS:
+        text = text.replace(other, "\n")
     lines = text.split("\n")
     filled = array("i", (n for n, line in enumerate(lines) if line.strip()))
     open_ended = {n: after for n, after in pairwise(filled) if not _is_closed(lines[n])}
@@ -58,7 +61,7 @@ def unwrapped(text: str) -> str:
     for n, after in pairwise(filled):
         if after - n == spacing and is_wrap(n, after):
             ends[n:after] = " " * spacing
-    return "".join(line + end for line, end in zip(lines, ends, strict=True))
+    return "".join(map(operator.add, lines, ends))
 
 
 def _is_closed(line: str) -> bool:

@@ -11,7 +11,7 @@ from miner.io.inputs import find_inputs
 from miner.io.locations import Location
 from miner.models import model_files
 from miner.syntax import batch
-from miner.text.batch import TextBatch
+from miner.text.unparsed import UnparsedBatch
 from tests.helpers import rows
 from udfs import parts
 from udfs.layout import Folder
@@ -35,8 +35,8 @@ def resolve(corpus, out):
 
 def test_small_sections_and_row_groups_change_no_row(tmp_path, monkeypatch, spacy_parser):
     (tmp_path / "x.txt").write_text("".join(f"Pump {n} broke. Nobody knows why. Guess what! " for n in range(40)))
-    whole, sizes, read = resolve(tmp_path / "x.txt", tmp_path / "whole"), [], TextBatch.read
-    monkeypatch.setattr(TextBatch, "read", lambda own, numbers: sizes.append(len(numbers)) or read(own, numbers))
+    whole, sizes, read = resolve(tmp_path / "x.txt", tmp_path / "whole"), [], UnparsedBatch.read
+    monkeypatch.setattr(UnparsedBatch, "read", lambda own, numbers: sizes.append(len(numbers)) or read(own, numbers))
     monkeypatch.setattr(batch, "SECTION", 7)
     monkeypatch.setattr(parts, "_PENDING_ROWS", 4)
     monkeypatch.setattr(parts, "_ROW_GROUP_BYTES", 1)

@@ -21,7 +21,7 @@ from miner.io.streams import Stream
 from miner.jit import Array
 from miner.syntax.documents import Document
 
-BUFFER_BYTES = 16 << 20  # spreads Python's share over dozens of documents; more gains little
+BUFFER_BYTES = 30 << 20  # spreads Python's share over many documents; from 32 MB on, malloc gets new pages each time
 _OPENING_TAG = re.compile(rb"<DOC ([^<>]{0,2000})")
 # CoreNLP's own XML has a document a file, and no <DOC>. Fields such as <docId> come first.
 _CORENLP = re.compile(rb"(?:\s*<\?[^>]*>)*\s*<root>\s*<document>((?:\s*<doc\w+>[^<]*</doc\w+>)*)")
@@ -42,7 +42,7 @@ def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
     while not buffer.is_last:
         buffer.fill()
         found, sentences, settled = scanner.scan(buffer.data, buffer.held, buffer.is_last)
-        if buffer.offset == 0 and (corenlp := _CORENLP.match(buffer.data.data)):
+        if buffer.offset == 0 and (corenlp := _CORENLP.match(buffer.data.data, 0, buffer.held)):
             corenlp_header = bytes(corenlp[1])
         if corenlp_header is not None:
             found["faults"] &= scanner.BROKEN_SENTENCE
@@ -56,7 +56,7 @@ def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
                 documents = [_with_corenlp_fields(document, corenlp_header) for document in documents]
             yield GigawordBatch(buffer.data, documents, found[first:beyond], sentences)
         is_unfinished = settled == 0  # one document fills the buffer
-        starts_with_tag = _OPENING_TAG.match(buffer.data.data)
+        starts_with_tag = _OPENING_TAG.match(buffer.data.data, 0, buffer.held)
         if beyond < len(found) or (is_unfinished and starts_with_tag and buffer.offset >= stop):
             return
         if buffer.is_last or not is_unfinished:
@@ -75,7 +75,7 @@ class _Buffer:
 
     def __init__(self, stream: Stream, room: int) -> None:
         self.stream, self.room = stream, room
-        self.data = np.zeros(room + PADDING, np.uint8)
+        self.data = np.empty(room + PADDING, np.uint8)
         self.held, self.is_last = 0, False
 
     @property
@@ -96,7 +96,7 @@ class _Buffer:
         self.data[: self.held] = self.data[count : count + self.held]
 
     def document_at(self, start: int) -> Document:
-        tag = _OPENING_TAG.match(self.data.data, start)
+        tag = _OPENING_TAG.match(self.data.data, start, self.held)
         return document_of_tag(decode(tag[1]) if tag else "", self.stream.file.name, self.offset + start)
 
 

@@ -158,15 +158,15 @@ def test_texts_given_with_their_own_store_are_warned_of(job, corpus, out):
 
 @pytest.mark.parametrize(("name", "status"), [("run.log", 0), ("arriving.txt", 1)])
 def test_a_file_that_was_empty_and_fills_during_the_run(job, corpus, out, monkeypatch, name, status):
-    file, run_tasks = write(corpus / name, ""), jobs.runtime.run._run_tasks
-    monkeypatch.setattr(jobs.runtime.run, "_run_tasks", lambda *given: (run_tasks(*given), write(file, "It broke."))[0])
+    file, run_tasks = write(corpus / name, ""), jobs.runtime.run.run_tasks
+    monkeypatch.setattr(jobs.runtime.run, "run_tasks", lambda *given: (run_tasks(*given), write(file, "It broke."))[0])
     job("pmi", corpus, "-o", out, status=status)
 
 
 @pytest.mark.parametrize("moment", ["before its task", "after its task"])
 def test_a_file_that_grows_during_the_run(job, tmp_path, out, monkeypatch, moment):
     growing, _ = write(tmp_path / "in" / "a.xml"), write(tmp_path / "in" / "b.xml")
-    run_tasks = jobs.runtime.run._run_tasks
+    run_tasks = jobs.runtime.run.run_tasks
 
     def disturbed(*arguments):
         if moment == "before its task":
@@ -176,7 +176,7 @@ def test_a_file_that_grows_during_the_run(job, tmp_path, out, monkeypatch, momen
         return markers
 
     with monkeypatch.context() as patch:
-        patch.setattr(jobs.runtime.run, "_run_tasks", disturbed)
+        patch.setattr(jobs.runtime.run, "run_tasks", disturbed)
         assert "Error: a.xml changed during the run" in job("resolve", tmp_path / "in", "-o", out, status=1)
     assert json.loads((out / "resolve.json").read_text())["complete"] is False
     assert rows(out / "problems", "shard") == [("a.xml",)]

@@ -25,6 +25,7 @@ import pytest
 import zstandard
 
 from miner import errors
+from miner.excerpts import excerpts_of
 from miner.formats.base import ReadOptions
 from miner.formats.reading import read_corpus
 from miner.formats.registry import FORMATS
@@ -164,7 +165,7 @@ def check_corpus(kind, seed, path):
     told = kind == "lines" or seed % 3 == 1
     words, documents, problems = Counter(), 0, []
     for batch in read_corpus(find_inputs([str(path)]), ReadOptions(format=kind if told else "auto")):
-        batch.with_possible_sluice()
+        excerpts_of(batch, None, prefilter=True)
         numbers = np.arange(batch.firsts[-1])
         sentences = list(batch.read(numbers))
         words.update(word for n in numbers[batch.kept(numbers)] for word in sentences[n].words())
