@@ -39,7 +39,9 @@ _NEEDS = {
     # Parts of `make bench`
     "running-text": (RUNNING_DEV, QUIZZES),
     "seed shard": (GUM, PARSES),
+    "speed": (RUNNING_TRAIN, TREEBANKS),
     "selection": (LABELS,),
+    "agreement": (RUNNING_DEV,),
     "detection": (LABELS, FOUND, GUM, TREEBANKS),
 }
 TABLES = ("anand-hardt", "ronning", "accuracy")

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import psutil
 
 ROOT = Path(__file__).resolve().parent.parent
+SAMPLE = ROOT / "miner" / "bundled" / "sample"
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 FAST = ("--model", "fast")  # the speed tier
 
@@ -54,5 +55,5 @@ def repeated(shard: Path, folder: Path, files: int, copies: int = 1) -> Path:
         old.unlink()
     (folder / ".content").write_bytes(shard.read_bytes() * copies)
     for n in range(files):
-        (folder / f"shard-{n:04d}.xml.gz").hardlink_to(folder / ".content")
+        (folder / f"{n:04d}-{shard.name}").hardlink_to(folder / ".content")
     return folder

@@ -77,7 +77,7 @@ def _score_sluice(text: str, hit: dict[str, Any], label: Label, tally: Tally) ->
 
 
 def _hits(folder: Path, out: Path, *options: str) -> dict[str, list[dict[str, Any]]]:
-    run_job("resolve", folder, out, "--parser", "spacy", *options)
+    run_job("mine", folder, out, "--parser", "spacy", *options)
     hits = defaultdict(list)
     for hit in tables.read(Location.of(out / "sluices")).to_pylist():
         hits[hit["doc_id"]].append(hit)

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
 _TASK_BYTES = 8 << 20  # a task takes a tenth of a second to start, so small shards share one
-_TASKS_PER_CORE = 3  # but not so many of them that a core is left idle
+_TASKS_PER_CORE = 4  # but not so many of them that a core is left idle
 
 
 def run_tasks(session: "SparkSession", task: Task, shards: Sequence[Shard]) -> dict[str, Marker]:

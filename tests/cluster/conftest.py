@@ -36,6 +36,13 @@ def expected(job, corpus, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def expected_of_mine(job, corpus, tmp_path_factory):
+    out = tmp_path_factory.mktemp("expected of mine")
+    job("mine", corpus, "-o", out)
+    return contents(out)
+
+
+@pytest.fixture(scope="session")
 def cluster(tmp_path_factory):
     with standalone(tmp_path_factory.mktemp("cluster")) as running:
         yield running

@@ -67,10 +67,10 @@ def test_ctrl_c_waits_for_no_task_and_leaves_no_process(expected, job, corpus, o
 
 def test_ctrl_c_does_not_wait_for_the_compiler(corpus, out, tmp_path):
     endless = (
-        "import jobs.runtime.run as r, threading; r._compile = lambda work: threading.Event().wait(); from jobs.cli"
+        "import jobs.runtime.compiling as c, threading; c._compile = lambda *_: threading.Event().wait(); from jobs.cli"
     )
     command = [sys.executable, "-c", MINER[2].replace("from jobs.cli", endless), "pmi", corpus, "-o", out]
-    with started(command, tmp_path / "driver.log") as driver:
+    with started(command, tmp_path / "driver.log", NUMBA_CACHE_DIR=str(tmp_path)) as driver:
         driver.until(lambda: "Compiling" in driver.output())
         interrupt(driver)
         assert "Traceback" not in driver.finish(status=1)

@@ -27,6 +27,12 @@ def test_both_jobs_on_spark_3_5(commands, expected, corpus, out, tmp_path):
     assert contents(out) == expected
 
 
+def test_mine_on_spark_3_5(commands, expected_of_mine, corpus, out, tmp_path):
+    submit = [commands / "spark-submit", ROOT / "jobs" / "mine.py"]
+    run(*submit, corpus, "-o", out, cwd=tmp_path, PYSPARK_PYTHON=str(commands / "python"))
+    assert contents(out) == expected_of_mine
+
+
 def test_every_bundled_model_chooses_as_in_the_full_install(commands, job, tmp_path):
     probe = "import importlib.util as u, tokenizers as t; print(u.find_spec('torch'), t.__version__[0])"
     assert run(commands / "python", "-c", probe, cwd=tmp_path).split() == ["None", "1"]

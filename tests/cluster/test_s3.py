@@ -70,18 +70,18 @@ def reveals_keys(text):
     return KEY in text or "unguessable" in text
 
 
-def test_s3_in_and_out(endpoint, expected, cluster, corpus, out, tmp_path):
+def test_s3_in_and_out(endpoint, expected_of_mine, cluster, corpus, out, tmp_path):
     fs.copy_files(str(corpus), "bucket/corpus", destination_filesystem=store(endpoint))
     some, whole, output = (uri(endpoint, f"bucket/{path}") for path in ("corpus/afp_*0[1-4].xml.g?", "corpus", "out"))
-    calls = [[job, source, "-o", output] for source in (some, whole) for job in JOBS]
+    calls = [["mine", some, "-o", output, "--model", "fast"], ["mine", whole, "-o", output]]
     with cluster.submit_calls(tmp_path, [*calls, ["status", output]]) as driver:
         printed = driver.finish()
-    for job in JOBS:
+    for job in (*JOBS, "mine"):
         assert f"{job}: {SHARDS} done, 0 failed, 0 left; finished" in printed
     out.mkdir()
     fs.copy_files("bucket/out", str(out), source_filesystem=store(endpoint))
-    assert [counts(out, job)["resumed"] for job in JOBS] == [4, 4]
-    assert contents(out) == expected
+    assert [counts(out, job)["resumed"] for job in JOBS] == [4, 0]
+    assert contents(out) == expected_of_mine
     assert "s3://bucket/out" in printed and not reveals_keys(printed)
     # Parts are compressed, but their rows are those of a run that had no keys.
     assert not [file for file in out.rglob("*") if file.is_file() and reveals_keys(file.read_text("latin-1"))]

@@ -27,9 +27,9 @@ def test_spark_submit_ships_the_code(expected, cluster, corpus, out, tmp_path):
     assert rows(out / "candidates") == expected["candidates"]
 
 
-def test_a_killed_executor(expected, cluster, both, out, tmp_path):
+def test_a_killed_executor_in_the_scan_and_in_the_scoring(expected_of_mine, cluster, corpus, out, tmp_path):
     gate = tmp_path / "gate"
-    with cluster.submit_calls(tmp_path, both, {"spark.executorEnv.GATE": gate}) as driver:
+    with cluster.submit_calls(tmp_path, [["mine", corpus, "-o", out]], {"spark.executorEnv.GATE": gate}) as driver:
         for turn in range(len(JOBS)):
             held = psutil.Process(driver.until(lambda turn=turn: attempts(gate)[turn:])[0][0])
             assert held.cmdline()[0] == str(cluster.python) and drafts(out)
@@ -38,7 +38,7 @@ def test_a_killed_executor(expected, cluster, both, out, tmp_path):
             executor.kill()
         driver.finish()
     assert [sorted(tried) for tried in attempts(gate)] == [[0, 1], [0, 1]]
-    assert contents(out) == expected and not drafts(out)
+    assert contents(out) == expected_of_mine and not drafts(out)
 
 
 def test_a_killed_driver_and_a_rerun(expected, cluster, cli, both, out, tmp_path):

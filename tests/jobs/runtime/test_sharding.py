@@ -8,6 +8,8 @@ from jobs.runtime import sharding
 from miner.formats.base import ReadOptions
 from miner.formats.reading import read_corpus
 from miner.io.inputs import find_inputs
+from miner.io.locations import Location
+from miner.io.streams import InputFile
 from tests import sample
 
 
@@ -35,3 +37,12 @@ def test_a_large_parquet_file_is_split_by_row_groups(tmp_path, monkeypatch):
     pieces = sharding.divide(find_inputs([str(tmp_path)]), ReadOptions())
     ids = [[d.doc_id for batch in read_corpus(piece.files, ReadOptions()) for d in batch.documents] for piece in pieces]
     assert ids == [[str(n) for n in range(first, first + 10)] for first in range(0, 100, 10)]
+
+
+def test_small_files_are_grouped_by_their_size_and_an_added_one_changes_one_group():
+    def groups(size, count):
+        files = [InputFile(Location(f"/{n}"), f"{n}.txt", size) for n in range(count)]
+        return {shard.key for shard in sharding.divide(files, ReadOptions())}
+
+    assert 5 <= len(groups(2000, 10_000)) <= 30 and 150 <= len(groups(900_000, 1000)) <= 300
+    assert len(groups(2000, 10_001) - groups(2000, 10_000)) == 1

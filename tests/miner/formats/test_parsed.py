@@ -17,3 +17,30 @@ def test_a_sorted_or_filtered_corpus_is_named(tmp_path, rows):
 def test_other_parquet_is_named(tmp_path):
     pq.write_table(pa.table({"text": ["Why?"]}), tmp_path / "x")
     assert [problem.reason for problem in read_file(tmp_path, format="parsed")[1]] == ["unreadable file"]
+
+
+SOUND = {"words": ["Why", "?"], "lemmas": ["why", "?"], "tags": ["wh", "punctuation"], "relations": ["root", "root"]}
+SOUND |= {"heads": [-1, -1], "char_starts": [0, 3], "char_ends": [3, 4], "clauses": [[0, 2]]}
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"words": None},
+        {"lemmas": ["why"]},
+        {"tags": ["wh", None]},
+        {"heads": [2, -1]},
+        {"clauses": [[0, 3]]},
+        {"clauses": [[0]]},
+        {"clauses": [[0, None]]},
+        {"clauses": [None]},
+    ],
+)
+def test_a_corrupt_row_costs_only_its_document(tmp_path, change):
+    rows = [SOUND | {"doc_id": name, "shard": "x", "place": ord(name), "sentence": 0} for name in "abc"]
+    rows[1] |= change
+    pq.write_table(pa.Table.from_pylist(rows, tables.SCHEMAS["parsed"]), tmp_path / "x")
+    documents, problems = read_file(tmp_path)
+    read = [(name, own.words(), own.characters(1, 2), own.clauses.tolist()) for name, (own,) in documents]
+    assert read == [(name, ["Why", "?"], (3, 4), [(0, 2)]) for name in "ac"]
+    assert [(problem.doc_id, "corrupt" in problem.detail) for problem in problems] == [("b", True)]

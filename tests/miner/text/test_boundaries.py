@@ -1,6 +1,11 @@
+import random
+
 import pytest
 
+from miner.syntax.documents import Document
+from miner.syntax.lexicon import WH_WORD
 from miner.text.boundaries import sentence_spans
+from miner.text.texts import Text
 from miner.text.wrapping import unwrapped
 from tests.helpers import PARAGRAPH
 
@@ -45,3 +50,28 @@ def test_a_line_that_ends_in_a_title_runs_on():
 def test_a_short_question_after_an_unpunctuated_answer_is_a_turn(joint, lines):
     text = unwrapped(joint.join(lines))
     assert [text[start:end].strip() for start, end in sentence_spans(text)] == lines
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_words_are_counted_and_wh_words_found_as_plain_python_would(seed):
+    chance = random.Random(seed)
+    pieces = [
+        "Why",
+        "how",
+        "wh",
+        "ho",
+        "somewhat",
+        "whos",
+        "é",
+        "𝄞",
+        "\ud800",
+        " ",
+        "\n",
+        "\u3000",
+        "\xa0",
+        "\x1f",
+        "\u3001",
+    ]
+    text = Text.of(Document("d", "f", 0), "".join(chance.choices(pieces, k=300)), by_line=True)
+    assert text.document.tokens == len(text.text.split())
+    assert [place[1:] for place in text.wh_words()] == [match.span() for match in WH_WORD.finditer(text.text.lower())]

@@ -1,0 +1,68 @@
+"""What a job is timed against. Each function takes a file; the usual ways return its number of words."""
+
+import gzip
+import json
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+
+import pyarrow.parquet as pq
+from isal import igzip
+
+from benchmarks.harness import CORES
+from miner.parsing.spacy_parser import MODEL
+
+
+def on_all_cores(function: Callable[[Path], int], paths: Sequence[Path]) -> tuple[float, int]:
+    """The seconds that it takes once the processes have started, and the sum of its results."""
+    with ProcessPoolExecutor(CORES, get_context("spawn")) as pool:
+        list(pool.map(_pause, range(CORES)))
+        began = time.perf_counter()
+        total = sum(pool.map(function, paths))
+        return time.perf_counter() - began, total
+
+
+def _pause(_: int) -> None:
+    time.sleep(1)  # so that each process gets one, and imports this module
+
+
+def decompress(path: Path) -> int:
+    buffer, total = bytearray(1 << 20), 0
+    with igzip.open(path) as file:
+        while size := file.readinto(buffer):
+            total += size
+    return total
+
+
+def decode_parquet(path: Path) -> int:
+    return sum(map(len, pq.ParquetFile(path).iter_batches(8192, use_threads=False)))
+
+
+def with_spacy(path: Path) -> int:
+    import spacy
+
+    with gzip.open(path) as file:
+        texts = [json.loads(line)["text"] for line in file]
+    parsed = spacy.load(MODEL, exclude=["ner"]).pipe(texts, batch_size=8)
+    return sum(len(doc.text.split()) for doc in parsed)
+
+
+def with_conllu(path: Path) -> int:
+    import conllu
+
+    with gzip.open(path, "rt") as file:
+        return sum(isinstance(token["id"], int) for sentence in conllu.parse_incr(file) for token in sentence)
+
+
+def with_nltk(path: Path) -> int:
+    from nltk import Tree
+
+    with gzip.open(path, "rt") as file:
+        return len(Tree.fromstring(f"(FILE {file.read()})").leaves())
+
+
+def with_pyarrow(path: Path) -> int:
+    batches = pq.ParquetFile(path).iter_batches(8192, use_threads=False)
+    return sum(len(row["words"] or ()) for batch in batches for row in batch.to_pylist())

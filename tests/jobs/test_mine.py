@@ -1,0 +1,169 @@
+"""`mine` gives the tables of `pmi` and `resolve --pmi` in one reading, and scores again in none."""
+
+import json
+import os
+import shutil
+
+import pyarrow.parquet as pq
+import pytest
+
+import jobs.options.scoring
+import jobs.runtime.run
+from jobs.runtime import sharding
+from miner.antecedents.pmi import PmiTable
+from miner.io.locations import Location
+from miner.syntax.spelling import written
+from tests import sample
+from tests.helpers import counts, rows
+from tests.miner.formats.test_conllu import CONLLU
+from tests.release.test_release import RELEASE
+from tests.sample import SAMPLE
+
+TABLES = ("pmi", "sluices", "candidates", "lookalikes", "documents", "repeats", "problems")
+
+
+def tables(out):
+    return {table: rows(out / table) for table in TABLES}
+
+
+def settings(out):
+    return json.loads((out / "mine.json").read_text())["settings"]
+
+
+def by_two_jobs(job, corpus, out, counting=(), scoring=()):
+    job("pmi", corpus, "-o", out, *counting)
+    job("resolve", corpus, "-o", out, "--pmi", out, *scoring)
+    return tables(out)
+
+
+def spoil(corpus):
+    """Each file keeps its size and time, but is no corpus any more."""
+    for file in corpus.iterdir():
+        before = file.stat()
+        file.write_bytes(b" " * before.st_size)
+        os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
+@pytest.fixture
+def mixed(corpus, spacy_parser):
+    """Every kind of batch, and some damage."""
+    trees = sample.all_trees()
+    sentences = [written([word.text for word in sample.words(tree)]) for tree in trees]
+    (corpus / "x.txt").write_text(" ".join(sentences) + " Nobody knows why" + " very" * 400 + "? Why?")
+    (corpus / "x.jsonl").write_text(json.dumps({"sentences": [["It", "broke", "."], ["Why", "?"]]}) + "\n{")
+    (corpus / "x.ptb").write_text("\n".join([trees[0][:-1], *trees]))
+    (corpus / "x.conllu").write_text(CONLLU)
+    (corpus / "x.xml").write_text(sample.document_xml("cut", trees[:4]).replace("</DOC>", ""))
+    shutil.copy(min((RELEASE / "store" / "parsed").iterdir()), corpus / "x.parquet")
+    return corpus
+
+
+def test_its_tables_are_those_of_the_two_jobs(job, mixed, out, tmp_path):
+    assert "mine: " in job("mine", mixed, "-o", out)
+    expected = by_two_jobs(job, mixed, tmp_path / "two")
+    assert tables(out) == expected and all(expected.values())
+    both = counts(tmp_path / "two", "pmi") | counts(tmp_path / "two")
+    assert counts(out, "mine") == both | {"windows": counts(out, "mine")["windows"]}
+
+
+@pytest.mark.parametrize(
+    ("counting", "scoring"),
+    [
+        ((), ("--model", "hillclimb")),
+        (("--min-count", 2), ("--model", "fast", "--min-probability", 0)),
+    ],
+)
+def test_scoring_again_reads_no_file_and_needs_no_force(job, mixed, out, tmp_path, counting, scoring):
+    job("mine", mixed, "-o", out, "--model", "fast", "--min-probability", 0.9)
+    before, expected = tables(out), by_two_jobs(job, mixed, tmp_path / "two", counting, scoring)
+    spoil(mixed)
+    job("mine", mixed, "-o", out, *counting, *scoring)
+    assert tables(out) == expected != before
+    assert counts(out, "mine")["resumed"] == counts(out, "mine")["shards"]
+    assert "set aside" not in job("status", out)
+
+
+def test_a_file_in_ranges_is_not_opened_again_either(job, tmp_path, out, monkeypatch):
+    monkeypatch.setattr(sharding, "RANGE_BYTES", 1 << 20)
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in" / "x.conllu").write_text(f"{CONLLU}# {'.' * (3 << 20)}\n" * 3)
+    job("mine", tmp_path / "in", "-o", out, "--model", "fast")
+    spoil(tmp_path / "in")
+    monkeypatch.setattr(sharding, "format_of", None)
+    job("mine", tmp_path / "in", "-o", out, "--model", "hillclimb")
+    assert counts(out, "mine")["resumed"] > 1 and counts(out, "mine")["sluices"] == 3
+
+
+def test_the_record_says_which_pmi_was_used(job, corpus, out, tmp_path, monkeypatch):
+    def associations():
+        return {value for (value,) in rows(out / "candidates", "wh_predicate")}
+
+    job("mine", corpus, "-o", out, "--model", "fast")
+    assert settings(out)["pmi"] == f"the 9 phrases of {out}, backed by the bundled counts"
+    assert len(associations()) > 9 and len(rows(out / "pmi")) == 9
+    monkeypatch.setattr(jobs.options.scoring, "FEW_PHRASES", 9)
+    job("mine", corpus, "-o", out, "--model", "fast")
+    assert settings(out)["pmi"] == f"the 9 phrases of {out}" and len(associations()) < 9
+    pq.write_table(PmiTable.from_counts({"how much": {"rise": 1}, "why": {"go": 1}}).rows, tmp_path / "given")
+    job("mine", corpus, "-o", out, "--model", "fast", "--pmi", tmp_path / "given")
+    assert (settings(out)["pmi"], associations()) == (f"the 2 phrases of {tmp_path / 'given'}", {0, 1})
+
+
+def test_backing_adds_the_counts():
+    ours, theirs = (PmiTable.from_counts({"why": own}) for own in ({"go": 1}, {"go": 2, "rise": 4}))
+    assert (ours + theirs).counts() == {"why": {"go": 3, "rise": 4}}
+
+
+@pytest.mark.parametrize("option", [("--radius", 1), ("--exclude-source", "nyt"), ("--count-repeats-once",)])
+def test_what_would_need_another_scan_is_refused(job, corpus, out, option):
+    job("mine", corpus, "-o", out, "--model", "fast")
+    before = tables(out)
+    assert "holds a mine run with other settings" in job("mine", corpus, "-o", out, *option, status=2)
+    assert tables(out) == before and (out / "mine.json").exists()
+
+
+def test_a_stop_between_the_scan_and_the_scores_loses_no_scan(job, corpus, out, tmp_path, monkeypatch):
+    run_tasks = jobs.runtime.run.run_tasks
+
+    def failing(session, task, shards):
+        if task.folder.job == "resolve":
+            raise OSError("the disk has gone")
+        return run_tasks(session, task, shards)
+
+    expected = by_two_jobs(job, corpus, tmp_path / "two")
+    with monkeypatch.context() as patch:
+        patch.setattr(jobs.runtime.run, "run_tasks", failing)
+        job("mine", corpus, "-o", out, status=1)
+    assert "mine: 4 done, 0 failed, 0 left; stopped" in job("status", out)
+    os.truncate(min((out / "_state" / "pmi" / "windows").iterdir()), 90)
+    job("mine", corpus, "-o", out)
+    assert (tables(out), counts(out, "mine")["resumed"]) == (expected, 3)
+    assert "mine: 4 done, 0 failed, 0 left; finished" in job("status", out)
+
+
+def test_an_added_file_is_the_only_one_read_and_a_cut_one_is_tried_again(job, corpus, out, tmp_path):
+    job("mine", corpus, "-o", out)
+    whole = (corpus / "afp_eng_200103.xml.gz").read_bytes()
+    (corpus / "added.xml.gz").write_bytes(whole[:-300])
+    assert "added.xml.gz cannot be read past byte" in job("mine", corpus, "-o", out, status=1)
+    assert json.loads((out / "mine.json").read_text())["complete"] is False
+    (corpus / "added.xml.gz").write_bytes(whole)
+    job("mine", corpus, "-o", out)
+    assert (tables(out), counts(out, "mine")["resumed"]) == (by_two_jobs(job, corpus, tmp_path / "two"), 4)
+
+
+def test_no_order_of_commands_counts_a_sluice_twice(job, tmp_path):
+    out = shutil.copytree(RELEASE / "run", tmp_path / "run")
+    ids = rows(out / "sluices", "sluice_id")
+    for command in ("mine", "pmi", "resolve", "mine"):
+        job(command, SAMPLE, "-o", out)
+        assert (rows(out / "sluices", "sluice_id"), len(rows(out / "documents"))) == (ids, 9)
+        assert (out / "mine.json").exists() == (command == "mine")
+    assert PmiTable.read(Location.of(out)).phrases == 9
+
+
+def test_a_trial_and_an_output_among_the_inputs(job, corpus):
+    assert "mine trial: 2 documents" in job("mine", corpus, "-o", corpus, "--limit", 2)
+    for _ in range(2):
+        job("mine", corpus, "-o", corpus, "--strict")
+    assert (counts(corpus, "mine")["documents"], counts(corpus, "mine")["resumed"]) == (9, 4)
