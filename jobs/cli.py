@@ -1,11 +1,17 @@
 """The `sluice-miner` command."""
 
+import atexit
+import gc
 import pkgutil
 from collections.abc import Iterator, Mapping
 
 import click
 
 import miner
+
+# Libraries and models are millions of objects and no garbage. Searching them would take a fifth of a short command.
+gc.set_threshold(200_000)
+atexit.register(gc.freeze)
 
 _NAMES = ("mine", "pmi", "resolve", "parse", "status", "show", "report", "export", "train", "evaluate", "models")
 

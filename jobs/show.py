@@ -5,12 +5,14 @@ import sys
 import click
 
 from jobs.options.command import Command
-from jobs.options.corpus import model_option, parser_option, probability_option, radius_option
+from jobs.options.resolving import model_option, parser_option, probability_option, radius_option
 from miner.antecedents.results import Sluice
 from miner.api import hits_in
+from miner.extras import sparing
 from miner.io.decoding import decode
 from miner.models import model_files
 from miner.parsing import parsers
+from miner.parsing.apart import parser_apart
 from miner.resolving import Resolver
 
 
@@ -32,11 +34,16 @@ def show(text: str, model: str, parser: str, radius: int | None, min_probability
       Antecedent: The pump broke
       Question: why the pump broke
     """
-    resolver = Resolver(model_files.load(model), radius, min_probability)
-    click.echo(f"Parser: {parsers.choose(parser)}", err=True)
-    hit = None
-    for hit in hits_in(decode(sys.stdin.buffer.read()) if text == "-" else text, parser, resolver):
-        _print(resolver.sluice(hit), resolver.model.explain(hit.window))
+    text, parser, hit = decode(sys.stdin.buffer.read()) if text == "-" else text, parsers.choose(parser), None
+    click.echo(f"Parser: {parser}", err=True)
+    with parser_apart(parser) as loading:
+        with sparing("pandas"):  # pyarrow would import it
+            resolver = Resolver(model_files.load(model), radius, min_probability)
+        if encoder := model_files.marker_of(resolver.model).encoder:
+            encoder.load()
+        with sparing("pandas", "scipy"):
+            for hit in hits_in(text, lambda: loading, resolver):
+                _print(resolver.sluice(hit), resolver.model.explain(hit.window))
     if not hit:
         click.echo("No sluice found.")
 

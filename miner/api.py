@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from miner.antecedents.results import Sluice
@@ -12,6 +12,7 @@ from miner.excerpts import excerpts_of
 from miner.mining import Hit
 from miner.models import model_files
 from miner.parsing import parsers
+from miner.parsing.base import Parser
 from miner.resolving import Resolver
 from miner.syntax.documents import Document
 from miner.text.batch import TextBatch
@@ -41,10 +42,10 @@ def resolve(
     name = os.fspath(model)
     chosen = model_files.bundled(name) if name in model_files.BUNDLED else model_files.load(name)
     resolver = Resolver(chosen, radius, min_probability)
-    return list(map(resolver.sluice, hits_in(text, parser, resolver)))
+    return list(map(resolver.sluice, hits_in(text, partial(parsers.load, parsers.choose(parser)), resolver)))
 
 
-def hits_in(text: str | Sequence[Sequence[str]], parser: str, resolver: Resolver) -> Iterator[Hit]:
+def hits_in(text: str | Sequence[Sequence[str]], parser: Callable[[], Parser], resolver: Resolver) -> Iterator[Hit]:
     document = Document("text", "text", 0)
     if isinstance(text, str):
         content = Text.of(document, text)
@@ -52,8 +53,7 @@ def hits_in(text: str | Sequence[Sequence[str]], parser: str, resolver: Resolver
         content = Text.of_tokens(document, [list(words) for words in text])
     else:
         raise MinerError("Give one string, or a list of sentences that are lists of tokens.")
-    loaded = partial(parsers.load, parsers.choose(parser))
-    batch = excerpts_of(TextBatch([content], loaded), resolver.radius, prefilter=True).batch(loaded)
+    batch = excerpts_of(TextBatch([content], parser), resolver.radius, prefilter=True).batch(parser)
     yield from (found for found in resolver.findings(batch) if isinstance(found, Hit))
     for problem in batch.problems:
         warnings.warn(problem.detail, stacklevel=3)

@@ -64,16 +64,17 @@ class Forest:
     def _flat(self) -> tuple[Array, Array]:
         """The trees' roots, as places among their nodes; and those, as _NODE records."""
         nodes: list[tuple[int, bool, int, int, int, float]] = []
+        columns = {name: column for column, name in enumerate(self.names)}
 
         def add(tree: Any) -> int:
-            match tree:
-                case [name, list(categories), left, right]:
-                    bits = sum(1 << category for category in categories)
-                    nodes.append((self.names.index(name), True, add(left), add(right), bits, 0.0))
-                case [name, threshold, left, right]:
-                    nodes.append((self.names.index(name), False, add(left), add(right), 0, threshold))
-                case value:
-                    nodes.append((_LEAF, False, 0, 0, 0, value))
+            if not isinstance(tree, list):
+                nodes.append((_LEAF, False, 0, 0, 0, tree))
+                return len(nodes) - 1
+            name, test, left, right = tree
+            if isinstance(test, list):
+                nodes.append((columns[name], True, add(left), add(right), sum(1 << each for each in test), 0.0))
+            else:
+                nodes.append((columns[name], False, add(left), add(right), 0, test))
             return len(nodes) - 1
 
         roots = np.array(list(map(add, self.trees)), np.int64)

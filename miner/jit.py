@@ -101,13 +101,18 @@ def item_type(**fields: type) -> np.dtype[Any]:
 def _compiled(function: Function, options: dict[str, Any]) -> Function:
     if numba.config.DISABLE_JIT:
         return function
-    usual, numba.config.CACHE_LOCATOR_CLASSES = numba.config.CACHE_LOCATOR_CLASSES, f"{__name__}.SourceLocator"
-    from_python = numba.njit(function, cache=cache_folder() is not None, **options)
-    numba.config.CACHE_LOCATOR_CLASSES = usual
+
+    @cache
+    def from_python() -> Any:
+        """Made when it is first needed, since most kernels are called only by others."""
+        usual, numba.config.CACHE_LOCATOR_CLASSES = numba.config.CACHE_LOCATOR_CLASSES, f"{__name__}.SourceLocator"
+        dispatcher = numba.njit(function, cache=cache_folder() is not None, **options)
+        numba.config.CACHE_LOCATOR_CLASSES = usual
+        return dispatcher
 
     @wraps(function)
     def call(*arguments: Any) -> Any:
-        return from_python(*arguments)
+        return from_python()(*arguments)
 
     # Other kernels reach it as an overload: an njit function is compiled anew for each constant that it is given.
     overload(call, jit_options=options | _CALLEE, strict=False)(lambda *arguments: function)

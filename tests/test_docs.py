@@ -138,6 +138,6 @@ main(["train", sys.argv[1], "--model", "typical", "--parser", "spacy", "-o", "ty
 text = "Ada Lind left Ohio. Why?"
 print(miner.resolve(text, model="typical.json", parser="spacy")[0].antecedent.features)
 fast = model_files.load("fast")
-((_, _, window, _),) = hits_in(text, "spacy", Resolver(fast))
+((_, _, window, _),) = hits_in(text, ReadOptions(parser="spacy").load_parser, Resolver(fast))
 print(feature_matrix(window, fast.pmi, ("names",)).tolist(), len(fast.rank(window).names))
 """

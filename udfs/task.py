@@ -13,12 +13,14 @@ import pyarrow as pa
 
 from miner import errors
 from miner.errors import MinerError
+from miner.extras import sparing
 from miner.io import tables
 from miner.io.locations import Location
+from miner.parsing.parsers import needless
 from miner.syntax.batch import Batch
 from udfs.layout import Folder, Shard
 from udfs.marker import Marker
-from udfs.memory import freeze_loaded, sparing_torch
+from udfs.memory import freeze_loaded
 from udfs.parts import Parts
 from udfs.work import Work
 
@@ -64,7 +66,7 @@ class Task:
         tally = _Tally()
         with ExitStack() as stack:
             parts = Parts(self.folder, shard.key, self.schemas(), stack)
-            with sparing_torch(self.work.reading.parser):
+            with sparing(*needless(self.work.reading.parser)):
                 for table, rows in self.work.rows(self._batches(shard, parts, tally)):
                     parts.add(table, rows)
             parts.finish()

@@ -5,40 +5,11 @@ from dataclasses import dataclass
 import click
 
 from jobs.options.command import bundle, names_option
+from jobs.options.resolving import parser_option
 from jobs.runtime.run import RunOptions
-from miner.antecedents.window import RADIUS
-from miner.detection.detector import LIKELY
 from miner.formats.base import ReadOptions
 from miner.formats.registry import FORMATS
-from miner.models import model_files
-from miner.parsing.parsers import PARSERS
 from miner.syntax.documents import source_name
-
-parser_option = click.option(
-    "--parser",
-    default="auto",
-    type=click.Choice(["auto", *PARSERS]),
-    help="For text without syntax. auto: stanza if its models are installed, else spaCy.",
-)
-model_option = click.option(
-    "--model",
-    default=model_files.DEFAULT,
-    show_default=True,
-    help=f"A model file, or {', '.join(model_files.BUNDLED)}.",
-)
-radius_option = click.option(
-    "--radius",
-    type=click.IntRange(0, 20),
-    help=f"Sentences on each side. Default: {RADIUS}, and with fast and best more before where they are short.",
-)
-probability_option = click.option(
-    "--min-probability",
-    default=LIKELY,
-    type=click.FloatRange(0, 1),
-    show_default=True,
-    metavar="P",
-    help="Keep the WH-phrases that are at least this likely to be sluices.",
-)
 
 run_options = bundle(
     "options",

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import click
 
 from jobs.options.command import bundle
-from jobs.options.corpus import model_option, probability_option, radius_option
+from jobs.options.resolving import model_option, probability_option, radius_option
 from miner.antecedents.pmi import FEW_PHRASES, PmiTable
 from miner.io.locations import Location
 from miner.models import model_files

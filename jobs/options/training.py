@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import click
 
 from jobs.options.command import bundle
-from jobs.options.corpus import parser_option
+from jobs.options.resolving import parser_option
 from miner.antecedents.features.matrix import GROUPS
 from miner.antecedents.pmi import PmiTable
 from miner.errors import MinerError

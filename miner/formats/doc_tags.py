@@ -21,12 +21,14 @@ def document_of_tag(attributes: str, file_name: str, place: int) -> Document:
 
 
 def is_in_doc_tags(head: Head) -> bool:
-    return bool(_ANNOTATED.match(head.content) or _NEAR_THE_START.match(head.content))
+    return b"<" in head.content and bool(_ANNOTATED.match(head.content) or _NEAR_THE_START.match(head.content))
 
 
 def is_annotated(head: Head) -> bool:
+    if not is_in_doc_tags(head):
+        return False
     if _ANNOTATED.match(head.content):
         has_raw_text = re.search(rb"<(P|TEXT)>\s*[^\s(<]", head.content)
         return b"<tokens" in head.content or not has_raw_text
     # Its first document may be too long for the sentences to show, but it has trees under <TEXT>.
-    return bool(_NEAR_THE_START.match(head.content) and re.search(rb"<P>\s*\( \(", head.content))
+    return bool(re.search(rb"<P>\s*\( \(", head.content))

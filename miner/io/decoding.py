@@ -3,8 +3,6 @@
 import re
 from functools import lru_cache
 
-from bs4 import UnicodeDammit
-
 _ENCODINGS = ["utf-8", "windows-1252", "latin-1"]
 _BEYOND_ASCII = re.compile(rb"[\x80-\xff][\x80-\xff]*")  # `re` searches faster for this than for a +
 
@@ -16,5 +14,7 @@ def decode(data: bytes) -> str:
 
 @lru_cache(maxsize=1024)
 def _as_utf8(run: bytes) -> bytes:
+    from bs4 import UnicodeDammit  # slow to import, and ASCII needs none of it
+
     # Behind a space, a byte-order mark is kept: offsets count it.
     return str(UnicodeDammit(b" " + run, _ENCODINGS).unicode_markup).removeprefix(" ").encode()

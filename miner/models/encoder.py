@@ -101,6 +101,10 @@ class Encoder:
         session, tokenizer = onnx_runtime(unpacked(self.graph), unpacked(self.vocabulary))
         return session, splitter(tokenizer)
 
+    def load(self) -> None:
+        """Now, rather than for the first window."""
+        _ = self._runtime
+
     def read(self, window: Window) -> Reading:
         session, split = self._runtime
         view = View.of(window, split)

@@ -27,3 +27,11 @@ def choose(name: str) -> str:
 def load(name: str, gpu: bool = False) -> Parser:
     """Once for each process."""
     return stanza_parser.StanzaParser(gpu) if choose(name) == "stanza" else spacy_parser.SpacyParser(gpu)
+
+
+def needless(parser: str) -> tuple[str, ...]:
+    """spaCy imports PyTorch, at a cost of 480 MB, and numba SciPy. Only stanza and the taggers have a use for them.
+
+    A tagger must have been loaded by now.
+    """
+    return () if parser != "spacy" and stanza_parser.installed() else ("torch", "scipy")

@@ -1,29 +1,19 @@
 """Lemmas and the forms of verbs, from lemminflect."""
 
 import importlib
-import sys
 from functools import cache, lru_cache
-from importlib.abc import MetaPathFinder
 from types import ModuleType
-from typing import Any
+
+from miner.extras import sparing
 
 INFLECTED = dict.fromkeys("VBD VBG VBN VBP VBZ VERB".split(), "VERB") | {"NNS": "NOUN", "JJR": "ADJ", "JJS": "ADJ"}
-
-
-class _WithoutSpacy(MetaPathFinder):
-    def find_spec(self, name: str, path: Any, target: Any = None) -> None:
-        if name == "spacy":
-            raise ImportError(name)
 
 
 @cache
 def _lemminflect() -> ModuleType:
     """It imports spaCy if it can, and with that PyTorch: 550 MB that a worker does not need."""
-    sys.meta_path.insert(0, finder := _WithoutSpacy())
-    try:
+    with sparing("spacy"):
         return importlib.import_module("lemminflect")
-    finally:
-        sys.meta_path.remove(finder)
 
 
 def _is_plain(word: str) -> bool:

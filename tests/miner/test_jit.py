@@ -12,6 +12,7 @@ import pytest
 from miner import jit
 from miner.api import hits_in
 from miner.models import model_files
+from miner.parsing import parsers
 from miner.resolving import Resolver
 from miner.syntax.spelling import written
 from tests import sample
@@ -82,7 +83,7 @@ def answers(text):
     resolver = Resolver(
         replace(fast, trees=fast.trees[:10], marker=replace(fast.marker, words=words, correlates=correlates))
     )
-    return list(map(resolver.sluice, hits_in(text, "spacy", resolver)))
+    return list(map(resolver.sluice, hits_in(text, lambda: parsers.load("spacy"), resolver)))
 
 
 def test_the_rules_give_the_same_answers_as_plain_python(spacy_parser):

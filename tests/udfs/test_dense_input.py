@@ -6,16 +6,17 @@ import pyarrow.parquet as pq
 import pytest
 
 from jobs.runtime.sharding import divide
+from miner.extras import sparing
 from miner.formats.base import ReadOptions
 from miner.io.inputs import find_inputs
 from miner.io.locations import Location
 from miner.models import model_files
+from miner.parsing.parsers import needless
 from miner.syntax import batch
 from miner.text.unparsed import UnparsedBatch
 from tests.helpers import rows
 from udfs import parts
 from udfs.layout import Folder
-from udfs.memory import sparing_torch
 from udfs.resolve import ResolveWork
 from udfs.task import Task
 
@@ -47,6 +48,6 @@ def test_small_sections_and_row_groups_change_no_row(tmp_path, monkeypatch, spac
 
 def test_a_worker_with_spacy_does_not_load_torch(monkeypatch):
     monkeypatch.delitem(sys.modules, "torch", raising=False)
-    with sparing_torch("spacy"), pytest.raises(ImportError):
+    with sparing(*needless("spacy")), pytest.raises(ImportError):
         import torch  # noqa: F401
     assert "torch" not in sys.modules

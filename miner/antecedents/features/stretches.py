@@ -1,6 +1,7 @@
 """All the features of some stretches of words in a window."""
 
 import numpy as np
+import pyarrow as pa
 
 from miner.antecedents.features import stretch
 from miner.antecedents.features.matrix import FEATURES, feature_rows
@@ -9,6 +10,7 @@ from miner.antecedents.site import Site
 from miner.antecedents.spans import holders
 from miner.antecedents.window import Span, Window, span_array
 from miner.forest import as_matrix, feature_names, row_type
+from miner.io.tables import SCHEMAS
 from miner.jit import Array, kernel
 
 _SHARED = tuple(name for name in FEATURES if name != "wh_predicate")  # so that they suit any PMI table
@@ -16,7 +18,7 @@ _OWN = feature_names(stretch)
 _ROW = row_type(_OWN)
 STRETCH_FEATURES = (*_SHARED, *_OWN, "cut_before", "cut_after")
 row_type(STRETCH_FEATURES)  # refuses a name that is taken
-_NO_PMI = PmiTable.from_counts({})
+_NO_PMI = PmiTable(pa.Table.from_batches([], SCHEMAS["pmi"]))
 
 
 def stretch_matrix(window: Window, spans: list[Span]) -> Array:

@@ -27,6 +27,8 @@ def passes(text):
         "I can't think who offhand.",
         "Why?--I asked.",
         "I DON'T KNOW WHICH ONE.",
+        "They would not say exactly which senior party officials.",
+        "Someone rang -- who, I can't say.",
     ],
 )
 def test_sluices_are_suggested_before_parsing(text):
@@ -40,6 +42,9 @@ def test_sluices_are_suggested_before_parsing(text):
         "When prices rose, sales fell.",
         "I know why she left.",
         "What's that?",
+        "They saw the law, which, he said, was old.",
+        "They saw the law, which allows fines.",
+        "We said in May how rising seas threaten towns.",
     ],
 )
 def test_plain_clauses_are_not(text):
