@@ -8,10 +8,10 @@ from collections.abc import Iterator, Mapping
 import click
 
 import miner
+from udfs.memory import collect_seldom
 
-# Libraries and models are millions of objects and no garbage. Searching them would take a fifth of a short command.
-gc.set_threshold(200_000)
-atexit.register(gc.freeze)
+collect_seldom()
+atexit.register(gc.freeze)  # or Python would search every object once more as it ends
 
 _NAMES = ("mine", "pmi", "resolve", "parse", "status", "show", "report", "export", "train", "evaluate", "models")
 

@@ -1,7 +1,11 @@
-"""Keeping a worker quick."""
+"""Sparing the garbage collector: libraries, models and tokens are millions of objects, and hardly any garbage."""
 
 import gc
 from functools import cache
+
+
+def collect_seldom() -> None:
+    gc.set_threshold(100_000)
 
 
 @cache

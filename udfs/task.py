@@ -20,7 +20,7 @@ from miner.parsing.parsers import needless
 from miner.syntax.batch import Batch
 from udfs.layout import Folder, Shard
 from udfs.marker import Marker
-from udfs.memory import freeze_loaded
+from udfs.memory import collect_seldom, freeze_loaded
 from udfs.parts import Parts
 from udfs.work import Work
 
@@ -104,6 +104,7 @@ class Task:
 
 def run_partition(shared: Any, bytes_done: Any, batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
     """For mapInArrow, over the numbers of the broadcast lists of shards."""
+    collect_seldom()
     task, lists = shared.value
     for batch in batches:
         for shard in (shard for i in batch["id"].to_pylist() for shard in lists[i]):

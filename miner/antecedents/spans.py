@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from functools import lru_cache
-from itertools import chain, groupby
+from itertools import chain, groupby, product
 
 import numpy as np
 
@@ -52,14 +52,14 @@ def correlate_spans(window: Window, pieces: tuple[Span, ...]) -> list[Span]:
 
 def _with_other_edges(window: Window) -> Array:
     """int[k, 2]: each clause with the nearest other ends, and with the nearest other starts."""
-    firsts, (starts, ends) = window.flat.starts, _edges(window)
-    extents = []
+    firsts, (starts, ends) = window.flat.starts.tolist(), _edges(window)
+    extents: list[tuple[int, int]] = []
     for n, start, end in window.candidates:
-        first, last = firsts[n : n + 2].tolist()
+        first, last = firsts[n : n + 2]
         start, end = first + start, first + end
         other_ends = ends[bisect_right(ends, start) : bisect_right(ends, last)][:_MOST_EDGES]
         other_starts = starts[bisect_left(starts, first) : bisect_left(starts, end)][-_MOST_EDGES:]
-        extents += [*((start, other) for other in other_ends), *((other, end) for other in other_starts)]
+        extents += chain(product([start], other_ends), product(other_starts, [end]))
     return np.fromiter(chain.from_iterable(extents), int).reshape(-1, 2)
 
 

@@ -43,7 +43,7 @@ def _batches(chunk: Chunk) -> Iterator[Batch]:
 
 
 def _converted(blocks: list[bytes]) -> Converted:
-    blocks = [unescaped(decode(block)).encode() for block in blocks]
+    blocks = [block if _is_plain(block) else unescaped(decode(block)).encode() for block in blocks]
     content = b"".join(blocks)
     trees, fields, ends = cleaned(padded(content), edges_of(blocks), content.count(b"("))
     columns = Columns(trees.tobytes(), fields, np.full(len(fields), -1), np.r_[0, ends["token"]])
@@ -51,6 +51,10 @@ def _converted(blocks: list[bytes]) -> Converted:
     no_trees = np.flatnonzero(ends["fault"] == NO_TREE).tolist()
     explained = {k: f"{blocks[k].decode().strip()[:40]!r} is not a tree" for k in no_trees}
     return Converted(sentences, ends["fault"].copy(), trees, np.r_[0, ends["byte"]], explained)
+
+
+def _is_plain(block: bytes) -> bool:
+    return block.isascii() and b"\\" not in block
 
 
 FORMAT = Format("trees", _read, _recognizes, split=Split.BYTES)
