@@ -19,6 +19,7 @@ from jobs.runtime.repeats import find_repeats
 from jobs.runtime.run import Run, RunOptions
 from jobs.runtime.summing import sum_counts
 from miner.antecedents.pmi import PmiTable
+from miner.errors import MinerError
 from miner.formats.base import ReadOptions
 from miner.io import tables
 from miner.io.locations import Location
@@ -45,7 +46,11 @@ def mine(options: RunOptions, reading: ReadOptions, counting: Counting, scoring:
     given_pmi = chosen_pmi(Location.of(scoring.pmi)) if scoring.pmi else None
     with Run(tables.MINE, options, reading, ["pmi", "resolve"]) as run:
         reading, scans = run.corpus.reading, run.folders["pmi"]
-        run.check("resolve", reading.settings() | {"radius": scoring.radius})
+        if scoring.pmi and not run.corpus.is_finished and _is_table_of(Location.of(scoring.pmi), run.root):
+            raise MinerError(
+                f"`mine` would replace the PMI table in {run.root}: use `resolve --pmi`, or another --output."
+            )
+        run.announce("resolve", reading.settings() | {"radius": scoring.radius})
         scan = ScanWork(reading, counting.count_repeats_once, scoring.radius)
         summing = partial(sum_counts, counting.min_count, counting.count_repeats_once)
         scanned = run.perform("pmi", scan, summing, {"min_count": counting.min_count})
@@ -58,6 +63,10 @@ def mine(options: RunOptions, reading: ReadOptions, counting: Counting, scoring:
     summarize(tables.MINE, run.root, outcome)
     print_sluices(run.root, scoring.show)
     sys.exit(outcome.status(options.strict))
+
+
+def _is_table_of(pmi: Location, root: Location) -> bool:
+    return pmi == root or root / "pmi" in (pmi, pmi.parent)
 
 
 if __name__ == "__main__":

@@ -24,16 +24,17 @@ class Corpus:
     shards: list[Shard]
     reading: ReadOptions  # with the parser settled, if one is needed
     formats: dict[InputFile, Format]  # of the files that were looked at
+    is_finished: bool = False  # whether the first of the jobs has been through just these files
 
     @classmethod
     def of(cls, inputs: Sequence[str], reading: ReadOptions, folders: Sequence[Folder], force: bool) -> "Corpus":
-        """No file is opened if the first of the jobs has finished with just these."""
+        """No file is opened if it `is_finished`."""
         earlier = next(filter(None, map(earlier_names, reversed(folders))), {})
         files = tuple(find_inputs(inputs, earlier))
         names, plan = remembered(files, earlier), read_plan(folders[0])
         if plan and not force and plan.inputs == _identity(files) and is_complete(folders[0].record):
             parser = plan.settings["parser"] if reading.parser == "auto" else reading.parser
-            return cls(files, names, divide(files, reading, plan.starts), replace(reading, parser=parser), {})
+            return cls(files, names, divide(files, reading, plan.starts), replace(reading, parser=parser), {}, True)
         reading, formats = survey(files, reading)
         return cls(files, names, divide(files, reading), reading, formats)
 

@@ -51,14 +51,16 @@ def record_of(
 def joined(scanned: Outcome, scored: Outcome) -> Outcome:
     """Of `mine`. A shard counts as resumed if the corpus was not read for it."""
     first, second = scanned.record, scored.record
+    problems = max(first.counts["problems"], second.counts["problems"])  # most are listed by both
     record = msgspec.structs.replace(
         second,
         complete=first.complete and second.complete,
         settings=first.settings | second.settings,
-        counts=first.counts | second.counts | {"resumed": first.counts["resumed"]},
+        counts=first.counts | second.counts | {"resumed": first.counts["resumed"], "problems": problems},
         timings=Timings(second.timings.seconds, round(first.timings.task_seconds + second.timings.task_seconds, 1)),
     )
-    return scored._replace(record=record)
+    failed = {key: marker for key, marker in scanned.markers.items() if marker.unreadable}
+    return Outcome(record, scored.markers | failed, scored.trial)
 
 
 def summarize(command: str, root: Location, outcome: Outcome) -> None:

@@ -33,7 +33,7 @@ def reconcile(folder: Folder, plan: Plan, shards: Sequence[Shard], force: bool, 
     if not force:
         _set_aside_others(folder, markers, own)
     done = _sound(folder, own)
-    _delete_all_but(folder, done)
+    delete_all_but(folder, done)
     todo = [shard for shard in shards if shard.key not in done]
     return todo if force or trial else _restore(folder, plan, todo)
 
@@ -120,7 +120,7 @@ def _sound(folder: Folder, markers: dict[str, Marker]) -> set[str]:
     return {key for key in whole if not markers[key].unreadable}
 
 
-def _delete_all_but(folder: Folder, done: set[str]) -> None:
+def delete_all_but(folder: Folder, done: set[str]) -> None:
     """Markers go before their parts, so that a crash in between leaves nothing marked that is not there."""
     for marker_file, _ in folder.markers.files():
         if marker_file.name.removesuffix(".json") not in done:

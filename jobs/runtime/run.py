@@ -72,11 +72,15 @@ class Run(ExitStack):
             [Shard(files, sum(file.size for file in files), trial=True)] if self.options.limit else self.corpus.shards
         )
 
-    def check(self, job: str, settings: dict[str, Any]) -> None:
-        """Refuse now what `perform` would refuse later."""
-        if not self.options.force:
-            with self._writing():
-                resume.agreed(self.folders[job], self.corpus.plan(self.command, settings), bool(self.options.limit))
+    def announce(self, job: str, settings: dict[str, Any]) -> None:
+        """For a later job: refuse now what it would refuse, or delete now what it would, in case the run is resumed."""
+        folder = self.folders[job]
+        with self._writing():
+            if self.options.force:
+                folder.record.remove()
+                resume.delete_all_but(folder, set())
+            else:
+                resume.agreed(folder, self.corpus.plan(self.command, settings), bool(self.options.limit))
 
     def perform(
         self,

@@ -40,8 +40,8 @@ def scan(data: Array, end: int) -> tuple[Array, Array]:
             sentence = sentences[n - 1]
             sentence.end = line_end
             sentence.tokens += is_word
-            has_wh_word = is_wh_word(data, id_end + 1, find(data, id_end + 1, line_end, _TAB))
-            sentence.marked |= has_wh_word or count_byte(data, p, line_end, _TAB) != 9
+            is_regular = (is_word or _is_passed_over(data, p, line_end)) and count_byte(data, p, line_end, _TAB) == 9
+            sentence.marked |= not is_regular or is_wh_word(data, id_end + 1, find(data, id_end + 1, line_end, _TAB))
         p = line_end + 1
     return sentences[:n], headings[:h]
 

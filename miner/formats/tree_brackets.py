@@ -70,7 +70,7 @@ def _scan_tree(sentence: Fields, data: Array, p: int, end: int, is_balanced: boo
             if opened >= 0 and not _is_trace(data, opened):
                 word_start, word_end = _word(data, opened, p)
                 sentence.tokens += word_start < word_end
-                sentence.marked |= is_wh_word(data, word_start, word_end)
+                sentence.marked |= word_start == word_end or is_wh_word(data, word_start, word_end)
             depth, opened = depth - 1, -1
         if is_balanced and depth == 0:
             sentence.end = p + 1

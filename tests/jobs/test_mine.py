@@ -167,3 +167,34 @@ def test_a_trial_and_an_output_among_the_inputs(job, corpus):
     for _ in range(2):
         job("mine", corpus, "-o", corpus, "--strict")
     assert (counts(corpus, "mine")["documents"], counts(corpus, "mine")["resumed"]) == (9, 4)
+
+
+@pytest.mark.parametrize("table", ["", "pmi", "pmi/pmi-all.parquet"])
+def test_the_table_that_it_is_given_is_not_counted_over(job, corpus, out, table):
+    job("pmi", corpus, "-o", out)
+    before = rows(out / "pmi")
+    assert "would replace the PMI table" in job(
+        "mine", min(corpus.iterdir()), "-o", out, "--pmi", out / table, status=2
+    )
+    assert rows(out / "pmi") == before
+
+
+def test_a_failed_scan_fails_the_run_though_its_scores_are_there(job, corpus, out, mined):
+    job("resolve", corpus, "-o", out, "--pmi", mined)
+    file = min(corpus.iterdir())
+    before = file.stat()
+    file.write_bytes(file.read_bytes()[:20].ljust(before.st_size, b"\xff"))
+    os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert f"Error: {file.name}" in job("mine", corpus, "-o", out, "--pmi", mined, status=1)
+
+
+def test_a_forced_run_that_stops_leaves_no_old_scores(job, corpus, out, monkeypatch):
+    def failing(*_):
+        raise OSError("the disk has gone")
+
+    job("mine", corpus, "-o", out, "--model", "fast")
+    with monkeypatch.context() as patch:
+        patch.setattr(jobs.runtime.run, "run_tasks", failing)
+        job("mine", corpus, "-o", out, "--model", "fast", "--force", status=1)
+    job("mine", corpus, "-o", out, "--model", "fast")
+    assert (counts(out)["resumed"], counts(out)["sluices"]) == (0, 17)

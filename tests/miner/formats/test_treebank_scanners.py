@@ -83,12 +83,14 @@ def conllu_line(number, head=0):
         ("conllu", conllu_line(1, "_"), "damaged document", "it has no dependencies"),
         ("conllu", conllu_line(1, 2), "damaged document", "a head lies outside it"),
         ("conllu", "".join(map(conllu_line, range(1, SENTENCE_TOKENS + 2))), "over limit", "longer than 2000 tokens"),
+        ("conllu", conllu_line(1) + "\ufeff" + conllu_line(2), "damaged document", "is not word 2"),
+        ("trees", "(S (NN x) ( WRB why))\n", "damaged document", "leaves are not its tokens"),
         ("trees", "(end)\n", "damaged document", "'(end)' is not a tree"),
         ("trees", "(S (NN x)))\n", "damaged document", "unbalanced brackets"),
         ("trees", "(S " * 600 + "(NN x)" + ")" * 600 + "\n", "over limit", "deeper than 500"),
         ("trees", "(S " + "(NN x)" * (SENTENCE_TOKENS + 1) + ")\n", "over limit", "longer than 2000 tokens"),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_a_damaged_sentence_is_named_and_its_neighbours_are_kept(tmp_path, format, damaged, reason, message):
     sound = conllu_line(1) if format == "conllu" else "(S (NN x))\n"
@@ -96,3 +98,14 @@ def test_a_damaged_sentence_is_named_and_its_neighbours_are_kept(tmp_path, forma
     ((_, sentences),), (problem,) = read_file(tmp_path, format=format)
     assert [sentence.words() for sentence in sentences] == [["x"], [], ["x"]]
     assert problem.reason == reason and problem.detail.startswith("Sentence 1 ") and message in problem.detail
+
+
+@pytest.mark.parametrize(
+    ("format", "odd"),
+    [("conllu", conllu_line(1) + mark + conllu_line(2)) for mark in " \ufeff"]
+    + [("trees", f"(S (NN x) ({leaf}))\n") for leaf in (" WRB why", "WRB\xa0why")],
+)
+def test_a_sentence_whose_words_the_scanner_cannot_tell_is_read(tmp_path, format, odd):
+    (tmp_path / "x").write_text(odd)
+    (batch,) = read_corpus(find_inputs([str(tmp_path)]), ReadOptions(format=format))
+    assert batch.with_wh_word().tolist() == [0]
