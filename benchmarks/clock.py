@@ -24,6 +24,8 @@ class Clock:
     def job(self, name: str, driver: Driver, job: str, sizes: Sizes, *options: Any, again: bool = False) -> None:
         """`again` is on the folders that the same sizes were last mined into."""
         options = options if again else (*options, "--force")
+        if not again and name not in self.times:  # or the small size would pay for what the workers load
+            driver.time(job, sizes.small, self.output / job / "small", *options)
         small, large = (
             driver.time(job, corpus, self.output / job / size, *options) for size, corpus in sizes._asdict().items()
         )

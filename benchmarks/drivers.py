@@ -7,11 +7,12 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 
 RELEASE = "cd614bf"
 
@@ -25,23 +26,27 @@ class Timed(NamedTuple):
 
 
 class Driver:
-    def __init__(self, process: "subprocess.Popen[str]") -> None:
-        self.process = process
+    def __init__(self, process: "subprocess.Popen[str]", log: IO[str]) -> None:
+        self.process, self.log = process, log
 
     def time(self, job: str, corpus: Path, output: Path, *options: Any) -> Timed:
         call = list(map(str, (job, corpus, "--output", output, *options)))
         assert self.process.stdin and self.process.stdout
         print(json.dumps(call), file=self.process.stdin, flush=True)
         if not (answer := self.process.stdout.readline()):
-            raise SystemExit(f"This failed: sluice-miner {' '.join(call)}")
+            self.log.seek(0)
+            raise SystemExit(f"{self.log.read()[-2000:]}\nThis failed: sluice-miner {' '.join(call)}")
         return Timed(float(answer), json.loads((output / f"{job}.json").read_text())["counts"]["tokens"])
 
 
 @contextmanager
 def driver_of(tree: Path, cores: int) -> Iterator[Driver]:
-    pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen([sys.executable, "-P", __file__, str(cores)], env=using(tree), text=True, **pipes) as process:
-        yield Driver(process)
+    command, pipe = [sys.executable, "-P", __file__, str(cores)], subprocess.PIPE
+    with (
+        tempfile.TemporaryFile("a+") as log,
+        subprocess.Popen(command, cwd=tree, env=using(tree), text=True, stdin=pipe, stdout=pipe, stderr=log) as process,
+    ):
+        yield Driver(process, log)
 
 
 def using(tree: Path, **more: str) -> dict[str, str]:
