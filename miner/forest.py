@@ -10,49 +10,47 @@ from typing import Any
 
 import numpy as np
 
+from miner.io.intrinsics import first_bit
 from miner.jit import Array, Fields, allocating_kernel, inlined_kernel, item_type
 
-_LEAF = -1
-_NODE = item_type(
-    feature=np.int32,  # its column, or _LEAF
-    is_categorical=np.bool_,
-    left=np.int32,
-    right=np.int32,
-    categories=np.int64,  # those that go left, as bits
-    value=np.float64,  # a leaf's, or the most that goes left
+_AT_ONCE = 63  # rows, each a bit of one number
+_TEST = item_type(
+    feature=np.int64,  # its column
+    most=np.float64,  # the greatest value that passes; NaN for a category
+    categories=np.int64,  # those that pass, as bits
 )
+_SPLIT = item_type(node=np.uint32, test=np.uint32, left=np.uint32)  # rows that fail go to the node after `left`
+_LEAF = item_type(node=np.uint32, value=np.float64)
 
 
 @allocating_kernel
-def _tree_sums(columns: Array, roots: Array, nodes: Array) -> Array:
-    """Each row's leaves, added up. A tree's nodes come after those below them, and end with its root.
+def _tree_sums(columns: Array, tests: Array, splits: Array, leaves: Array) -> Array:
+    """Each row's leaves, added up.
 
-    All rows pass each node together. Following one row at a time takes fewer steps, but each is a mispredicted branch.
+    All rows pass each node together, as bits. To follow one row takes fewer steps, but each is a mispredicted branch.
     """
-    sums, places = np.zeros(columns.shape[1]), np.empty(columns.shape[1], np.int64)
-    for t, root in enumerate(roots):
-        for k in range(len(places)):
-            places[k] = root
-        for at in range(root, roots[t - 1] if t else -1, -1):
-            if nodes[at].feature != _LEAF:
-                _send_down(nodes[at], at, columns[nodes[at].feature], places)
-        for k in range(len(places)):
-            sums[k] += nodes[places[k]].value
+    sums = np.zeros(columns.shape[1])
+    passing, arriving = np.empty(len(tests), np.int64), np.full(len(splits) + len(leaves), ~(~0 << len(sums)))
+    for t, test in enumerate(tests):
+        passing[t] = _passing(test, columns[test.feature])
+    for split in splits:
+        rows, passed = arriving[split.node], passing[split.test]
+        arriving[split.left], arriving[split.left + 1] = rows & passed, rows & ~passed
+    for leaf in leaves:
+        rows, value = int(arriving[leaf.node]), leaf.value
+        while rows:
+            sums[first_bit(rows)] += value
+            rows &= rows - 1
     return sums
 
 
 @inlined_kernel
-def _send_down(node: Fields, at: int, values: Array, places: Array) -> None:
-    """The rows that are at this node."""
-    left, right, categories, most = int(node.left), int(node.right), node.categories, node.value
-    if node.is_categorical:
-        for k in range(len(places)):
-            below = left if categories >> int(values[k]) & 1 else right
-            places[k] = below if places[k] == at else places[k]
-    else:
-        for k in range(len(places)):
-            below = left if values[k] <= most else right
-            places[k] = below if places[k] == at else places[k]
+def _passing(test: Fields, values: Array) -> int:
+    rows = 0
+    for k in range(len(values)):
+        passes = test.categories >> int(values[k]) & 1 if test.categories else int(values[k] <= test.most)
+        rows |= passes << k
+    return rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,28 +59,25 @@ class Forest:
     trees: list[Any]  # each a leaf's value, or [feature, threshold or categories, left, right]
 
     @cached_property
-    def _flat(self) -> tuple[Array, Array]:
-        """The trees' roots, as places among their nodes; and those, as _NODE records."""
-        nodes: list[tuple[int, bool, int, int, int, float]] = []
+    def _flat(self) -> tuple[Array, Array, Array]:
+        """The distinct tests, the splits and the leaves. Nodes are numbered through all trees, a level at a time."""
         columns = {name: column for column, name in enumerate(self.names)}
-
-        def add(tree: Any) -> int:
-            if not isinstance(tree, list):
-                nodes.append((_LEAF, False, 0, 0, 0, tree))
-                return len(nodes) - 1
-            name, test, left, right = tree
-            if isinstance(test, list):
-                nodes.append((columns[name], True, add(left), add(right), sum(1 << each for each in test), 0.0))
+        tests: dict[tuple[int, float, int], int] = {}
+        nodes, splits, leaves = list(self.trees), [], []
+        for number, node in enumerate(nodes):  # which grows
+            if isinstance(node, list):
+                name, bound, left, right = node
+                test = (np.nan, sum(1 << each for each in bound)) if isinstance(bound, list) else (bound, 0)
+                splits.append((number, tests.setdefault((columns[name], *test), len(tests)), len(nodes)))
+                nodes += [left, right]
             else:
-                nodes.append((columns[name], False, add(left), add(right), 0, test))
-            return len(nodes) - 1
-
-        roots = np.array(list(map(add, self.trees)), np.int64)
-        return roots, np.array(nodes, _NODE)
+                leaves.append((number, node))
+        return np.array(list(tests), _TEST), np.array(splits, _SPLIT), np.array(leaves, _LEAF)
 
     def sums(self, features: Array) -> Array:
         """For float64[rows, names]."""
-        return _tree_sums(np.ascontiguousarray(features.T), *self._flat) if len(features) else np.zeros(0)
+        lots = (features[at : at + _AT_ONCE].T.copy() for at in range(0, len(features), _AT_ONCE))
+        return np.concatenate([np.zeros(0), *(_tree_sums(columns, *self._flat) for columns in lots)])
 
 
 def feature_names(*modules: ModuleType) -> tuple[str, ...]:
