@@ -30,7 +30,7 @@ _DEFAULTS = {
     "spark.executorEnv.OPENBLAS_NUM_THREADS": "1",
     "spark.executorEnv.MKL_NUM_THREADS": "1",
 }
-_LOCAL_DEFAULTS = {"spark.driver.host": "127.0.0.1", "spark.driver.bindAddress": "127.0.0.1"}
+_LONGEST_SOCKET_FOLDER = 60  # bytes; a socket's whole path may have only 103
 
 
 def check_ready(master: str | None) -> None:
@@ -74,16 +74,26 @@ def session(job: str, master: str | None, verbose: bool) -> Iterator["SparkSessi
     if conf.get("spark.app.name") in (None, "pyspark-shell"):
         conf.setAppName(f"sluice-miner {job}")
     os.environ.setdefault("PYSPARK_PYTHON", conf.get("spark.pyspark.python") or sys.executable)
-    defaults = _DEFAULTS | (_LOCAL_DEFAULTS if master.startswith("local") else {})
-    if verbose:
-        defaults["spark.log.level"] = "INFO"
-    for key, value in defaults.items():
-        conf.setIfMissing(key, value)
-    with handling_interrupt(signal.getsignal(signal.SIGINT)):  # a new context would leave a handler of its own
-        SparkContext.getOrCreate(conf)
-    with tempfile.TemporaryDirectory() as folder, SparkSession.builder.config(conf=conf).getOrCreate() as spark:
-        spark.sparkContext.addPyFile(shipping.packed(Path(folder)))
-        yield spark
+    with tempfile.TemporaryDirectory() as folder:
+        defaults = _DEFAULTS | (_local_defaults(folder) if master.startswith("local") else {})
+        if verbose:
+            defaults["spark.log.level"] = "INFO"
+        for key, value in defaults.items():
+            conf.setIfMissing(key, value)
+        with handling_interrupt(signal.getsignal(signal.SIGINT)):  # a new context would leave a handler of its own
+            SparkContext.getOrCreate(conf)
+        with SparkSession.builder.config(conf=conf).getOrCreate() as spark:
+            spark.sparkContext.addPyFile(shipping.packed(Path(folder)))
+            yield spark
+
+
+def _local_defaults(private_folder: str) -> dict[str, str]:
+    """Over TCP, each task waits 40 ms for an acknowledgement. Spark before 4.1 ignores the sockets' settings."""
+    defaults = {"spark.driver.host": "127.0.0.1", "spark.driver.bindAddress": "127.0.0.1"}
+    if os.name == "posix" and len(os.fsencode(private_folder)) <= _LONGEST_SOCKET_FOLDER:
+        defaults["spark.python.unix.domain.socket.enabled"] = "true"
+        defaults["spark.python.unix.domain.socket.dir"] = private_folder
+    return defaults
 
 
 def _with_retries(master: str, attempts: str) -> str:

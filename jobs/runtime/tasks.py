@@ -17,7 +17,7 @@ from udfs.task import Task, run_partition
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
-_TASK_BYTES = 8 << 20  # a task takes a tenth of a second to start, so small shards share one
+_TASK_BYTES = 8 << 20  # a task takes up to a tenth of a second to start, so small shards share one
 _TASKS_PER_CORE = 4  # but not so many of them that a core is left idle
 
 
