@@ -5,8 +5,10 @@ import json
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from functools import cache
 from multiprocessing import get_context
 from pathlib import Path
+from typing import Any
 
 import pyarrow.parquet as pq
 from isal import igzip
@@ -18,13 +20,15 @@ from miner.parsing.spacy_parser import MODEL
 def on_all_cores(function: Callable[[Path], int], paths: Sequence[Path]) -> tuple[float, int]:
     """The seconds that it takes once the processes have started, and the sum of its results."""
     with ProcessPoolExecutor(CORES, get_context("spawn")) as pool:
-        list(pool.map(_pause, range(CORES)))
+        list(pool.map(_warm_up, [function] * CORES))
         began = time.perf_counter()
         total = sum(pool.map(function, paths))
         return time.perf_counter() - began, total
 
 
-def _pause(_: int) -> None:
+def _warm_up(function: Callable[[Path], int]) -> None:
+    if function is with_spacy:
+        _pipeline()
     time.sleep(1)  # so that each process gets one, and imports this module
 
 
@@ -40,13 +44,17 @@ def decode_parquet(path: Path) -> int:
     return sum(map(len, pq.ParquetFile(path).iter_batches(8192, use_threads=False)))
 
 
-def with_spacy(path: Path) -> int:
+@cache
+def _pipeline() -> Any:
     import spacy
 
+    return spacy.load(MODEL, exclude=["ner"])
+
+
+def with_spacy(path: Path) -> int:
     with gzip.open(path) as file:
         texts = [json.loads(line)["text"] for line in file]
-    parsed = spacy.load(MODEL, exclude=["ner"]).pipe(texts, batch_size=8)
-    return sum(len(doc.text.split()) for doc in parsed)
+    return sum(len(doc.text.split()) for doc in _pipeline().pipe(texts, batch_size=8))
 
 
 def with_conllu(path: Path) -> int:
