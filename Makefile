@@ -9,7 +9,9 @@ BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 PYTEST := $(BIN)/pytest --numprocesses $(TEST_PROCESSES) --dist loadfile --no-loadscope-reorder
 MINER := $(BIN)/sluice-miner
-SUBMIT := PYSPARK_PYTHON="$${PYSPARK_PYTHON:-$$(cd $(BIN) && pwd)/python}" $(BIN)/spark-submit
+# spark-submit starts Java before our code runs, so the option of jobs/runtime/jvm.py is given here.
+SUBMIT := SPARK_SUBMIT_OPTS="-XX:TieredStopAtLevel=1 $${SPARK_SUBMIT_OPTS:-}" \
+	PYSPARK_PYTHON="$${PYSPARK_PYTHON:-$$(cd $(BIN) && pwd)/python}" $(BIN)/spark-submit
 # Paths reach the shell as variables, so that no character in them is special.
 export CORPUS OUT PMI DATA
 

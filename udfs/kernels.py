@@ -32,8 +32,9 @@ def compile_reader(file: InputFile, reading: ReadOptions) -> None:
 
 
 def compile_detection() -> None:
-    nothing = Sentences.of([])
-    probabilities(model_files.bundled_marker().detector, nothing, find_phrases(nothing.tokens, nothing.starts))
+    nothing, detector = Sentences.of([]), model_files.bundled_marker().detector
+    probabilities(detector, nothing, find_phrases(nothing.tokens, nothing.starts))
+    detector.sums(np.zeros((1, len(detector.names))))
 
 
 def compile_features() -> None:
