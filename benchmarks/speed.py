@@ -90,6 +90,9 @@ def speed(data: Path, seed: Path, work: Path, files_per_core: int, rounds: int) 
             for ending, file in treebanks.items():
                 _treebank(clock, ours, released, ending, file, work)
             _text(clock, ours, released, news, work)
+            ours.time(
+                "resolve", ten.large, work / "warm files", *_TEXT, "--force"
+            )  # or the first would learn the words
             for name, sizes in (("many files", many), ("ten files", ten)):
                 clock.job(name, ours, "resolve", sizes, *_TEXT)
         clock.rival("store usual", rivals.with_pyarrow, [stored] * CORES)

@@ -67,8 +67,9 @@ class Forest:
         for number, node in enumerate(nodes):  # which grows
             if isinstance(node, list):
                 name, bound, left, right = node
-                test = (np.nan, sum(1 << each for each in bound)) if isinstance(bound, list) else (bound, 0)
-                splits.append((number, tests.setdefault((columns[name], *test), len(tests)), len(nodes)))
+                most, categories = (np.nan, sum(1 << n for n in bound)) if isinstance(bound, list) else (bound, 0)
+                test = tests.setdefault((columns[name], most, categories), len(tests))
+                splits.append((number, test, len(nodes)))
                 nodes += [left, right]
             else:
                 leaves.append((number, node))

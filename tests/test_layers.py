@@ -12,7 +12,8 @@ ROOT = Path(__file__).parent.parent
 LAYERS = [
     "miner.errors miner.limits",
     "miner.extras miner.jit",
-    "miner.io miner.forest",
+    "miner.io",
+    "miner.forest",
     "miner.syntax",
     "miner.parsing",
     "miner.detection",

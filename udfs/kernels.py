@@ -14,7 +14,7 @@ from miner.mining import Hit
 from miner.models import model_files
 from miner.resolving import Resolver
 from miner.syntax.sentences import Sentence, Sentences
-from miner.syntax.tokens import TOKEN
+from miner.syntax.tokens import TOKEN, says
 from miner.syntax.trees import EXTENT
 from miner.text.batch import TextBatch
 from miner.text.surroundings import Surroundings, are_suggested
@@ -40,6 +40,7 @@ def compile_detection() -> None:
 def compile_features() -> None:
     tokens = np.zeros(2, TOKEN)
     tokens["head"] = -1
+    says(tokens, 0, "why")  # Python calls it too
     sentence = Sentence(tokens, np.zeros(0, np.uint8), np.array([(0, 2)], EXTENT))
     window = Window.of([sentence, sentence], Span(1, 0, 1))
     Resolver(model_files.bundled("fast")).sluice(Hit(None, 0, window, 1.0))  # type: ignore[arg-type]

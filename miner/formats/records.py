@@ -1,6 +1,5 @@
 """Documents from records with named fields, as JSON Lines and Parquet have them."""
 
-import re
 from collections.abc import Collection, Mapping
 from itertools import islice
 from typing import Any
@@ -14,7 +13,6 @@ from miner.syntax.documents import Document
 from miner.text.texts import Text
 
 OTHER_FIELDS = ("sentences", "source", "date", "type")  # those read besides the id and the text
-_SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
 def missing_field(names: Collection[str], options: ReadOptions) -> str | None:
@@ -68,7 +66,7 @@ def _label(value: Any) -> str | None:
 
 def _storable(text: str) -> str:
     """JSON can spell half of a surrogate pair, which neither parsers nor Parquet take."""
-    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+    return text if text.isascii() else text.encode("utf-32-le", "surrogatepass").decode("utf-32-le", "replace")
 
 
 def _is_tokens(value: Any) -> bool:

@@ -18,7 +18,7 @@ from miner.syntax.sentences import Word
 
 MODEL = "en_core_web_sm"
 VECTORS = "en_core_web_md"  # only its word vectors are used
-BATCH_TOKENS = 700  # more than this no longer fit the processor's cache
+BATCH_TOKENS = 1500  # the parser is slower with fewer, and the word encoder with more
 _LEMMA_RULES = ["attribute_ruler", "lemmatizer"]
 _TELLING_CLITICS = ("na", "n't")  # "gon na" and "ai n't" have their lemmas only together
 

@@ -80,3 +80,10 @@ def test_a_jvm_that_cannot_have_its_memory(expected, corpus, out, tmp_path):
     options = "--driver-memory 900000g pyspark-shell"
     printed = run(*MINER, "pmi", corpus, "-o", out, cwd=tmp_path, status=1, PYSPARK_SUBMIT_ARGS=options)
     assert "Error: Spark would not start. Java ran out of memory" in printed and "Traceback" not in printed
+
+
+def test_a_temporary_folder_may_be_too_deep_for_sockets(expected, corpus, tmp_path, out):
+    deep = tmp_path / ("scratch" * 15)
+    deep.mkdir()
+    run(*MINER, "pmi", corpus, "-o", out, cwd=tmp_path, TMPDIR=str(deep))
+    assert rows(out / "pmi") == expected["pmi"]
