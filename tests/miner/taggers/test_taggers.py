@@ -13,6 +13,7 @@ from miner.io.inputs import find_inputs
 from miner.io.locations import Location
 from miner.labels.examples import WindowOptions, make_examples
 from miner.labels.records import Record
+from miner.mining import Hit
 from miner.models import model_files
 from miner.resolving import Resolver
 from miner.syntax.sentences import Sentence, Word
@@ -128,7 +129,7 @@ def test_resolve_with_a_tagger(job, recipe, examples, tmp_path):
     expected = []
     for batch in read_corpus(find_inputs([str(SAMPLE / "xin*")]), ReadOptions()):
         resolver = Resolver(model)
-        for sluice in map(resolver.sluice, resolver.hits(next(resolver.phrases(batch)))):
+        for sluice in (resolver.sluice(hit) for hit in resolver.findings(batch) if isinstance(hit, Hit)):
             expected.append((sluice.antecedent.text, sluice.confidence))
     found = rows(tmp_path / "out" / "sluices", "antecedent", "confidence")
     assert len(found) == 3 and found == [(text, pytest.approx(chance)) for text, chance in sorted(expected, key=repr)]
