@@ -46,20 +46,20 @@ class ParsedBatch(Batch):
     def __init__(self, rows: pa.Table, file: InputFile) -> None:
         firsts = _document_starts(rows)
         documents = [Document(*fields.values()) for fields in rows.select(_DOCUMENT).take(firsts).to_pylist()]
-        is_sentence = rows["sentence"].is_valid()
-        sizes = pc.if_else(is_sentence, 1, 0), pc.list_value_length(rows["words"]).fill_null(0)
-        totals = [np.add.reduceat(column.to_numpy().astype(np.int64), firsts).tolist() for column in sizes]
+        is_sentence = rows["sentence"].is_valid().to_numpy()
+        lengths = pc.list_value_length(rows["words"]).fill_null(0).to_numpy()
+        totals = [np.add.reduceat(column.astype(np.int64), firsts).tolist() for column in (is_sentence, lengths)]
         for document, sentences, tokens in zip(documents, *totals, strict=True):
             document.sentences, document.tokens = sentences, tokens
         super().__init__(documents)
-        self.rows = rows.filter(is_sentence).select(COLUMNS).combine_chunks()
-        self.file = file
-        self.lengths = pc.list_value_length(self.rows["words"]).fill_null(0).to_numpy()
+        self.rows, self.file = rows.select(COLUMNS).combine_chunks(), file
+        self.row_numbers = np.flatnonzero(is_sentence)  # of the sentences; filtering would copy every word
+        self.lengths = lengths[self.row_numbers]
 
     def with_wh_word(self) -> Array:
         words = self.rows["words"]
         wanted = pc.is_in(pc.ascii_lower(pc.list_flatten(words)), pa.array(WH_FORMS.split()))
-        return np.unique(pc.list_parent_indices(words).filter(wanted).to_numpy())
+        return np.flatnonzero(np.isin(self.row_numbers, pc.list_parent_indices(words).filter(wanted).to_numpy()))
 
     def length(self, number: int) -> int:
         return int(self.lengths[number])
@@ -68,7 +68,7 @@ class ParsedBatch(Batch):
         return [numbers]
 
     def read(self, numbers: Array) -> Sentences:
-        sentences, is_corrupt = restored(self.rows.take(numbers))
+        sentences, is_corrupt = restored(self.rows.take(self.row_numbers[numbers]))
         for owner in self.owners(numbers[is_corrupt]):
             detail = f"The document is skipped: {self.file.name} is corrupt there. Run `parse` again."
             self.skip(self.documents[owner], DAMAGED, detail)

@@ -2,7 +2,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from miner.formats.base import ReadOptions
+from miner.formats.reading import read_corpus
 from miner.io import tables
+from miner.io.inputs import find_inputs
 from tests.helpers import read_file
 
 
@@ -44,3 +47,15 @@ def test_a_corrupt_row_costs_only_its_document(tmp_path, change):
     read = [(name, own.words(), own.characters(1, 2), own.clauses.tolist()) for name, (own,) in documents]
     assert read == [(name, ["Why", "?"], (3, 4), [(0, 2)]) for name in "ac"]
     assert [(problem.doc_id, "corrupt" in problem.detail) for problem in problems] == [("b", True)]
+
+
+def test_a_document_without_sentences_shifts_no_other(tmp_path):
+    stated = SOUND | {"words": ["No", "."], "sentence": 0}
+    asked = {"words": ["But", "why", "?"], "lemmas": ["but", "why", "?"], "tags": ["CC", "wh", "punctuation"]}
+    asked |= {"relations": ["root"] * 3, "heads": [-1] * 3, "char_starts": [0, 4, 7], "char_ends": [3, 7, 8]}
+    contents = [{}, stated, {}, asked | {"clauses": [], "sentence": 0}, stated]
+    rows = [own | {"doc_id": str(n), "shard": "x", "place": n} for n, own in enumerate(contents)]
+    pq.write_table(pa.Table.from_pylist(rows, tables.SCHEMAS["parsed"]), tmp_path / "x")
+    batch = next(read_corpus(find_inputs([str(tmp_path)]), ReadOptions()))
+    assert (batch.with_wh_word().tolist(), batch.length(0), batch.length(1)) == ([1], 2, 3)
+    assert batch.read(batch.with_wh_word())[0].words() == ["But", "why", "?"]
