@@ -27,9 +27,9 @@ def _gigaword(clock: Clock, ours: Driver, sizes: Sizes) -> None:
 
 
 def _treebank(clock: Clock, ours: Driver, released: Driver, ending: str, file: Path, work: Path) -> None:
-    sizes, fewer = corpora.copies(file, work / ending, 4, 8), corpora.copies(file, work / "fewer", 4)
+    sizes = corpora.copies(file, work / ending, 4, 8)
     clock.job(f"{ending} resolve", ours, "resolve", sizes, *FAST)
-    clock.job(f"{ending} resolve released", released, "resolve", fewer, *FAST)
+    clock.job(f"{ending} resolve released", released, "resolve", sizes, *FAST)
     clock.job(ending, ours, "mine", sizes, *FAST)
     clock.floor(f"{ending} floor", rivals.decompress, sizes.files, clock.words_in("mine"))
     clock.rival(f"{ending} usual", rivals.with_conllu if ending == "conllu" else rivals.with_nltk, [file] * CORES)
