@@ -21,6 +21,7 @@ from miner.labels.quizzes import read_quizzes
 from miner.labels.running_text import SUFFIX, Label, read_running_labels
 from miner.models.marker import RIGHT
 from miner.text.batch import TextBatch
+from miner.text.prose import Prose
 
 MODELS = ("best", "fast")
 MEASURES = ("precision", "recall", "words", "resolved", "none", "question", "correlate")
@@ -30,19 +31,19 @@ Tally = dict[str, list[float]]
 
 class Document(NamedTuple):
     genre: str  # its file's name
-    text: str
+    prose: Prose
     labels: list[Label]
 
 
 def _documents(folder: Path) -> dict[str, Document]:
     labels = read_running_labels(find_inputs([f"{folder}{SUFFIX}"])[0])
     batches = read_corpus(find_inputs([str(folder)]), ReadOptions())
-    texts = [(text.document, text.text) for batch in batches if isinstance(batch, TextBatch) for text in batch.texts]
+    texts = [(text.document, text.prose) for batch in batches if isinstance(batch, TextBatch) for text in batch.texts]
     return {d.doc_id: Document(d.file_name.split(".")[0], text, labels.get(d.doc_id, [])) for d, text in texts}
 
 
-def _places(text: str, pieces: Iterable[tuple[int, int]]) -> set[int]:
-    return {word.start() for start, end in pieces for word in _WORD.finditer(text, start, end)}
+def _places(prose: Prose, pieces: Iterable[tuple[int, int]]) -> set[int]:
+    return {word.start() for piece in pieces for word in _WORD.finditer(prose.text, *map(prose.index_of, piece))}
 
 
 def score(document: Document, hits: list[dict[str, Any]], tally: Tally) -> None:
@@ -54,13 +55,13 @@ def score(document: Document, hits: list[dict[str, Any]], tally: Tally) -> None:
         if not label:
             tally["precision"] += [] if any(each.label == "doubtful" for each in own) else [0]
         elif label.remnant not in agreements:
-            agreements[label.remnant] = _score_sluice(document.text, hit, label, tally)
+            agreements[label.remnant] = _score_sluice(document.prose, hit, label, tally)
     for remnant in {label.remnant for label in document.labels if label.label == "sluice"}:
         tally["recall"].append(remnant in agreements)
         tally["resolved"].append(agreements.get(remnant, 0) >= RIGHT)
 
 
-def _score_sluice(text: str, hit: dict[str, Any], label: Label, tally: Tally) -> float:
+def _score_sluice(text: Prose, hit: dict[str, Any], label: Label, tally: Tally) -> float:
     ours = _places(text, ((piece["char_start"], piece["char_end"]) for piece in hit["antecedent_pieces"]))
     theirs = _places(text, label.antecedent or [])
     agreement = f1(ours, theirs) if ours or theirs else 1.0

@@ -21,8 +21,11 @@ class Context(NamedTuple):
 def within_reach(batch: Batch, remnants: Sequence[Span], radius: int | None) -> list[range]:
     """The sentences that each one's window may take, as far as can be told without reading them."""
     owners = batch.owners(np.array([remnant.sentence for remnant in remnants], int))
-    documents = map(range, batch.firsts[owners].tolist(), batch.firsts[owners + 1].tolist())
-    return [_extent(remnant, own, radius, batch.length) for remnant, own in zip(remnants, documents, strict=True)]
+    reaches = []
+    for remnant, owner, first in zip(remnants, owners.tolist(), batch.firsts[owners].tolist(), strict=True):
+        own = batch.documents[owner].between_gaps(remnant.sentence - first)
+        reaches.append(_extent(remnant, range(first + own.start, first + own.stop), radius, batch.length))
+    return reaches
 
 
 def read_contexts(batch: Batch, remnants: Sequence[Span], radius: int | None) -> list[Context]:

@@ -11,6 +11,10 @@ class UnreadableError(MinerError):
     """A file cannot be read to its end. What came before the fault is kept."""
 
 
+class ArchiveLimitError(UnreadableError):
+    """An archive holds more than any corpus would."""
+
+
 class NotCorpusError(MinerError):
     """A file among the inputs is something else."""
 
@@ -37,3 +41,4 @@ DAMAGED = "damaged document"
 OVER_LIMIT = "over limit"
 NOT_CORPUS = "not a corpus"
 UNREADABLE = "unreadable file"
+DOUBTFUL = "doubtful field"  # nothing is skipped

@@ -1,6 +1,8 @@
 """What a scan keeps of a batch: every sentence that any model, at any probability, could ask for."""
 
+from collections import defaultdict
 from collections.abc import Callable
+from dataclasses import replace
 
 import msgspec
 import numpy as np
@@ -14,7 +16,7 @@ from miner.jit import Array
 from miner.mining import wh_phrases
 from miner.parsing.base import Parser
 from miner.syntax.batch import Batch
-from miner.syntax.documents import Document
+from miner.syntax.documents import Document, Turn
 from miner.syntax.sentences import Packed, Sentences
 from miner.text.batch import TextBatch
 from miner.text.unparsed import Unparsed, UnparsedBatch
@@ -44,7 +46,8 @@ def excerpts_of(batch: Batch, radius: int | None, prefilter: bool, counts: Overt
             counts.add(batch, prefilter)
         homes = (batch.with_possible_sluice() if prefilter else np.arange(batch.firsts[-1])).tolist()
         numbers = _with_contexts(batch, homes, [Span(number, 0, 0) for number in homes], radius)
-        return Excerpts(batch.documents, batch.problems, homes, numbers, list(map(batch.unparsed, numbers)), None)
+        unparsed = list(map(batch.unparsed, numbers))
+        return Excerpts(_documents(batch, homes), batch.problems, homes, numbers, unparsed, None)
     homes, remnants = [], []
     for phrases in wh_phrases(batch, prefilter):
         if counts is not None:
@@ -55,7 +58,16 @@ def excerpts_of(batch: Batch, radius: int | None, prefilter: bool, counts: Overt
         remnants += phrases.spans(phrases.kept(is_judged))
     numbers = _with_contexts(batch, homes, remnants, radius)
     parsed = batch.read(np.array(numbers)).packed() if numbers else None
-    return Excerpts(batch.documents, batch.problems, homes, numbers, [], parsed)
+    return Excerpts(_documents(batch, homes), batch.problems, homes, numbers, [], parsed)
+
+
+def _documents(batch: Batch, homes: list[int]) -> list[Document]:
+    """With only the turns that hold one of the homes."""
+    turns: dict[int, dict[int, Turn]] = defaultdict(dict)
+    for home, owner in zip(homes, batch.owners(np.array(homes, int)).tolist(), strict=True):
+        turn = batch.documents[owner].turn_at(home - batch.firsts[owner])
+        turns[owner][turn.sentence] = turn
+    return [replace(own, turns=tuple(turns[n].values())) if own.turns else own for n, own in enumerate(batch.documents)]
 
 
 def _with_contexts(batch: Batch, homes: list[int], remnants: list[Span], radius: int | None) -> list[int]:

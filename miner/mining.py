@@ -12,6 +12,7 @@ from miner.detection.detector import are_lookalikes, probabilities
 from miner.detection.phrases import WH_TYPES
 from miner.forest import Forest
 from miner.jit import Array
+from miner.syntax import tag
 from miner.syntax.batch import Batch
 from miner.syntax.documents import Document
 from miner.syntax.sentences import Sentences
@@ -71,11 +72,28 @@ class Phrases:
             document, _ = self.place(k)
             yield k, document, context
 
+    def at_gaps(self) -> Array:
+        """Which suggested ones may belong with words that the corpus has left out: "He asked how @ @ @"."""
+        found = np.zeros(len(self.found), bool)
+        if any(document.gaps for document in self.batch.documents):
+            suggested = np.flatnonzero(self.found["is_suggested"])
+            found[suggested] = [self._is_at_gap(k) for k in suggested.tolist()]
+        return found
+
+    def _is_at_gap(self, k: int) -> bool:
+        phrase, (document, place) = self.found[k], self.place(k)
+        sentence, gaps = self.sentences[int(phrase["sentence"])], document.gaps
+        follows = phrase["start"] == 0 and sentence.string(0, 1).islower() and place in gaps
+        runs_into = not (sentence.tokens["tag"][phrase["end"] :] & tag.BREAK).any() and place + 1 in gaps
+        return follows or runs_into
+
     def lookalikes(self, chances: Array, least: float) -> Iterator[Lookalike]:
-        for k in self.kept(are_lookalikes(self.found, chances, least)):
+        at_gaps = self.at_gaps()
+        for k in self.kept(are_lookalikes(self.found, chances, least) | at_gaps):
             phrase, (document, place) = self.found[k], self.place(k)
             sentence, start, end = self.sentences[int(phrase["sentence"])], int(phrase["start"]), int(phrase["end"])
-            text, wh_type, reason = sentence.string(start, end), WH_TYPES[phrase["wh"]], PHRASE_KINDS[phrase["kind"]]
+            text, wh_type = sentence.string(start, end), WH_TYPES[phrase["wh"]]
+            reason = "at a gap" if at_gaps[k] else PHRASE_KINDS[phrase["kind"]]
             yield Lookalike(document, place, start, end, text, wh_type, reason, sentence.string())
 
 

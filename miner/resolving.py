@@ -39,7 +39,7 @@ class Resolver:
         # A model that only ranks clauses has not learned from windows that reach further back.
         radius = RADIUS if self.radius is None and not isinstance(self.model, Marking) else self.radius
         echoes = phrases.found["kind"] == ECHO
-        wanted = are_sluices(phrases.found, chances, least) | echoes
+        wanted = (are_sluices(phrases.found, chances, least) | echoes) & ~phrases.at_gaps()
         for k, document, (first, window) in phrases.contexts(wanted, radius):
             by_trees = _AFTER_YES if echoes[k] and follows_yes(window) else float(chances[k])
             chances[k] = probability = marker.probability(window, by_trees)

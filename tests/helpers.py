@@ -128,7 +128,7 @@ def texts(path, **reading):
         problems += batch.problems
         for text in batch.texts:
             sentences = map(text.sentence, range(len(text.spans)))
-            documents.append((text.document.doc_id, [tidy(own.text, own.entities).strip() for own in sentences]))
+            documents.append((text.document.doc_id, [tidy(own.text).strip() for own in sentences]))
     return documents, problems
 
 

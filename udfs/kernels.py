@@ -17,6 +17,7 @@ from miner.syntax.sentences import Sentence, Sentences
 from miner.syntax.tokens import TOKEN, says
 from miner.syntax.trees import EXTENT
 from miner.text.batch import TextBatch
+from miner.text.markup import without_markup
 from miner.text.surroundings import Surroundings, are_suggested
 
 
@@ -24,6 +25,7 @@ def compile_reader(file: InputFile, reading: ReadOptions) -> None:
     for batch in islice(read_corpus([file], reading), 1):
         if isinstance(batch, TextBatch):
             batch.with_wh_word()
+            without_markup("&amp;")
             are_suggested([Surroundings([], "why", [])])
             sentence = Sentence.of([])
         else:

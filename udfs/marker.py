@@ -13,6 +13,7 @@ class Marker(msgspec.Struct, kw_only=True, rename={"unreadable": errors.UNREADAB
     counts: dict[str, int]
     unreadable: list[str]  # why it has to be done again
     not_corpus: list[str]
+    doubts: list[str] = []
     tables: list[str]  # those of which it has a part
     sizes: dict[str, int] = {}  # of those parts; the first release noted none
     seconds: float

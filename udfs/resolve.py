@@ -58,7 +58,7 @@ class ResolveWork(Work):
                     yield from _rows_of(found.document, resolver.sluice(found))
                 else:
                     yield "lookalikes", [(*_origin(found.document), *found[1:])]
-            yield "documents", [(*_origin(d), d.type, d.sentences, d.tokens) for d in batch.kept_documents]
+            yield "documents", list(map(_document_row, batch.kept_documents))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,6 +89,20 @@ def _origin(document: Document) -> tuple[Any, ...]:
     return document.doc_id, document.file_name, document.source, document.date
 
 
+def _document_row(document: Document) -> tuple[Any, ...]:
+    sizes = document.sentences, document.tokens, len(document.gaps)
+    return *_origin(document), document.type, *sizes, list(document.meta.items())
+
+
+def _passage_fields(passage: Passage, document: Document) -> dict[str, Any]:
+    if passage.char_start is None or passage.char_end is None:
+        return vars(passage)
+    return vars(passage) | {
+        "char_start": document.origin + passage.char_start,
+        "char_end": document.origin + passage.char_end,
+    }
+
+
 def _sluice_row(document: Document, sluice: Sluice) -> dict[str, Any]:
     row = vars(sluice) | dict(zip(("doc_id", "shard", "source", "date"), _origin(document), strict=True))
     passages: dict[str, Passage | None] = {
@@ -96,6 +110,9 @@ def _sluice_row(document: Document, sluice: Sluice) -> dict[str, Any]:
     }
     for name, passage in passages.items():
         if passage:
-            row |= {name if key == "text" else f"{name}_{key}": value for key, value in vars(passage).items()}
-    row["antecedent_pieces"] = list(map(vars, sluice.antecedent_pieces))
+            fields = _passage_fields(passage, document)
+            row |= {name if key == "text" else f"{name}_{key}": value for key, value in fields.items()}
+    row["antecedent_pieces"] = [_passage_fields(piece, document) for piece in sluice.antecedent_pieces]
+    turn = document.turn_at(sluice.remnant.sentence)
+    row["speaker"], row["meta"] = turn.speaker, list((document.meta | turn.fields).items())
     return {column: row.get(column) for column in SCHEMAS["sluices"].names[1:]} | {"sentence": sluice.remnant.sentence}

@@ -30,13 +30,15 @@ class _Tally:
 
     def __init__(self) -> None:
         self.counts: Counter[str] = Counter()
-        self.details: dict[str, list[str]] = {errors.UNREADABLE: [], errors.NOT_CORPUS: []}
+        self.details: dict[str, list[str]] = {errors.UNREADABLE: [], errors.NOT_CORPUS: [], errors.DOUBTFUL: []}
 
     def add(self, batch: Batch) -> None:
         kept = batch.kept_documents
         self.counts["documents"] += len(kept)
         self.counts["sentences"] += sum(document.sentences for document in kept)
         self.counts["tokens"] += sum(document.tokens for document in kept)
+        self.counts["gaps"] += sum(len(document.gaps) for document in kept)
+        self.counts["doubts"] += sum(problem.reason == errors.DOUBTFUL for problem in batch.problems)
         for problem in batch.problems:
             if problem.reason in self.details:
                 self.details[problem.reason].append(problem.detail)
@@ -80,6 +82,7 @@ class Task:
             counts={**parts.counts, **tally.counts},
             unreadable=tally.details[errors.UNREADABLE],
             not_corpus=tally.details[errors.NOT_CORPUS],
+            doubts=tally.details[errors.DOUBTFUL],
             tables=sorted(parts.writers),
             sizes={table: self.folder.part(table, shard.key).info().size for table in sorted(parts.writers)},
             seconds=round(time.perf_counter() - began, 3),

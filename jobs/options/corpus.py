@@ -7,9 +7,20 @@ import click
 from jobs.options.command import bundle, names_option
 from jobs.options.resolving import parser_option
 from jobs.runtime.run import RunOptions
+from miner.errors import MinerError
 from miner.formats.base import ReadOptions
 from miner.formats.registry import FORMATS
+from miner.formats.side_table import SideTable
+from miner.io.dates import ORDERS
 from miner.syntax.documents import source_name
+
+
+def _side_table(context: click.Context, option: click.Parameter, path: str | None) -> SideTable | None:
+    try:
+        return SideTable.read(path) if path else None
+    except MinerError as error:
+        raise click.BadParameter(str(error)) from error
+
 
 run_options = bundle(
     "options",
@@ -31,8 +42,17 @@ reading_options = bundle(
     ),
     parser_option,
     click.option("--gpu", is_flag=True, help="Parse on a GPU."),
-    click.option("--id-field", default="id", show_default=True, help="In JSON Lines and Parquet."),
-    click.option("--text-field", default="text", show_default=True, help="In JSON Lines and Parquet."),
+    click.option("--id-field", default="id", show_default=True, help="In JSON Lines, Parquet and CSV."),
+    click.option("--text-field", default="text", show_default=True, help="In JSON Lines, Parquet and CSV."),
+    click.option("--group-field", metavar="NAME", help="Records in a row with the same value are one conversation."),
+    click.option("--speaker-field", default="speaker", show_default=True, metavar="NAME", help="In the same formats."),
+    click.option(
+        "--metadata",
+        metavar="FILE",
+        callback=_side_table,
+        help="A table with more fields, by doc_id or file name.",
+    ),
+    click.option("--date-order", type=click.Choice(ORDERS), help="How to read a date such as 01/02/1998."),
     click.option("--no-prefilter", "prefilter", flag_value=False, default=True, help="Parse every sentence."),
     names_option("--include-source", "include_sources", source_name, "Read only these sources, such as afp,apw."),
     names_option("--exclude-source", "exclude_sources", source_name, "Leave out these sources, such as nyt."),

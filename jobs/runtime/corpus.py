@@ -30,7 +30,8 @@ class Corpus:
     def of(cls, inputs: Sequence[str], reading: ReadOptions, folders: Sequence[Folder], force: bool) -> "Corpus":
         """No file is opened if it `is_finished`."""
         earlier = next(filter(None, map(earlier_names, reversed(folders))), {})
-        files = tuple(find_inputs(inputs, earlier))
+        side_table = reading.metadata and reading.metadata.location
+        files = tuple(file for file in find_inputs(inputs, earlier) if file.location != side_table)
         names, plan = remembered(files, earlier), read_plan(folders[0])
         if plan and not force and plan.inputs == _identity(files) and is_complete(folders[0].record):
             parser = plan.settings["parser"] if reading.parser == "auto" else reading.parser

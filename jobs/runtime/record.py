@@ -16,6 +16,7 @@ from miner.io.locations import Location
 from miner.io.run_record import RunRecord, Timings
 from udfs.marker import Marker
 
+_FOUND = ("gaps", "overt phrases", "sluices", "lookalikes")
 _NOTES = 10  # of each kind in the summary; `problems` has them all
 
 
@@ -26,7 +27,11 @@ class Outcome(NamedTuple):
 
     def status(self, strict: bool) -> int:
         has_failed = any(marker.unreadable for marker in self.markers.values())
-        return 1 if has_failed or (strict and self.record.counts["problems"]) else 0
+        return 1 if has_failed or (strict and self.skipped) else 0
+
+    @property
+    def skipped(self) -> int:
+        return self.record.counts["problems"] - self.record.counts.get("doubts", 0)
 
 
 def totals(markers: Collection[Marker], table_names: Iterable[str]) -> dict[str, int]:
@@ -65,7 +70,7 @@ def joined(scanned: Outcome, scored: Outcome) -> Outcome:
 
 def summarize(command: str, root: Location, outcome: Outcome) -> None:
     record, counts, markers = outcome.record, outcome.record.counts, outcome.markers.values()
-    found = [f"; {counts[name]:,} {name}" for name in ("overt phrases", "sluices", "lookalikes") if name in counts]
+    found = [f"; {counts[name]:,} {name}" for name in _FOUND if name in counts]
     if "pmi" in record.settings:
         click.echo(f"PMI: {record.settings['pmi']}.", err=True)
     click.echo(
@@ -74,10 +79,11 @@ def summarize(command: str, root: Location, outcome: Outcome) -> None:
     )
     faults = [f"Error: {note}" for marker in markers for note in marker.unreadable]
     strays = [f"Warning: {note}" for marker in markers for note in marker.not_corpus]
-    for line in [*list(dict.fromkeys(faults))[:_NOTES], *strays[:_NOTES]]:
+    doubts = [f"Warning: {note}" for marker in markers for note in marker.doubts]
+    for line in [*list(dict.fromkeys(faults))[:_NOTES], *strays[:_NOTES], *doubts[:_NOTES]]:
         click.echo(line, err=True)
-    if counts["problems"]:
-        click.echo(f"Warning: {counts['problems']:,} skipped; {root / 'problems'} says what and why.", err=True)
+    if outcome.skipped:
+        click.echo(f"Warning: {outcome.skipped:,} skipped; {root / 'problems'} says what and why.", err=True)
 
 
 def print_sluices(root: Location, count: int) -> None:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from miner.errors import MinerError
 from miner.formats.base import Format, ReadOptions, Split
-from miner.formats.registry import format_of
+from miner.formats.registry import ARCHIVES, format_of
 from miner.io.chunks import CHUNK_BYTES
 from miner.io.compression import is_compressed
 from miner.io.parquet import parquet_footer, row_group_starts
@@ -20,7 +20,7 @@ GROUP_BYTES = 4 << 20  # on average
 _FILE_BYTES = 4 << 10  # what opening a file weighs
 RANGE_BYTES = 32 << 20  # the least that a task gets of a large file
 _MOST_RANGES = 512
-_MOST_COMPRESSED_RANGES = 32
+_MOST_PASSING_RANGES = 32  # if each task has to pass through all that comes before its own
 _EXPANSION = 3  # a guess at compressed text; the last range is open, so a wrong one loses nothing
 
 
@@ -49,6 +49,8 @@ def _range_starts(file: InputFile, reading: ReadOptions) -> Sequence[int]:
         return [0]
     try:
         format = format_of(file, reading)
+        if reading.group_field and format.field_names:  # a conversation must not be divided
+            return [0]
         return _row_group_ranges(file) if format.split == Split.ROW_GROUPS else _byte_ranges(file, format)
     except (MinerError, OSError):
         return [0]  # its task will say what is wrong
@@ -57,10 +59,11 @@ def _range_starts(file: InputFile, reading: ReadOptions) -> Sequence[int]:
 def _byte_ranges(file: InputFile, format: Format) -> Sequence[int]:
     """A task must decompress all that comes before its range, which pays only when there is parsing to share."""
     compressed = is_compressed(file.location)
-    if format.split == Split.NEVER or (compressed and not format.needs_parser):
+    passes_through = compressed or format.split == Split.FROM_THE_START
+    if format.split == Split.NEVER or (compressed and not (format.needs_parser or format in ARCHIVES)):
         return [0]
     size = file.size * (_EXPANSION if compressed else 1)
-    step = max(RANGE_BYTES * format.bulk, size // (_MOST_COMPRESSED_RANGES if compressed else _MOST_RANGES))
+    step = max(RANGE_BYTES * format.bulk, size // (_MOST_PASSING_RANGES if passes_through else _MOST_RANGES))
     last_start = max(size - step // 2, 1)  # a short rest joins the range before
     return range(0, last_start, math.ceil(step / CHUNK_BYTES) * CHUNK_BYTES)
 

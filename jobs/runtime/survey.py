@@ -3,20 +3,22 @@
 import math
 import sys
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import PurePath
 
 import click
 
 from miner.errors import MinerError, MissingFieldError, NotCorpusError, UnreadableError
 from miner.formats.base import Format, ReadOptions
-from miner.formats.registry import format_of
+from miner.formats.registry import ARCHIVES, format_of
 from miner.io.inputs import find_inputs
-from miner.io.streams import InputFile
+from miner.io.streams import InputFile, opened
 from miner.parsing import parsers
 
 _LOOKS = 200  # files of each ending; tasks look at every file for themselves
+_LOOKED_BYTES = 1 << 20  # of an archive's members
 
 
 def formats_of(files: Sequence[InputFile], reading: ReadOptions) -> dict[InputFile, Format]:
@@ -29,23 +31,47 @@ def formats_of(files: Sequence[InputFile], reading: ReadOptions) -> dict[InputFi
     if len(refusals) == len(sample) < len(files):  # a few files of the corpus may hide among many others
         formats, refusals = _looked_at(files, reading)
     if len(refusals) == len(files):
-        telling = next((error for error in refusals if isinstance(error, MissingFieldError)), refusals[0])
-        raise MinerError(f"The input holds no corpus. {telling}")
+        raise MinerError(f"The input holds no corpus. {_most_telling(refusals)}")
     return formats
 
 
 def _looked_at(
-    files: Sequence[InputFile], reading: ReadOptions
+    files: Iterable[InputFile], reading: ReadOptions
 ) -> tuple[dict[InputFile, Format], list[NotCorpusError]]:
     formats, refusals = {}, []
     for file in files:
         try:
-            formats[file] = format_of(file, reading)
+            formats[file] = _inner_format(file, reading)
         except NotCorpusError as error:
             refusals.append(error)
         except UnreadableError:
             continue
     return formats, refusals
+
+
+def _inner_format(file: InputFile, reading: ReadOptions) -> Format:
+    """An archive goes by its first members: one that needs a parser if any does."""
+    format = format_of(file, reading)
+    if format not in ARCHIVES:
+        return format
+    with opened(file) as stream:
+        members = (item for item in format.read(stream, reading) if isinstance(item, InputFile))
+        formats, refusals = _looked_at(islice(_until_enough(members), _LOOKS), reading)
+        if refusals and not formats and not next(members, None):
+            raise _most_telling(refusals)
+    return max(formats.values(), key=lambda own: own.needs_parser, default=format)
+
+
+def _until_enough(members: Iterable[InputFile]) -> Iterator[InputFile]:
+    size = 0
+    for member in members:
+        yield member
+        if (size := size + member.size) > _LOOKED_BYTES:
+            return
+
+
+def _most_telling(refusals: list[NotCorpusError]) -> NotCorpusError:
+    return next((error for error in refusals if isinstance(error, MissingFieldError)), refusals[0])
 
 
 def survey(files: Sequence[InputFile], reading: ReadOptions) -> tuple[ReadOptions, dict[InputFile, Format]]:

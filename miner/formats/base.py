@@ -3,14 +3,17 @@
 import re
 from collections.abc import Callable, Iterable
 from contextlib import closing
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
 from typing import Any
 
 from miner.errors import Problem
+from miner.formats.side_table import SideTable
+from miner.io.decoding import decode
 from miner.io.locations import GLANCE
 from miner.io.parquet import parquet_footer
+from miner.io.spreadsheets import FIRST_ROWS, Layout, layout_of, spelled_alike
 from miner.io.streams import InputFile, Stream
 from miner.parsing import parsers
 from miner.parsing.base import Parser
@@ -19,7 +22,7 @@ from miner.syntax.documents import Document, source_name
 from miner.text.texts import Text
 
 HEAD_BYTES = 1 << 16
-Item = Batch | Text | Problem  # sentences with syntax, a document without, or something skipped
+Item = Batch | Text | Problem | InputFile  # sentences with syntax, a document without, something skipped, or a member
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,10 @@ class ReadOptions:
     gpu: bool = False
     id_field: str = "id"
     text_field: str = "text"
+    group_field: str | None = None
+    speaker_field: str = "speaker"
+    metadata: SideTable | None = None
+    date_order: str | None = None
     prefilter: bool = True
     include_sources: tuple[str, ...] = ()
     exclude_sources: tuple[str, ...] = ()
@@ -39,7 +46,7 @@ class ReadOptions:
 
     def settings(self) -> dict[str, Any]:
         """Those that affect the rows, as JSON."""
-        chosen = asdict(self).items()
+        chosen = (vars(self) | {"metadata": self.metadata and self.metadata.digest}).items()
         return {name: ",".join(value) if isinstance(value, tuple) else value for name, value in chosen if name != "gpu"}
 
     def load_parser(self) -> Parser:
@@ -58,8 +65,8 @@ class ReadOptions:
 class Head:
     """The start of a file, from which its format is told. Nothing is read until it is looked at."""
 
-    def __init__(self, file: InputFile) -> None:
-        self.file = file
+    def __init__(self, file: InputFile, options: ReadOptions = ReadOptions()) -> None:  # noqa: B008
+        self.file, self.options = file, options
 
     @cached_property
     def content(self) -> bytes:
@@ -81,6 +88,21 @@ class Head:
         return 2 * len(matching) >= max(len(self.lines), 1)
 
     @cached_property
+    def first_lines(self) -> list[str]:
+        """With their ends."""
+        return list(map(decode, self.content.splitlines(keepends=True)[: 20 * FIRST_ROWS]))
+
+    def has_cell(self, name: str) -> bool:
+        """Far quicker to tell than its `layout`."""
+        cells = re.split(rb"[\t,;|\r\n]", self.content[:4000].replace(b'"', b""))
+        return any(len(cell) < 80 and spelled_alike(decode(cell)) == spelled_alike(name) for cell in cells)
+
+    @cached_property
+    def layout(self) -> Layout | None:
+        """As a table."""
+        return layout_of(self.first_lines, [self.options.text_field])
+
+    @cached_property
     def parquet_columns(self) -> list[str]:
         schema, _ = parquet_footer(self.file)
         return schema.names
@@ -91,6 +113,7 @@ class Split(Enum):
 
     NEVER = auto()
     BYTES = auto()  # its reader keeps to the file's `start` and `stop`, as `read_chunks` does
+    FROM_THE_START = auto()  # likewise, but it has to pass through all that comes before
     ROW_GROUPS = auto()
 
 

@@ -1,23 +1,29 @@
-"""CoNLL-U with dependencies."""
+"""CoNLL-U and CoNLL-U Plus, with dependencies."""
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
 
 from miner.formats.base import Format, Head, Item, ReadOptions, Split
 from miner.formats.conllu_lines import BAD_LINE, FEATURES, FORM, LEMMA, NO_HEAD, RELATION, UPOS, XPOS, scan, split_lines
+from miner.formats.conllu_plus import in_ten_columns, own_columns
 from miner.formats.treebanks import Converted, TreebankBatch, padded, with_line_feeds
 from miner.io.chunks import Chunk, part_name, read_chunks
 from miner.io.decoding import decode
 from miner.io.streams import Stream
+from miner.jit import Array
 from miner.syntax.batch import Batch
 from miner.syntax.columns import TAG, Columns
-from miner.syntax.documents import Document
+from miner.syntax.documents import Document, Turn
 from miner.syntax.sentences import edges_of
 
 _NEWDOC = re.compile(rb"^#[\t ]*newdoc(?:[\t _]+id[\t ]*=|\b)(.*)", re.MULTILINE)
+_COMMENT = re.compile(r"(?m)^# *(?:newdoc )?([\w:.-]+) *= *(.*\S)")
+_OF_A_SENTENCE = re.compile(r"id$|newdoc|newpar|global\.|sent_|s_|text|speaker|addressee|transition|source_sent")
+_SPEAKER = re.compile(rb"# speaker(?:_id)? *=(.*)")
 _VERB_FORMS = {"VerbForm=Inf": "VB", "VerbForm=Ger": "VBG", "VerbForm=Part": "VBN", "Mood=Imp": "VB"}
 _COLUMNS = re.compile(rb"\s*\d[\d.-]*((\t[^\t]*){5}\t(\d+|_)\t|( +\S+){5} +(\d+|_)( +\S+){3}\s*$)")
 
@@ -27,12 +33,14 @@ def _recognizes(head: Head) -> bool:
 
 
 def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
-    has_newdoc = _NEWDOC.search(Head(stream.file).content)
-    return read_chunks(stream, _batches, rb"[\r\n](?=#\s*newdoc)" if has_newdoc else rb"[\r\n](?=1[\t ])")
+    head = Head(stream.file)
+    boundary = rb"[\r\n](?=#\s*newdoc)" if _NEWDOC.search(with_line_feeds(head.content)) else rb"[\r\n](?=1[\t ])"
+    return read_chunks(stream, partial(_batches, own_columns(head)), boundary)
 
 
-def _batches(chunk: Chunk) -> Iterator[Batch]:
+def _batches(columns: list[bytes] | None, chunk: Chunk) -> Iterator[Batch]:
     content = with_line_feeds(chunk.content)
+    content = in_ten_columns(content, columns) if columns else content
     data = padded(content)
     scanned, headings = scan(data, len(content))
     ids = {at: decode(match[1]).strip() for at in headings.tolist() if (match := _NEWDOC.match(content, at))}
@@ -41,8 +49,26 @@ def _batches(chunk: Chunk) -> Iterator[Batch]:
         own, place = scanned[slice(*sentence_starts.searchsorted([start, end]))], chunk.offset + start
         if len(own) or start in ids:
             doc_id, tokens = ids.get(start) or part_name(chunk.file_name, place), int(own["tokens"].sum())
-            documents.append(Document(doc_id, chunk.file_name, place, sentences=len(own), tokens=tokens))
+            document = Document(doc_id, chunk.file_name, place, sentences=len(own), tokens=tokens)
+            if start in ids and len(own):
+                document.meta = _fields(content[start : own["start"][0]])
+            document.turns = _turns(content, start, end, own["start"])
+            documents.append(document)
     yield TreebankBatch(documents, data, scanned, _converted)
+
+
+def _fields(comments: bytes) -> dict[str, str]:
+    """`# meta::genre = news`, as GUM has them, or any other that is not about the first sentence."""
+    fields = {name.removeprefix("meta::"): value for name, value in _COMMENT.findall(decode(comments))}
+    return {name: value for name, value in fields.items() if not _OF_A_SENTENCE.match(name)}
+
+
+def _turns(content: bytes, start: int, end: int, sentence_starts: Array) -> tuple[Turn, ...]:
+    """A speaker is named before each of their sentences."""
+    comments = _SPEAKER.finditer(content, start, end)
+    speakers = {int(sentence_starts.searchsorted(own.start())): decode(own[1]).strip() for own in comments}
+    changes = [n for n in sorted({*speakers, *(n + 1 for n in speakers)}) if speakers.get(n) != speakers.get(n - 1)]
+    return tuple(Turn(n, speakers.get(n), {}) for n in changes)
 
 
 def _converted(blocks: list[bytes]) -> Converted:

@@ -1,15 +1,14 @@
-"""JSON Lines: a document on each line."""
+"""JSON Lines: a document, or a turn, on each line."""
 
 import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
 
 from miner import errors
 from miner.errors import Problem
 from miner.formats.base import HEAD_BYTES, Format, Head, Item, ReadOptions, Split
-from miner.formats.records import text_of
+from miner.formats.records import Found, read_records
 from miner.io.chunks import Chunk, read_chunks
 from miner.io.decoding import decode
 from miner.io.streams import Stream
@@ -33,15 +32,15 @@ def _field_names(head: Head) -> list[str] | None:
 
 
 def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
-    return read_chunks(stream, partial(_texts, options), rb"[\r\n]")
+    return read_records(read_chunks(stream, _records, rb"[\r\n]"), options, stream.file.name, "byte")
 
 
-def _texts(options: ReadOptions, chunk: Chunk) -> Iterator[Item]:
+def _records(chunk: Chunk) -> Iterator[Found | Problem]:
     place = chunk.offset
     for line in chunk.content.splitlines(keepends=True):
         if content := decode(line).strip("\ufeff \t\r\n"):
             try:
-                yield text_of(json.loads(content, strict=False), options, chunk.file_name, place, "byte")
+                yield Found(json.loads(content, strict=False), place)
             except (ValueError, RecursionError) as error:
                 cause = f"{error.msg}: column {error.colno}" if isinstance(error, json.JSONDecodeError) else error
                 detail = f"The line at byte {place} is skipped: it is not JSON ({cause}). Mend it."

@@ -1,6 +1,8 @@
 """The parsed corpus that the `parse` job writes and the others read: a row per sentence."""
 
 from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -16,12 +18,14 @@ from miner.io.parquet import parquet_batches
 from miner.io.streams import InputFile, Stream
 from miner.jit import Array
 from miner.syntax.batch import SECTION, Batch
-from miner.syntax.documents import Document
+from miner.syntax.documents import Document, Turn
 from miner.syntax.lexicon import WH_FORMS
 from miner.syntax.sentences import Sentence, Sentences
 
 _DOCUMENT = ("doc_id", "shard", "place", "type", "source", "date")  # in the order of Document's fields
 _NO_SENTENCE = [None for _ in ("sentence", *COLUMNS)]
+_SCHEMA = tables.SCHEMAS["parsed"]
+_SINCE_FIRST_RELEASE = ("origin", "gaps", "meta", "speaker", "turn")
 
 
 def parsed_rows(batch: Batch) -> Iterator[list[tuple[Any, ...]]]:
@@ -37,15 +41,40 @@ def parsed_rows(batch: Batch) -> Iterator[list[tuple[Any, ...]]]:
             origin = document.doc_id, document.file_name, document.place, document.type, document.source, document.date
             for at in range(0, document.sentences, SECTION):
                 own = range(at, min(at + SECTION, document.sentences))
-                yield [(*origin, n, *stored(sentences[first + n])) for n in own]
+                yield [(*origin, n, *stored(sentences[first + n]), *_described(document, n)) for n in own]
             if not document.sentences:
-                yield [(*origin, *_NO_SENTENCE)]
+                yield [(*origin, *_NO_SENTENCE, *_described(document, 0))]
+
+
+def _described(document: Document, sentence: int) -> tuple[Any, ...]:
+    """The document's lists stand in its first row, and a turn's fields in the turn's."""
+    turn = document.turn_at(sentence)
+    lists = (document.gaps, list(document.meta.items())) if sentence == 0 else (None, None)
+    starts_turn = document.turns and turn.sentence == sentence
+    return document.origin, *lists, turn.speaker, list(turn.fields.items()) if starts_turn else None
+
+
+def _documents(rows: pa.Table, firsts: Array) -> list[Document]:
+    documents = []
+    for row in rows.select([*_DOCUMENT, "origin", "gaps", "meta"]).take(firsts).to_pylist():
+        document = Document(*(row[name] for name in _DOCUMENT))
+        document.origin, document.gaps, document.meta = (
+            row["origin"] or 0,
+            tuple(row["gaps"] or ()),
+            dict(row["meta"] or ()),
+        )
+        documents.append(document)
+    starts = np.flatnonzero(rows["turn"].is_valid().to_numpy())
+    turns = rows.select(["sentence", "speaker", "turn"]).take(starts).to_pylist()
+    for owner, own in groupby(zip(firsts.searchsorted(starts, "right") - 1, turns, strict=True), itemgetter(0)):
+        documents[owner].turns = tuple(Turn(row["sentence"] or 0, row["speaker"], dict(row["turn"])) for _, row in own)
+    return documents
 
 
 class ParsedBatch(Batch):
     def __init__(self, rows: pa.Table, file: InputFile) -> None:
         firsts = _document_starts(rows)
-        documents = [Document(*fields.values()) for fields in rows.select(_DOCUMENT).take(firsts).to_pylist()]
+        documents = _documents(rows, firsts)
         is_sentence = rows["sentence"].is_valid().to_numpy()
         lengths = pc.list_value_length(rows["words"]).fill_null(0).to_numpy()
         totals = [np.add.reduceat(column.astype(np.int64), firsts).tolist() for column in (is_sentence, lengths)]
@@ -88,16 +117,21 @@ def _is_in_order(rows: pa.Table) -> bool:
 
 
 def _recognizes(head: Head) -> bool:
-    return parquet.FORMAT.recognizes(head) and head.parquet_columns == tables.SCHEMAS["parsed"].names
+    return parquet.FORMAT.recognizes(head) and {*head.parquet_columns, *_SINCE_FIRST_RELEASE} == set(_SCHEMA.names)
+
+
+def _with_all_columns(batch: pa.RecordBatch) -> pa.Table:
+    columns = [batch[name] if name in batch.schema.names else pa.nulls(len(batch)) for name in _SCHEMA.names]
+    return pa.table(columns, _SCHEMA.names).cast(_SCHEMA)
 
 
 def _read(stream: Stream, options: ReadOptions) -> Iterator[Batch]:
     file = stream.file
-    held = tables.SCHEMAS["parsed"].empty_table()
+    held = _SCHEMA.empty_table()
     try:
         tables.open_part(file.location).close()  # checks the format version
         for _, batch in parquet_batches(file, None, 8192):
-            held = pa.concat_tables([held, pa.Table.from_batches([batch]).cast(held.schema)])
+            held = pa.concat_tables([held, _with_all_columns(batch)])
             if not _is_in_order(held):
                 raise ValueError("sentences are missing or out of order")
             if last := int(_document_starts(held).max(initial=0)):

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from miner import errors
-from miner.errors import MinerError, NotCorpusError, Problem
+from miner.errors import ArchiveLimitError, MinerError, NotCorpusError, Problem
 from miner.formats.base import Format, Item, ReadOptions
-from miner.formats.partitions import fill_in, partition_fields
-from miner.formats.registry import format_of
+from miner.formats.convokit import is_side_file
+from miner.formats.describing import Describing
+from miner.formats.registry import ARCHIVES, format_of
 from miner.io.streams import InputFile, opened
 from miner.syntax.batch import Batch
 from miner.syntax.documents import Document
@@ -14,7 +15,7 @@ from miner.text.batch import TextBatch
 from miner.text.texts import Text
 
 _BATCH_CHARACTERS = 2 << 20  # of unparsed text, gathered across documents and files
-_ITEM_CHARACTERS = 200  # what even an empty document weighs
+_ITEM_CHARACTERS = 200  # what even an empty document or turn weighs
 
 
 def read_corpus(files: Iterable[InputFile], options: ReadOptions) -> Iterator[Batch]:
@@ -43,9 +44,9 @@ def _gathered(items: Iterable[Item], options: ReadOptions) -> Iterator[Batch]:
         elif isinstance(item, Problem):
             problems.append(item)
             size += _ITEM_CHARACTERS
-        else:
+        elif isinstance(item, Text):
             waiting.append(item)
-            size += len(item.text) + _ITEM_CHARACTERS
+            size += _weight(item)
         if size >= _BATCH_CHARACTERS:
             yield batch()
             waiting, problems, size = [], [], 0
@@ -53,25 +54,35 @@ def _gathered(items: Iterable[Item], options: ReadOptions) -> Iterator[Batch]:
         yield batch()
 
 
+def _weight(text: Text) -> int:
+    fields = [text.document.meta, *(turn.fields for turn in text.document.turns)]
+    return len(text.text) + sum(_ITEM_CHARACTERS + sum(map(len, own.values())) for own in fields)
+
+
 def _items(file: InputFile, options: ReadOptions) -> Iterator[Item]:
+    if is_side_file(file):
+        return
     try:
         yield from _read(file, format_of(file, options), options)
     except NotCorpusError as error:
         if file.start == 0:  # of the tasks that share a file, the first says so
             yield Problem(file.name, None, errors.NOT_CORPUS, str(error))
     except MinerError as error:
+        if isinstance(error, ArchiveLimitError) and file.allowance:
+            raise  # it ends the whole archive
         yield Problem(file.name, None, errors.UNREADABLE, str(error))
 
 
 def _read(file: InputFile, format: Format, options: ReadOptions) -> Iterator[Item]:
-    fields, is_empty = partition_fields(file), True
+    is_empty, describing = True, Describing(file, options)
     with opened(file) as stream:
         for item in format.read(stream, options):
             is_empty = is_empty and _is_empty(item)
-            if fields:
-                fill_in(_documents(item), fields)
-            yield item
+            yield from describing.doubts(_documents(item))
+            yield from _items(item, options) if isinstance(item, InputFile) else [item]
     is_whole = file.start == 0 and file.stop is None
+    if is_empty and is_whole and format in ARCHIVES:
+        raise NotCorpusError(f"{file.name} is not mined: it is an archive without a file.")
     if is_empty and is_whole and not (format.binary or format.field_names):
         raise NotCorpusError(f"{file.name} is not mined: read as {format.name}, it holds no sentence. Check --format.")
 

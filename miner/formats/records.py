@@ -1,72 +1,92 @@
-"""Documents from records with named fields, as JSON Lines and Parquet have them."""
+"""Documents from records with named fields, as JSON Lines, Parquet and tables have them."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from miner import errors, limits
 from miner.errors import Problem
-from miner.formats.base import ReadOptions
-from miner.io.dates import written_date
+from miner.formats.base import Item, ReadOptions
+from miner.formats.conversations import Record, conversations
+from miner.formats.fields import as_strings, label, name_among, storable
 from miner.io.decoding import decode
-from miner.syntax.documents import Document
+from miner.syntax.documents import Document, Turn
 from miner.text.texts import Text
 
-OTHER_FIELDS = ("sentences", "source", "date", "type")  # those read besides the id and the text
+
+class Found(NamedTuple):
+    """A record as its file has it."""
+
+    values: Any
+    place: int
 
 
 def missing_field(names: Collection[str], options: ReadOptions) -> str | None:
-    """What is wrong, if a record with these fields cannot be read."""
-    some = _label(", ".join(islice(names, 12)))
-    has_sentences = options.text_field == "text" and "sentences" in names
-    if options.text_field not in names and not has_sentences:
-        return f"it has no field {options.text_field!r}, only {some}. Choose one with --text-field"
-    if options.id_field != "id" and options.id_field not in names:
-        return f"it has no field {options.id_field!r}, only {some}. Choose one with --id-field"
+    """What is wrong, if a file with these fields cannot be read."""
+    some, usual = label(", ".join(islice(names, 12))), ReadOptions()
+    for role in ("text", "id", "group", "speaker"):
+        name = getattr(options, f"{role}_field")
+        is_optional = name == getattr(usual, f"{role}_field") and (role != "text" or "sentences" in names)
+        if not (is_optional or name_among(names, name)):
+            return f"it has no field {name!r}, only {some}. Choose one with --{role}-field"
     return None
 
 
-def text_of(record: Any, options: ReadOptions, file_name: str, place: int, unit: str) -> Text | Problem:
-    """`place` is the record's byte or row in its file, and `unit` says which."""
+def read_records(found: Iterable[Found | Problem], options: ReadOptions, file_name: str, unit: str) -> Iterator[Item]:
+    """`unit` says what the places count."""
+    records = (each if isinstance(each, Problem) else _record(each, options, file_name, unit) for each in found)
+    if options.group_field:
+        return conversations(records, options.group_field, file_name)
+    return (each if isinstance(each, Problem) else _text(each, file_name) for each in records)
 
-    def skipped(doc_id: str | None, fault: str, reason: str = errors.DAMAGED) -> Problem:
-        return Problem(file_name, doc_id, reason, f"The record at {unit} {place} is skipped: {fault}.")
 
-    if not isinstance(record, Mapping):
-        return skipped(None, "it is not an object")
-    doc_id, doc_type, source, date = (_label(record.get(name)) for name in (options.id_field, "type", "source", "date"))
-    document = Document(doc_id or f"{file_name}@{place}", file_name, place, doc_type, source, written_date(date or ""))
-    if fault := missing_field(record, options):
-        return skipped(document.doc_id, fault)
-    content = _content(record, options.text_field)
+def _record(found: Found, options: ReadOptions, file_name: str, unit: str) -> Record | Problem:
+    def skipped(fault: str, reason: str = errors.DAMAGED) -> Problem:
+        return Problem(file_name, own_id, reason, f"The record at {unit} {found.place} is skipped: {fault}.")
+
+    own_id = None
+    if not isinstance(found.values, Mapping):
+        return skipped("it is not an object")
+    values = dict(found.values)
+    own_id = label(
+        values.pop(options.id_field if options.id_field == "id" else name_among(values, options.id_field), None)
+    )
+    content = _content(values, options.text_field)
+    if content is None:
+        return skipped(f"it has no text in a field {options.text_field!r}. Mend it, or choose one with --text-field")
     if isinstance(content, str) and len(content) > limits.RECORD_BYTES:
-        return skipped(document.doc_id, f"it is over {limits.RECORD_BYTES >> 20} MB. Divide it", errors.OVER_LIMIT)
+        return skipped(f"it is over {limits.RECORD_BYTES >> 20} MB. Divide it", errors.OVER_LIMIT)
     if isinstance(content, str):
-        return Text.of(document, _storable(content))
-    if _is_strings(content):
-        return Text.of(document, _storable("\n".join(" ".join(line.splitlines()) for line in content)), by_line=True)
-    if _is_tokens(content):
-        return Text.of_tokens(document, [list(map(_storable, tokens)) for tokens in content])
-    return skipped(document.doc_id, "its text is neither a string nor lists of tokens. Mend it")
+        content = storable(content)
+    elif _is_strings(content):
+        content = [storable(" ".join(line.splitlines())) for line in content]
+    elif _is_tokens(content):
+        content = [list(map(storable, tokens)) for tokens in content]
+    else:
+        return skipped("its text is neither a string nor lists of tokens. Mend it")
+    fields = as_strings(values)
+    speaker = fields.pop(name_among(fields, options.speaker_field) or "", None)
+    return Record(own_id, found.place, content, speaker, fields)
 
 
-def _content(record: Mapping[str, Any], text_field: str) -> Any:
-    """Unless another field was asked for, a record's own sentences come before its text."""
-    text, sentences = record.get(text_field), record.get("sentences")
+def _text(record: Record, file_name: str) -> Text:
+    document = Document(record.id or f"{file_name}@{record.place}", file_name, record.place, meta=record.fields)
+    if isinstance(record.content, str):
+        text = Text.of(document, record.content)
+    elif _is_strings(record.content):
+        text = Text.of(document, record.written(), by_line=True)
+    else:
+        text = Text.of_tokens(document, record.content)
+    document.turns = (Turn(0, record.speaker, {}),) if record.speaker else ()
+    return text
+
+
+def _content(values: dict[str, Any], text_field: str) -> Any:
+    """It is taken out of the values. Unless another field was asked for, their own sentences come before their text."""
+    text, sentences = values.pop(name_among(values, text_field) or "", None), values.get("sentences")
     has_sentences = sentences and (_is_strings(sentences) or _is_tokens(sentences))
-    content = sentences if text_field == "text" and (text is None or has_sentences) else text
+    content = values.pop("sentences", None) if text_field == "text" and (text is None or has_sentences) else text
     return decode(content) if isinstance(content, bytes) else content
-
-
-def _label(value: Any) -> str | None:
-    if value is None:
-        return None
-    return decode(value) if isinstance(value, bytes) else _storable(str(value))
-
-
-def _storable(text: str) -> str:
-    """JSON can spell half of a surrogate pair, which neither parsers nor Parquet take."""
-    return text if text.isascii() else text.encode("utf-32-le", "surrogatepass").decode("utf-32-le", "replace")
 
 
 def _is_tokens(value: Any) -> bool:

@@ -1,5 +1,6 @@
 """Raw Gigaword, and other text inside <DOC> tags."""
 
+import html
 import re
 from collections.abc import Iterator
 
@@ -10,7 +11,7 @@ from miner.formats.doc_tags import document_of_tag, is_in_doc_tags
 from miner.io.chunks import Chunk, read_chunks
 from miner.io.decoding import decode
 from miner.io.streams import Stream
-from miner.text.boundaries import sentence_spans
+from miner.text.markup import without_markup
 from miner.text.texts import Text
 from miner.text.wrapping import unwrapped
 
@@ -19,8 +20,7 @@ _OPENING = re.compile(r"<DOC\b([^<>]{0,2000})>", re.IGNORECASE)
 _CLOSING = "</DOC>"
 _TEXT_TAG = re.compile(r"<(?P<slash>/?)TEXT(?:\s[^<>]*)?>", re.IGNORECASE)
 _PARAGRAPH = re.compile(r"</?(?:P|TEXT)(?:\s[^<>]*)?>", re.IGNORECASE)
-# Only with quoted attributes: newswire has angle brackets of its own, as in "<Acme Inc>".
-_MARKUP = re.compile(r"""<!--[^<>]*-->|</\w+>|<\w+(?:\s+\w+=(?:"[^"<>]*"|'[^'<>]*'))+\s*/?>|<(?i:b|i|em|br ?/?)>""")
+_FIRST_LINE = re.compile(r"\s*+[^\r\n]+")
 
 
 def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
@@ -48,8 +48,8 @@ def _text(content: str, file_name: str, place: int) -> Text | Problem | None:
         return Problem(file_name, document.doc_id, errors.DAMAGED, detail)
     text = ""
     for start, end in bodies:  # all else becomes blank, so that offsets hold
-        text += "\n".rjust(start - len(text)) + _body(content[start:end])
-    return Text(document, text, sentence_spans(text), entities=True)
+        text += "\n".rjust(start - len(text)) + _body(content[start:end], document.meta.get("title"))
+    return Text.of_prose(document, without_markup(text))
 
 
 def _bodies(content: str, after_opening: int) -> list[tuple[int, int]] | None:
@@ -67,13 +67,13 @@ def _bodies(content: str, after_opening: int) -> list[tuple[int, int]] | None:
     return [(after_opening, len(content) - len(_CLOSING))] if is_bare else []
 
 
-def _body(content: str) -> str:
-    """Character for character, without tags, and with line breaks only between paragraphs."""
+def _body(content: str, title: str | None) -> str:
+    """Character for character, with line breaks only between paragraphs. WikiExtractor repeats the title."""
     if _PARAGRAPH.search(content):
-        content = _PARAGRAPH.sub(lambda tag: "\n" * len(tag[0]), content.replace("\r", " ").replace("\n", " "))
-    else:
-        content = unwrapped(content)
-    return _MARKUP.sub(lambda tag: " " * len(tag[0]), content)
+        return _PARAGRAPH.sub(lambda tag: "\n" * len(tag[0]), content.replace("\r", " ").replace("\n", " "))
+    if (first := _FIRST_LINE.match(content)) and html.unescape(first[0].strip()) == title:
+        content = content[first.end() :].rjust(len(content))
+    return unwrapped(content)
 
 
 FORMAT = Format("sgml", _read, is_in_doc_tags, needs_parser=True, split=Split.BYTES)

@@ -9,60 +9,45 @@ from miner.io.streams import InputFile
 
 _PAPERWORK = re.compile(
     r"(\d*[-_]?read_?me|licen[cs]e|copying|changelog|manifest|makefile|(md5|sha\d*)sums?|checksums?|thumbs\.db"
-    r"|desktop\.ini|nohup\.out)(\.\w+)*|.*\.(dtd|md5|sha\d*|log|py|sh)",
+    r"|desktop\.ini|nohup\.out|mimetype)(\.\w+)*|.*\.(dtd|md5|sha\d*|log|py|sh|css|js)",
     re.IGNORECASE,
 )
-_NOT_JSON_LINES = "JSON, but not a document a line. Write it as JSON Lines"
+NOT_JSON_LINES = "JSON, but not a document a line. Write it as JSON Lines"
 _BRAT_EXPORT = re.compile(r"s[0-9a-f]{20}\.(txt|ann)|annotation\.conf")
 _SIGNATURES = {
     rb"sluice_id[,;]doc_id[,;]": "an export of sluices",
     rb"%PDF-": "a PDF. Save its text as plain text",
-    rb"PK\x03\x04": "an archive or an office document. Unpack it, or save it as text",
-    rb"Rar!\x1a|7z\xbc\xaf|(?s:.{257})ustar {0,2}\x00": "an archive. Unpack it",
+    rb"(?s)<!doctype html>.{,400}<title>Sluices</title>": "a report on sluices",
+    rb"Rar!\x1a|7z\xbc\xaf": "an archive of a kind that is not read. Unpack it, or make it a zip",
+    rb"\s*#begin document": "CoNLL-2012. Give OntoNotes' .parse files, or convert it to CoNLL-U",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|\x7fELF|\xd0\xcf\x11\xe0|SQLite format|\{\\rtf": "no text file. Convert it",
-    rb"(?i)\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)": "a web page. Extract its text",
-    rb'\s*(\[\s*([{\[]|"[^"]*"\s*,)|\{[ \t]*[\r\n])\s*"': _NOT_JSON_LINES,
+    rb'\s*(\[\s*([{\[]|"[^"]*"\s*,)|\{[ \t]*[\r\n])\s*"': NOT_JSON_LINES,
 }
 
 
 def refuse_by_path(file: InputFile) -> None:
     """What is no corpus, whatever --format says."""
     if file.dangling:
-        _refuse(file, "a link that leads nowhere. Mend or remove it")
+        refuse(file, "a link that leads nowhere. Mend or remove it")
     if not file.named and _BRAT_EXPORT.fullmatch(file.location.name):
-        _refuse(file, "part of an export for brat")
+        refuse(file, "part of an export for brat")
     if not file.named and "/_delta_log/" in file.location.path:
-        _refuse(file, "a Delta table's log. Rows that it deletes are still counted: write the table as plain Parquet")
+        refuse(file, "a Delta table's log. Rows that it deletes are still counted: write the table as plain Parquet")
 
 
 def refuse_other_files(head: Head) -> None:
     """What is no corpus, even if some of it looks like one."""
     file = head.file
     if not file.named and _PAPERWORK.fullmatch(file.location.name):
-        _refuse(file, "named like paperwork. To mine it, give it by name")
+        refuse(file, "named like paperwork. To mine it, give it by name")
     if file.size == 0 and file.name.endswith((".gz", ".bz2", ".xz", ".zst")):
         raise UnreadableError(f"{file.name} is empty: copy or download it again.")
     if not head.content.strip():
-        _refuse(file, "empty")
+        refuse(file, "empty")
     for signature, description in _SIGNATURES.items():
         if re.match(signature, head.content):
-            _refuse(file, description)
+            refuse(file, description)
 
 
-def refuse_other_layouts(head: Head) -> None:
-    """What no format knows, and is not running text either."""
-    file = head.file
-    if len(re.findall(rb"[\x00-\x08\x0e-\x19]", head.content)) > len(head.content) / 50:
-        raise UnreadableError(
-            f"{file.name} is neither text nor compressed in a known way: copy it again, or remove it."
-        )
-    if re.match(rb"\s*<(!--|[?!]?\w)[^>]*>\s*<", head.content):
-        _refuse(file, "XML of another kind. Extract its text")
-    if re.search(r"\.[ct]sv(\.\w+)?$", file.name, re.IGNORECASE):
-        _refuse(file, "a table. Write it as JSON Lines or Parquet")
-    if re.search(r"\.json(\.(gz|bz2|xz|zst))?$", file.name, re.IGNORECASE):
-        _refuse(file, _NOT_JSON_LINES)
-
-
-def _refuse(file: InputFile, description: str) -> NoReturn:
+def refuse(file: InputFile, description: str) -> NoReturn:
     raise NotCorpusError(f"{file.name} is not mined: it is {description}.")

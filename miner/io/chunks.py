@@ -23,14 +23,14 @@ class Chunk(NamedTuple):
 
 
 def read_chunks(
-    stream: Stream, read: Callable[[Chunk], Iterable[Found]], *boundaries: bytes
+    stream: Stream, read: Callable[[Chunk], Iterable[Found]], *boundaries: bytes, reach: int = _REACH
 ) -> Iterator[Found | Problem]:
     """All that `read` finds in the chunks of the file's range. `boundaries` are patterns after which one may end."""
-    for chunk in _chunks(stream, boundaries):
+    for chunk in _chunks(stream, boundaries, reach):
         yield from [chunk] if isinstance(chunk, Problem) else read(chunk)
 
 
-def _chunks(stream: Stream, boundaries: Sequence[bytes]) -> Iterator[Chunk | Problem]:
+def _chunks(stream: Stream, boundaries: Sequence[bytes], first_reach: int) -> Iterator[Chunk | Problem]:
     """A chunk ends at a boundary after a multiple of CHUNK_BYTES.
 
     The earlier boundaries are the better ones, and the last matches one byte. None may look behind: the tasks on both
@@ -48,7 +48,7 @@ def _chunks(stream: Stream, boundaries: Sequence[bytes]) -> Iterator[Chunk | Pro
         return next((match.end() for match in matches if match and match.start() < start + reach), None)
 
     while True:
-        cut = find(patterns, _REACH)
+        cut = find(patterns, first_reach)
         if stream.position <= target:
             break
         cut = cut or find(patterns[-1:], CHUNK_BYTES)

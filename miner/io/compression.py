@@ -3,6 +3,10 @@
 import bz2
 import io
 import lzma
+import sys
+import tarfile
+import zipfile
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
 from typing import Any
@@ -12,7 +16,15 @@ from isal import isal_zlib
 
 from miner.io.locations import GLANCE, Location
 
-FAULTS: tuple[Any, ...] = (OSError, EOFError, lzma.LZMAError, isal_zlib.error, pa.ArrowException)
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+FAULTS: tuple[Any, ...] = (
+    *(OSError, EOFError, pa.ArrowException),
+    *(lzma.LZMAError, isal_zlib.error, zlib.error, zstd.ZstdError, zipfile.BadZipFile, tarfile.TarError),
+)
 _BLOCK = 1 << 20  # the most that is unpacked at once, and so the most that a fault can take with it
 
 
@@ -22,7 +34,8 @@ def _gzip(handle: Any) -> Any:
 
 
 def _zstd(handle: Any) -> Any:
-    return pa.CompressedInputStream(handle, "zstd").readinto
+    """Reddit's dumps are packed with a window of 2 GB, which has to be asked for."""
+    return zstd.ZstdFile(handle, options={zstd.DecompressionParameter.window_log_max: 31}).readinto1
 
 
 # Each gives a function that unpacks into a buffer, and no further than it is asked to.

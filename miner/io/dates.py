@@ -2,8 +2,20 @@
 
 import datetime
 import re
-from contextlib import suppress
 from functools import lru_cache
+
+from dateutil import parser
+
+ORDERS = ("day-first", "month-first")
+_EPOCH = re.compile(r"(1[0-8]\d{8}|\d{9})(\d{3}|\d{6}|\d{9})?(\.\d+)?")  # to 2030, or 1998122510 would be one
+_YEAR_FIRST = re.compile(r"\d{4}")
+_YEAR_AND_MONTH = re.compile(r"(\d{4})(\d\d)")
+_LONGEST = 80  # characters
+_DEFAULTS = datetime.datetime(4, 1, 1), datetime.datetime(8, 3, 1)  # what is missing differs between them
+
+
+class AmbiguousDateError(ValueError):
+    """01/02/2024 could be either of two days."""
 
 
 def iso_date(text: str | None) -> datetime.date | None:
@@ -14,12 +26,27 @@ def iso_date(text: str | None) -> datetime.date | None:
 
 
 @lru_cache(maxsize=4096)
-def written_date(text: str) -> datetime.date | None:
-    """Only where the order is certain: 01/02/2024 could be either of two days."""
-    if date := iso_date(text.strip()[:10]):
+def written_date(text: str, order: str | None = None) -> datetime.date | None:
+    """None unless it gives a year and a month. A month alone stands for its first day. `order` is one of ORDERS."""
+    text = text.strip()
+    if epoch := _EPOCH.fullmatch(text):
+        return datetime.datetime.fromtimestamp(int(epoch[1]), datetime.UTC).date()
+    if month := _YEAR_AND_MONTH.fullmatch(text):
+        return iso_date(f"{month[1]}-{month[2]}-01")
+    if date := iso_date(text[:8] if text.isdigit() else text[:10]):
         return date
-    parts = " ".join(re.findall(r"\d+|[A-Za-z]+", text[:40])[:3])
-    for form in ("%Y %m %d", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y"):
-        with suppress(ValueError):
-            return datetime.datetime.strptime(parts, form).date()
-    return None
+    orders = ("month-first",) if _YEAR_FIRST.match(text) else (order,) if order else ORDERS
+    readings = {_read(text, each) for each in orders}
+    if len(readings) > 1:
+        raise AmbiguousDateError(text)
+    return readings.pop()
+
+
+def _read(text: str, order: str) -> datetime.date | None:
+    if len(text) > _LONGEST:
+        return None
+    try:
+        one, other = (parser.parse(text, default=d, dayfirst=order == "day-first", ignoretz=True) for d in _DEFAULTS)
+    except (ValueError, ArithmeticError):
+        return None
+    return one.date() if one == other else None

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]")  # a terminal's, which pasted and piped text keeps
 _ENCODINGS = ["utf-8", "windows-1252", "latin-1"]
 _BEYOND_ASCII = re.compile(rb"[\x80-\xff][\x80-\xff]*")  # `re` searches faster for this than for a +
 

@@ -1,4 +1,4 @@
-"""Small side files, line by line: labels, vectors, auxiliary data."""
+"""Files line by line: tables, labels, vectors, auxiliary data."""
 
 from collections.abc import Iterator
 from typing import TypeVar
@@ -12,14 +12,14 @@ from miner.io.streams import InputFile, opened
 Form = TypeVar("Form")
 
 
-def lines(file: InputFile) -> Iterator[str]:
-    """Without their line ends."""
+def lines(file: InputFile, keep_ends: bool = False) -> Iterator[str]:
+    ends = "" if keep_ends else "\r\n"
     with opened(file) as stream:
         rest = b""
-        while content := stream.read(1 << 20):
+        while content := stream.read(max(1 << 20, len(rest))):
             *whole, rest = (rest + content).splitlines(keepends=True)
-            yield from (decode(line).rstrip("\r\n") for line in whole)
-        yield from map(decode, rest.splitlines())
+            yield from (decode(line).rstrip(ends) for line in whole)
+        yield from [decode(rest).rstrip(ends)] if rest else []
 
 
 def json_lines(file: InputFile, form: type[Form]) -> Iterator[Form]:

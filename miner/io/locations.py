@@ -83,6 +83,11 @@ class Location:
     def exists(self) -> bool:
         return self.info().type != fs.FileType.NotFound
 
+    def beside(self, name: str) -> "Location | None":
+        """Another file in its folder, if it is there."""
+        other = self.parent / name
+        return other if (other.exists() if self.root else os.path.isfile(other.path)) else None
+
     def files(self, recursive: bool = False) -> list[tuple["Location", fs.FileInfo]]:
         """The files in this folder, by path; none if there is no such folder."""
         found = self.filesystem.get_file_info(fs.FileSelector(self.path, allow_not_found=True, recursive=recursive))

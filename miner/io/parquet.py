@@ -38,7 +38,7 @@ def parquet_batches(file: InputFile, columns: list[str] | None, most_rows: int) 
             parquet = pq.ParquetFile(handle, buffer_size=_BATCH_BYTES, pre_buffer=False)
             present = [name for name in parquet.schema_arrow.names if name in (columns or ())]
             for group, offset in enumerate(row_group_starts(parquet.metadata)[:-1]):
-                if offset >= file.start and (file.stop is None or offset < file.stop):
+                if file.has(offset):
                     yield from _group_batches(parquet, group, row, present or None, most_rows)
                 row += parquet.metadata.row_group(group).num_rows
             if row != parquet.metadata.num_rows:

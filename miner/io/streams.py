@@ -11,6 +11,7 @@ from requests.utils import guess_json_utf
 
 from miner.errors import UnreadableError
 from miner.io import compression
+from miner.io.allowance import Allowance
 from miner.io.locations import READ_AHEAD, Location
 
 _WIDE_ENCODINGS = ("utf-16", "utf-16-le", "utf-16-be", "utf-32")
@@ -26,6 +27,11 @@ class InputFile:
     dangling: bool = False  # a link that leads nowhere
     start: int = 0  # a task reads the documents that start in this range of the content
     stop: int | None = None
+    allowance: Allowance | None = None  # if it is an archive, or inside one
+
+    def has(self, place: int) -> bool:
+        """Whether it is in the range."""
+        return self.start <= place and (self.stop is None or place < self.stop)
 
 
 class Stream:
@@ -44,6 +50,8 @@ class Stream:
         while filled < len(view) and (count := self._take(view[filled:])):
             filled += count
         self.position += filled
+        if self.file.allowance:  # what it takes in the archive is spent already
+            self.file.allowance.spend(min(filled, max(self.position - self.file.size, 0)))
         return filled
 
     def read(self, size: int) -> bytes:

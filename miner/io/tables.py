@@ -19,7 +19,7 @@ _VERSION_KEY = b"sluice-miner.format"
 _TYPES = {"str": pa.string(), "int": pa.int32(), "long": pa.int64(), "float": pa.float64(), "bool": pa.bool_()}
 _TYPES |= {"date": pa.date32(), "strs": pa.list_(pa.string()), "ints": pa.list_(pa.int32())}
 _TYPES["spans"] = pa.list_(_TYPES["ints"])
-_TYPES["bytes"] = pa.binary()
+_TYPES |= {"bytes": pa.binary(), "map": pa.map_(pa.string(), pa.string())}
 PIECE = pa.struct(
     dict.fromkeys(("sentence", "start", "end"), pa.int32()) | dict.fromkeys(("char_start", "char_end"), pa.int64())
 )
@@ -41,15 +41,16 @@ SCHEMAS = {
         antecedent_sentence:int antecedent_start:int antecedent_end:int antecedent question confidence:float
         correlate_start:int correlate_end:int correlate
         remnant_char_start:long remnant_char_end:long antecedent_char_start:long antecedent_char_end:long
-        probability:float antecedent_pieces:pieces antecedent_text"""
+        probability:float antecedent_pieces:pieces antecedent_text speaker meta:map"""
     ),
     "candidates": _schema("sluice_id sentence:int start:int end:int text score:float rank:int"),
     "lookalikes": _schema(f"{_PLACE} start:int end:int phrase wh_type reason sentence_text"),
-    "documents": _schema("doc_id shard source date:date type sentences:long tokens:long"),
+    "documents": _schema("doc_id shard source date:date type sentences:long tokens:long gaps:long meta:map"),
     "problems": _schema("shard doc_id reason detail job"),
     "parsed": _schema(
         """doc_id shard place:long type source date:date sentence:int
-        words:strs lemmas:strs tags:strs heads:ints relations:strs char_starts:ints char_ends:ints clauses:spans"""
+        words:strs lemmas:strs tags:strs heads:ints relations:strs char_starts:ints char_ends:ints clauses:spans
+        origin:long gaps:ints meta:map speaker turn:map"""
     ),
     "repeats": _schema("sluice_id original_id copies:long"),
     # One shard's share of `pmi`, which Spark sums. With --count-repeats-once, a row for each phrase, under a key.

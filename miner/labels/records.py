@@ -1,9 +1,11 @@
 """Labelled records, in our own form."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
 from miner.antecedents.window import Span
+from miner.io.dates import AmbiguousDateError, written_date
 
 
 class UnplacedError(ValueError):
@@ -47,6 +49,19 @@ def own_form(fields: dict[str, Any]) -> Record:
         span(fields["remnant"]),
         antecedents,
         [span(candidate) for candidate in fields["candidates"]] if fields.get("candidates") is not None else None,
-        str(fields["month"]).replace("-", "") if fields.get("month") else None,
+        _month(str(fields["month"])) if fields.get("month") else None,
         free_spans=bool(antecedents) and len(antecedents[0]) > 1,
     )
+
+
+def _month(written: str) -> str:
+    """As 199812. A year alone is enough for the splits."""
+    if re.fullmatch(r"\d{4}", written):
+        return written
+    try:
+        date = written_date(written)
+    except AmbiguousDateError:
+        date = None
+    if not date:
+        raise ValueError(f"its month, {written!r}, is unclear; write it as 1998-12")
+    return f"{date:%Y%m}"

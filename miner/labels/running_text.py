@@ -1,6 +1,5 @@
 """Labels on whole documents, by character offsets: NAME.labels.jsonl, beside a folder NAME that holds the documents."""
 
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Literal
@@ -69,14 +68,14 @@ def read_marked(file: InputFile, parser: str) -> list[Marked]:
 
 def _check_offsets(text: Text, labels: list[Label]) -> None:
     for label in labels:
-        if not WH_WORD.match(text.text[slice(*label.wh)].lower()):
+        if not WH_WORD.match(text.text[slice(*map(text.prose.index_of, label.wh))].lower()):
             place = f"characters {label.wh[0]} to {label.wh[1]} of the document {label.doc_id!r}"
             raise MinerError(f"A label's `wh`, {place}, is no WH-word: count characters from 0 in its `text`.")
 
 
 def marked_in(batch: TextBatch, labels: dict[str, list[Label]]) -> list[Marked]:
     labelled = [
-        first + bisect_right(text.spans.starts, label.wh[0]) - 1
+        first + text.sentence_at(label.wh[0])
         for text, first in zip(batch.texts, batch.firsts.tolist(), strict=False)
         for label in labels.get(text.document.doc_id, [])
     ]

@@ -18,9 +18,14 @@ _NOT_READ_AS_TEXT = re.compile(
 )
 
 
+def _rows(batch: pa.RecordBatch) -> list[dict[str, Any]]:
+    """Arrow gives a map as a list of pairs."""
+    return [row | {"meta": dict(row["meta"])} if "meta" in row else row for row in batch.to_pylist()]
+
+
 def _cell(value: Any) -> Any:
-    if isinstance(value, list):
-        return json.dumps(value)
+    if isinstance(value, list | dict):
+        return json.dumps(value, ensure_ascii=False)
     return f"'{value}" if isinstance(value, str) and _NOT_READ_AS_TEXT.match(value) else value
 
 
@@ -33,11 +38,11 @@ def write_csv(sluices: pa.Table, output: Location, delimiter: str) -> None:
             writer = csv.writer(text, delimiter=delimiter)
             if n == 0:
                 writer.writerow(sluices.column_names)
-            writer.writerows(map(_cell, row.values()) for row in batch.to_pylist())
+            writer.writerows(map(_cell, row.values()) for row in _rows(batch))
             stream.write(text.getvalue().encode())
 
 
 def write_jsonl(sluices: pa.Table, output: Location) -> None:
     with output.writing() as stream:
         for batch in sluices.to_batches(10_000):
-            stream.write("".join(json.dumps(row, default=str) + "\n" for row in batch.to_pylist()).encode())
+            stream.write("".join(json.dumps(row, default=str) + "\n" for row in _rows(batch)).encode())

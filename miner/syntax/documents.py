@@ -2,8 +2,10 @@
 
 import datetime
 import re
-from dataclasses import dataclass
+from bisect import bisect_right
+from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import NamedTuple
 
 from miner.io.dates import iso_date
 
@@ -18,6 +20,14 @@ def source_name(name: str) -> str:
     return _FIRST_EDITION.get(name, name)
 
 
+class Turn(NamedTuple):
+    """It lasts until the next."""
+
+    sentence: int  # its first
+    speaker: str | None
+    fields: dict[str, str]
+
+
 @dataclass(slots=True)
 class Document:
     doc_id: str
@@ -29,8 +39,21 @@ class Document:
     sentences: int = 0
     tokens: int = 0
     skipped: bool = False
+    meta: dict[str, str] = field(default_factory=dict)  # its other fields
+    origin: int = 0  # to be added to its tokens' offsets, which are too small a type to count through a file
+    turns: tuple[Turn, ...] = ()
+    gaps: tuple[int, ...] = ()  # for each place where the corpus has left words out, the sentence after it
 
     def __post_init__(self) -> None:
         if match := _GIGAWORD_ID.match(self.doc_id):
             self.source = self.source or source_name(match[1])
             self.date = self.date or iso_date(match[2])
+
+    def turn_at(self, sentence: int) -> Turn:
+        after = bisect_right(self.turns, sentence, key=lambda turn: turn.sentence)
+        return self.turns[after - 1] if after else Turn(0, None, {})
+
+    def between_gaps(self, sentence: int) -> range:
+        """The sentences that no gap parts from this one."""
+        k = bisect_right(self.gaps, sentence)
+        return range(self.gaps[k - 1] if k else 0, self.gaps[k] if k < len(self.gaps) else self.sentences)

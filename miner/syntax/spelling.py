@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 _PLAIN = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _PLAIN |= {"``": '"', "''": '"', "`": "'"}
-_CLINGS_LEFT = re.compile(r"n['’]t|['’](s|re|ve|ll|d|m)?|''|-R[RSC]B-|[-”%)\]}]|[.,;:?!…]+", re.IGNORECASE)
-_CLINGS_RIGHT = re.compile(r"``?|-L[RSC]B-|[-“‘$(\[{]")
+CLITIC, OPENING, CLOSING = r"n['’]t|['’](?:s|re|ve|ll|d|m)", r"[`“‘$(\[{]", r"''|[”%)\]}]|[.,;:?!…]+"
+_CLINGS_LEFT = re.compile(rf"{CLITIC}|{CLOSING}|[-'’]|-R[RSC]B-", re.IGNORECASE)
+_CLINGS_RIGHT = re.compile(rf"{OPENING}|``|-|-L[RSC]B-")
 _TOKEN = re.compile(
     r"-[LR][RSC]B-|``|''|\.\.+|--+|(?:[A-Za-z]\.){2,}|\b(?:Mr|Mrs|Ms|Dr|St|Jr|Inc|Corp|Co)\.|\w+?(?=n['’]t\b)|n['’]t\b"
     r"|['’](?:s|re|ve|ll|d|m)\b|\w+(?:(?:[-&/]|(?<=\d)[.,:](?=\d))\w+)*|\S",

@@ -15,8 +15,8 @@ _SURE_STARTERS = frozenset("he she it they we i but why there nobody".split())  
 _STARTERS = _SURE_STARTERS | frozenset("the a an how what who when where this that in".split())
 CLOSERS = "\"'”’»)\\]*_"
 _BOUNDARY = re.compile(  # `re` searches fastest for a pattern that opens with one set of characters
-    rf"[\n.?!…](?:(?<=\n)|(?<![.?!…]{{2}})([.?!…]*+)((?:[{CLOSERS}]| ''(?!\w)|&(?i:quot);){{0,8}}+)"
-    r"(?=[^\S\n]++(?:[-–—\"'`“‘«(\[*_$£€#@ ]|&(?i:quot);){0,20}+(\w+)))"
+    rf"[\n.?!…](?:(?<=\n)|(?<![.?!…]{{2}})([.?!…]*+)((?:[{CLOSERS}]| ''(?!\w)){{0,8}}+)"
+    r"(?=[^\S\n]++[-–—\"'`“‘«(\[*_$£€#@ ]{0,20}+(\w+)))"
 )
 _WORD_BACKWARDS = re.compile(r"(?:[\w.'’&]*\w)?")
 _SPEECH_TAG = re.compile(r"\s*(\w+ ){0,2}(said|says|asked|asks|wondered|cried|replied|demanded)\b ?[.,]", re.IGNORECASE)

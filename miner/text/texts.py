@@ -1,24 +1,30 @@
-"""A document without syntax: its text, its sentences' spans, and the way back to the file's own offsets."""
+"""A document without syntax: its prose, and its sentences' spans."""
 
+import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from miner.io.intrinsics import starts
 from miner.jit import Array, allocating_kernel, kernel
-from miner.syntax.documents import Document
+from miner.syntax.documents import Document, Turn
 from miner.syntax.lexicon import WH_WORD
 from miner.syntax.spelling import rough_tokens
 from miner.text.boundaries import Spans, line_spans, sentence_spans
+from miner.text.markup import without_markup
+from miner.text.prose import GAP, Prose
 from miner.text.surroundings import Surroundings
 from miner.text.tidying import tidy
 from miner.text.unparsed import Unparsed
 from miner.text.wrapping import unwrapped
 
 _IS_SPACE = np.array([chr(point).isspace() for point in range(0x3002)])  # the last space is U+3000
+_GAP, _WORD = re.compile(GAP), re.compile(r"\w")
+_LEFT_OUT = re.compile(r"@(?: ++@){2,}+[.,;:?!]*")  # COCA has ten in every 200 words, whatever it is converted to
 _BEFORE, _AFTER = 50, 80  # characters round a WH-word that hold all the tokens that are looked at
 
 
@@ -43,32 +49,65 @@ def _may_start_wh_word(lower: Array) -> list[int]:
     return [i for i in range(len(lower) - 2) if starts(lower, i, "wh") or starts(lower, i, "how")]
 
 
+class TurnAt(NamedTuple):
+    """Where in the source a turn starts."""
+
+    place: int
+    speaker: str | None
+    fields: dict[str, str]
+
+
 @dataclass(frozen=True, eq=False)
 class Text:
     document: Document
-    text: str  # as long as the original, so that offsets carry over
+    prose: Prose
     spans: Spans
     tokens: list[list[str]] | None = None  # if the input gave them
-    entities: bool = False
 
     def __post_init__(self) -> None:
         self.document.sentences = len(self.spans)
         self.document.tokens = _count_words(self.text) if self.tokens is None else sum(map(len, self.tokens))
 
+    @property
+    def text(self) -> str:
+        return self.prose.text
+
     @classmethod
     def of(cls, document: Document, text: str, by_line: bool = False) -> "Text":
-        text = text if by_line else unwrapped(text)
-        return cls(document, text, line_spans(text) if by_line else sentence_spans(text))
+        """From running text as anyone might write it."""
+        prose = without_markup(text)
+        return cls.of_prose(document, prose if by_line else prose.respelled(unwrapped), by_line)
+
+    @classmethod
+    def of_prose(cls, document: Document, prose: Prose, by_line: bool = False, turns: Iterable[TurnAt] = ()) -> "Text":
+        """From what a reader has made of it: there is no markup left, and every line break ends a sentence."""
+        prose = prose.sub(_LEFT_OUT, GAP) if "@ @" in prose.text else prose
+        text = cls(document, prose, line_spans(prose.text) if by_line else sentence_spans(prose.text))
+        document.gaps = tuple(text._first_from(gap.end()) for gap in _GAP.finditer(prose.text))
+        document.turns = tuple(Turn(text._first_from(prose.index_of(t.place)), t.speaker, t.fields) for t in turns)
+        return text
 
     @classmethod
     def of_tokens(cls, document: Document, tokens: list[list[str]]) -> "Text":
         lines = [" ".join(words) + "\n" for words in tokens]
         edges = [0, *accumulate(map(len, lines))]
-        return cls(document, "".join(lines), Spans.of(pairwise(edges)), tokens)
+        return cls(document, Prose("".join(lines)), Spans.of(pairwise(edges)), tokens)
+
+    def _first_from(self, i: int) -> int:
+        """The first sentence that has no word before character i."""
+        n = bisect_right(self.spans.ends, i)
+        has_begun = n < len(self.spans) and _WORD.search(self.text, self.spans.starts[n], i)
+        return n + 1 if has_begun else n
+
+    def sentence_at(self, place: int) -> int:
+        """The one that holds a character of the source."""
+        return bisect_right(self.spans.starts, self.prose.index_of(place)) - 1
 
     def sentence(self, n: int) -> Unparsed:
-        start, end = self.spans[n]
-        return Unparsed(start, self.text[start:end], None if self.tokens is None else self.tokens[n], self.entities)
+        (start, end), places = self.spans[n], self.prose.places
+        if places is not None:
+            return Unparsed(0, self.text[start:end], places=places[start:end].tobytes())
+        return Unparsed(start, self.text[start:end], None if self.tokens is None else self.tokens[n])
 
     def wh_words(self) -> Iterator[tuple[int, int, int]]:
         """The sentence, start and end of each."""
@@ -81,6 +120,6 @@ class Text:
 
     def around(self, sentence: int, start: int, end: int) -> Surroundings:
         low, high = self.spans[sentence]
-        before = tidy(self.text[max(low, start - _BEFORE) : start], self.entities)
-        after = tidy(self.text[end : min(high, end + _AFTER)], self.entities)
+        before = tidy(self.text[max(low, start - _BEFORE) : start])
+        after = tidy(self.text[end : min(high, end + _AFTER)])
         return Surroundings(rough_tokens(before), self.text[start:end], rough_tokens(after))

@@ -1,35 +1,36 @@
-"""Text with single spaces, plain quotes and no entities."""
+"""Text with single spaces and plain quotes, and tokens joined as a writer would join them."""
 
-import html
 import re
 
-_UNTIDY = r"\s{2,}|[^\S ]|``|''|[\u00ad\u200b\ufeff\x00-\x08\x0e-\x1b]"
-_UNTIDY_TEXT, _UNTIDY_SGML = re.compile(_UNTIDY), re.compile(rf"{_UNTIDY}|&#?\w{{1,8}};")
-_SUSPECT = ("  ", "``", "''", "&")  # all else that is untidy is unprintable
+from miner.syntax.spelling import CLITIC, CLOSING, OPENING, plain
+from miner.text.prose import Prose
+
+_UNTIDY = re.compile(r"\s{2,}|[^\S ]|``|''|[\u00ad\u200b\ufeff\x00-\x08\x0e-\x1b]")
+_SUSPECT = ("  ", "``", "''")  # all else that is untidy is unprintable
+_TOKEN_SPACE = re.compile(
+    rf" (?:(?<!  ) *+(?=(?:{CLITIC}|{CLOSING})(?!\S))|(?<=(?<!\S){OPENING} ) *+|(?<=`` ) *+)", re.IGNORECASE
+)
+_ESCAPE = re.compile(r"-[LR][RSC]B-|\\[/*]")
+_SPACED_QUOTES = re.compile(r'(?<![^\s(])"( +)[^"\n]*[^"\s]( +)"(?!\w)')
 
 
-def tidy(text: str, entities: bool) -> str:
+def tidy(text: str) -> str:
     if text.isprintable() and not any(map(text.__contains__, _SUSPECT)):
         return text
-    return (_UNTIDY_SGML if entities else _UNTIDY_TEXT).sub(_usual, text)
+    return _UNTIDY.sub(_usual, text)
 
 
-def tidy_with_places(text: str, offset: int, entities: bool) -> tuple[str, list[int]]:
-    """And each character's place in the original, where the text starts at `offset`."""
-    places: list[int] = []
-    tidied, start = "", 0
-    for match in (_UNTIDY_SGML if entities else _UNTIDY_TEXT).finditer(text):
-        usual = _usual(match)
-        tidied += text[start : match.start()] + usual
-        places += range(offset + start, offset + match.start() + len(usual))
-        start = match.end()
-    return tidied + text[start:], [*places, *range(offset + start, offset + len(text) + 1)]
+def tidy_prose(prose: Prose) -> Prose:
+    return prose.sub(_UNTIDY, _usual)
 
 
 def _usual(match: re.Match[str]) -> str:
-    odd = match[0]
-    if odd.startswith("&"):
-        return html.unescape(odd)
-    if odd in ("``", "''"):
+    if match[0] in ("``", "''"):
         return '"'
-    return " " if odd.isspace() else ""  # a soft hyphen or a control character
+    return " " if match[0].isspace() else ""  # a soft hyphen or a control character
+
+
+def detokenized(prose: Prose) -> Prose:
+    """`" I do n't , "` becomes `"I don't,"`, so that words are counted as in any other text."""
+    prose = prose.sub(_ESCAPE, lambda escape: plain(escape[0])).sub(_TOKEN_SPACE, "")
+    return prose.edited((*quoted.span(n), "") for quoted in _SPACED_QUOTES.finditer(prose.text) for n in (1, 2))

@@ -13,7 +13,8 @@ from miner.parsing.base import Parser, straighten
 from miner.syntax.batch import Batch
 from miner.syntax.documents import Document
 from miner.syntax.sentences import Sentence, Sentences, Word
-from miner.text.tidying import tidy_with_places
+from miner.text.prose import Prose
+from miner.text.tidying import tidy_prose
 
 PARSED_AT_ONCE = 250  # sentences; on its way through the parser, a word takes many times its later memory
 _MOST_CHARACTERS = 25 * limits.TOKENS_TO_PARSE  # tokenizers are slow on very long strings, so those are refused unseen
@@ -22,10 +23,13 @@ _CONTRACTION = re.compile(r"\b(?:[A-Z]+'(?:T|S|RE|VE|LL|D|M)|CANNOT)\b")
 
 
 class Unparsed(NamedTuple):
-    start: int  # in its document
+    start: int  # in its document, of what `places` count from
     text: str
     tokens: list[str] | None = None  # if the input gave them
-    entities: bool = False
+    places: bytes | None = None  # those of its `Prose`
+
+    def prose(self) -> Prose:
+        return Prose(self.text, np.frombuffer(bytearray(self.places), np.int32).reshape(-1, 2) if self.places else None)
 
 
 class UnparsedBatch(Batch):
@@ -66,16 +70,28 @@ class UnparsedBatch(Batch):
 
     def _tokenized(self, wanted: dict[int, Unparsed]) -> dict[int, list[Word]]:
         """The words of some sentences, with their places in the original. Far too long ones are left out."""
-        lines = {
-            number: tidy_with_places(own.text, own.start, own.entities)
-            for number, own in wanted.items()
-            if len(own.text) <= _MOST_CHARACTERS
-        }
-        tokens = self.parser().tokenize([_for_tokenizer(line) for line, _ in lines.values()])
+        lines = {number: tidy_prose(own.prose()) for number, own in wanted.items() if len(own.text) <= _MOST_CHARACTERS}
+        tokens = self.parser().tokenize([_for_tokenizer(line.text) for line in lines.values()])
         return {
-            key: [Word(line[a:b], begin=places[a], end=places[b]) for a, b in sorted(spans + _dividers(line))]
-            for (key, (line, places)), spans in zip(lines.items(), tokens, strict=True)
+            number: _placed(line, sorted(spans + _dividers(line.text)), wanted[number].start)
+            for (number, line), spans in zip(lines.items(), tokens, strict=True)
         }
+
+
+def _placed(line: Prose, spans: list[tuple[int, int]], start: int) -> list[Word]:
+    """Offsets say where the spaces are. So in `<i>why</i>?`, where there is none, the mark takes in the markup."""
+    words: list[Word] = []
+    previous_end = -1
+    for a, b in spans:
+        begin = start + line.start_of(a)
+        if a == previous_end and begin != words[-1].end:
+            if line.text[a].isalnum() and not line.text[a - 1].isalnum():
+                words[-1] = words[-1]._replace(end=begin)
+            else:
+                begin = words[-1].end
+        words.append(Word(line.text[a:b], begin=begin, end=start + line.end_of(b - 1)))
+        previous_end = b
+    return words
 
 
 def _for_tokenizer(line: str) -> str:

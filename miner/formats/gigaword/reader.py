@@ -14,7 +14,6 @@ from miner.formats.base import Format, Item, ReadOptions, Split
 from miner.formats.doc_tags import document_of_tag, is_annotated
 from miner.formats.gigaword import scanner
 from miner.formats.gigaword.batch import GigawordBatch, skipping_note
-from miner.io.dates import iso_date
 from miner.io.decoding import decode
 from miner.io.search import PADDING
 from miner.io.streams import Stream
@@ -30,8 +29,8 @@ _CORENLP_FIELD = re.compile(r"<(doc\w+)>([^<]*)")
 
 def _with_corenlp_fields(document: Document, header: bytes) -> Document:
     fields = {name: html.unescape(value).strip() for name, value in _CORENLP_FIELD.findall(decode(header))}
-    doc_id, date = fields.get("docId") or document.doc_id, iso_date(fields.get("docDate", "")[:10])
-    return replace(document, doc_id=doc_id, type=fields.get("docType"), date=date)
+    doc_id = fields.pop("docId", None) or document.doc_id
+    return replace(document, doc_id=doc_id, meta={name[3:].lower(): value for name, value in fields.items() if value})
 
 
 def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:

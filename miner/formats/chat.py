@@ -1,0 +1,61 @@
+"""CHAT transcripts, as CHILDES and TalkBank have them. What is read is what was said, without false starts."""
+
+import re
+from collections.abc import Iterator
+
+from miner.formats.base import Format, Head, Item, ReadOptions, Split
+from miner.formats.sections import Section, read_sections
+from miner.io.streams import Stream
+from miner.text.prose import GAP, Prose
+from miner.text.texts import Text, TurnAt
+from miner.text.tidying import detokenized
+
+_REST = r".*(?:\n[\t ]+\S.*)*+"  # of a tier, which may go on in indented lines
+_OPENING = re.compile(rf"@(?<![^\n]@)(?i:UTF8|Begin)\b.*(?:\s*\n@{_REST})*+")
+_HEADER = re.compile(rf"(?m)^@(?P<name>[\w ]+):(?P<value>{_REST})")
+_SPEAKER = re.compile(r"\*(?<![^\n]\*)(?P<code>[^\s:]+):")
+_OTHER_TIER = re.compile(rf"[%@](?<![^\n].){_REST}")
+_ID_FIELDS = ("language", "corpus", "code", "age", "sex", "group", "ses", "role", "education", "custom")
+_FOR_THE_EDITOR = ("font", "window", "color words", "participants", "id")
+_SCOPE = r"(?:<[^<>\n]*+>|(?<![^\s<])[^\s<>\[\]]++)"  # what a code in square brackets is about
+_CODES = (  # in the order in which they are resolved
+    (re.compile(r"\x15[^\x15\n]*\x15|•[^•\n]*•|(?<= )\d+_\d+(?!\S)"), ""),  # the time in the recording
+    (re.compile(r"\[(?!/|: )[^\[\]\n]*+\]"), ""),  # comments
+    (re.compile(rf"{_SCOPE}(?: *+\[: [^\[\]\n]*+\])? *+\[/[/?-]*\]"), ""),  # <I want> [/] I want
+    (re.compile(r"\+/+\."), "--"),  # an interruption
+    (re.compile(r"\+\.\.\."), "..."),
+    (re.compile(r"\+[./!]+(?=\?)|\+\"/?(?=\.)|(?<!\S)\+[\"^<,+≈≋](?!\S)"), ""),  # other ends, and links between turns
+    (re.compile(r"(?<![^\s<])(?:&|0(?!\d))[^\s>]*|\([\d:]*\.[\d.]*\)"), ""),  # noises, unsaid words and pauses
+    (re.compile(r"@[\w:$&+]+|(?<=\w):+|[<>()^↑↓⌈⌉⌊⌋∆∇°≈≋∙⇗↗→↘⇘ˈˌ]|\[/[/?-]*\]"), ""),  # marks on words: (be)cause
+    (re.compile(r"(?<=\w)[_+](?=\w)"), " "),
+    (re.compile(r"[„‡]"), ","),
+    (re.compile(r"\b(?:xxx|yyy|www)\b(?: *+[.?!])?"), GAP),  # not understood, or not transcribed
+)
+_REPLACED = re.compile(rf"{_SCOPE} *+\[: (?P<kept>[^\[\]\n]*+)\](?! *\[/)")  # gonna [: going to]
+_GOING_ON = re.compile(r"\t?\n[\t ]+|\t")
+_WORDLESS = re.compile(r"(?m)^[ .?!-]++$")
+
+
+def _recognizes(head: Head) -> bool:
+    has_header = re.match(rb"(?i)\s*@(UTF8|Begin|Languages:|Participants:|PID:|Font:)", head.content)
+    return bool(has_header) or head.mostly(re.compile(rb"\*[A-Z]\w*:\s|%[a-z]{3,7}:\t"))
+
+
+def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
+    return read_sections(stream, _text, _OPENING, rb"[\r\n](?=@UTF8)", rb"[\r\n](?=\*)")
+
+
+def _text(section: Section) -> Text:
+    lines = _HEADER.finditer(section.opening[0] if section.opening else "")
+    headers = [(line["name"].lower(), " ".join(line["value"].split())) for line in lines]
+    meta = {name: value for name, value in headers if name not in _FOR_THE_EDITOR}
+    people = [dict(zip(_ID_FIELDS, value.split("|"), strict=False)) for name, value in headers if name == "id"]
+    fields = {own.pop("code", ""): {name: value for name, value in own.items() if value} for own in people}
+    turns = [TurnAt(tier.end(), tier["code"], fields.get(tier["code"], {})) for tier in _SPEAKER.finditer(section.text)]
+    prose = Prose(section.text).sub(_OTHER_TIER, "").sub(_GOING_ON, " ").sub(_SPEAKER, "").keeping(_REPLACED)
+    for code, words in _CODES:
+        prose = prose.sub(code, words)
+    return Text.of_prose(section.document(meta=meta), detokenized(prose.sub(_WORDLESS, "")), by_line=True, turns=turns)
+
+
+FORMAT = Format("chat", _read, _recognizes, needs_parser=True, split=Split.FROM_THE_START)

@@ -1,0 +1,52 @@
+"""Project Gutenberg's books, without their header and licence."""
+
+import re
+from collections.abc import Iterator
+
+from miner.formats.base import Format, Head, Item, ReadOptions, Split
+from miner.formats.sections import Section, read_sections
+from miner.io.decoding import decode
+from miner.io.streams import Stream
+from miner.text.markup import without_markup
+from miner.text.prose import Prose
+from miner.text.texts import Text
+from miner.text.wrapping import unwrapped
+
+_START = re.compile(
+    r"\*(?:\*\* ?START OF TH\w+ PROJECT GUTENBERG[^*]{0,500}\*+|END\*? ?THE SMALL PRINT.*)", re.IGNORECASE
+)
+_END = re.compile(r"(?i)^[ *]*+END OF (?:TH\w+ )?PROJECT GUTENBERG", re.MULTILINE)
+_FIELD = re.compile(r"(?im)^(Title|Author|Editor|Translator|Release date|Language): *(.*\S)")
+_NOT_THE_AUTHORS = re.compile(
+    r"\A\s*+(?:Produced|E-?text prepared|Transcribed) by.*(?:\n[ \t]*\S.*)*+"
+    r"|\[(?:Illustration|Transcriber|Pg|Page \d|\d+\])(?:(?<=\])|(?:[^\[\]]|\[[^\[\]]*+\]){0,3000}+\])|_+",
+    re.IGNORECASE,
+)
+_TITLE_LINE = r"(?:The )?Project Gutenberg(?:'s)? (?:e-?Book|e-?text)\b"
+_OPENING = re.compile(rf"(?im)^(?P<text>)(?={_TITLE_LINE})(?s:.{{0,20000}}?){_START.pattern}")
+
+
+def book_within(prose: Prose) -> Prose:
+    """All of it, if it is none of Project Gutenberg's."""
+    start = next((mark.end() for mark in _START.finditer(prose.text)), 0)
+    end = _END.search(prose.text, start)
+    return prose[start : end.start() if end else None] if start or end else prose
+
+
+def _recognizes(head: Head) -> bool:
+    return b"*" in head.content and bool(_START.search(decode(head.content)))
+
+
+def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
+    return read_sections(stream, _text, _OPENING, rb"[\r\n](?=(?i:The Project Gutenberg eBook))")
+
+
+def _text(section: Section) -> Text:
+    start = _START.search(section.text)
+    header = section.text[: start.start()] if start else section.opening[0] if section.opening else ""
+    meta = {name.lower(): value for name, value in _FIELD.findall(header)}
+    prose = book_within(without_markup(section.text)).sub(_NOT_THE_AUTHORS, "")
+    return Text.of_prose(section.document(meta=meta), prose.respelled(unwrapped))
+
+
+FORMAT = Format("gutenberg", _read, _recognizes, needs_parser=True, split=Split.FROM_THE_START)

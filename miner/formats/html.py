@@ -1,0 +1,31 @@
+"""Web pages: the text that a browser shows, without its menus."""
+
+import re
+from collections.abc import Iterator
+
+from miner.formats.base import Format, Head, Item, ReadOptions
+from miner.formats.elements import Dialect, read_elements
+from miner.formats.gutenberg import book_within
+from miner.io.streams import Stream
+from miner.text.markup import HTML_BLOCKS
+
+_START = re.compile(rb"(?is)(?:\s|<\?.*?>|<!--.*?-->)*+<(?:!doctype html|html|head|body|p|div|h[1-6]|article)[\s>]")
+_NAME = re.compile(r"\.x?html?(\.\w+)?$", re.IGNORECASE)
+_HTML = Dialect(
+    blocks=HTML_BLOCKS,
+    spaces=frozenset(("br", "img", "input")),
+    hidden=frozenset("script style noscript template nav button select textarea svg math iframe".split()),
+    headers=frozenset(("title",)),
+    finish=book_within,
+)
+
+
+def _recognizes(head: Head) -> bool:
+    return bool(_START.match(head.content) or (_NAME.search(head.file.name) and b"<" in head.content))
+
+
+def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
+    return read_elements(stream.file, _HTML)
+
+
+FORMAT = Format("html", _read, _recognizes, needs_parser=True)

@@ -1,0 +1,85 @@
+"""What the formats share that are text with marks in it. Their offsets count characters from the file's start."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from miner.errors import Problem
+from miner.formats.base import Item
+from miner.io.chunks import CHUNK_BYTES, read_chunks
+from miner.io.decoding import COLOUR, decode
+from miner.io.streams import InputFile, Stream, opened
+from miner.syntax.documents import Document
+from miner.text.texts import Text
+
+_NEVER = re.compile(r"\A(?!)")
+_LAST_RESORTS = (rb"\n(?=\r?\n)", rb"[\r\n]", rb"\s")
+
+
+class Section(NamedTuple):
+    """A document's text, with line feeds for line ends, or a part of a very long one."""
+
+    file_name: str
+    place: int
+    text: str
+    opening: re.Match[str] | None = None  # what the document starts with, and `text` does not
+    is_first: bool = True  # in its file
+    continues: bool = False
+
+    def document(self, doc_id: str | None = None, meta: Mapping[str, str] | None = None) -> Document:
+        needs_place = self.continues if doc_id else not self.is_first
+        name = f"{doc_id or self.file_name}@{self.place}" if needs_place else doc_id or self.file_name
+        return Document(name, self.file_name, self.place, meta=dict(meta or {}), origin=self.place)
+
+
+def read_sections(
+    stream: Stream, read: Callable[[Section], Text | None], opening: re.Pattern[str] = _NEVER, *boundaries: bytes
+) -> Iterator[Item]:
+    """A section starts after each opening, or at its group `text`. `boundaries` are where a chunk had best end."""
+    latest, is_first = None, True
+    for part in parts(stream.file, *boundaries):
+        if isinstance(part, Problem):
+            yield part
+            continue
+        start, continues = 0, True
+        for match in (*opening.finditer(part.text), None):
+            text = part.text[start : match.start() if match else None]
+            if text.strip() or not continues:
+                section = Section(stream.file.name, part.place + start, text, latest, is_first, continues)
+                if part.is_ours and (found := read(section)) and (found.spans or not continues):
+                    yield found
+                is_first = False
+            if match:
+                latest, start, continues = (
+                    match,
+                    match.start("text") if "text" in opening.groupindex else match.end(),
+                    False,
+                )
+
+
+class Part(NamedTuple):
+    place: int  # in characters
+    text: str
+    is_ours: bool  # else it comes before the file's range
+
+
+def parts(file: InputFile, *boundaries: bytes) -> Iterator[Part | Problem]:
+    """From the file's start, since characters can only be counted from there, to the end of its range."""
+    place, is_ours = 0, file.start == 0
+    with opened(replace(file, start=0, stop=None)) as whole:
+        for chunk in read_chunks(whole, lambda chunk: [chunk], *boundaries, *_LAST_RESORTS, reach=CHUNK_BYTES):
+            if isinstance(chunk, Problem):
+                yield from [chunk] if is_ours else []
+            elif file.stop is not None and chunk.offset >= file.stop:
+                return
+            else:
+                text, is_ours = decode(chunk.content), file.has(chunk.offset)
+                yield Part(place, _plain(text), is_ours)
+                place += len(text)
+
+
+def _plain(text: str) -> str:
+    """Character for character. A tab at a line's end changes nothing, even among columns."""
+    text = text.replace("\r\n", "\t\n").replace("\r", "\n").replace("\ufeff", "\n")
+    return COLOUR.sub(lambda code: "\u200b" * len(code[0]), text)

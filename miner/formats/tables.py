@@ -1,0 +1,51 @@
+"""CSV and TSV: a document, or a turn, in each row."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from miner import errors
+from miner.errors import NotCorpusError, Problem
+from miner.formats.base import Format, Head, Item, ReadOptions
+from miner.formats.fields import name_among
+from miner.formats.records import Found, read_records
+from miner.io.lines import lines
+from miner.io.spreadsheets import Layout
+from miner.io.streams import InputFile, Stream
+
+_NAME = re.compile(r"\.[ct]sv(\.\w+)?$", re.IGNORECASE)
+
+
+def _recognizes(head: Head) -> bool:
+    """By its name, or by a header that has the text's field."""
+    is_named = bool(_NAME.search(head.file.name))
+    layout = head.layout if is_named or head.has_cell(head.options.text_field) else None
+    if not (layout and name_among(layout.names, head.options.text_field)):
+        return False
+    return is_named or (len(layout.names) > 1 and layout.regularity > 0.5)
+
+
+def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
+    file, layout = stream.file, Head(stream.file, options).layout
+    if not layout:
+        raise NotCorpusError(f"{file.name} is not mined: it has no header row. Add one, with {options.text_field!r}.")
+    if options.id_field == "id":
+        options = replace(
+            options, id_field=name_among(layout.names, "id") or name_among(layout.names, "doc_id") or "id"
+        )
+    return read_records(_rows(file, layout), options, file.name, "line")
+
+
+def _rows(file: InputFile, layout: Layout) -> Iterator[Found | Problem]:
+    names = layout.names
+    for line, cells in layout.body(lines(file, keep_ends=True)):
+        if "".join(cells[len(names) :]).strip():
+            detail = f"The row at line {line} is skipped: it has more cells than the header. Put its text in quotes."
+            yield Problem(file.name, None, errors.DAMAGED, detail)
+        else:
+            yield Found(dict(zip(names, cells, strict=False)), line)
+
+
+FORMAT = Format(
+    "csv", _read, _recognizes, needs_parser=True, field_names=lambda head: head.layout and head.layout.names
+)

@@ -1,0 +1,51 @@
+"""Text in which each word has its tag: `why/wrb` as in Brown and Penn's .pos files, or `why_RRQ` as CLAWS writes it."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from miner.formats.base import Format, Head, Item, ReadOptions, Split
+from miner.formats.sections import Section, read_sections
+from miner.io.decoding import decode
+from miner.io.streams import Stream
+from miner.text.markup import without_entities
+from miner.text.prose import Prose
+from miner.text.texts import Text, TurnAt
+from miner.text.tidying import detokenized
+from miner.text.wrapping import unwrapped
+
+_TAG = r"""[A-Za-z$*#.,:;?!()`'"+|^@%-][\w$*#.,:;?!()`'"+|^@%-]{0,19}"""
+_TAGS = {"/": re.compile(rf"/{_TAG}(?!\S)"), "_": re.compile(rf"_{_TAG.replace('w', 'dA-Za-z')}(?!\S)")}
+_BRACKET = re.compile(r"(?<!\S)[\[\]^](?!\S)")  # round a noun phrase, or before a sentence
+_LINE_ID = re.compile(r"(?m)^[A-Z]\d\d +\d+ ")  # LOB's
+_SPEAKER = re.compile(r"Speaker(?P<name>[A-Z])\d+/SYM\s+\./\.")
+_BREAK = re.compile(rf"(?m)^(?:=====|\*x\*).*|</?[a-z]\w*(?: [^<>\n]*)?>|{_SPEAKER.pattern}")
+_DOUBLED = re.compile(r"([?!;:]) \1(?!\S)")  # Brown writes each of these twice
+
+
+def _separator(head: Head) -> str | None:
+    text = _BREAK.sub(" ", _LINE_ID.sub("", decode(head.content[:5000])))
+    words = _BRACKET.sub("", text).split()
+    for separator, tag in _TAGS.items():
+        tagged = [word for word in words if word.count(separator) == 1 and tag.search(word, 1)]
+        if len(tagged) > max(0.7 * len(words), 2):
+            return separator
+    return None
+
+
+def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
+    return read_sections(stream, partial(_text, _TAGS[_separator(Head(stream.file)) or "/"]))
+
+
+def _text(tag: re.Pattern[str], section: Section) -> Text:
+    turns = [TurnAt(mark.end(), mark["name"], {}) for mark in _SPEAKER.finditer(section.text)]
+    prose = Prose(section.text).sub(_LINE_ID, "")
+    if _BRACKET.search(section.text):  # then line ends mean nothing
+        prose = prose.sub(_BREAK, "\r").respelled(lambda text: text.replace("\n", " ").replace("\r", "\n"))
+    else:
+        prose = prose.respelled(unwrapped).sub(_BREAK, "\n")
+    prose = prose.sub(_BRACKET, "").sub(tag, "").sub(_DOUBLED, lambda marks: marks[1])
+    return Text.of_prose(section.document(), detokenized(without_entities(prose)), turns=turns)
+
+
+FORMAT = Format("tagged", _read, lambda head: bool(_separator(head)), needs_parser=True, split=Split.FROM_THE_START)

@@ -1,0 +1,59 @@
+"""Vertical files, as CWB, Sketch Engine and TreeTagger have them: a token and its attributes on each line."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from itertools import zip_longest
+
+from miner.formats.base import Format, Head, Item, ReadOptions, Split
+from miner.formats.doc_tags import attributes_of, speaker_of
+from miner.formats.sections import Section, read_sections
+from miner.formats.token_lines import SENTENCE_TAG, joined_words
+from miner.io.streams import Stream
+from miner.text.markup import without_entities
+from miner.text.texts import Text, TurnAt
+from miner.text.tidying import detokenized
+
+_OPENING = re.compile(r"(?i)<(?<![^\n]<)(?:doc|text)(?: [^\n]*)?>(?:\s*<(?:doc|text)(?: [^\n]*)?>)*+")
+_BOUNDARIES = rb"[\r\n](?=<doc[ >])", rb"[\r\n](?=<text[ >])", rb"[\r\n](?=<s[ >])"
+_TAG_WITH_VALUES = re.compile(r"<(?<![^\n]<)\w+ ([^\n]*)>")
+_TAG_LINE = re.compile(rb"\s*</?\w[^\t]*>\s*$")
+_TOKEN_LINE = re.compile(rb"[^\s<]{1,80}(\t[^\t ]*( [^\t ]*){0,2})*\s*$")
+_TAG = re.compile(rb"[A-Z][A-Z\d$+_-]{1,9}")
+
+
+def _word_column(head: Head, separator: bytes) -> int | None:
+    """The first that has words and is no column of tags. Without structure, only punctuation tells it from a list."""
+    rows = [line.split(separator) for line in head.lines if not _TAG_LINE.match(line)]
+    for n, cells in enumerate(zip_longest(*(row[:4] for row in rows), fillvalue=b"")):
+        words = [cell for cell in cells if cell.isalpha() and not _TAG.fullmatch(cell)]
+        if 3 * len(words) > len(cells) and (len(rows) < len(head.lines) or {b".", b"?", b","}.intersection(cells)):
+            return n
+    return None
+
+
+def _recognizes(head: Head) -> bool:
+    tokens = [line for line in head.lines if not _TAG_LINE.match(line)]
+    regular = sum(1 for line in tokens if _TOKEN_LINE.match(line))
+    has_columns = 2 * sum(b"\t" in line.strip() for line in tokens) > len(tokens)
+    has_structure = re.search(rb"(?i)(\A|[\r\n])<(s|text|doc)[ >]", head.content) and len(tokens) > 3
+    return regular > 0.9 * len(tokens) and bool(has_columns or has_structure) and _word_column(head, b"\t") is not None
+
+
+def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
+    head = Head(stream.file)
+    separator = "\t" if b"\t" in head.content else " "
+    column = _word_column(head, separator.encode()) or 0
+    return read_sections(stream, partial(_text, column, separator), _OPENING, *_BOUNDARIES)
+
+
+def _text(column: int, separator: str, section: Section) -> Text:
+    meta = attributes_of(section.opening[0]) if section.opening else {}
+    document = section.document(meta.pop("id", None), meta)
+    tags = ((tag.end(), attributes_of(tag[1])) for tag in _TAG_WITH_VALUES.finditer(section.text))
+    turns = [TurnAt(place, speaker, fields) for place, fields in tags if (speaker := speaker_of(fields))]
+    prose = detokenized(without_entities(joined_words(section.text, column, separator)))
+    return Text.of_prose(document, prose, bool(SENTENCE_TAG.search(section.text)), turns)
+
+
+FORMAT = Format("vertical", _read, _recognizes, needs_parser=True, split=Split.FROM_THE_START)

@@ -1,0 +1,44 @@
+"""TEI and its kin: the BNC, the Spoken BNC2014 and OPUS's OpenSubtitles. And the XML inside a Word document."""
+
+import re
+from collections.abc import Iterator
+
+from miner.formats.base import Format, Head, Item, ReadOptions
+from miner.formats.elements import Dialect, read_elements
+from miner.io.streams import Stream
+
+_PROLOGUE = rb"(?s)(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*+(?:\[.*?\])?\s*>)*+"
+_CORPUS_ROOT = re.compile(_PROLOGUE + rb"<(?:(?i:bncDoc|TEI|teiCorpus)[\s>.]|(?:document|text)[\s>].*?<[su][\s>])")
+_WORD_ROOT = re.compile(_PROLOGUE + rb"<w:document[\s>]")
+_TEI = Dialect(
+    blocks=frozenset("s p u sp ab div head item cell lg opener closer salute signed byline trailer text body".split()),
+    spaces=frozenset("l lb pb cb seg time pause vocal event kinesic incident shift align milestone".split()),
+    hidden=frozenset(
+        "note del fw stage speaker desc figure sic orig abbr trunc rdg facsimile standoff castlist gap".split()
+    ),
+    headers=frozenset(("teiheader", "header", "meta")),
+    documents=frozenset(("bncdoc", "tei", "tei.2", "document", "text")),
+    described=frozenset(("wtext", "stext")),
+    gaps=frozenset(("gap", "unclear", "anon")),
+)
+_WORD = Dialect(
+    blocks=frozenset(("w:p", "w:br")),
+    spaces=frozenset(("w:tab", "w:nobreakhyphen")),
+    hidden=frozenset("w:del w:movefrom w:instrtext w:drawing w:pict mc:alternatecontent".split()),
+)
+
+
+def _read_tei(stream: Stream, options: ReadOptions) -> Iterator[Item]:
+    return read_elements(stream.file, _TEI)
+
+
+def _read_word(stream: Stream, options: ReadOptions) -> Iterator[Item]:
+    return read_elements(stream.file, _WORD)
+
+
+def _is_word(head: Head) -> bool:
+    return bool(_WORD_ROOT.match(head.content))
+
+
+TEI = Format("xml", _read_tei, lambda head: bool(_CORPUS_ROOT.match(head.content)), needs_parser=True)
+WORD = Format("docx", _read_word, _is_word, needs_parser=True)

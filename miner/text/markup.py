@@ -1,0 +1,66 @@
+"""The markup that any running text may hold: entities, HTML, Markdown and a terminal's colours."""
+
+import html
+import re
+from html.entities import html5
+
+from miner.io.decoding import COLOUR
+from miner.text.prose import Prose
+
+HTML_BLOCKS = frozenset(
+    """html body header footer main article section aside div p blockquote center hr h1 h2 h3 h4 h5 h6 ul ol li dl dt dd
+    table tbody thead tr td th caption figure figcaption form label address details summary pre""".split()
+)
+_HTML_INLINE = frozenset("a abbr b big cite code em font i mark q s small span strike strong sub sup tt u wbr".split())
+_ENTITY = re.compile(r"&(?:amp;)?(#\d{1,7};|#[xX][\da-fA-F]{1,6};|\w{2,31};)")  # some are escaped twice
+_NOT_PROSE = re.compile(r"<(?:!--[^<>]*-->|(script|style|pre(?=><code))\b(?:[^<]|<(?!/?\1))*+</\1>)", re.IGNORECASE)
+_TAG = re.compile(
+    r"""<(?P<slash>/?)(?P<name>[A-Za-z]\w*)(?P<values>(?:\s+[\w:-]+=(?:"[^"<]*"|'[^'<]*'|[^\s<>]+))*+)\s*/?>"""
+)
+_LINK = re.compile(r"\[(?P<kept>[^\[\]\n]*+)\]\((?:\w+:|[/#.])(?:[^\s()]|\([^\s()]*+\))*+(?: \"[^\"\n]*+\")?\)")
+# Each opens with its own character, which `re` searches fastest for.
+_LINE_MARKS = {
+    ">": re.compile(r">(?<![^\r\n]>)[> ]*"),
+    "#": re.compile(r"#(?<![^\r\n]#)#{0,5} "),
+}
+_EMPHASIS = {
+    mark: re.compile(
+        rf"[{mark}](?<![\w{mark}].)[{mark}]{{0,2}}+(?P<kept>(?!\s)[^{mark}]{{1,2000}}+)(?<!\s)[{mark}]{{1,3}}+(?!\w)"
+    )
+    for mark in "_*~"
+}
+
+
+def without_markup(text: str) -> Prose:
+    prose = Prose(text)
+    if "\x1b" in text:
+        prose = prose.sub(COLOUR, "")
+    prose = without_entities(prose)  # first, since Reddit and WikiExtractor escape their markup
+    if "<" in prose.text:
+        prose = prose.sub(_NOT_PROSE, " ").sub(_TAG, _for_tag)
+    for mark, pattern in _LINE_MARKS.items():
+        prose = prose.sub(pattern, "") if mark in prose.text else prose
+    for mark, pattern in {"](": _LINK, **_EMPHASIS}.items():
+        prose = prose.keeping(pattern) if mark in prose.text else prose
+    return prose
+
+
+def without_entities(prose: Prose) -> Prose:
+    return prose.sub(_ENTITY, _for_entity) if "&" in prose.text else prose
+
+
+def _for_entity(entity: re.Match[str]) -> str:
+    is_known = entity[1].startswith("#") or entity[1] in html5
+    return html.unescape(f"&{entity[1]}") if is_known else entity[0].replace("&amp;", "&")
+
+
+def _for_tag(tag: re.Match[str]) -> str:
+    """Newswire has angle brackets of its own, as in "<Acme>"."""
+    name = tag["name"].lower()
+    if name in HTML_BLOCKS:
+        return "\n\n"
+    if name == "br":
+        return "\n"
+    if name in _HTML_INLINE:
+        return ""
+    return " " if tag["slash"] or tag["values"] else tag[0]
