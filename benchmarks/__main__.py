@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks import agreement, density, detection, running_text, scaling, selection, speed, start
+from benchmarks import agreement, density, detection, readers, running_text, scaling, selection, speed, start
 from benchmarks.data import DATA, LABELS, require_data
 from benchmarks.seed import write_seed
 
@@ -11,6 +11,7 @@ PARTS = (
     "running-text",
     "speed",
     "models",
+    "readers",
     "start",
     "memory",
     "density",
@@ -46,6 +47,8 @@ def main(parts: tuple[str, ...], shard: Path | None, files_per_core: int, rounds
             speed.speed(DATA, seed, work, files_per_core, rounds)
         if "models" in parts:
             speed.models(seed, work, files_per_core, rounds)
+        if "readers" in parts:
+            readers.readers(DATA, work)
         if "start" in parts:
             start.start(work)
         if "memory" in parts:

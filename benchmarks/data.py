@@ -40,6 +40,7 @@ _NEEDS = {
     "running-text": (RUNNING_DEV, QUIZZES),
     "seed shard": (GUM, PARSES),
     "speed": (RUNNING_TRAIN, TREEBANKS),
+    "readers": (RUNNING_TRAIN,),
     "selection": (LABELS,),
     "agreement": (RUNNING_DEV,),
     "detection": (LABELS, FOUND, GUM, TREEBANKS),

@@ -99,6 +99,11 @@ def read_file(path, **reading):
     return read_batches(read_corpus(find_inputs([str(path)]), ReadOptions(**reading)))
 
 
+def described(path, **reading):
+    batches = read_corpus(find_inputs([str(path)]), ReadOptions(**reading))
+    return [document for batch in batches for document in batch.documents]
+
+
 def counts(out, job="resolve"):
     return json.loads((out / f"{job}.json").read_text())["counts"]
 
@@ -141,3 +146,20 @@ def treebank(tmp_path, content):
     (tmp_path / "x").write_text(content, newline="")
     documents, problems = read_file(tmp_path / "x")
     return [doc_id for doc_id, _ in documents], [phrases(s) for _, own in documents for s in own], problems
+
+
+def said(tmp_path, content, name="x", **reading):
+    """A file's sentences, each after its speaker if it has one, with a | for a gap. Nothing may be amiss."""
+    (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    lines = []
+    for batch in read_corpus(find_inputs([str(tmp_path / name)]), ReadOptions(**reading)):
+        assert batch.problems == []
+        for k, document in enumerate(batch.documents):
+            for n in range(document.sentences):
+                if hasattr(batch, "texts"):
+                    words = tidy(batch.texts[k].sentence(n).text).strip()
+                else:
+                    words = batch.read(np.array([batch.firsts[k] + n]))[0].string()
+                speaker = document.turn_at(n).speaker
+                lines += ["|"] * document.gaps.count(n) + [f"{speaker}> {words}" if speaker else words]
+    return lines

@@ -1,5 +1,6 @@
 """Zip and tar. Their readers yield the members, which are then read like any other file."""
 
+import io
 import re
 import tarfile
 import zipfile
@@ -33,16 +34,16 @@ def _zip_members(stream: Stream, options: ReadOptions) -> Iterator[Item]:
     file, allowance = stream.file, _allowance_of(stream.file)
     try:
         with file.location.open(1 << 20) as handle:
-            allowance.check(members=_declared_members(handle, file.size))
+            allowance.check(members=_declared_members(handle))
             with zipfile.ZipFile(handle) as archive:
                 yield from _in_zip(archive, file, allowance)
     except (*FAULTS, ValueError, RuntimeError) as error:
         raise UnreadableError(f"{file.name} is not a readable zip archive ({error}): copy it again.") from error
 
 
-def _declared_members(handle: IO[bytes], size: int) -> int:
+def _declared_members(handle: IO[bytes]) -> int:
     """`zipfile` lists them all before it can say how many there are. Only a ZIP64 record can give very many."""
-    handle.seek(max(size - (1 << 17), 0))
+    handle.seek(max(handle.seek(0, io.SEEK_END) - (1 << 17), 0))
     return max((int.from_bytes(count, "little") for count in _ZIP64_COUNT.findall(handle.read())), default=0)
 
 
@@ -82,35 +83,41 @@ def _tar_members(stream: Stream, options: ReadOptions) -> Iterator[Item]:
     whole.check()
 
 
-def _in_tar(content: Any, file: InputFile, allowance: Allowance) -> Iterator[InputFile | Problem]:
+class _Tar(tarfile.TarFile):
     """`tarfile` takes a damaged header for the end, or with `ignore_zeros` passes over it, without a word."""
-    damaged: list[int] = []
 
-    class Entry(tarfile.TarInfo):
-        @classmethod
-        def fromtarfile(cls, archive: tarfile.TarFile) -> Any:
-            try:
-                return super().fromtarfile(archive)
-            except (tarfile.InvalidHeaderError, tarfile.TruncatedHeaderError):  # type: ignore[attr-defined]
-                damaged[:] = damaged or [archive.offset]
-                raise
+    damaged_at: int | None = None
+    has_end = False  # whether the last block was the zeros that end an archive
 
-    def losses() -> Iterator[Problem]:
-        if damaged and file.has(place := damaged.pop()):
-            detail = f"{file.name} has lost a member at byte {place:,} of its content: copy or download it again."
-            yield Problem(file.name, None, errors.UNREADABLE, detail)
 
-    with tarfile.open(fileobj=content, mode="r|", tarinfo=Entry, ignore_zeros=True) as archive:
-        while entry := archive.next():
+class _Entry(tarfile.TarInfo):
+    @classmethod
+    def fromtarfile(cls, archive: Any) -> Any:
+        try:
+            entry, archive.has_end = super().fromtarfile(archive), False
+        except tarfile.HeaderError as error:
+            kind = type(error).__name__
+            archive.has_end = kind == "EOFHeaderError" or (kind == "EmptyHeaderError" and archive.has_end)
+            if not archive.has_end and archive.damaged_at is None:
+                archive.damaged_at = archive.offset
+            raise
+        return entry
+
+
+def _in_tar(content: Any, file: InputFile, allowance: Allowance) -> Iterator[InputFile | Problem]:
+    with _Tar.open(fileobj=content, mode="r|", tarinfo=_Entry, ignore_zeros=True) as archive:
+        while True:
+            entry, place, archive.damaged_at = archive.next(), archive.damaged_at, None
             archive.members.clear()  # type: ignore[attr-defined]  # or it would keep them all
-            yield from losses()
-            if file.stop is not None and entry.offset >= file.stop:
+            if place is not None and file.has(place) and not content.fault:
+                detail = f"{file.name} is damaged or cut off at byte {place:,} of its content: copy it again."
+                yield Problem(file.name, None, errors.UNREADABLE, detail)
+            if not entry or (file.stop is not None and entry.offset >= file.stop):
                 return
             allowance.check(entry.size)
             allowance.spend(members=1)
             if entry.isfile() and not _HIDDEN.search(entry.name) and file.has(entry.offset):
                 yield _member(file, allowance, entry.name, size=entry.size, extract=partial(archive.extractfile, entry))
-        yield from losses()
 
 
 def _allowance_of(file: InputFile) -> Allowance:
@@ -140,6 +147,6 @@ def _is_tar(content: bytes) -> bool:
 
 
 ARCHIVES = (
-    Format("zip", _zip_members, lambda head: _is_zip(head.content), split=Split.FROM_THE_START),
-    Format("tar", _tar_members, lambda head: _is_tar(head.content), split=Split.FROM_THE_START),
+    Format("zip", _zip_members, lambda head: _is_zip(head.start), split=Split.FROM_THE_START),
+    Format("tar", _tar_members, lambda head: _is_tar(head.start), split=Split.FROM_THE_START),
 )

@@ -10,7 +10,7 @@ from typing import Any
 
 from miner.errors import Problem
 from miner.formats.side_table import SideTable
-from miner.io.decoding import decode
+from miner.io.decoding import COLOUR, decode
 from miner.io.locations import GLANCE
 from miner.io.parquet import parquet_footer
 from miner.io.spreadsheets import FIRST_ROWS, Layout, layout_of, spelled_alike
@@ -69,12 +69,17 @@ class Head:
         self.file, self.options = file, options
 
     @cached_property
-    def content(self) -> bytes:
+    def start(self) -> bytes:
         with closing(Stream(replace(self.file, start=0), GLANCE)) as stream:
             content = stream.read(HEAD_BYTES)
         if len(content) < 64:  # with more, there may be documents to keep
             stream.check()
         return content
+
+    @cached_property
+    def content(self) -> bytes:
+        """Without what would hide its layout: a terminal's colours, and no-break spaces."""
+        return re.sub(COLOUR.pattern.encode(), b"", self.start).replace(b"\xc2\xa0", b" ")
 
     @cached_property
     def lines(self) -> list[bytes]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import partial
+from statistics import mode
 
 from miner.formats.base import Format, Head, Item, ReadOptions, Split
 from miner.formats.sections import Section, read_sections
@@ -15,10 +16,10 @@ from miner.text.tidying import detokenized
 
 _OPENING = re.compile(r"[@#](?<![^\n].)[@#](?P<id>\d+)\b")
 _OPENING_LINE = re.compile(rf"{_OPENING.pattern}.*")
-_LINES_OF_ONE_ID = re.compile(r"(?m)^(?P<text>)(?P<id>\d+)\t.*(?:\s+(?P=id)\t.*)*+")
+_LINES_OF_ONE_ID = re.compile(r"(?m)^(?P<text>)(?P<id>\d+)\t.*(?:\n(?:(?P=id)\t|(?!\d+\t)).*)*+")
 _BOUNDARY = rb"[\r\n](?=(?:\d+\t){0,2}[@#]{2}\d)"
 _WORD_LINE = re.compile(rb"((?:\d+\t){0,2})[^\t]{1,80}\t[^\t]{0,80}\t[^\t]{0,60}\t?$")
-_HEADER = re.compile(r"(?i)\s*text_?id\t.*")
+_HEADER = re.compile(r"(?i)\s*word\t.*")
 _SPEAKER = re.compile(r"@!(?P<name>[^\s:#]+)(?: ?[:#])?")
 # A paragraph, a heading, a speaker, a stage direction, the text's id, or a string that was too long for the database
 _MARK = re.compile(rf"<[phPH]>|(?<!\S)(?:#|//|[@#]{{2}}\d+)(?!\S)|{_SPEAKER.pattern}|@\([^()\n]*\)|\*\*\d+;\d+;TOOLONG")
@@ -29,7 +30,7 @@ _IN_FILE_NAMES = {
 
 
 def _is_text(head: Head) -> bool:
-    return bool(re.search(rb"(?:\A|[\r\n])[@#]{2}\d+\s[^\r\n]*\s*[^\r\n]* [.,?] ", head.content[:20_000] + b" "))
+    return bool(re.match(rb"\s*(?:[^\r\n]{1,200}[\r\n]\s*){0,2}(?:@@\d|##\d{3})\d*\s", head.content[:1000]))
 
 
 def _ids_before_words(head: Head) -> int | None:
@@ -37,7 +38,7 @@ def _ids_before_words(head: Head) -> int | None:
     if not head.mostly(_WORD_LINE):
         return None
     ids = [line[1].split() for line in map(_WORD_LINE.match, head.lines) if line]
-    columns, text_ids = min(map(len, ids)), [own[0] for own in ids if own]
+    columns, text_ids = mode(map(len, ids)), [own[0] for own in ids if own]
     has_marks = re.search(rb"(?m)(^|[\t\r])[@#]{2}\d+\s", head.content)
     return columns if has_marks or (columns and 4 * len(set(text_ids)) <= len(ids) and b"1" not in text_ids) else None
 
@@ -52,7 +53,8 @@ def _read_words(stream: Stream, options: ReadOptions) -> Iterator[Item]:
 
 
 def _of_words(ids: int, section: Section) -> Text | None:
-    return None if _HEADER.fullmatch(section.text.rstrip()) else _text(section, joined_words(section.text, ids))
+    is_heading = not section.opening and (ids or _HEADER.fullmatch(section.text.rstrip()))
+    return None if is_heading else _text(section, joined_words(section.text, ids))
 
 
 def _text(section: Section, prose: Prose) -> Text:

@@ -24,7 +24,9 @@ def is_side_file(file: InputFile) -> bool:
 
 
 def _recognizes(head: Head) -> bool:
-    return head.file.location.name == _UTTERANCES and bool(re.search(rb'"(conversation_id|root)":', head.content))
+    return head.file.location.name.lower() == _UTTERANCES and bool(
+        re.search(rb'"(conversation_id|root)":', head.content)
+    )
 
 
 def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:

@@ -27,7 +27,7 @@ class Describing:
     """A document's own fields count for more than its folders', and the side table's for most."""
 
     def __init__(self, file: InputFile, options: ReadOptions) -> None:
-        self._folders, self._options = _folder_fields(file), options
+        self._path, self._folders, self._options = file.location.path, _folder_fields(file), options
         self._doubts: dict[str, Problem] = {}  # of each kind, the first in the file
 
     def doubts(self, documents: list[Document]) -> list[Problem]:
@@ -43,7 +43,7 @@ class Describing:
         folders = {name: value for name, value in self._folders.items() if not has.get(name)}
         document.meta = self._take_columns(document, folders | document.meta)
         if table := self._options.metadata:
-            if (fields := table.fields_of(document)) is None:
+            if (fields := table.fields_of(document, self._path)) is None:
                 lack = f"documents that {table.location.name} has no row for, such as {document.doc_id}"
                 self._doubt("row", document, f"{lack}. Add them, by doc_id or by file name")
             document.meta |= self._take_columns(document, fields or {})

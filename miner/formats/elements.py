@@ -26,11 +26,13 @@ _BOUNDARIES = rb"[\s>](?=<(?:TEI|bncDoc|document)[\s>.])", rb"[\s>](?=<(?:p|u|s|
 
 @dataclass(frozen=True)
 class Dialect:
-    """Sets of elements' names, in lower case. Any other element is a mark inside a line."""
+    """Sets of elements' names, in lower case."""
 
     blocks: frozenset[str]  # no sentence runs through their edges
-    spaces: frozenset[str]
     hidden: frozenset[str]  # no part of the text
+    spaces: frozenset[str] = frozenset()
+    inline: frozenset[str] = frozenset()  # they may start inside a word
+    other: str = ""  # what the tags of all other elements stand for
     headers: frozenset[str] = frozenset()  # nor are these, but they describe it
     documents: frozenset[str] = frozenset()
     described: frozenset[str] = frozenset()  # their attributes are the document's
@@ -71,7 +73,7 @@ class _Walk:
         return f"<{name}>" if name else "a tag or a comment" if self.is_waiting else None
 
     def through(self, part: Part) -> Iterator[Text]:
-        self.part, self.prose = part, Prose(part.text).sub(_WORD_TAGS, " ")
+        self.part, self.prose = part, part.prose.sub(_WORD_TAGS, " ")
         size = len(self.prose.text)
         events = self.events.of(self.prose.text)
         self.is_waiting = events[-1].start < size
@@ -100,7 +102,9 @@ class _Walk:
             return GAP
         if name in dialect.blocks or starts_turn:
             return "\n"
-        return " " if name in dialect.spaces and event.attributes.get("break") != "no" else ""
+        if name in dialect.inline or event.attributes.get("break") == "no":
+            return ""
+        return " " if name in dialect.spaces else dialect.other
 
     def _hide(self, event: Event) -> str:
         self.hiding = self.hiding or event.content
@@ -131,5 +135,5 @@ class _Walk:
             section = Section(self.file_name, place, "", None, self.is_first, draft.continues)
             document = section.document(draft.header.doc_id, draft.header.fields)
             document.origin, self.is_first = self.part.place, False
-            has_tokens = self.prose.places is not None
+            has_tokens = self.prose is not self.part.prose
             yield Text.of_prose(document, detokenized(prose) if has_tokens else prose, turns=draft.turns)

@@ -1,10 +1,11 @@
 """XML or HTML as a series of tags and texts. `html.parser` reads both, gives places, and forgives a bare ampersand."""
 
+import re
 from enum import Enum, auto
 from html.parser import HTMLParser
 from typing import NamedTuple
 
-_ONE_LINE = str.maketrans("\n", " ")
+_SUBSET = re.compile(r"<!DOCTYPE[^\[<>]*+\[[^\]]{0,50000}+\]\s*>")
 
 
 class Kind(Enum):
@@ -32,10 +33,7 @@ class Events(HTMLParser):
     def of(self, text: str) -> list[Event]:
         """In the next piece of a file. The last is what the parser still waits for the end of, and may be nothing."""
         self._found = []
-        # In one line, a column is a place. Marked sections are made declarations, since it raises on unknown ones.
-        self.feed(
-            text.translate(_ONE_LINE).replace("<![CDATA[", "<!CDATA->").replace("]]>", "<!>").replace("<![", "<!_")
-        )
+        self.feed(_digestible(text))
         self._note(Kind.OTHER)
         self._fed += len(text)
         return self._found
@@ -60,3 +58,9 @@ class Events(HTMLParser):
         self._note(Kind.OTHER)
 
     handle_decl = handle_pi = handle_comment  # type: ignore[assignment]
+
+
+def _digestible(text: str) -> str:
+    """Character for character. In one line, a column is a place; and the parser misreads XML's square brackets."""
+    text = _SUBSET.sub(lambda subset: "<!".ljust(len(subset[0]) - 1) + ">", text.replace("\n", " "))
+    return text.replace("<![CDATA[", "<!CDATA->").replace("]]>", "<!>").replace("<![", "<!_")

@@ -45,7 +45,7 @@ def _text(section: Section) -> Text:
     start = _START.search(section.text)
     header = section.text[: start.start()] if start else section.opening[0] if section.opening else ""
     meta = {name.lower(): value for name, value in _FIELD.findall(header)}
-    prose = book_within(without_markup(section.text)).sub(_NOT_THE_AUTHORS, "")
+    prose = without_markup(book_within(Prose(section.text))).sub(_NOT_THE_AUTHORS, "")
     return Text.of_prose(section.document(meta=meta), prose.respelled(unwrapped))
 
 

@@ -8,7 +8,8 @@ from miner.formats.base import Head
 from miner.formats.records import missing_field
 from miner.formats.strays import NOT_JSON_LINES, refuse
 from miner.io.decoding import decode
-from miner.text.markup import without_markup
+from miner.text.markup import HTML_BLOCKS, HTML_INLINE, without_entities
+from miner.text.prose import Prose
 
 _AS_IT_IS = "or give --format text to read it as it is"
 _TIME_STAMP = r"\W?(\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{2,4},? \d|\d\d?:\d\d(?!\s*[aApP]\.?[mM])|\d+\.\d+ \d+\.\d+)"
@@ -24,10 +25,12 @@ _BY_MOST_LINES = {
         "a word and its tags on each line. If the words come first, give --format vertical"
     ),
     r"\S+\s*$": f"a word on each line. If they are running text, give --format vertical, {_AS_IT_IS}",
+    r"[A-Z]+\d\S* +\d|(\S+ ){0,3}\S*\d:\s|[A-Z]+:\w": f"text with a code before each line. Remove those, {_AS_IT_IS}",
+    r"\s*\( ?\(?[A-Za-z][\w.$=-]*(\s|$)": "trees whose words lack tags. Give the tagged ones, such as .mrg files",
     r"\\\w+ ": f"lines with backslash codes, as Toolbox writes. Extract the text, {_AS_IT_IS}",
 }
 _TAGGED_WORD = re.compile(r"\S[/_|\\^~#:+]\W*[A-Z][A-Z\d$]{1,5}(?![a-z])|\b[A-Z]{2,4}[/_|\\]\w|\w([/_|])\w+\1\w")
-_MARKUP = re.compile(r"</?[A-Za-z$#&][^<>\n]{0,200}>|\{\{|\[\[|\{[A-Z] ")
+_MARKUP = re.compile(r"<(/?)([A-Za-z$#&][^\s<>/]*)[^<>\n]{0,200}>|(\{\{|\[\[)")
 
 
 def refuse_unknown(head: Head) -> None:
@@ -39,7 +42,7 @@ def refuse_unknown(head: Head) -> None:
     if re.search(r"\.json(\.(gz|bz2|xz|zst))?$", file.name, re.IGNORECASE):
         refuse(file, NOT_JSON_LINES)
     text = "\n".join(decode(head.content[:8000]).strip().splitlines())
-    lines = [line for line in text.split("\n") if line.strip()]
+    lines = [line for line in without_entities(Prose(text)).text.split("\n") if line.strip()]
     for start, description in _BY_START.items():
         if re.match(start, text):
             refuse(file, description)
@@ -53,8 +56,16 @@ def refuse_unknown(head: Head) -> None:
     words = text.split()
     if sum(1 for word in words if _TAGGED_WORD.search(word)) > max(len(words) / 2, 2):
         refuse(file, f"tagged in another way than word/TAG or word_TAG. Convert it to one of those, {_AS_IT_IS}")
-    if len(_MARKUP.findall(without_markup(text).text)) > max(len(words) / 25, 2):
+    if _unknown_marks(text) > max(len(words) / 25, 2):
         refuse(file, f"text with markup of an unknown kind. Remove that, give --format xml, {_AS_IT_IS}")
+
+
+def _unknown_marks(text: str) -> int:
+    """Those that close an element, or that recur: newswire has "<Acme Inc>"."""
+    found = [(slash, name.lower() or brackets) for slash, name, brackets in _MARKUP.findall(text)]
+    counts, closed = Counter(name for _, name in found), {name for slash, name in found if slash}
+    unknown = counts.keys() - HTML_BLOCKS - HTML_INLINE - {"br", "img"}
+    return sum(counts[name] for name in unknown if name in closed or counts[name] > 2)
 
 
 def _has_columns(lines: list[str]) -> bool:

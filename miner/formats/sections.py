@@ -7,14 +7,21 @@ from typing import NamedTuple
 
 from miner.errors import Problem
 from miner.formats.base import Item
-from miner.io.chunks import CHUNK_BYTES, read_chunks
+from miner.io.chunks import read_chunks
 from miner.io.decoding import COLOUR, decode
 from miner.io.streams import InputFile, Stream, opened
 from miner.syntax.documents import Document
+from miner.text.prose import Prose
 from miner.text.texts import Text
 
 _NEVER = re.compile(r"\A(?!)")
 _LAST_RESORTS = (rb"\n(?=\r?\n)", rb"[\r\n]", rb"\s")
+
+
+class Part(NamedTuple):
+    place: int  # in characters
+    prose: Prose  # without a terminal's colours
+    is_ours: bool  # else it comes before the file's range
 
 
 class Section(NamedTuple):
@@ -42,44 +49,46 @@ def read_sections(
         if isinstance(part, Problem):
             yield part
             continue
-        start, continues = 0, True
-        for match in (*opening.finditer(part.text), None):
-            text = part.text[start : match.start() if match else None]
-            if text.strip() or not continues:
-                section = Section(stream.file.name, part.place + start, text, latest, is_first, continues)
-                if part.is_ours and (found := read(section)) and (found.spans or not continues):
-                    yield found
+        for match, start, end in _divided(part.prose.text, opening):
+            latest, text = match or latest, part.prose.text[start:end]
+            if match or text.strip():
+                place = part.place + (part.prose.end_of(start - 1) if start else 0)
+                section = Section(stream.file.name, place, text, latest, is_first, continues=not match)
+                if part.is_ours and (found := read(section)) and (match or found.spans):
+                    yield found if part.prose.places is None else _placed(found, part, start)
                 is_first = False
-            if match:
-                latest, start, continues = (
-                    match,
-                    match.start("text") if "text" in opening.groupindex else match.end(),
-                    False,
-                )
 
 
-class Part(NamedTuple):
-    place: int  # in characters
-    text: str
-    is_ours: bool  # else it comes before the file's range
+def _divided(text: str, opening: re.Pattern[str]) -> Iterator[tuple[re.Match[str] | None, int, int]]:
+    """What comes before the first opening, and after each."""
+    previous, start = None, 0
+    for match in opening.finditer(text):
+        yield previous, start, match.start()
+        previous, start = match, match.start("text") if "text" in opening.groupindex else match.end()
+    yield previous, start, len(text)
+
+
+def _placed(found: Text, part: Part, start: int) -> Text:
+    """With offsets that count the colour codes too."""
+    found.document.origin = part.place
+    return replace(found, prose=found.prose.within(part.prose, start))
 
 
 def parts(file: InputFile, *boundaries: bytes) -> Iterator[Part | Problem]:
     """From the file's start, since characters can only be counted from there, to the end of its range."""
     place, is_ours = 0, file.start == 0
     with opened(replace(file, start=0, stop=None)) as whole:
-        for chunk in read_chunks(whole, lambda chunk: [chunk], *boundaries, *_LAST_RESORTS, reach=CHUNK_BYTES):
+        for chunk in read_chunks(whole, lambda chunk: [chunk], *boundaries, *_LAST_RESORTS, far=True):
             if isinstance(chunk, Problem):
                 yield from [chunk] if is_ours else []
             elif file.stop is not None and chunk.offset >= file.stop:
                 return
             else:
                 text, is_ours = decode(chunk.content), file.has(chunk.offset)
-                yield Part(place, _plain(text), is_ours)
+                yield Part(place, Prose(_plain(text)).sub(COLOUR, ""), is_ours)
                 place += len(text)
 
 
 def _plain(text: str) -> str:
     """Character for character. A tab at a line's end changes nothing, even among columns."""
-    text = text.replace("\r\n", "\t\n").replace("\r", "\n").replace("\ufeff", "\n")
-    return COLOUR.sub(lambda code: "\u200b" * len(code[0]), text)
+    return text.replace("\r\n", "\t\n").replace("\r", "\n").replace("\ufeff", "\n").replace("\xa0", " ")

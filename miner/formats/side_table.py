@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import chain, islice
 
 from miner import limits
@@ -45,11 +46,9 @@ class SideTable:
         digest.update(_JOINT.join(names).encode())
         return cls(file.location, digest.hexdigest()[:12], names[:key] + names[key + 1 :], rows)
 
-    def fields_of(self, document: Document) -> dict[str, str] | None:
+    def fields_of(self, document: Document, path: str) -> dict[str, str] | None:
         """By its id, or by its file's name, with or without folders and endings. None if it has no row."""
-        steps = document.file_name.split("/")
-        paths = ["/".join(steps[n:]) for n in range(len(steps))]
-        keys = document.doc_id, document.doc_id.rpartition("@")[0], *paths, *_without_endings(steps[-1])
+        keys = document.doc_id, document.doc_id.rpartition("@")[0], *_names_of(path), *_names_of(document.file_name)
         row = next((self.rows[key] for key in keys if key in self.rows), None)
         if row is None:
             return None
@@ -61,5 +60,8 @@ def _key_column(layout: Layout) -> int:
     return next((names.index(key) for key in _KEYS if key in names), 0)
 
 
-def _without_endings(name: str) -> list[str]:
-    return [name.rsplit(".", count)[0] for count in (1, 2)]
+@lru_cache(maxsize=16)
+def _names_of(path: str) -> list[str]:
+    """The longest first."""
+    steps = path.removesuffix("/word/document.xml").split("/")
+    return [*("/".join(steps[n:]) for n in range(len(steps))), *(steps[-1].rsplit(".", n)[0] for n in (1, 2))]

@@ -17,12 +17,16 @@ _NAME = re.compile(r"\.[ct]sv(\.\w+)?$", re.IGNORECASE)
 
 
 def _recognizes(head: Head) -> bool:
-    """By its name, or by a header that has the text's field."""
+    """By a header that has the text's field. In a file with a word on each line, "text" may be just one of them."""
     is_named = bool(_NAME.search(head.file.name))
     layout = head.layout if is_named or head.has_cell(head.options.text_field) else None
-    if not (layout and name_among(layout.names, head.options.text_field)):
+    if not (layout and (name := name_among(layout.names, head.options.text_field))):
         return False
-    return is_named or (len(layout.names) > 1 and layout.regularity > 0.5)
+    if is_named and layout.header.line == 1:
+        return True
+    column = layout.names.index(name)
+    has_prose = any(" " in cell for row in layout.body(head.first_lines) for cell in row.cells[column : column + 1])
+    return has_prose and (is_named or (len(layout.names) > 1 and layout.regularity > 0.5))
 
 
 def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:

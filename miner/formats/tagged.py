@@ -18,9 +18,10 @@ _TAG = r"""[A-Za-z$*#.,:;?!()`'"+|^@%-][\w$*#.,:;?!()`'"+|^@%-]{0,19}"""
 _TAGS = {"/": re.compile(rf"/{_TAG}(?!\S)"), "_": re.compile(rf"_{_TAG.replace('w', 'dA-Za-z')}(?!\S)")}
 _BRACKET = re.compile(r"(?<!\S)[\[\]^](?!\S)")  # round a noun phrase, or before a sentence
 _LINE_ID = re.compile(r"(?m)^[A-Z]\d\d +\d+ ")  # LOB's
-_SPEAKER = re.compile(r"Speaker(?P<name>[A-Z])\d+/SYM\s+\./\.")
+_SPEAKER = re.compile(r"(?:Speaker|^)(?P<name>[A-Z]+)\.?\d*(?:/SYM\s+\./\.|:(?!\S))", re.MULTILINE)
 _BREAK = re.compile(rf"(?m)^(?:=====|\*x\*).*|</?[a-z]\w*(?: [^<>\n]*)?>|{_SPEAKER.pattern}")
 _DOUBLED = re.compile(r"([?!;:]) \1(?!\S)")  # Brown writes each of these twice
+_WIDEST_WRAP = 100
 
 
 def _separator(head: Head) -> str | None:
@@ -43,7 +44,8 @@ def _text(tag: re.Pattern[str], section: Section) -> Text:
     if _BRACKET.search(section.text):  # then line ends mean nothing
         prose = prose.sub(_BREAK, "\r").respelled(lambda text: text.replace("\n", " ").replace("\r", "\n"))
     else:
-        prose = prose.respelled(unwrapped).sub(_BREAK, "\n")
+        is_wrapped = max(map(len, section.text.split("\n"))) <= _WIDEST_WRAP
+        prose = (prose.respelled(unwrapped) if is_wrapped else prose).sub(_BREAK, "\n")
     prose = prose.sub(_BRACKET, "").sub(tag, "").sub(_DOUBLED, lambda marks: marks[1])
     return Text.of_prose(section.document(), detokenized(without_entities(prose)), turns=turns)
 

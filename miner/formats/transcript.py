@@ -9,11 +9,14 @@ from miner.formats.sections import Section, read_sections
 from miner.io.decoding import decode
 from miner.io.streams import Stream
 from miner.text.markup import without_markup
+from miner.text.prose import GAP
 from miner.text.texts import Text, TurnAt
 from miner.text.wrapping import unwrapped
 
 _TIME = r"[\[(]?\d{1,2}(?::\d\d){1,2}(?:[.,]\d+)?[\])]?"
-_NAME = r"[A-Z][\w.'’-]{0,30}?(?: [A-Z\d][\w.'’-]{0,30}?){0,3}"
+_NAME = r"[a-z][\w-]{0,30}|[A-Z][\w.'’-]{0,30}?(?: [A-Z\d#][\w.'’-]{0,30}?){0,3}"
+_UNHEARD = re.compile(r"(?i)[\[(](?:inaudible|unintelligible|indiscernible|unclear|crosstalk)[^\[\]()\n]*[\])][.,?!]?")
+_REMARK = re.compile(r"\[[^\[\]\n]*+\]|\([A-Z ]{4,}+\)")
 _LABEL = re.compile(rf"(?m)^[ \t]*+(?:{_TIME}[ \t]*+)?(?P<name>{_NAME})(?:\.\d+)?(?: {_TIME})? ?:(?!\S)")
 
 
@@ -34,7 +37,7 @@ def _text(section: Section) -> Text:
     labels = list(_LABEL.finditer(prose.text))
     turns = [TurnAt(prose.start_of(label.start()), label["name"], {}) for label in labels]
     prose = prose.respelled(unwrapped).edited((*label.span(), "\n") for label in labels)
-    return Text.of_prose(section.document(), prose, turns=turns)
+    return Text.of_prose(section.document(), prose.sub(_UNHEARD, GAP).sub(_REMARK, ""), turns=turns)
 
 
 FORMAT = Format("transcript", _read, _recognizes, needs_parser=True, split=Split.FROM_THE_START)

@@ -8,7 +8,7 @@ from itertools import zip_longest
 from miner.formats.base import Format, Head, Item, ReadOptions, Split
 from miner.formats.doc_tags import attributes_of, speaker_of
 from miner.formats.sections import Section, read_sections
-from miner.formats.token_lines import SENTENCE_TAG, joined_words
+from miner.formats.token_lines import joined_words
 from miner.io.streams import Stream
 from miner.text.markup import without_entities
 from miner.text.texts import Text, TurnAt
@@ -17,8 +17,11 @@ from miner.text.tidying import detokenized
 _OPENING = re.compile(r"(?i)<(?<![^\n]<)(?:doc|text)(?: [^\n]*)?>(?:\s*<(?:doc|text)(?: [^\n]*)?>)*+")
 _BOUNDARIES = rb"[\r\n](?=<doc[ >])", rb"[\r\n](?=<text[ >])", rb"[\r\n](?=<s[ >])"
 _TAG_WITH_VALUES = re.compile(r"<(?<![^\n]<)\w+ ([^\n]*)>")
+_SENTENCE_LETTER = re.compile(rb"[A-Za-z]")
+_TAG = re.compile(r"</?[sS][\s>]")
 _TAG_LINE = re.compile(rb"\s*</?\w[^\t]*>\s*$")
-_TOKEN_LINE = re.compile(rb"[^\s<]{1,80}(\t[^\t ]*( [^\t ]*){0,2})*\s*$")
+_TOKEN_LINE = re.compile(rb"\S{1,200}(\t[^\t ]*( [^\t ]*){0,2})*\s*$")
+_LETTER = re.compile(rb"[A-Za-z]")
 _TAG = re.compile(rb"[A-Z][A-Z\d$+_-]{1,9}")
 
 
@@ -26,7 +29,7 @@ def _word_column(head: Head, separator: bytes) -> int | None:
     """The first that has words and is no column of tags. Without structure, only punctuation tells it from a list."""
     rows = [line.split(separator) for line in head.lines if not _TAG_LINE.match(line)]
     for n, cells in enumerate(zip_longest(*(row[:4] for row in rows), fillvalue=b"")):
-        words = [cell for cell in cells if cell.isalpha() and not _TAG.fullmatch(cell)]
+        words = [cell for cell in cells if _LETTER.search(cell) and not _TAG.fullmatch(cell)]
         if 3 * len(words) > len(cells) and (len(rows) < len(head.lines) or {b".", b"?", b","}.intersection(cells)):
             return n
     return None
@@ -52,8 +55,9 @@ def _text(column: int, separator: str, section: Section) -> Text:
     document = section.document(meta.pop("id", None), meta)
     tags = ((tag.end(), attributes_of(tag[1])) for tag in _TAG_WITH_VALUES.finditer(section.text))
     turns = [TurnAt(place, speaker, fields) for place, fields in tags if (speaker := speaker_of(fields))]
-    prose = detokenized(without_entities(joined_words(section.text, column, separator)))
-    return Text.of_prose(document, prose, bool(SENTENCE_TAG.search(section.text)), turns)
+    has_sentences = bool(_SENTENCE_TAG.search(section.text))
+    prose = joined_words(section.text, column, separator, blank_ends_sentence=not has_sentences)
+    return Text.of_prose(document, detokenized(without_entities(prose)), has_sentences, turns)
 
 
 FORMAT = Format("vertical", _read, _recognizes, needs_parser=True, split=Split.FROM_THE_START)

@@ -2,17 +2,23 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from miner.formats.base import Format, Head, Item, ReadOptions
 from miner.formats.elements import Dialect, read_elements
 from miner.io.streams import Stream
+from miner.text.markup import HTML_INLINE
 
 _PROLOGUE = rb"(?s)(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*+(?:\[.*?\])?\s*>)*+"
 _CORPUS_ROOT = re.compile(_PROLOGUE + rb"<(?:(?i:bncDoc|TEI|teiCorpus)[\s>.]|(?:document|text)[\s>].*?<[su][\s>])")
 _WORD_ROOT = re.compile(_PROLOGUE + rb"<w:document[\s>]")
 _TEI = Dialect(
     blocks=frozenset("s p u sp ab div head item cell lg opener closer salute signed byline trailer text body".split()),
-    spaces=frozenset("l lb pb cb seg time pause vocal event kinesic incident shift align milestone".split()),
+    inline=HTML_INLINE.union(
+        """hi emph foreign name persname placename orgname rs quote ref term title date num choice corr reg expan ex g
+        supplied add said unclear mentioned socalled""".split()
+    ),
+    other=" ",
     hidden=frozenset(
         "note del fw stage speaker desc figure sic orig abbr trunc rdg facsimile standoff castlist gap".split()
     ),
@@ -21,6 +27,7 @@ _TEI = Dialect(
     described=frozenset(("wtext", "stext")),
     gaps=frozenset(("gap", "unclear", "anon")),
 )
+_ANY = replace(_TEI, other="\n")  # for XML of another kind, on request
 _WORD = Dialect(
     blocks=frozenset(("w:p", "w:br")),
     spaces=frozenset(("w:tab", "w:nobreakhyphen")),
@@ -29,16 +36,20 @@ _WORD = Dialect(
 
 
 def _read_tei(stream: Stream, options: ReadOptions) -> Iterator[Item]:
-    return read_elements(stream.file, _TEI)
+    return read_elements(stream.file, _TEI if _is_tei(Head(stream.file)) else _ANY)
 
 
 def _read_word(stream: Stream, options: ReadOptions) -> Iterator[Item]:
     return read_elements(stream.file, _WORD)
 
 
+def _is_tei(head: Head) -> bool:
+    return bool(_CORPUS_ROOT.match(head.content))
+
+
 def _is_word(head: Head) -> bool:
     return bool(_WORD_ROOT.match(head.content))
 
 
-TEI = Format("xml", _read_tei, lambda head: bool(_CORPUS_ROOT.match(head.content)), needs_parser=True)
+TEI = Format("xml", _read_tei, _is_tei, needs_parser=True)
 WORD = Format("docx", _read_word, _is_word, needs_parser=True)

@@ -23,10 +23,13 @@ class Chunk(NamedTuple):
 
 
 def read_chunks(
-    stream: Stream, read: Callable[[Chunk], Iterable[Found]], *boundaries: bytes, reach: int = _REACH
+    stream: Stream, read: Callable[[Chunk], Iterable[Found]], *boundaries: bytes, far: bool = False
 ) -> Iterator[Found | Problem]:
-    """All that `read` finds in the chunks of the file's range. `boundaries` are patterns after which one may end."""
-    for chunk in _chunks(stream, boundaries, reach):
+    """All that `read` finds in the chunks of the file's range. `boundaries` are patterns after which one may end.
+
+    If `far`, a better kind of boundary is looked for through a whole chunk's length.
+    """
+    for chunk in _chunks(stream, boundaries, CHUNK_BYTES if far else _REACH):
         yield from [chunk] if isinstance(chunk, Problem) else read(chunk)
 
 

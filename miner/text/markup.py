@@ -1,4 +1,4 @@
-"""The markup that any running text may hold: entities, HTML, Markdown and a terminal's colours."""
+"""The markup that any running text may hold: entities, HTML, Markdown, disfluency codes and a terminal's colours."""
 
 import html
 import re
@@ -11,7 +11,7 @@ HTML_BLOCKS = frozenset(
     """html body header footer main article section aside div p blockquote center hr h1 h2 h3 h4 h5 h6 ul ol li dl dt dd
     table tbody thead tr td th caption figure figcaption form label address details summary pre""".split()
 )
-_HTML_INLINE = frozenset("a abbr b big cite code em font i mark q s small span strike strong sub sup tt u wbr".split())
+HTML_INLINE = frozenset("a abbr b big cite code em font i mark q s small span strike strong sub sup tt u wbr".split())
 _ENTITY = re.compile(r"&(?:amp;)?(#\d{1,7};|#[xX][\da-fA-F]{1,6};|\w{2,31};)")  # some are escaped twice
 _NOT_PROSE = re.compile(r"<(?:!--[^<>]*-->|(script|style|pre(?=><code))\b(?:[^<]|<(?!/?\1))*+</\1>)", re.IGNORECASE)
 _TAG = re.compile(
@@ -29,18 +29,23 @@ _EMPHASIS = {
     )
     for mark in "_*~"
 }
+_DISFLUENCY = {  # Switchboard's: "{F Uh, } [ we, + we ] left. /"
+    " }": re.compile(r"\{[ACDEF] (?P<kept>[^{}]*+)\}"),
+    " + ": re.compile(r"\[ [^\[\]+]*+\+ (?P<kept>[^\[\]]*+)\]"),
+    " /": re.compile(r" /(?P<kept>)(?=[\r\t ]*+(?:\n|$))"),
+}
 
 
-def without_markup(text: str) -> Prose:
-    prose = Prose(text)
-    if "\x1b" in text:
+def without_markup(text: str | Prose) -> Prose:
+    prose = Prose(text) if isinstance(text, str) else text
+    if "\x1b" in prose.text:
         prose = prose.sub(COLOUR, "")
     prose = without_entities(prose)  # first, since Reddit and WikiExtractor escape their markup
     if "<" in prose.text:
         prose = prose.sub(_NOT_PROSE, " ").sub(_TAG, _for_tag)
     for mark, pattern in _LINE_MARKS.items():
         prose = prose.sub(pattern, "") if mark in prose.text else prose
-    for mark, pattern in {"](": _LINK, **_EMPHASIS}.items():
+    for mark, pattern in {"](": _LINK, **_EMPHASIS, **_DISFLUENCY}.items():
         prose = prose.keeping(pattern) if mark in prose.text else prose
     return prose
 
@@ -61,6 +66,6 @@ def _for_tag(tag: re.Match[str]) -> str:
         return "\n\n"
     if name == "br":
         return "\n"
-    if name in _HTML_INLINE:
+    if name in HTML_INLINE:
         return ""
-    return " " if tag["slash"] or tag["values"] else tag[0]
+    return " " if tag["slash"] or tag["values"] or tag["name"].islower() else tag[0]

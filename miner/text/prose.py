@@ -44,6 +44,11 @@ class Prose:
         """The first character that starts at a place in the source, or after it."""
         return place if self.places is None else bisect_left(self.places[:, 0], place)
 
+    def within(self, outer: "Prose", start: int) -> "Prose":
+        """With the places of the source of `outer`, whose text from `start` on was its own source."""
+        own, theirs = self._all_places() + start, outer._all_places()
+        return Prose(self.text, np.column_stack([theirs[own[:, 0], 0], theirs[own[:, 1] - 1, 1]]))
+
     def respelled(self, spell: Callable[[str], str]) -> "Prose":
         """By a function that keeps a text's length."""
         return replace(self, text=spell(self.text))

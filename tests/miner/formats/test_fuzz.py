@@ -24,6 +24,7 @@ import pyarrow.parquet as pq
 import pytest
 import zstandard
 
+from benchmarks.layouts import LAYOUTS, tarred, zipped
 from miner import errors
 from miner.excerpts import excerpts_of
 from miner.formats.base import ReadOptions
@@ -43,6 +44,8 @@ CASE_SECONDS = 20
 MEMORY_BYTES = 1 << 30  # beyond what the libraries take
 MARKS = [f"zq{letter * 3}" for letter in "abcdef"]  # a word that only one document has
 LABELLED = ("own form", "santa cruz", "opensubtitles")
+ARCHIVERS = {"zip": zipped, "tar": tarred}
+WITH_IDS = ("gigaword", "sgml", "jsonl", "parquet", "parsed", "csv", "convokit")  # whose loss is always noticed
 COMPRESSORS = [
     partial(gzip.compress, mtime=0),
     bz2.compress,
@@ -52,6 +55,23 @@ COMPRESSORS = [
 PIECES = [bytes([byte]) for byte in b'()<>[]{}"\\&#.?_-19 \t\r\n\0\xff'] + [
     *(b"<DOC>", b"</DOC>", b"<TEXT>", b"<P>", b"<sentence ", b"</tokens>", b"<word>", b"&#xD800;", b"\\ud800"),
     *(b"(-NONE- *)", b"(X ", b"# ", b"# newdoc\n", b"why ", b". ", b"\xef\xbb\xbf", b"a"),
+    *(
+        b"@ ",
+        b"@@1 ",
+        b"*",
+        b"<!--",
+        b"<![",
+        b"<s>\n",
+        b"<w ",
+        b"</a>",
+        b"[/] ",
+        b"&amp;",
+        b"\x1b[1m",
+        b"a\t",
+        b"1\n",
+        b"/",
+    ),
+    *(b"(CODE ", b"(IP-MAT ", b"A: ", b"> ", b",", b"\n\n"),
 ]
 VALUES = [None, True, -1, 10**30, 0.5, float("inf"), float("nan"), "", " ", "\ud800", "why", [], [[]], [None], {}]
 
@@ -71,7 +91,9 @@ def record(kind, mark):
     lines = "".join(f"{i + 1}\t{word}\t{word}\tX\tNN\t_\t{i}\tdep\t_\t_\n" for i, word in enumerate(words))
     offsets = [{"lineNo": 0, "lineText": text, "start": 0, "end": 12}]
     span = {"sentence": 0, "start": 2, "end": 3}
-    return {
+    sentences = [["The", "old", "pump", "broke", "down", "."], ["Only", *words]]
+    laid_out = {name: layout.document(1000 + MARKS.index(mark), sentences) for name, layout in LAYOUTS.items()}
+    own = dict.fromkeys(ARCHIVERS, text) | {
         "gigaword": sample.document_xml(mark, [tree, "(S (NN Rain))"]),
         "sgml": f'<DOC id="{mark}" type="story" >\n<TEXT>\n<P>\n{textwrap.fill(text, 30)}\n</P>\n</TEXT>\n</DOC>\n',
         "text": textwrap.fill(text, 30) + "\n\n",
@@ -96,7 +118,8 @@ def record(kind, mark):
             "entire_sluice_utterance": f"{text}\nWhy?",
             "features": {"type": "why"},
         },
-    }[kind]
+    }
+    return (laid_out | own)[kind]
 
 
 def encoded(document):
@@ -138,10 +161,13 @@ def case(kind, seed):
     """A file, the marks that its damage cannot have touched, and how many documents it began."""
     chance = random.Random(f"{kind} {seed}")
     records = [record(kind, mark) for mark in MARKS]
-    if kind in ("parquet", "parsed"):
-        content = parquet(kind, records)
+    if kind in ("parquet", "parsed", *ARCHIVERS):
+        members = zip(MARKS, map(encoded, records), strict=True)
+        content = ARCHIVERS[kind](members) if kind in ARCHIVERS else parquet(kind, records)
         return (with_fault(content, chance), [], len(MARKS)) if seed else (content, MARKS, len(MARKS))
     pieces, victim = list(map(encoded, records)), chance.randrange(1, len(MARKS))
+    if kind in LAYOUTS:
+        pieces[0], pieces[-1] = encoded(LAYOUTS[kind].header) + pieces[0], pieces[-1] + encoded(LAYOUTS[kind].footer)
     compress = chance.choice(COMPRESSORS)
     if seed == 0:
         return b"".join(pieces), MARKS, len(MARKS)
@@ -161,8 +187,9 @@ def case(kind, seed):
 
 def check_corpus(kind, seed, path):
     content, intact, begun = case(kind, seed)
+    path = path.with_name(LAYOUTS[kind].file_name) if kind in LAYOUTS else path
     path.write_bytes(content)
-    told = kind == "lines" or seed % 3 == 1
+    told = kind == "lines" or (seed % 3 == 1 and kind in FORMATS)
     words, documents, problems = Counter(), 0, []
     for batch in read_corpus(find_inputs([str(path)]), ReadOptions(format=kind if told else "auto")):
         excerpts_of(batch, None, prefilter=True)
@@ -175,8 +202,7 @@ def check_corpus(kind, seed, path):
     assert seed or not problems
     if not any(problem.reason in (errors.UNREADABLE, errors.NOT_CORPUS) for problem in problems):
         assert [words[mark] for mark in intact] == [1] * len(intact), problems
-        # Elsewhere a file is one document, or a damaged `newdoc` is just a comment.
-        if kind not in ("text", "lines", "trees", "conllu"):
+        if kind in WITH_IDS:
             assert documents + len(problems) >= begun, problems
     return "listed" if problems else "read"
 
@@ -195,7 +221,7 @@ def check_labels(kind, seed, path):
 
 def fuzz(folder):
     parsers.load = lambda *_: Splitter()
-    checks = dict.fromkeys(FORMATS, check_corpus) | dict.fromkeys(LABELLED, check_labels)
+    checks = dict.fromkeys([*FORMATS, *ARCHIVERS], check_corpus) | dict.fromkeys(LABELLED, check_labels)
     for kind, check in checks.items():  # compiling and importing come before the caps
         check(kind, 0, folder / "corpus")
     cap = getattr(psutil.Process().memory_info(), "data", 0) + MEMORY_BYTES
@@ -221,7 +247,7 @@ def outcomes(tmp_path_factory):
     return json.loads(child.stdout)
 
 
-@pytest.mark.parametrize("kind", [*FORMATS, *LABELLED])
+@pytest.mark.parametrize("kind", [*FORMATS, *ARCHIVERS, *LABELLED])
 def test_each_document_is_read_or_listed(outcomes, kind):
     failures = [outcome for outcome in outcomes[kind] if outcome not in ("read", "listed")]
     assert not failures, "\n".join(failures)

@@ -15,7 +15,7 @@ from miner.io.inputs import find_inputs
 from miner.io.search import find
 from miner.io.streams import opened
 from tests import sample
-from tests.helpers import contents, phrases, read_batches, read_file
+from tests.helpers import contents, described, phrases, read_batches, read_file
 
 DOCUMENTS = [sample.document_xml(doc_id, trees, kind) for doc_id, kind, trees in sample.stories()[:4]]
 CLEAN = sample.file_xml(DOCUMENTS)
@@ -158,10 +158,11 @@ def test_stock_corenlp_files(batches):
     assert everything(documents)[0][1] == everything(read_batches(batches(CLEAN))[0])[0][1]
 
 
-def test_a_corenlp_document_has_its_own_id_and_date(batches):
+def test_a_corenlp_document_has_its_own_id_and_date(tmp_path):
     header = "<docId>R&amp;D 7</docId>\n<docDate>2001-03-05T10:00</docDate>\n<docType>story</docType>\n"
     body = stock(DOCUMENTS[0][DOCUMENTS[0].index("<sentences>") :].replace("</DOC>", "</document></root>"))
-    documents = [document for batch in batches(f"<root>\n<document>\n{header}{body}") for document in batch.documents]
+    (tmp_path / "x").write_text(f"<root>\n<document>\n{header}{body}")
+    documents = described(tmp_path)
     assert [(d.doc_id, str(d.date), d.type, d.skipped) for d in documents] == [("R&D 7", "2001-03-05", "story", False)]
 
 

@@ -2,11 +2,9 @@ import json
 
 import pyarrow as pa
 import pyarrow.parquet as pq
+import pytest
 
-from miner.formats.base import ReadOptions
-from miner.formats.reading import read_corpus
-from miner.io.inputs import find_inputs
-from tests.helpers import texts
+from tests.helpers import described, texts
 
 
 def test_half_a_surrogate_pair_is_replaced(tmp_path):
@@ -14,11 +12,43 @@ def test_half_a_surrogate_pair_is_replaced(tmp_path):
     assert texts(tmp_path) == ([("a", ["Why \ufffd?"])], [])
 
 
-def test_dates_are_read_where_their_order_is_certain(tmp_path):
-    dates = ["2001-03-05T10:00", 20010305, "2001/3/5", "5 Mar 2001", "March 5, 2001", "05/03/2001"]
-    (tmp_path / "x").write_text("\n".join(json.dumps({"text": "One.", "date": date}) for date in dates))
-    (batch,) = read_corpus(find_inputs([str(tmp_path)]), ReadOptions())
-    assert [str(document.date) for document in batch.documents] == ["2001-03-05"] * 5 + ["None"]
+@pytest.mark.parametrize(
+    "date",
+    [
+        *("1998-12-25T23:00-05:00", 19981225, "1998/12/25", "25 Dec 1998", "Dec. 25th, 1998", "25/12/1998", "12/25/98"),
+        *("25.12.1998", "Fri, 25 Dec 1998 10:00:00 EST", 914544000, "914544000.5", 914544000123, "19981225103000"),
+    ],
+)
+def test_a_date_in_any_spelling(tmp_path, date):
+    (tmp_path / "x").write_text(json.dumps({"text": "One.", "Date": date}))
+    assert [(str(document.date), document.meta) for document in described(tmp_path)] == [("1998-12-25", {})]
+
+
+@pytest.mark.parametrize(
+    ("date", "read", "meta", "message"),
+    [
+        ("Dec 1998", "1998-12-01", {}, None),
+        ("199812", "1998-12-01", {}, None),
+        ("05/05/1998", "1998-05-05", {}, None),
+        (1998, "None", {"year": "1998"}, None),
+        ("n/a", "None", {"date": "n/a"}, None),
+        ("05/03/1998", "None", {"date": "05/03/1998"}, "--date-order"),
+        ("31/02/1998", "None", {"date": "31/02/1998"}, "gives no year and month"),
+        ("last spring", "None", {"date": "last spring"}, "gives no year and month"),
+    ],
+)
+def test_a_date_that_says_less(tmp_path, date, read, meta, message):
+    (tmp_path / "x").write_text((json.dumps({"text": "One.", "date": date}) + "\n") * 2)
+    assert [(str(document.date), document.meta) for document in described(tmp_path)] == [(read, meta)] * 2
+    assert [message in problem.detail for problem in texts(tmp_path)[1]] == ([True] if message else [])
+
+
+def test_other_fields_pass_through(tmp_path):
+    record = {"text": "One.", "speaker": "A", "n": 0, "ok": True, "tags": ["é"], "no": None, "meta": {"genre": "web"}}
+    (tmp_path / "x.jsonl").write_text(json.dumps(record))
+    pq.write_table(pa.Table.from_pylist([record | {"audio": {"bytes": b"x"}, "vector": [0.5]}]), tmp_path / "x.parquet")
+    meta = {"n": "0", "ok": "true", "tags": '["é"]', "genre": "web"}
+    assert [(document.turn_at(0).speaker, document.meta) for document in described(tmp_path)] == [("A", meta)] * 2
 
 
 def test_an_impossible_date_costs_only_its_row(tmp_path):

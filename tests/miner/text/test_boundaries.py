@@ -28,7 +28,7 @@ def test_utterances_without_punctuation_stay_apart():
         ("\u2028", ["It closed", "Why"]),
         (" ", ["who did it?", "nobody knows.", "we got it.", "so?"]),
         (" ", ["He left .", "`` Why ? ''", "Nobody knows . . . not yet ."]),
-        (" ", ["&quot;It broke.&quot;", "$5 was lost.", "Yahoo! shares fell."]),
+        (" ", ['"It broke."', "$5 was lost.", "Yahoo! shares fell."]),
         (" ", ["It was No. 5 then.", "He said no.", "Why?"]),
         (" ", ["He was a sales rep.", "Nobody knows why.", "Ask Rep. Lind about Vol. I of it."]),
         (" ", ["IT GREW IN THE U.S. IN 1990.", "WHY?"]),

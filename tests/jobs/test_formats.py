@@ -1,0 +1,106 @@
+"""Corpora as linguists have them, through the command line."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from benchmarks.layouts import zipped
+from tests.helpers import counts, rows
+
+FORMATS = Path(__file__).parents[1] / "formats"
+CASES = [json.loads(line) for line in (FORMATS / "expected.jsonl").read_text().splitlines()]
+REFUSED = {"conll-other/inv_0001.v4_gold_conll": "it is CoNLL-2012"}
+COUNTED_FROM_THE_START = ("coca-", "vertical", "tagged", "chat", "subtitles", "gutenberg", "corpus-xml")
+FAST = ("--model", "fast")
+TALK = """Talk;Speaker;Date;Text
+c1;Ann;25/12/1998;Somebody took the ladder.
+c1;Bob;25/12/1998;Who?
+c2;Cy;01/02/1999;The gym dropped the class. Nobody knows why.
+"""
+
+pytestmark = pytest.mark.usefixtures("spacy_parser")
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["file"])
+def test_the_expected_sluices(job, out, case):
+    path = FORMATS / case["file"]
+    if case["file"] in REFUSED:
+        assert case["may_refuse"] and REFUSED[case["file"]] in job("mine", path, "-o", out, status=2)
+        return
+    job("mine", path, "-o", out, "--strict", *case["options"])
+    expected = [(sluice["remnant"], sluice["antecedent"]) for sluice in case["sluices"]]
+    assert rows(out / "sluices", "remnant", "antecedent_text") == sorted(expected, key=repr)
+    assert rows(out / "problems") == []
+    if case["file"].startswith(COUNTED_FROM_THE_START):
+        text = path.read_bytes().decode("utf-8-sig")
+        for row in rows(out / "sluices"):
+            (piece,), words = row["antecedent_pieces"], row["antecedent_text"].split()
+            assert text[row["remnant_char_start"] : row["remnant_char_end"]] == row["remnant"]
+            assert text.startswith(words[0], piece["char_start"]) and text.endswith(words[-1], 0, piece["char_end"])
+
+
+def test_no_sluice_or_antecedent_crosses_a_gap(job, out, tmp_path):
+    gap = "@ @ @ @ @ @ @ @ @ @"
+    lines = [
+        f"@@101 The board cancelled the ferry . They {gap} . Nobody knows why .",
+        f"@@102 The shop closed . The staff asked him why {gap} and left {gap} why . It rained .",
+    ]
+    (tmp_path / "x").write_text("\n".join(lines))
+    assert "; 3 gaps;" in job("mine", tmp_path / "x", "-o", out)
+    assert rows(out / "sluices", "doc_id", "context_before", "antecedent_text") == [("101", "", None)]
+    assert rows(out / "lookalikes", "doc_id", "reason") == [("102", "at a gap")] * 2
+    assert rows(out / "documents", "doc_id", "tokens", "gaps") == [("101", 9, 1), ("102", 13, 2)]
+
+
+def test_turns_dates_and_a_side_table(job, out, tmp_path):
+    (tmp_path / "talk.csv").write_text(TALK)
+    (tmp_path / "sources.txt").write_text("textID\tgenre\tsource\nc1\tchat\tKitchen\nc2\tcall\tGym\n")
+    call = (
+        "mine",
+        tmp_path / "talk.csv",
+        tmp_path / "sources.txt",
+        "-o",
+        out,
+        "--group-field",
+        "talk",
+        "--strict",
+        *FAST,
+    )
+    call += "--metadata", tmp_path / "sources.txt"
+    assert "'01/02/1999' in c2: the day or the month may be first. Say which with --date-order" in job(*call)
+    assert rows(out / "sluices", "doc_id", "speaker", "source", "meta", "antecedent_text") == [
+        ("c1", "Bob", "Kitchen", [("genre", "chat")], "Somebody took the ladder"),
+        ("c2", "Cy", "Gym", [("Date", "01/02/1999"), ("genre", "call")], "The gym dropped the class"),
+    ]
+    job(*call, "--date-order", "day-first", "--force")
+    assert [str(date) for (date,) in rows(out / "documents", "date")] == ["1998-12-25", "1999-02-01"]
+    assert counts(out, "mine")["problems"] == 0
+    (tmp_path / "sources.txt").write_text("textID\tgenre\nc1\tnews\n")
+    assert "metadata was" in job(*call, "--date-order", "day-first", status=2)
+
+
+def test_a_parsed_corpus_and_an_export_keep_it_all(job, out, tmp_path):
+    inputs = [FORMATS / name for name in ("chat", "coca-text", "switchboard", "utterance-records")]
+    job("mine", *inputs, "-o", out, *FAST)
+    job("parse", *inputs, "-o", tmp_path / "store")
+    job("mine", tmp_path / "store", "-o", tmp_path / "again", *FAST)
+    columns = "sluice_id", "speaker", "meta", "remnant_char_start", "context_before"
+    assert rows(tmp_path / "again" / "sluices", *columns) == rows(out / "sluices", *columns)
+    assert rows(tmp_path / "again" / "documents", "meta", "gaps") == rows(out / "documents", "meta", "gaps")
+    job("export", out, "--to", "jsonl", "-o", tmp_path / "x.jsonl")
+    exported = map(json.loads, (tmp_path / "x.jsonl").read_text().splitlines())
+    assert [row["meta"]["age"] for row in exported if row["speaker"] == "CHI"] == ["3;02."]
+
+
+def test_an_unknown_layout_is_listed_and_the_rest_runs(job, out, tmp_path):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in" / "a.txt").write_text("The pump broke. Nobody knows why.")
+    (tmp_path / "in" / "b.txt").write_text("Ann\tIt broke.\nBob\tWhy?\n")
+    assert "Warning: b.txt is not mined: it looks like columns" in job("mine", tmp_path / "in", "-o", out, *FAST)
+    assert (rows(out / "sluices", "shard"), set(rows(out / "problems", "shard"))) == ([("a.txt",)], {("b.txt",)})
+
+
+def test_an_archive_without_the_text_field_stops_the_job(cli, out, tmp_path):
+    (tmp_path / "x.zip").write_bytes(zipped([("a.csv", b"id,body\n1,It broke.\n")]))
+    assert "x.zip/a.csv is not mined" in cli("mine", tmp_path / "x.zip", "-o", out, status=2)

@@ -1,0 +1,81 @@
+import csv
+import io
+import random
+
+import pytest
+
+from miner.errors import MinerError
+from miner.formats.side_table import SideTable
+from miner.io.spreadsheets import SEPARATORS, rows
+from tests.helpers import described, texts
+
+READ = [("r1", ["It broke, badly.", "Why?"]), ("r2", ["So; well."])]
+
+
+@pytest.mark.parametrize("name", ["x.csv", "x.txt"])
+@pytest.mark.parametrize(
+    "content",
+    [
+        'id,text\nr1,"It broke, badly. Why?"\nr2,So; well.',
+        'sep=;\r\nDoc ID; Text \r\nr1;It broke, badly. Why?\r\n;\r\nr2;"So; well."\r\n',
+        'Survey,,\nExported,2020,\n\n,TEXT,ID\n0,"It broke, badly.\nWhy?",r1\n,TEXT,ID\n1,So; well.,r2\n',
+        "id\ttext\tnote\nr1\tIt broke, badly. Why?\t\nr2\tSo; well.\t\n",
+        'id, text\nr1, "It broke, badly. Why?"\nr2, So; well.\n',
+    ],
+)
+def test_as_spreadsheets_save_them(tmp_path, name, content):
+    (tmp_path / name).write_text(content, newline="")
+    assert texts(tmp_path) == (READ, [])
+
+
+def test_quotes_of_the_texts_own_swallow_no_row(tmp_path):
+    (tmp_path / "x.tsv").write_text('id\ttext\n1\t"It broke\n2\t"Why?" he said.\n3\tNo.\n')
+    assert texts(tmp_path) == ([("1", ['"It broke']), ("2", ['"Why?" he said.']), ("3", ["No."])], [])
+
+
+def test_a_row_that_does_not_fit_is_listed(tmp_path):
+    (tmp_path / "x.csv").write_text("id,text\n1,It broke, badly.\n2\n3,Why?\n")
+    documents, problems = texts(tmp_path)
+    assert documents == [("3", ["Why?"])]
+    assert ["line 2" in problems[0].detail, "line 3" in problems[1].detail] == [True, True]
+
+
+def test_one_column(tmp_path):
+    (tmp_path / "x.csv").write_text('text\n"It broke, badly."\nWhy, though?\n')
+    assert [own for _, own in texts(tmp_path)[0]] == [["It broke, badly."], ["Why, though?"]]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_rows_are_those_that_csv_wrote(seed):
+    chance, content = random.Random(seed), io.StringIO()
+    table = [["x" + "".join(chance.choices('a ,;|\t"\né', k=chance.randrange(6))) for _ in range(3)] for _ in range(9)]
+    separator = chance.choice(SEPARATORS)
+    csv.writer(content, delimiter=separator).writerows(table)
+    assert [row.cells for row in rows(content.getvalue().splitlines(keepends=True), separator)] == table
+
+
+@pytest.mark.parametrize("key", ["a.txt", "a", "in/a.txt"])
+def test_a_side_table_by_file_name(tmp_path, key):
+    (tmp_path / "in").mkdir()
+    for name in ("a.txt", "b.txt"):
+        (tmp_path / "in" / name).write_text("Why?")
+    (tmp_path / "m.csv").write_text(f'My essays;;;\n\nAge;File;Speaker;Date\n19;{key};Ann;"Dec 25, 1998"\n')
+    table = SideTable.read(str(tmp_path / "m.csv"))
+    document, _ = described(tmp_path / "in", metadata=table)
+    assert (document.meta, document.turn_at(0).speaker, str(document.date)) == ({"Age": "19"}, "Ann", "1998-12-25")
+    assert ["m.csv has no row for, such as b.txt" in p.detail for p in texts(tmp_path / "in", metadata=table)[1]] == [
+        True
+    ]
+
+
+@pytest.mark.parametrize(
+    ("content", "fault"),
+    [
+        ("101\t1990\tNEWS\n102\t1991\tFIC\n", "needs a header row"),
+        ("id,a\n1,x\n1,y\n", "line 3, gives '1' other values"),
+    ],
+)
+def test_an_unclear_side_table_is_refused(tmp_path, content, fault):
+    (tmp_path / "m").write_text(content)
+    with pytest.raises(MinerError, match=fault):
+        SideTable.read(str(tmp_path / "m"))
