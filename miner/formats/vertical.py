@@ -17,8 +17,7 @@ from miner.text.tidying import detokenized
 _OPENING = re.compile(r"(?i)<(?<![^\n]<)(?:doc|text)(?: [^\n]*)?>(?:\s*<(?:doc|text)(?: [^\n]*)?>)*+")
 _BOUNDARIES = rb"[\r\n](?=<doc[ >])", rb"[\r\n](?=<text[ >])", rb"[\r\n](?=<s[ >])"
 _TAG_WITH_VALUES = re.compile(r"<(?<![^\n]<)\w+ ([^\n]*)>")
-_SENTENCE_LETTER = re.compile(rb"[A-Za-z]")
-_TAG = re.compile(r"</?[sS][\s>]")
+_SENTENCE_TAG = re.compile(r"</?[sS][\s>]")
 _TAG_LINE = re.compile(rb"\s*</?\w[^\t]*>\s*$")
 _TOKEN_LINE = re.compile(rb"\S{1,200}(\t[^\t ]*( [^\t ]*){0,2})*\s*$")
 _LETTER = re.compile(rb"[A-Za-z]")
