@@ -10,11 +10,10 @@ from miner.antecedents.draft import Draft
 from miner.antecedents.merging import merged
 from miner.antecedents.window import Span, Window
 from miner.detection import phrases
-from miner.syntax.spelling import written
+from miner.syntax.spelling import SPLIT_WORD, written
 
 _PARAPHRASES = {"how come": "why", "how so": "how", "why so": "why", "why or why not": "why"}
 _STRANDED = set("for with to from by about of at in on".split())
-_SPLIT_WORD = re.compile(r"(?<=\bcan) (?=not\b(?! only))|(?<=\b(?:gon|wan)) (?=na\b)|(?<=\bgot) (?=ta\b)")
 _MANNER = re.compile(r"\b(?:ways?|as|best|all)(?: that)? (?:i|you|he|she|it|we|they)$")
 _ASIDE = re.compile(r"\b(?:either way|by the way|after all)\b")
 _DEGREES = {"heavily", "substantially", "significantly", "sharply", "slightly", "considerably", "somewhat", "greatly"}
@@ -48,7 +47,7 @@ def question(window: Window, pieces: tuple[Span, ...], correlate: Span | None) -
     elif was_asked:
         statements.affirm(clause)
     statements.spell_out_clitic(clause)
-    return _SPLIT_WORD.sub("", written([*remnant, *verbless.with_verb(clause, wh), *filling, *stranded]))
+    return SPLIT_WORD.sub("", written([*remnant, *verbless.with_verb(clause, wh), *filling, *stranded]))
 
 
 def _is_know_how(window: Window) -> bool:

@@ -37,7 +37,7 @@ _WORDLESS = re.compile(r"(?m)^[ .?!-]++$")
 
 
 def _recognizes(head: Head) -> bool:
-    has_header = re.match(rb"(?i)\s*@(UTF8|Begin|Languages:|Participants:|PID:|Font:)", head.content)
+    has_header = re.match(rb"(?i)\s*@(UTF8\b|Begin\b|Languages:|Participants:|PID:|Font:)", head.content)
     return bool(has_header) or head.mostly(re.compile(rb"\*[A-Z]\w*:\s|%[a-z]{3,7}:\t"))
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import partial
+from itertools import pairwise
 from statistics import mode
 
 from miner.formats.base import Format, Head, Item, ReadOptions, Split
@@ -19,10 +20,13 @@ _OPENING_LINE = re.compile(rf"{_OPENING.pattern}.*")
 _LINES_OF_ONE_ID = re.compile(r"(?m)^(?P<text>)(?P<id>\d+)\t.*(?:\n(?:(?P=id)\t|(?!\d+\t)).*)*+")
 _BOUNDARY = rb"[\r\n](?=(?:\d+\t){0,2}[@#]{2}\d)"
 _WORD_LINE = re.compile(rb"((?:\d+\t){0,2})[^\t]{1,80}\t[^\t]{0,80}\t[^\t]{0,60}\t?$")
-_HEADER = re.compile(r"(?i)\s*word\t.*")
-_SPEAKER = re.compile(r"@!(?P<name>[^\s:#]+)(?: ?[:#])?")
-# A paragraph, a heading, a speaker, a stage direction, the text's id, or a string that was too long for the database
-_MARK = re.compile(rf"<[phPH]>|(?<!\S)(?:#|//|[@#]{{2}}\d+)(?!\S)|{_SPEAKER.pattern}|@\([^()\n]*\)|\*\*\d+;\d+;TOOLONG")
+_OPENING_CELL = re.compile(rb"(?:\A|[\t\r\n])[@#]{2}\d+(?:\t[^ \r\n]*)?[\r\n]+[^\t\r\n]+\t")
+_HEADER = re.compile(r"(?i)\s*(?:word|text_?id)\t.*[\s-]*")
+_SPEAKER = re.compile(r"@!(?P<name>[^\s:#]+)(?:#|(?: [A-Z,\d][^\s:]*){0,6} ?:)?(?: \( ?[A-Za-z-]+ ?\))?")
+_PARAGRAPH = r"<[phPH]>|(?<!\S)(?:#|//)(?!\S)"
+_STAGE_DIRECTION = r"@\([^()\n]*\)|\( (?:BEGIN|END) [A-Z ]+\)"
+_NO_WORD = r"(?<!\S)[@#]{2}\d+(?!\S)|\*\*\d+;\d+;TOOLONG"  # the text's id, or a string too long for the database
+_MARK = re.compile("|".join([_PARAGRAPH, _SPEAKER.pattern, _STAGE_DIRECTION, _NO_WORD]))
 _IN_FILE_NAMES = {
     "genre": re.compile(r"(?<![a-z])(?:acad|blog|fic|mag|news|nf|spok|tvm|web)(?![a-z])"),
     "year": re.compile(r"(?<!\d)(?:18|19|20)\d\d(?!\d)"),
@@ -35,12 +39,12 @@ def _is_text(head: Head) -> bool:
 
 def _ids_before_words(head: Head) -> int | None:
     """How many columns of ids there are; None if these are not COCA's columns."""
-    if not head.mostly(_WORD_LINE):
-        return None
     ids = [line[1].split() for line in map(_WORD_LINE.match, head.lines) if line]
-    columns, text_ids = mode(map(len, ids)), [own[0] for own in ids if own]
-    has_marks = re.search(rb"(?m)(^|[\t\r])[@#]{2}\d+\s", head.content)
-    return columns if has_marks or (columns and 4 * len(set(text_ids)) <= len(ids) and b"1" not in text_ids) else None
+    if ids and _OPENING_CELL.search(head.content):
+        return mode(map(len, ids))
+    text_ids = [own[0] for own in ids if own]
+    changes = sum(one != other for one, other in pairwise(text_ids))  # a word's number would change on every line
+    return mode(map(len, ids)) if 2 * len(text_ids) > len(head.lines) and 4 * (changes + 1) <= len(text_ids) else None
 
 
 def _read_text(stream: Stream, options: ReadOptions) -> Iterator[Item]:
@@ -53,11 +57,13 @@ def _read_words(stream: Stream, options: ReadOptions) -> Iterator[Item]:
 
 
 def _of_words(ids: int, section: Section) -> Text | None:
-    is_heading = not section.opening and (ids or _HEADER.fullmatch(section.text.rstrip()))
-    return None if is_heading else _text(section, joined_words(section.text, ids))
+    is_title = ids and not section.opening
+    return None if is_title else _text(section, joined_words(section.text, ids))
 
 
-def _text(section: Section, prose: Prose) -> Text:
+def _text(section: Section, prose: Prose) -> Text | None:
+    if not section.opening and _HEADER.fullmatch(section.text):
+        return None
     name = section.file_name.rpartition("/")[2].lower()
     meta = {field: found[0] for field, pattern in _IN_FILE_NAMES.items() if (found := pattern.search(name))}
     document = section.document(section.opening and section.opening["id"], meta)

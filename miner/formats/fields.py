@@ -7,7 +7,17 @@ from typing import Any
 from miner.io.decoding import COLOUR, decode
 from miner.io.spreadsheets import spelled_alike
 
-_DATES = ("date", "created_utc", "created_at", "timestamp", "datetime", "published", "publication_date", "month")
+_DATES = (
+    "date",
+    "created_utc",
+    "created_at",
+    "timestamp",
+    "datetime",
+    "published",
+    "publication_date",
+    "rec_date",
+    "month",
+)
 _NESTED = ("meta", "metadata")  # the fields inside these count as the record's own
 
 

@@ -19,7 +19,8 @@ _END = re.compile(r"(?i)^[ *]*+END OF (?:TH\w+ )?PROJECT GUTENBERG", re.MULTILIN
 _FIELD = re.compile(r"(?im)^(Title|Author|Editor|Translator|Release date|Language): *(.*\S)")
 _NOT_THE_AUTHORS = re.compile(
     r"\A\s*+(?:Produced|E-?text prepared|Transcribed) by.*(?:\n[ \t]*\S.*)*+"
-    r"|\[(?:Illustration|Transcriber|Pg|Page \d|\d+\])(?:(?<=\])|(?:[^\[\]]|\[[^\[\]]*+\]){0,3000}+\])|_+",
+    r"|\[(?:Illustration|Transcriber)(?:[^\[\]]|\[[^\[\]]*+\]){0,3000}+\]"
+    r"|(?<=\n)\[(?:Pg|Page) \w+\]\s*|\[(?:Pg |Page )?\d+\]|\[Pg \w+\]|_+",
     re.IGNORECASE,
 )
 _TITLE_LINE = r"(?:The )?Project Gutenberg(?:'s)? (?:e-?Book|e-?text)\b"

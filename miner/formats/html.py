@@ -8,15 +8,17 @@ from miner.formats.elements import Dialect, read_elements
 from miner.formats.gutenberg import book_within
 from miner.io.streams import Stream
 from miner.text.markup import HTML_BLOCKS
+from miner.text.talk import as_talk_if_it_is
 
 _START = re.compile(rb"(?is)(?:\s|<\?.*?>|<!--.*?-->)*+<(?:!doctype html|html|head|body|p|div|h[1-6]|article)[\s>]")
 _NAME = re.compile(r"\.x?html?(\.\w+)?$", re.IGNORECASE)
 _HTML = Dialect(
     blocks=HTML_BLOCKS,
-    spaces=frozenset(("br", "img", "input")),
+    breaks=frozenset(("br",)),
+    spaces=frozenset(("img", "input")),
     hidden=frozenset("script style noscript template nav button select textarea svg math iframe".split()),
     headers=frozenset(("title",)),
-    finish=book_within,
+    finish=lambda prose: as_talk_if_it_is(book_within(prose)),
 )
 
 

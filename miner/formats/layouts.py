@@ -2,8 +2,11 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
+from functools import partial
 
 from miner.errors import MissingFieldError, UnreadableError
+from miner.formats import tables
 from miner.formats.base import Head
 from miner.formats.records import missing_field
 from miner.formats.strays import NOT_JSON_LINES, refuse
@@ -11,26 +14,70 @@ from miner.io.decoding import decode
 from miner.text.markup import HTML_BLOCKS, HTML_INLINE, without_entities
 from miner.text.prose import Prose
 
-_AS_IT_IS = "or give --format text to read it as it is"
-_TIME_STAMP = r"\W?(\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{2,4},? \d|\d\d?:\d\d(?!\s*[aApP]\.?[mM])|\d+\.\d+ \d+\.\d+)"
-_BY_START = {
-    r"<(!--|[?!]?\w)[^>]*>\s*<|<\?xml": "XML of another kind. To read the text in all its elements, give --format xml",
-    r"(?s).{,2000}\\(documentclass|begin\{document\})": "LaTeX. Convert it to plain text, as pandoc does",
-    r"File type = \"ooTextFile": "a Praat TextGrid. Export a table with a column `text`",
-    r"\[Script Info\]|\{\d+\}\{\d+\}": "subtitles of another kind. Convert them to SRT",
-    r"(From \S+ .*\n)?([\w-]+: .*\n([ \t].*\n)*){4,}": "e-mail, or has a block of headers. Extract its text",
-}
-_BY_MOST_LINES = {
-    r"\S+( +\S+){0,8}? +([A-Z]{2,4}\$?|[BI]-\w+|O)( +\S+){0,8}\s*$": (
-        "a word and its tags on each line. If the words come first, give --format vertical"
-    ),
-    r"\S+\s*$": f"a word on each line. If they are running text, give --format vertical, {_AS_IT_IS}",
-    r"[A-Z]+\d\S* +\d|(\S+ ){0,3}\S*\d:\s|[A-Z]+:\w": f"text with a code before each line. Remove those, {_AS_IT_IS}",
-    r"\s*\( ?\(?[A-Za-z][\w.$=-]*(\s|$)": "trees whose words lack tags. Give the tagged ones, such as .mrg files",
-    r"\\\w+ ": f"lines with backslash codes, as Toolbox writes. Extract the text, {_AS_IT_IS}",
-}
+Lines = list[str]
+_AS_IT_IS = "Or give --format text, to read it as it is"
+_NEARLY_ALL = 0.8
+# Those of prose are followed by a space, and a tab may follow an example's number.
+_TAB = re.compile(r"(?<![.)])\t+ *(?=\S)|(?<=\w\w\w\w[.)])\t")
+_SEPARATORS = [re.compile(each) for each in (r",(?! |\d{3}\b|['\"”’]+(?: |$)|$)", r";(?! |$)", r"\||\+\+\+\$")]
 _TAGGED_WORD = re.compile(r"\S[/_|\\^~#:+]\W*[A-Z][A-Z\d$]{1,5}(?![a-z])|\b[A-Z]{2,4}[/_|\\]\w|\w([/_|])\w+\1\w")
-_MARKUP = re.compile(r"<(/?)([A-Za-z$#&][^\s<>/]*)[^<>\n]{0,200}>|(\{\{|\[\[)")
+_MARK = re.compile(r"<(/?)([A-Za-z$#&][^\s<>/]*)[^<>\n]{0,200}>|(\{\{|\[\[|__\w+__|', '|-\d+\))")
+_WORDS_FOR_A_MARK = 25
+_TIME_STAMP = r"\W?([\d/.-]{6,10}[,T]? ?)?\d\d?:\d\d(?! ?[aApP]\.[mM])|\d+\.\d+\s+\d+\.\d+"
+_LINE_CODE = r"[A-Z]\d\d +\d+ |(?=\S*\d)[\w-]{7,}\s(?<!\d{4}-\d\d-\d\d )|\d+  +\d+  +"
+
+
+def _starts(pattern: str, lines: Lines) -> bool:
+    return bool(re.match(pattern, "\n".join(lines)))
+
+
+def _lines_match(pattern: str, share: float, lines: Lines) -> bool:
+    return sum(1 for line in lines if re.match(pattern, line)) > max(share * len(lines), 1)
+
+
+def _has_spaced_columns(lines: Lines) -> bool:
+    """Lines with equally many words, among which a stop has a line of its own."""
+    rows = [line.split() for line in lines]
+    has_stop = any({".", ",", "?"}.intersection(row[:2]) for row in rows)
+    return has_stop and max(Counter(map(len, rows)).values()) > max(_NEARLY_ALL * len(rows), 5)
+
+
+def _has_tags(lines: Lines) -> bool:
+    words = " ".join(lines).split()
+    return sum(1 for word in words if _TAGGED_WORD.search(word)) > max(len(words) / 2, 2)
+
+
+def _has_markup(lines: Lines) -> bool:
+    """Marks that close an element, or that recur: newswire has "<Acme Inc>"."""
+    text = "\n".join(lines)
+    found = [(slash, name.lower() or re.sub(r"\d", "", other)) for slash, name, other in _MARK.findall(text)]
+    counts, closed = Counter(name for _, name in found), {name for slash, name in found if slash}
+    unknown = counts.keys() - HTML_BLOCKS - HTML_INLINE - {"br", "img", "unk"}
+    marks = sum(counts[name] for name in unknown if name in closed or counts[name] > 2)
+    return marks > max(len(text.split()) / _WORDS_FOR_A_MARK, 2)
+
+
+_LAYOUTS: dict[str, Callable[[Lines], bool]] = {
+    "XML of another kind. To read the text in all its elements, give --format xml": partial(
+        _starts, r"<(!--|[?!]?\w)[^>]*>\s*<|<\?xml"
+    ),
+    "LaTeX. Convert it to plain text": partial(_starts, r"(?s).{,2000}\\(documentclass|begin\{document\})"),
+    "a Praat TextGrid. Export a table with a column `text`": partial(_starts, r"File type = \"ooTextFile"),
+    "subtitles of another kind. Convert them to SRT": partial(_starts, r"\[Script Info\]|\{\d+\}\{\d+\}"),
+    "e-mail with its headers. Extract its text": partial(
+        _starts, r"(?i)(From \S+ .*\n)?([\w-]+: .*\n|.*;.*\n){0,50}?(Message-ID|Received|Return-Path|MIME-Version): "
+    ),
+    "text with time stamps. Make it a table with a column `text`": partial(_lines_match, _TIME_STAMP, 0.3),
+    "text with a code before each line. Remove the codes": partial(_lines_match, _LINE_CODE, _NEARLY_ALL),
+    "talk with dialogue acts. Give its CSV": partial(_lines_match, r"\S+\s+[A-Z]\.\d+ utt\d+:", 0.3),
+    "trees whose words lack tags. Give the tagged ones, such as .mrg files": partial(
+        _lines_match, r"\s*\( ?\(?[A-Z][A-Z\d=-]*(\s|$)|\s*\([a-z][\w.-]*( \w+ \w+\)+)?$", _NEARLY_ALL
+    ),
+    "lines with backslash codes, as Toolbox has. Extract the text": partial(_lines_match, r"\\\w+ ", _NEARLY_ALL),
+    "tagged in another way than word/TAG or word_TAG. Convert it to one of those": _has_tags,
+    "text with markup of an unknown kind. Remove that, or give --format xml": _has_markup,
+    "a word on each line, or columns between spaces. For running text, give --format vertical": _has_spaced_columns,
+}
 
 
 def refuse_unknown(head: Head) -> None:
@@ -41,46 +88,26 @@ def refuse_unknown(head: Head) -> None:
         )
     if re.search(r"\.json(\.(gz|bz2|xz|zst))?$", file.name, re.IGNORECASE):
         refuse(file, NOT_JSON_LINES)
-    text = "\n".join(decode(head.content[:8000]).strip().splitlines())
-    lines = [line for line in without_entities(Prose(text)).text.split("\n") if line.strip()]
-    for start, description in _BY_START.items():
-        if re.match(start, text):
-            refuse(file, description)
-    if re.search(r"\.[ct]sv(\.\w+)?$", file.name, re.IGNORECASE) or _has_columns(lines):
+    text = without_entities(Prose(decode(head.content[:8000]))).text
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    if tables.NAME.search(file.name) or (_has_columns(lines) and not text.lstrip().startswith("<")):
         _refuse_table(head)
-    if sum(1 for line in lines if re.match(_TIME_STAMP, line)) > max(0.3 * len(lines), 1):
-        refuse(file, f"text with time stamps. Make it a table with a column `text`, {_AS_IT_IS}")
-    for pattern, description in _BY_MOST_LINES.items():
-        if sum(1 for line in lines if re.match(pattern, line)) > max(0.8 * len(lines), 4):
-            refuse(file, description)
-    words = text.split()
-    if sum(1 for word in words if _TAGGED_WORD.search(word)) > max(len(words) / 2, 2):
-        refuse(file, f"tagged in another way than word/TAG or word_TAG. Convert it to one of those, {_AS_IT_IS}")
-    if _unknown_marks(text) > max(len(words) / 25, 2):
-        refuse(file, f"text with markup of an unknown kind. Remove that, give --format xml, {_AS_IT_IS}")
+    for description, fits in _LAYOUTS.items():
+        if fits(lines):
+            refuse(file, f"{description}. {_AS_IT_IS}")
 
 
-def _unknown_marks(text: str) -> int:
-    """Those that close an element, or that recur: newswire has "<Acme Inc>"."""
-    found = [(slash, name.lower() or brackets) for slash, name, brackets in _MARKUP.findall(text)]
-    counts, closed = Counter(name for _, name in found), {name for slash, name in found if slash}
-    unknown = counts.keys() - HTML_BLOCKS - HTML_INLINE - {"br", "img"}
-    return sum(counts[name] for name in unknown if name in closed or counts[name] > 2)
-
-
-def _has_columns(lines: list[str]) -> bool:
-    """Nearly all lines have the same number of separators. Those of prose are followed by a space."""
-    for separator in (r"\S *\t+ *(?=\S)", r",(?! |\d{3}\b|['\"”’]+(?: |$)|$)", r";(?! |$)", r"\||\+\+\+\$"):
-        counts = Counter(len(re.findall(separator, line)) for line in lines)
-        usual = max((count for width, count in counts.items() if width), default=0)
-        if usual > max(0.7 * len(lines), 1) or (r"\t" in separator and counts[0] < 0.2 * len(lines) > 0.2):
-            return True
-    return False
+def _has_columns(lines: Lines) -> bool:
+    """Nearly all lines have a tab, or the same number of another separator."""
+    if sum(1 for line in lines if _TAB.search(line)) > max(_NEARLY_ALL * len(lines), 1):
+        return True
+    widths = (Counter(len(separator.findall(line)) for line in lines) for separator in _SEPARATORS)
+    return any(count > max(_NEARLY_ALL * len(lines), 1) for own in widths for width, count in own.items() if width)
 
 
 def _refuse_table(head: Head) -> None:
-    fault = missing_field(head.layout.names if head.layout else [], head.options)
+    fault = head.layout and missing_field(head.layout.names, head.options)
     raise MissingFieldError(
-        f"{head.file.name} is not mined: it looks like columns, but {fault or 'its rows differ in width'}. "
-        "If it has no header row, add one; for a word on each line, give --format vertical."
+        f"{head.file.name} is not mined: it looks like columns, but {fault or 'no header is found'}. "
+        f"If it has no header row, add one; for a word on each line, give --format vertical. {_AS_IT_IS}."
     )

@@ -36,7 +36,7 @@ def _text(section: Section) -> Text:
 def _running_text(text: str) -> str:
     """Character for character, with each paragraph on one line and all else blank."""
     lines = text.split("\n")
-    kept, ends = [" " * len(line) for line in lines], ["\n"] * len(lines)
+    kept, ends = [" " * len(line) for line in lines], ["\n"] * (len(lines) - 1) + [""]
     for block in _BLOCKS.parse(text):
         if block.map and block.type in ("paragraph_open", "heading_open", "html_block", "tr_open"):
             first, last = block.map

@@ -8,26 +8,22 @@ from miner.formats.sections import Section, read_sections
 from miner.io.streams import Stream
 from miner.text.markup import without_entities
 from miner.text.prose import Edit, Prose
+from miner.text.talk import CLOCK, changes_of_voice, without_sounds
 from miner.text.texts import Text, TurnAt
 
-_TIME = r"\d{1,3}(?::\d\d?){1,2}(?:[,.:]\d{1,3})?"
-_TIMING = rf"(?P<time>{_TIME})[ \t]*--?>[ \t]*{_TIME}"
-_BEFORE_CUE = re.compile(rf"(?m)^(?:[ \t]*+(?:\d+\s*\n|\n.+\n))?[ \t]*+{_TIMING}.*")  # its number or name, and times
-_OTHER_BLOCK = re.compile(r"(?m)^(?:WEBVTT|NOTE|STYLE|REGION)(?!\S).*(?:\n[ \t]*\S.*)*+")
-_VOICE = re.compile(r"<v(?:\.\w+)* (?P<name>[^<>\n]+)>")
-_STYLE = re.compile(r"</?(?:[a-zA-Z]|\d\d:)[^<>\n]*>|\{(?:\\|[yY]:)[^{}\n]*\}")
-_SOUND = re.compile(r"\[[^\[\]]{0,200}\]|\([^a-z()]{2,200}\)|(?m:^)[- ]*+\([^()]{0,200}\)")
-_NEW_TURN = re.compile(
-    r"(?m)^ *+(?:(?:[-–—]|>>+) *+)?(?P<name>[A-Z][\w.'’-]*(?: [A-Z\d][\w.'’-]*){0,2}):\s|^ *+[-–—]|>>+|[♪♫]+"
-)
-_RUNS_ON = re.compile(r"(?:\.\.\.|…)\s++(?:\.\.\.|…)")
+_TIMING = rf"[ \t]*+(?P<time>{CLOCK})[ \t]*+--?>"
+_BEFORE_CUE = re.compile(rf"(?m)^(?:[ \t]*+(?:\d+\s*\n|\n.+\n))?{_TIMING}.*")  # its number or name, and its times
+_OTHER_BLOCK = re.compile(r"(?:\A\n?|\n[ \t]*+\n)(?:WEBVTT|NOTE|STYLE|REGION)(?!\S).*(?:\n(?!.*-->)[ \t]*\S.*)*+")
+_STYLE = re.compile(r"<(?!v[ .])/?(?:[a-zA-Z]|\d\d:)[^<>\n]*>|\{(?:\\|[yY]:)[^{}\n]*\}")
+_RUNS_ON = re.compile(r"(?:\.\.\.|…)[ \t]++(?:\.\.\.|…)")
 _WORD_TIME = re.compile(r"<\d\d:\d\d")
+_INSIDE_CUE = re.compile(r"(?<!\n)\n(?!\n)")
+_CUES_FOR_A_STOP = 5  # with fewer stops than that, only the cues can say where a sentence ends
 
 
 def _recognizes(head: Head) -> bool:
-    return head.content.lstrip().startswith(b"WEBVTT") or any(
-        re.match(_TIMING.encode(), line.lstrip()) for line in head.lines[:8]
-    )
+    has_timing = any(re.match(_TIMING.encode(), line) for line in head.lines[:8])
+    return has_timing or head.content.lstrip().startswith(b"WEBVTT")
 
 
 def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
@@ -36,23 +32,19 @@ def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
 
 def _text(section: Section) -> Text:
     cues = list(_BEFORE_CUE.finditer(section.text))
-    prose = Prose(section.text).sub(_BEFORE_CUE, "\n\r").sub(_OTHER_BLOCK, "")
-    speakers = {prose.start_of(voice.start()): voice["name"] for voice in _VOICE.finditer(prose.text)}
-    prose = without_entities(prose.sub(_STYLE, _for_style)).sub(_SOUND, "")
+    prose = Prose(section.text).sub(_OTHER_BLOCK, "").sub(_BEFORE_CUE, "\n")
+    prose = without_sounds(without_entities(prose.sub(_STYLE, _for_style)))
     if _WORD_TIME.search(section.text):
         prose = prose.edited(_rolled_up(prose.text))
-    speakers |= {prose.start_of(mark.start()): mark["name"] for mark in _NEW_TURN.finditer(prose.text)}
-    prose = prose.sub(_NEW_TURN, "\v").sub(_RUNS_ON, " ")
-    # Without punctuation, only the cues say where a sentence may end.
-    is_punctuated = 5 * sum(map(prose.text.count, ".?!")) >= len(cues)
-    breaks = str.maketrans("\n\r\v", "  \n" if is_punctuated else " \n\n")
-    prose = prose.respelled(lambda text: text.translate(breaks))
+    changes = list(changes_of_voice(prose.text))
+    speakers = {prose.start_of(start): speaker for (start, _, _), speaker in changes}
+    is_punctuated = _CUES_FOR_A_STOP * sum(map(prose.text.count, ".?!")) >= len(cues)
+    prose = prose.respelled(lambda text: text.replace("\n", " ") if is_punctuated else _INSIDE_CUE.sub(" ", text))
+    prose = prose.edited(edit for edit, _ in changes).sub(_RUNS_ON, " ")
     return Text.of_prose(section.document(), prose, turns=_turns(cues, speakers))
 
 
 def _for_style(tag: re.Match[str]) -> str:
-    if _VOICE.match(tag[0]):
-        return "\v"
     return " " if tag[0].lower().startswith("<br") else ""
 
 

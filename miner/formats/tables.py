@@ -13,12 +13,12 @@ from miner.io.lines import lines
 from miner.io.spreadsheets import Layout
 from miner.io.streams import InputFile, Stream
 
-_NAME = re.compile(r"\.[ct]sv(\.\w+)?$", re.IGNORECASE)
+NAME = re.compile(r"\.[ct]sv(\.\w+)?$", re.IGNORECASE)
 
 
 def _recognizes(head: Head) -> bool:
     """By a header that has the text's field. In a file with a word on each line, "text" may be just one of them."""
-    is_named = bool(_NAME.search(head.file.name))
+    is_named = bool(NAME.search(head.file.name))
     layout = head.layout if is_named or head.has_cell(head.options.text_field) else None
     if not (layout and (name := name_among(layout.names, head.options.text_field))):
         return False

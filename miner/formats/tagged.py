@@ -18,18 +18,22 @@ _TAG = r"""[A-Za-z$*#.,:;?!()`'"+|^@%-][\w$*#.,:;?!()`'"+|^@%-]{0,19}"""
 _TAGS = {"/": re.compile(rf"/{_TAG}(?!\S)"), "_": re.compile(rf"_{_TAG.replace('w', 'dA-Za-z')}(?!\S)")}
 _BRACKET = re.compile(r"(?<!\S)[\[\]^](?!\S)")  # round a noun phrase, or before a sentence
 _LINE_ID = re.compile(r"(?m)^[A-Z]\d\d +\d+ ")  # LOB's
+_CODE = re.compile(r"(?<!\S)\S+/(?:ID|CODE)(?!\S)|\*\*\[[^\]\n]*\]|\\0")  # the historical corpora's, and LOB's
+_LOB_MARK = re.compile(r"(?<!\S)\*\*?(['\"-])(?!\S)")
 _SPEAKER = re.compile(r"(?:Speaker|^)(?P<name>[A-Z]+)\.?\d*(?:/SYM\s+\./\.|:(?!\S))", re.MULTILINE)
 _BREAK = re.compile(rf"(?m)^(?:=====|\*x\*).*|</?[a-z]\w*(?: [^<>\n]*)?>|{_SPEAKER.pattern}")
 _DOUBLED = re.compile(r"([?!;:]) \1(?!\S)")  # Brown writes each of these twice
 _WIDEST_WRAP = 100
+_MOSTLY = 0.6
 
 
 def _separator(head: Head) -> str | None:
     text = _BREAK.sub(" ", _LINE_ID.sub("", decode(head.content[:5000])))
-    words = _BRACKET.sub("", text).split()
+    lines = [words for line in _BRACKET.sub("", text).splitlines() if (words := line.split())]
     for separator, tag in _TAGS.items():
-        tagged = [word for word in words if word.count(separator) == 1 and tag.search(word, 1)]
-        if len(tagged) > max(0.7 * len(words), 2):
+        counts = [sum(word.count(separator) == 1 and bool(tag.search(word, 1)) for word in words) for words in lines]
+        tagged = [count for count, words in zip(counts, lines, strict=True) if count > _MOSTLY * len(words)]
+        if sum(tagged) > 2 and len(tagged) > _MOSTLY * len(lines):
             return separator
     return None
 
@@ -40,13 +44,14 @@ def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
 
 def _text(tag: re.Pattern[str], section: Section) -> Text:
     turns = [TurnAt(mark.end(), mark["name"], {}) for mark in _SPEAKER.finditer(section.text)]
-    prose = Prose(section.text).sub(_LINE_ID, "")
-    if _BRACKET.search(section.text):  # then line ends mean nothing
+    prose = Prose(section.text).sub(_LINE_ID, "").sub(_CODE, "")
+    if 10 * len(_BRACKET.findall(section.text)) > section.text.count("\n"):  # then line ends mean nothing
         prose = prose.sub(_BREAK, "\r").respelled(lambda text: text.replace("\n", " ").replace("\r", "\n"))
     else:
         is_wrapped = max(map(len, section.text.split("\n"))) <= _WIDEST_WRAP
         prose = (prose.respelled(unwrapped) if is_wrapped else prose).sub(_BREAK, "\n")
     prose = prose.sub(_BRACKET, "").sub(tag, "").sub(_DOUBLED, lambda marks: marks[1])
+    prose = prose.sub(_LOB_MARK, lambda mark: "--" if mark[1] == "-" else '"')
     return Text.of_prose(section.document(), detokenized(without_entities(prose)), turns=turns)
 
 

@@ -6,16 +6,20 @@ from functools import partial
 from miner.text.prose import GAP, Prose
 
 _BREAK = re.compile(r"</?(?:s|p|u|sp|turn|speaker|div\d?|head|title|item|text|doc)[\s>/]", re.IGNORECASE)
-_GAP = re.compile(r"<gap[\s>/]", re.IGNORECASE)
+_GAP = re.compile(r"<gap[\s>/]|<unclear ?/>", re.IGNORECASE)
 _GLUE = re.compile(r"<g ?/?>", re.IGNORECASE)
-_NO_TOKEN = r"[ \t]*+(?:(?:<[\w/?!][^\n>]*+>[ \t]*+)*+|#+ [^\t\n]++\t?)(?:\n|\Z)"  # tags, a comment, or nothing
+_TAGS = r"<[\w/?!][^\t\n]*>"
+_FALSE_START = r"<trunc>\s*+(?:[^<\n].*+\n){0,20}</trunc>"
+_COMMENT = r"#+ [^\t\n]++"
+_LINE_WITHOUT_TOKEN = rf"[ \t]*+(?:{_FALSE_START}|{_COMMENT}|{_TAGS})?[ \t]*+(?:\n|\Z)"
 
 
 def joined_words(text: str, column: int, separator: str = "\t", blank_ends_sentence: bool = False) -> Prose:
     """The words of one column, with a line for each sentence or paragraph that the file marks."""
-    before = rf"(?:[^{separator}\n]*+{separator}{'++' if separator == ' ' else ''}){{0,{column}}}"
-    between = re.compile(rf"(?:\A|(?:{separator}.*+)?(?:\n|\Z))(?P<tags>(?:{_NO_TOKEN})*+){before}")
-    return Prose(text).sub(between, partial(_joint, blank_ends_sentence))
+    cell = r"[^\t\n]*+\t" if separator == "\t" else r"\S*+ ++"
+    rest_of_line, cells_before = rf"(?:{separator}.*+)?(?:\n|\Z)", rf"(?:{cell}){{0,{column}}}"
+    between_words = re.compile(rf"(?:\A|{rest_of_line})(?P<tags>(?:{_LINE_WITHOUT_TOKEN})*+){cells_before}")
+    return Prose(text).sub(between_words, partial(_joint, blank_ends_sentence))
 
 
 def _joint(blank_ends_sentence: bool, between: re.Match[str]) -> str:

@@ -53,7 +53,7 @@ class Node(NamedTuple):
 class Rewritten(NamedTuple):
     tree: str  # empty if it has no words
     speaker: str | None  # if it names one
-    tree_id: str | None
+    fields: dict[str, str]  # its ID and METADATA
 
 
 def has_dialect(content: bytes) -> bool:
@@ -67,11 +67,12 @@ def is_historical(content: bytes) -> bool:
 def rewritten(tree: str, historical: bool) -> Rewritten:
     """A damaged tree stays as it is, for the reader to report."""
     labels, daughters = [""], [list[Node]()]
-    speaker = tree_id = None
+    speaker, fields = None, {}
     for piece in _PIECE.finditer(tree):
         label, word, closing = piece.groups()
         if word:
-            tree_id = word if label == "ID" else tree_id
+            if label == "ID" or "METADATA" in labels:
+                fields[_field_name([*labels, label])] = word
             if "CODE" in (label, labels[-1]) and (named := _SPEAKER.fullmatch(word)):
                 speaker = named[1]
             daughters[-1] += _leaf(label, word, historical)
@@ -82,8 +83,13 @@ def rewritten(tree: str, historical: bool) -> Rewritten:
             nodes = _phrase(labels.pop(), daughters.pop(), historical)
             daughters[-1] += nodes
         else:
-            return Rewritten(tree, None, None)
-    return Rewritten(_joined(daughters[0]) if len(labels) == 1 else tree, speaker, tree_id)
+            return Rewritten(tree, None, {})
+    return Rewritten(_joined(daughters[0]) if len(labels) == 1 else tree, speaker, fields)
+
+
+def _field_name(path: list[str]) -> str:
+    """(METADATA (AUTHOR (GENDER MALE))) has `author.gender`."""
+    return ".".join(label for label in path if label not in ("", "METADATA")).lower() if "METADATA" in path else "id"
 
 
 def _category(label: str) -> str:

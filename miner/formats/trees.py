@@ -56,9 +56,9 @@ def _in_plain_penn(content: bytes) -> tuple[bytes, list[Turn]]:
     trees: list[str] = []
     turns = []
     for start, end in scanned[["start", "end"]].tolist():
-        tree, speaker, tree_id = rewritten(decode(data[start:end].tobytes()), historical)
-        if speaker or tree_id:
-            turns.append(Turn(len(trees), speaker, {"id": tree_id} if tree_id else {}))
+        tree, speaker, fields = rewritten(decode(data[start:end].tobytes()), historical)
+        if speaker or fields:
+            turns.append(Turn(len(trees), speaker, fields))
         if tree:
             trees.append(" ".join(tree.split()))
     return "\n".join(trees).encode(), turns

@@ -14,11 +14,13 @@ from miner.text.markup import without_entities
 from miner.text.texts import Text, TurnAt
 from miner.text.tidying import detokenized
 
-_OPENING = re.compile(r"(?i)<(?<![^\n]<)(?:doc|text)(?: [^\n]*)?>(?:\s*<(?:doc|text)(?: [^\n]*)?>)*+")
+_DOCUMENT_TAG = r"(?:doc|document|text|article|file|book|story|conversation|interview)(?:_\w+)?(?: [^\n]*)?>"
+_OPENING = re.compile(rf"(?i)<(?<![^\n]<){_DOCUMENT_TAG}(?:\s*<{_DOCUMENT_TAG})*+")
+_DECODED_ATTRIBUTE = re.compile(r"<[a-z]+_(\w+) ([^\n]*)>")  # cwb-decode writes <text_year 1991>
 _BOUNDARIES = rb"[\r\n](?=<doc[ >])", rb"[\r\n](?=<text[ >])", rb"[\r\n](?=<s[ >])"
 _TAG_WITH_VALUES = re.compile(r"<(?<![^\n]<)\w+ ([^\n]*)>")
 _SENTENCE_TAG = re.compile(r"</?[sS][\s>]")
-_TAG_LINE = re.compile(rb"\s*</?\w[^\t]*>\s*$")
+_TAG_LINE = re.compile(rb"\s*<[/?!]?[\w-][^\t]*>\s*$")
 _TOKEN_LINE = re.compile(rb"\S{1,200}(\t[^\t ]*( [^\t ]*){0,2})*\s*$")
 _LETTER = re.compile(rb"[A-Za-z]")
 _TAG = re.compile(rb"[A-Z][A-Z\d$+_-]{1,9}")
@@ -50,7 +52,9 @@ def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
 
 
 def _text(column: int, separator: str, section: Section) -> Text:
-    meta = attributes_of(section.opening[0]) if section.opening else {}
+    meta: dict[str, str] = {}
+    for tag in section.opening[0].splitlines() if section.opening else ():  # the innermost has the last word
+        meta |= dict(_DECODED_ATTRIBUTE.findall(tag)) or attributes_of(tag)
     document = section.document(meta.pop("id", None), meta)
     tags = ((tag.end(), attributes_of(tag[1])) for tag in _TAG_WITH_VALUES.finditer(section.text))
     turns = [TurnAt(place, speaker, fields) for place, fields in tags if (speaker := speaker_of(fields))]

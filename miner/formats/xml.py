@@ -8,6 +8,7 @@ from miner.formats.base import Format, Head, Item, ReadOptions
 from miner.formats.elements import Dialect, read_elements
 from miner.io.streams import Stream
 from miner.text.markup import HTML_INLINE
+from miner.text.talk import as_captions, as_talk_if_it_is
 
 _PROLOGUE = rb"(?s)(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*+(?:\[.*?\])?\s*>)*+"
 _CORPUS_ROOT = re.compile(_PROLOGUE + rb"<(?:(?i:bncDoc|TEI|teiCorpus)[\s>.]|(?:document|text)[\s>].*?<[su][\s>])")
@@ -19,24 +20,27 @@ _TEI = Dialect(
         supplied add said unclear mentioned socalled""".split()
     ),
     other=" ",
-    hidden=frozenset(
-        "note del fw stage speaker desc figure sic orig abbr trunc rdg facsimile standoff castlist gap".split()
-    ),
+    hidden=frozenset("note del fw stage speaker desc figure trunc rdg facsimile standoff castlist gap".split()),
+    replaced=frozenset(("sic", "orig", "abbr")),
     headers=frozenset(("teiheader", "header", "meta")),
     documents=frozenset(("bncdoc", "tei", "tei.2", "document", "text")),
     described=frozenset(("wtext", "stext")),
-    gaps=frozenset(("gap", "unclear", "anon")),
 )
+_SUBTITLES = replace(_TEI, finish=as_captions)
 _ANY = replace(_TEI, other="\n")  # for XML of another kind, on request
 _WORD = Dialect(
-    blocks=frozenset(("w:p", "w:br")),
+    blocks=frozenset(("w:p", "w:br", "w:cr")),
+    finish=as_talk_if_it_is,
     spaces=frozenset(("w:tab", "w:nobreakhyphen")),
     hidden=frozenset("w:del w:movefrom w:instrtext w:drawing w:pict mc:alternatecontent".split()),
 )
 
 
 def _read_tei(stream: Stream, options: ReadOptions) -> Iterator[Item]:
-    return read_elements(stream.file, _TEI if _is_tei(Head(stream.file)) else _ANY)
+    head = Head(stream.file)
+    if not _is_tei(head):
+        return read_elements(stream.file, _ANY)
+    return read_elements(stream.file, _SUBTITLES if b'<time id="T' in head.content else _TEI)
 
 
 def _read_word(stream: Stream, options: ReadOptions) -> Iterator[Item]:

@@ -5,6 +5,7 @@ import re
 from functools import lru_cache
 
 from dateutil import parser
+from dateutil.relativedelta import relativedelta
 
 ORDERS = ("day-first", "month-first")
 _EPOCH = re.compile(r"(1[0-8]\d{8}|\d{9})(\d{3}|\d{6}|\d{9})?(\.\d+)?")  # to 2030, or 1998122510 would be one
@@ -49,4 +50,7 @@ def _read(text: str, order: str) -> datetime.date | None:
         one, other = (parser.parse(text, default=d, dayfirst=order == "day-first", ignoretz=True) for d in _DEFAULTS)
     except (ValueError, ArithmeticError):
         return None
-    return one.date() if one == other else None
+    if one != other:
+        return None
+    is_future = one.year > datetime.date.today().year and str(one.year) not in text  # 25/12/65
+    return one.date() - relativedelta(years=100 if is_future else 0)

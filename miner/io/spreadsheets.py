@@ -4,7 +4,7 @@ import csv
 from collections import Counter, deque
 from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from miner import limits
@@ -69,11 +69,17 @@ def _first_full(first: list[Row]) -> Row | None:
 def rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
     """Those that are not empty. Where quotes break CSV's rules they are the text's own, and the line is a row."""
     source, ahead, number = iter(lines), deque[str](), 1
+    tabs = 0  # in a row, if they are the separator
+
+    def held(line: str) -> str:
+        ahead.append(line)
+        return line
 
     def coming() -> Iterator[str]:
-        yield from list(ahead)
-        for line in source:
-            ahead.append(line)
+        """A line with all of a row's tabs is a row, even after a quote that was left open."""
+        for n, line in enumerate(chain(ahead, map(held, source))):
+            if n and tabs and min(line.count("\t"), ahead[0].count("\t")) >= tabs:
+                return
             yield line
 
     while True:
@@ -85,6 +91,7 @@ def rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
         except csv.Error:
             cells, count = ahead[0].rstrip("\r\n").split(separator), 1
         if "".join(cells).strip():
+            tabs = max(tabs, len(cells) - 1) if separator == "\t" else 0
             yield Row(number, cells)
         for _ in range(count):
             ahead.popleft()

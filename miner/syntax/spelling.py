@@ -8,6 +8,9 @@ _PLAIN |= {"``": '"', "''": '"', "`": "'"}
 CLITIC, OPENING, CLOSING = r"n['’]t|['’](?:s|re|ve|ll|d|m)", r"[`“‘$(\[{]", r"''|[”%)\]}]|[.,;:?!…]+"
 _CLINGS_LEFT = re.compile(rf"{CLITIC}|{CLOSING}|[-'’]|-R[RSC]B-", re.IGNORECASE)
 _CLINGS_RIGHT = re.compile(rf"{OPENING}|``|-|-L[RSC]B-")
+SPLIT_WORD = re.compile(
+    r" (?:(?<=\b[Cc]an )(?=not\b(?! only))|(?<=\b(?:[Gg]on|[Ww]an) )(?=na\b)|(?<=\b[Gg]ot )(?=ta\b))"
+)
 _TOKEN = re.compile(
     r"-[LR][RSC]B-|``|''|\.\.+|--+|(?:[A-Za-z]\.){2,}|\b(?:Mr|Mrs|Ms|Dr|St|Jr|Inc|Corp|Co)\.|\w+?(?=n['’]t\b)|n['’]t\b"
     r"|['’](?:s|re|ve|ll|d|m)\b|\w+(?:(?:[-&/]|(?<=\d)[.,:](?=\d))\w+)*|\S",

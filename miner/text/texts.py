@@ -24,7 +24,8 @@ from miner.text.wrapping import unwrapped
 
 _IS_SPACE = np.array([chr(point).isspace() for point in range(0x3002)])  # the last space is U+3000
 _GAP, _WORD = re.compile(GAP), re.compile(r"\w")
-_LEFT_OUT = re.compile(r"@(?: ++@){2,}+[.,;:?!]*")  # COCA has ten in every 200 words, whatever it is converted to
+# COCA's and the Spoken BNC2014's, whatever format they are converted to
+_LEFT_OUT = {"@ @": re.compile(r"@(?: ++@){2,}+[.,;:?!]*"), "--UNCL": re.compile(r"--UNCLEARWORD[.,;:?!]*")}
 _BEFORE, _AFTER = 50, 80  # characters round a WH-word that hold all the tokens that are looked at
 
 
@@ -81,7 +82,8 @@ class Text:
     @classmethod
     def of_prose(cls, document: Document, prose: Prose, by_line: bool = False, turns: Iterable[TurnAt] = ()) -> "Text":
         """From what a reader has made of it: there is no markup left, and every line break ends a sentence."""
-        prose = prose.sub(_LEFT_OUT, GAP) if "@ @" in prose.text else prose
+        for sign, left_out in _LEFT_OUT.items():
+            prose = prose.sub(left_out, GAP) if sign in prose.text else prose
         text = cls(document, prose, line_spans(prose.text) if by_line else sentence_spans(prose.text))
         document.gaps = tuple(text._first_from(gap.end()) for gap in _GAP.finditer(prose.text))
         document.turns = tuple(Turn(text._first_from(prose.index_of(t.place)), t.speaker, t.fields) for t in turns)

@@ -2,15 +2,15 @@
 
 import re
 
-from miner.syntax.spelling import CLITIC, CLOSING, OPENING, plain
+from miner.syntax.spelling import CLITIC, CLOSING, OPENING, SPLIT_WORD, plain
 from miner.text.prose import Prose
 
 _UNTIDY = re.compile(r"\s{2,}|[^\S ]|``|''|[\u00ad\u200b\ufeff\x00-\x08\x0e-\x1b]")
 _SUSPECT = ("  ", "``", "''")  # all else that is untidy is unprintable
-_TOKEN_SPACE = re.compile(
-    rf" (?:(?<!  ) *+(?=(?:{CLITIC}|{CLOSING})(?!\S))|(?<=(?<!\S){OPENING} ) *+|(?<=`` ) *+)", re.IGNORECASE
-)
+_SPACES = re.compile(r"  +")
+_TOKEN_SPACE = re.compile(rf" (?:(?=(?:{CLITIC}|{CLOSING})(?!\S))|(?<=(?<!\S){OPENING} )|(?<=`` ))", re.IGNORECASE)
 _ESCAPE = re.compile(r"-[LR][RSC]B-|\\[/*]")
+_SPLIT_CLITIC = re.compile(r" (?<=\w )' (?=(?:t|s|re|ve|ll|d|m)\b)| (?<=n )'(?=t\b)|' (?<=n' )(?=t\b)")  # "don ' t"
 _SPACED_QUOTES = re.compile(r'(?<![^\s(])"( +)[^"\n]*[^"\s]( +)"(?!\w)')
 
 
@@ -32,5 +32,6 @@ def _usual(match: re.Match[str]) -> str:
 
 def detokenized(prose: Prose) -> Prose:
     """`" I do n't , "` becomes `"I don't,"`, so that words are counted as in any other text."""
-    prose = prose.sub(_ESCAPE, lambda escape: plain(escape[0])).sub(_TOKEN_SPACE, "")
+    prose = prose.sub(_SPACES, " ").sub(_ESCAPE, lambda escape: plain(escape[0])).sub(_SPLIT_CLITIC, "'")
+    prose = prose.sub(_TOKEN_SPACE, "").sub(SPLIT_WORD, "")
     return prose.edited((*quoted.span(n), "") for quoted in _SPACED_QUOTES.finditer(prose.text) for n in (1, 2))

@@ -28,6 +28,11 @@ def lines(template, words=WORDS):
         "A01   2 ^ It_PP3 did_DOD n't_XNOT\nA01   3 run_VB ._. ^ Why_WRB ?_?\n",
         "======\n\n[ It/PRP ]\ndid/VBD n't/RB\n\nrun/VB ./.\n======\n\n[ Why/WRB ]\n?/.\n",
         "<document><s><w>It</w>\n<w>did</w>\n<w>n't</w><w>run</w><w>.</w></s><s><w>Why</w><w>?</w></s></document>",
+        "<document><s>" + lines("  <w>{0}</w>", "It didn ' t run . Why ?".split()) + "</s></document>",
+        "<TEI><p><w>It </w><w>did</w><w>n't </w><orig><w>r</w><w>un</w></orig><c>.</c> <abbr>Why</abbr>?</p></TEI>",
+        "<P_1>/CODE\n\nIt/PRO did/DOD n't/NEG run/VB ./. A,1.2/ID\n\nWhy/WADV {COM:sic}/CODE ?/. A,1.3/ID\n",
+        "textID\ttext\n----\t----\n@@11 It did n't run . <p> Why ?\n",
+        "<text>\n<text_id t1>\n<trunc>\nWh\tUH\n</trunc>\n" + lines("{0}\tNN") + "</text>\n",
         "<!DOCTYPE TEI [<!ENTITY a 'b'>]><TEI><text><p>It didn&apos;t r<lb break='no'/>un<note>So.</note>. "
         "<hi>Why</hi>?</p></text></TEI>",
         "<TEI><text><l>It didn't</l><l><choice><sic>rnu</sic><corr>run</corr></choice>.</l>"
@@ -73,18 +78,23 @@ def test_spoken_bnc(tmp_path):
     <publicationStmt><date>2007-02-01</date></publicationStmt><recording date="1992-03-04"/>
     <person xml:id="P1" sex="f"><age>34</age></person></teiHeader><stext type="CONVRSN">
     <u who="P1"><s><w>I </w><trunc><w>wen </w></trunc><pause/><w>went</w><c>.</c></s></u>
-    <u who="#P2"><s><w>Why </w><gap desc="name"/><w>there</w><c>?</c></s></u></stext></bncDoc>"""
+    <u who="#P2"><s><w>Why </w><unclear/><w>there</w><c>?</c></s></u></stext></bncDoc>"""
     assert said(tmp_path, content) == ["P1> I went.", "P2> Why", "|", "P2> there?"]
     (document,) = described(tmp_path)
     assert (document.doc_id, document.type, str(document.date)) == ("K1", "CONVRSN", "1992-03-04")
     assert (document.meta, document.turn_at(0).fields) == ({"title": "Talk & tea"}, {"sex": "f", "age": "34"})
 
 
+def test_a_name_that_was_taken_out_is_no_gap(tmp_path):
+    content = '<text><u who="S1">she met <anon type="name"/> or <gap desc="name"/> --UNCLEARWORD today</u></text>'
+    assert said(tmp_path, content) == ["S1> she met Anon or Anon", "|", "S1> today"]
+
+
 def test_a_play_in_tei(tmp_path):
     speeches = (
         "<sp><speaker>Ann.</speaker><stage>Aside</stage><l>I go</l></sp><sp><speaker>Bob</speaker><p>Why?</p></sp>"
     )
-    assert said(tmp_path, f"<TEI><text>{speeches}</text></TEI>") == ["Ann> I go", "Bob> Why?"]
+    assert said(tmp_path, f"<TEI><text>{speeches}<p>End</p></text></TEI>") == ["Ann> I go", "Bob> Why?", "End"]
 
 
 def test_xml_of_another_kind_on_request(tmp_path):

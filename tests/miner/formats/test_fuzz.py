@@ -182,7 +182,8 @@ def case(kind, seed):
         pieces[victim] = with_other_bytes(pieces[victim][:-1], chance) + b"\n"
     content = b"".join(pieces)
     before = victim - (kind in ("conllu", "trees"))  # there, a damaged first line joins the sentence before
-    return compress(content) if seed % 2 else content, MARKS[:before] + MARKS[victim + 1 :], len(MARKS)
+    after = victim + 1 + (kind == "subtitles")  # there, a cue that has lost its full stop joins the next
+    return compress(content) if seed % 2 else content, MARKS[:before] + MARKS[after:], len(MARKS)
 
 
 def check_corpus(kind, seed, path):

@@ -30,6 +30,7 @@ def test_a_date_in_any_spelling(tmp_path, date):
         ("Dec 1998", "1998-12-01", {}, None),
         ("199812", "1998-12-01", {}, None),
         ("05/05/1998", "1998-05-05", {}, None),
+        ("25/12/65", "1965-12-25", {}, None),
         (1998, "None", {"year": "1998"}, None),
         ("n/a", "None", {"date": "n/a"}, None),
         ("05/03/1998", "None", {"date": "05/03/1998"}, "--date-order"),

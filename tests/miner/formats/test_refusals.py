@@ -26,6 +26,10 @@ WORDS = "It broke . Nobody knows why .".split()
         ("% notes\n\\documentclass{article}\nWhy?", "LaTeX"),
         ('File type = "ooTextFile"\nObject class = "TextGrid"\n', "TextGrid"),
         ("A01 0010 It broke down and\n" * 5, "a code before each line"),
+        ("103-1240-0000 IT BROKE\n103-1240-0001 WHY\n", "a code before each line"),
+        ("sd   A.1 utt1: It broke. /\nqw   B.2 utt1: Why? /\n", "dialogue acts"),
+        ("[('It', 'PRP'), ('broke', 'VBD'), ('.', '.')]", "markup of an unknown kind"),
+        ("Message-ID: <1@a.example>\nSubject: Why\n\nIt broke.", "e-mail"),
         ("# global.columns = ID FORM NER\n1\tWhy\tO\n", "without HEAD and DEPREL"),
         ("WARC/1.0\nWARC-Type: response\n\n<html>Why?", "Give its WET file"),
         (zipped([("xl/workbook.xml", b"<a/>")]), "Save it as CSV"),
@@ -47,9 +51,17 @@ def test_it_is_refused_by_what_it_looks_like(tmp_path, content, looks_like):
         ["Fonts, text, images and more came.", "So did we, then, and all."],
         ["10:30 a.m. was the time.", "11:15 a.m. was too late."],
         ["Why?", "No.", "Yes."],
+        ["Shares in IBM fell.", "The US did not say why.", "THE BBC DID."] * 2,
+        ["Title: Pump", "Author: Ann", "Date: 1998", "Source: Times", *["It broke, and nobody knows why."] * 9],
+        ["Rain On The Roof", "Wind In The Door", "Who Can Say Why"] * 3,
+        ["@Beginner it broke.", "1998-12-25 was the day.", "1999-01-02 was not."],
         ["He and/or she left 24/7, on 1/2 pay."],
         ["Note: it broke.", "Nobody knows why.", "It was new."],
     ],
 )
 def test_prose_is_read(tmp_path, lines):
     assert said(tmp_path, "\n".join(lines)) == [line.strip() for line in lines]
+
+
+def test_numbered_examples_are_no_columns(tmp_path):
+    assert said(tmp_path, "(1)\tIt broke.\n(2)\tGuess why.\n") == ["(1) It broke.", "(2) Guess why."]

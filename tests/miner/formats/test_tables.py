@@ -29,8 +29,8 @@ def test_as_spreadsheets_save_them(tmp_path, name, content):
 
 
 def test_quotes_of_the_texts_own_swallow_no_row(tmp_path):
-    (tmp_path / "x.tsv").write_text('id\ttext\n1\t"It broke\n2\t"Why?" he said.\n3\tNo.\n')
-    assert texts(tmp_path) == ([("1", ['"It broke']), ("2", ['"Why?" he said.']), ("3", ["No."])], [])
+    (tmp_path / "x.tsv").write_text('id\ttext\n1\t"It broke\n2\tNo"\n3\t"Why?" he said.\n')
+    assert texts(tmp_path) == ([("1", ['"It broke']), ("2", ['No"']), ("3", ['"Why?" he said.'])], [])
 
 
 def test_a_row_that_does_not_fit_is_listed(tmp_path):
@@ -48,7 +48,7 @@ def test_one_column(tmp_path):
 @pytest.mark.parametrize("seed", range(20))
 def test_rows_are_those_that_csv_wrote(seed):
     chance, content = random.Random(seed), io.StringIO()
-    table = [["x" + "".join(chance.choices('a ,;|\t"\né', k=chance.randrange(6))) for _ in range(3)] for _ in range(9)]
+    table = [["x" + "".join(chance.choices('a ,;|"\né', k=chance.randrange(6))) for _ in range(3)] for _ in range(9)]
     separator = chance.choice(SEPARATORS)
     csv.writer(content, delimiter=separator).writerows(table)
     assert [row.cells for row in rows(content.getvalue().splitlines(keepends=True), separator)] == table

@@ -39,6 +39,9 @@ def cues(*bodies):
             ["It broke", "Why?", "1984."],
         ),
         (cues("ANN: (SIGHS) It broke.", "Why?"), ["ANN> It broke.", "Why?"]),
+        (cues("<v Ann>I know why", "<v Ann>he left."), ["Ann> I know why he left."]),
+        (cues("Ann van Lind: It broke.", "bob: Why?"), ["Ann van Lind> It broke.", "bob> Why?"]),
+        (cues("SHE LEFT A", "NOTE HERE."), ["SHE LEFT A NOTE HERE."]),
         (cues("it broke", "why"), ["it broke", "why"]),
         (
             "WEBVTT - Why?\nKind: captions\n\nNOTE why\nnot\n\nintro\n00:01.000 --> 00:02.000 align:start\n"
@@ -52,10 +55,20 @@ def test_subtitles(tmp_path, content, sentences):
     assert said(tmp_path, content) == sentences
 
 
-@pytest.mark.parametrize("label", ["{}:", "[00:12:05] {}:", "{} (12:05):", "{}.12:"])
+@pytest.mark.parametrize("label", ["{}:", "[00:12:05] {}:", "{} (12:05):", "{}.12:", "{}  0:09\n"])
 def test_a_transcript(tmp_path, label):
     content = f"{label.format('Ann')} It broke [laughs]\n\n{label.format('Speaker 2')} Why [inaudible] now?\n"
     assert said(tmp_path, content) == ["Ann> It broke", "Speaker 2> Why", "|", "Speaker 2> now?"]
+
+
+def test_overlapping_speech_is_kept(tmp_path):
+    assert said(tmp_path, "A: I know what [he wanted]\nB: [yeah]\n") == ["A> I know what he wanted", "B> yeah"]
+
+
+def test_an_interview_in_word(tmp_path):
+    paragraphs = "".join(f"<w:p><w:t>{turn}</w:t></w:p>" for turn in ("Ann: It broke.", "P1: Why?"))
+    content = zipped([("word/document.xml", f"<w:document>{paragraphs}</w:document>".encode())])
+    assert said(tmp_path, content) == ["Ann> It broke.", "P1> Why?"]
 
 
 def records(*turns):

@@ -7,7 +7,7 @@ import pytest
 from tests.helpers import described, said
 
 SAID = ["The pump & hose broke.", "Nobody knows why."]
-BOOK = "The pump & hose _broke_.[1]\n\n[Illustration: Why [so]?]\n\nNobody knows why.\n\n"
+BOOK = "The pump & hose _broke_.[1]\n\n[Illustration: Why [so]?]\n\nNobody knows\n[Pg 12]\nwhy.\n\n"
 
 
 @pytest.mark.parametrize(
