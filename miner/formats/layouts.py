@@ -47,6 +47,11 @@ def _has_tags(lines: Lines) -> bool:
     return sum(1 for word in words if _TAGGED_WORD.search(word)) > max(len(words) / 2, 2)
 
 
+def _has_brackets(lines: Lines) -> bool:
+    text = " ".join(lines)
+    return len(re.findall(r"\([A-Za-z][\w.=-]* (?=[^()]{0,80}(?:\(|\) ?\)))", text)) > max(len(text.split()) / 8, 2)
+
+
 def _has_markup(lines: Lines) -> bool:
     """Marks that close an element, or that recur: newswire has "<Acme Inc>"."""
     text = "\n".join(lines)
@@ -69,10 +74,7 @@ _LAYOUTS: dict[str, Callable[[Lines], bool]] = {
     ),
     "text with time stamps. Make it a table with a column `text`": partial(_lines_match, _TIME_STAMP, 0.3),
     "text with a code before each line. Remove the codes": partial(_lines_match, _LINE_CODE, _NEARLY_ALL),
-    "talk with dialogue acts. Give its CSV": partial(_lines_match, r"\S+\s+[A-Z]\.\d+ utt\d+:", 0.3),
-    "trees whose words lack tags. Give the tagged ones, such as .mrg files": partial(
-        _lines_match, r"\s*\( ?\(?[A-Z][A-Z\d=-]*(\s|$)|\s*\([a-z][\w.-]*( \w+ \w+\)+)?$", _NEARLY_ALL
-    ),
+    "trees whose words lack tags. Give the tagged ones, such as .mrg files": _has_brackets,
     "lines with backslash codes, as Toolbox has. Extract the text": partial(_lines_match, r"\\\w+ ", _NEARLY_ALL),
     "tagged in another way than word/TAG or word_TAG. Convert it to one of those": _has_tags,
     "text with markup of an unknown kind. Remove that, or give --format xml": _has_markup,

@@ -9,7 +9,6 @@ from miner.io.streams import Stream
 from miner.text.markup import without_markup
 from miner.text.talk import as_transcript, is_transcript
 from miner.text.texts import Text
-from miner.text.wrapping import unwrapped
 
 
 def _recognizes(head: Head) -> bool:
@@ -21,8 +20,7 @@ def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
 
 
 def _text(section: Section) -> Text:
-    prose = without_markup(section.text)
-    prose, turns = as_transcript(prose, unwrapped(prose.text))
+    prose, turns = as_transcript(without_markup(section.text), may_be_wrapped=True)
     return Text.of_prose(section.document(), prose, turns=turns)
 
 

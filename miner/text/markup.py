@@ -32,7 +32,7 @@ _EMPHASIS = {
 _DISFLUENCY = {  # Switchboard's: "{F Uh, } [ we, + we ] left. /"
     " }": re.compile(r"\{[ACDEF] (?P<kept>[^{}]*+)\}"),
     " + ": re.compile(r"\[ [^\[\]+]*+\+ (?P<kept>[^\[\]]*+)\]"),
-    " /": re.compile(r" /(?P<kept>)(?=[\r\t ]*+(?:\n|$))"),
+    " /": re.compile(r" /(?P<kept>)(?:(?<=[,.?] /)(?= )|(?=[\r\t ]*+(?:\n|$)))"),
 }
 
 

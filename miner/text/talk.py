@@ -6,12 +6,13 @@ from collections.abc import Iterator
 
 from miner.text.prose import GAP, Edit, Prose
 from miner.text.texts import TurnAt
+from miner.text.wrapping import unwrapped
 
 Talk = tuple[Prose, list[TurnAt]]
 CLOCK = r"\d{1,3}(?::\d\d?){1,2}(?:[,.:]\d{1,3})?"
 _TIME = rf"[\[(]?{CLOCK}(?: ?[AP]M)?[\])]?"
 _LABEL = re.compile(
-    rf"(?m)^[ \t]*+(?:{_TIME}[ \t]*+|[-–—] *+|>>+ *+)?"
+    rf"(?m)^[ \t]*+(?:{_TIME}[ \t]*+|[-–—] *+|>>+ *+|\S++\s++(?=[A-Z]\.\d+ utt))?"  # or a dialogue act
     r"(?P<name>[^\W\d][\w.,'’#()& -]{0,60}?)"
     r"(?:\.\d+(?: utt\d+)?| \([^A-Z()\n]*\))?"  # Switchboard's "A.12", or "(voice-over)"
     rf"(?:(?: {_TIME})? ?:(?!\S)| ++{_TIME}[ \t]*+$)"
@@ -52,12 +53,13 @@ def is_transcript(text: str) -> bool:
     return len(labels) + on_own_lines > max(_MOSTLY * lines, 1) or (len(recurring) > 1 and 7 * sum(recurring) > lines)
 
 
-def as_transcript(prose: Prose, unwrapped: str | None = None) -> Talk:
-    """Without its labels and remarks. `unwrapped` is its text with fewer line breaks, if it is hard-wrapped."""
+def as_transcript(prose: Prose, may_be_wrapped: bool = False) -> Talk:
+    """Without its labels and remarks."""
+    prose = prose.sub(_REMARK, lambda remark: remark[0] if _UNHEARD.search(remark[0]) else "")
     labels = labels_in(prose.text)
     turns = [TurnAt(prose.start_of(label.start()), label["name"], {}) for label in labels]
-    prose = Prose(unwrapped or prose.text, prose.places).edited((*label.span(), "\n") for label in labels)
-    return prose.sub(_UNHEARD, GAP).sub(_REMARK, "").sub(_BRACKET, ""), turns
+    prose = (prose.respelled(unwrapped) if may_be_wrapped else prose).edited((*label.span(), "\n") for label in labels)
+    return prose.sub(_UNHEARD, GAP).sub(_BRACKET, ""), turns
 
 
 def as_talk_if_it_is(prose: Prose) -> Talk:

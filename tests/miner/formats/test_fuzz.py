@@ -181,7 +181,7 @@ def case(kind, seed):
     else:
         pieces[victim] = with_other_bytes(pieces[victim][:-1], chance) + b"\n"
     content = b"".join(pieces)
-    before = victim - (kind in ("conllu", "trees"))  # there, a damaged first line joins the sentence before
+    before = victim - (kind in ("conllu", "trees", "subtitles"))  # there, a damaged line may join the sentence before
     after = victim + 1 + (kind == "subtitles")  # there, a cue that has lost its full stop joins the next
     return compress(content) if seed % 2 else content, MARKS[:before] + MARKS[after:], len(MARKS)
 

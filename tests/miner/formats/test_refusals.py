@@ -27,7 +27,6 @@ WORDS = "It broke . Nobody knows why .".split()
         ('File type = "ooTextFile"\nObject class = "TextGrid"\n', "TextGrid"),
         ("A01 0010 It broke down and\n" * 5, "a code before each line"),
         ("103-1240-0000 IT BROKE\n103-1240-0001 WHY\n", "a code before each line"),
-        ("sd   A.1 utt1: It broke. /\nqw   B.2 utt1: Why? /\n", "dialogue acts"),
         ("[('It', 'PRP'), ('broke', 'VBD'), ('.', '.')]", "markup of an unknown kind"),
         ("Message-ID: <1@a.example>\nSubject: Why\n\nIt broke.", "e-mail"),
         ("# global.columns = ID FORM NER\n1\tWhy\tO\n", "without HEAD and DEPREL"),

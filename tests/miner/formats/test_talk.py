@@ -65,6 +65,11 @@ def test_overlapping_speech_is_kept(tmp_path):
     assert said(tmp_path, "A: I know what [he wanted]\nB: [yeah]\n") == ["A> I know what he wanted", "B> yeah"]
 
 
+def test_switchboard_with_its_dialogue_acts(tmp_path):
+    content = "sd   A.1 utt1: {F Uh, } yes, / it broke. /\nqw^d B.2 utt1: Why? /\n"
+    assert said(tmp_path, content) == ["A> Uh, yes, it broke.", "B> Why?"]
+
+
 def test_an_interview_in_word(tmp_path):
     paragraphs = "".join(f"<w:p><w:t>{turn}</w:t></w:p>" for turn in ("Ann: It broke.", "P1: Why?"))
     content = zipped([("word/document.xml", f"<w:document>{paragraphs}</w:document>".encode())])
