@@ -55,9 +55,11 @@ def _read(folder: Path) -> Reading:
     """The first batch is not timed: it loads the kernels."""
     batches = read_corpus(find_inputs([str(folder)]), ReadOptions())
     next(batches)
-    batches, began = read_corpus(find_inputs([str(folder)]), ReadOptions()), time.perf_counter()
+    batches, began = read_corpus(find_inputs([str(folder)]), ReadOptions()), time.process_time()
     words = sum(document.tokens for batch in batches for document in batch.documents)
-    return Reading(words, time.perf_counter() - began, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
+    seconds = time.process_time() - began
+    shutil.rmtree(folder)
+    return Reading(words, seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
 
 
 def _mined(driver: Driver, name: str, articles: list[Sentences], work: Path) -> tuple[float, int]:
@@ -71,20 +73,27 @@ def _mined(driver: Driver, name: str, articles: list[Sentences], work: Path) -> 
     return words / seconds / CORES, json.loads((work / "out" / "mine.json").read_text())["counts"]["sluices"]
 
 
+def _readings(data: Path, work: Path) -> tuple[list[Sentences], dict[str, list[Reading]]]:
+    """The articles, and each layout's readings of the two sizes."""
+    # A new process reports the peak of the one that it came from, so theirs is started before the articles are loaded.
+    with ProcessPoolExecutor(CORES, get_context("forkserver"), max_tasks_per_child=1) as fresh:
+        fresh.submit(int).result()
+        articles = list(islice(_articles(data), max(_ARTICLES, _MINED_ARTICLES * CORES)))
+        started = {
+            name: [fresh.submit(_read, _written(name, articles[:_ARTICLES] * n, work / f"{name} {n}")) for n in (1, 10)]
+            for name in (*LAYOUTS, *_ARCHIVES)
+        }
+        return articles, {name: [each.result() for each in sizes] for name, sizes in started.items()}
+
+
 def readers(data: Path, work: Path) -> None:
-    # Started before the articles are loaded, since a new process reports the peak of the one that it came from.
-    fresh = ProcessPoolExecutor(1, get_context("forkserver"), max_tasks_per_child=1)
-    fresh.submit(int).result()
-    articles, rows = list(islice(_articles(data), max(_ARTICLES, _MINED_ARTICLES * CORES))), []
-    with fresh, driver_of(ROOT, CORES) as driver:
+    (articles, readings), rows = _readings(data, work), []
+    with driver_of(ROOT, CORES) as driver:
         _mined(driver, "jsonl", articles, work / "warm")
-        for name in (*LAYOUTS, *_ARCHIVES):
-            folders = [_written(name, articles[:_ARTICLES] * n, work / name / str(n)) for n in (1, 10)]
-            small, large = fresh.map(_read, folders)
+        for name, (small, large) in readings.items():
             rate, sluices = _mined(driver, name, articles, work / name)
             speeds = (f"{float(f'{each:.2g}'):,.0f}" for each in (large.words / large.seconds, rate))
             rows.append([f"`{name}`", *speeds, str(sluices), f"{small.megabytes:.0f}", f"{large.megabytes:.0f}"])
             print(*rows[-1], flush=True)
-            shutil.rmtree(work / name)
     header = ["layout", "reading alone", "`mine`", "sluices found", "MB in reading", "MB on ten times as much"]
     publish("performance.md", "readers", markdown(header, rows))

@@ -10,6 +10,7 @@ from jobs.runtime.names import earlier_names, remembered
 from jobs.runtime.plan import Plan, read_plan
 from jobs.runtime.sharding import divide
 from jobs.runtime.survey import survey
+from miner.errors import MinerError
 from miner.formats.base import Format, ReadOptions
 from miner.io.inputs import find_inputs
 from miner.io.run_record import is_complete
@@ -32,6 +33,8 @@ class Corpus:
         earlier = next(filter(None, map(earlier_names, reversed(folders))), {})
         side_table = reading.metadata and reading.metadata.location
         files = tuple(file for file in find_inputs(inputs, earlier) if file.location != side_table)
+        if not files:
+            raise MinerError("The input is only the table of --metadata: give a corpus.")
         names, plan = remembered(files, earlier), read_plan(folders[0])
         if plan and not force and plan.inputs == _identity(files) and is_complete(folders[0].record):
             parser = plan.settings["parser"] if reading.parser == "auto" else reading.parser

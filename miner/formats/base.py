@@ -99,8 +99,8 @@ class Head:
 
     def has_cell(self, name: str) -> bool:
         """Far quicker to tell than its `layout`."""
-        cells = re.split(rb"[\t,;|\r\n]", self.content[:4000].replace(b'"', b""))
-        return any(len(cell) < 80 and spelled_alike(decode(cell)) == spelled_alike(name) for cell in cells)
+        cell = "[ _-]".join(map(re.escape, spelled_alike(name).split("_"))) + r'"? *[\t,;|\r\n]'
+        return bool(re.search(cell, decode(self.content[:4000]).lower()))
 
     @cached_property
     def layout(self) -> Layout | None:

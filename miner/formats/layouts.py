@@ -16,6 +16,7 @@ from miner.text.prose import Prose
 
 Lines = list[str]
 _AS_IT_IS = "Or give --format text, to read it as it is"
+_SAMPLE_BYTES = 2500  # every file of plain text pays for this look
 _NEARLY_ALL = 0.8
 # Those of prose are followed by a space, and a tab may follow an example's number.
 _TAB = re.compile(r"(?<![.)])\t+ *(?=\S)|(?<=\w\w\w\w[.)])\t")
@@ -43,8 +44,8 @@ def _has_spaced_columns(lines: Lines) -> bool:
 
 
 def _has_tags(lines: Lines) -> bool:
-    words = " ".join(lines).split()
-    return sum(1 for word in words if _TAGGED_WORD.search(word)) > max(len(words) / 2, 2)
+    words = " ".join(lines).split()[:100]
+    return sum(1 for word in words if not word.isalpha() and _TAGGED_WORD.search(word)) > max(len(words) / 2, 2)
 
 
 def _has_brackets(lines: Lines) -> bool:
@@ -90,7 +91,7 @@ def refuse_unknown(head: Head) -> None:
         )
     if re.search(r"\.json(\.(gz|bz2|xz|zst))?$", file.name, re.IGNORECASE):
         refuse(file, NOT_JSON_LINES)
-    text = without_entities(Prose(decode(head.content[:8000]))).text
+    text = without_entities(Prose(decode(head.content[:_SAMPLE_BYTES]))).text
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     if tables.NAME.search(file.name) or (_has_columns(lines) and not text.lstrip().startswith("<")):
         _refuse_table(head)
@@ -101,7 +102,7 @@ def refuse_unknown(head: Head) -> None:
 
 def _has_columns(lines: Lines) -> bool:
     """Nearly all lines have a tab, or the same number of another separator."""
-    if sum(1 for line in lines if _TAB.search(line)) > max(_NEARLY_ALL * len(lines), 1):
+    if sum(1 for line in lines if "\t" in line and _TAB.search(line)) > max(_NEARLY_ALL * len(lines), 1):
         return True
     widths = (Counter(len(separator.findall(line)) for line in lines) for separator in _SEPARATORS)
     return any(count > max(_NEARLY_ALL * len(lines), 1) for own in widths for width, count in own.items() if width)

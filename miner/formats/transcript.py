@@ -12,7 +12,9 @@ from miner.text.texts import Text
 
 
 def _recognizes(head: Head) -> bool:
-    return b":" in head.content and is_transcript(decode(b"\n".join(head.lines[:200])))
+    lines = head.lines[:200]
+    has_colons = 10 * sum(b":" in line[:80] for line in lines) > len(lines)  # which spares prose a closer look
+    return has_colons and is_transcript(decode(b"\n".join(lines)))
 
 
 def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:

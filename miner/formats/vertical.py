@@ -37,6 +37,8 @@ def _word_column(head: Head, separator: bytes) -> int | None:
 
 
 def _recognizes(head: Head) -> bool:
+    if b"\t" not in head.content and b"<" not in head.content:
+        return False
     tokens = [line for line in head.lines if not _TAG_LINE.match(line)]
     regular = sum(1 for line in tokens if _TOKEN_LINE.match(line))
     has_columns = 2 * sum(b"\t" in line.strip() for line in tokens) > len(tokens)

@@ -10,7 +10,9 @@ from dateutil.relativedelta import relativedelta
 ORDERS = ("day-first", "month-first")
 _EPOCH = re.compile(r"(1[0-8]\d{8}|\d{9})(\d{3}|\d{6}|\d{9})?(\.\d+)?")  # to 2030, or 1998122510 would be one
 _YEAR_FIRST = re.compile(r"\d{4}")
-_YEAR_AND_MONTH = re.compile(r"(\d{4})(\d\d)")
+_YEAR_AND_MONTH = re.compile(r"((?:1[5-9]|20)\d\d)(\d\d)")
+_NUMBER = re.compile(r"\d{0,7}|\d+\.\d+")  # such as the seconds into a recording
+_FIRST_THREE_PARTS = re.compile(r"\w+\W+\w+\W+\w+")  # of "Dec 25, 1998 Friday, Late Edition"
 _LONGEST = 80  # characters
 _DEFAULTS = datetime.datetime(4, 1, 1), datetime.datetime(8, 3, 1)  # what is missing differs between them
 
@@ -34,10 +36,13 @@ def written_date(text: str, order: str | None = None) -> datetime.date | None:
         return datetime.datetime.fromtimestamp(int(epoch[1]), datetime.UTC).date()
     if month := _YEAR_AND_MONTH.fullmatch(text):
         return iso_date(f"{month[1]}-{month[2]}-01")
+    if _NUMBER.fullmatch(text):
+        return None
     if date := iso_date(text[:8] if text.isdigit() else text[:10]):
         return date
     orders = ("month-first",) if _YEAR_FIRST.match(text) else (order,) if order else ORDERS
-    readings = {_read(text, each) for each in orders}
+    start = "".join(_FIRST_THREE_PARTS.findall(text[:_LONGEST])[:1])
+    readings = {_read(text, each) or _read(start, each) for each in orders}
     if len(readings) > 1:
         raise AmbiguousDateError(text)
     return readings.pop()

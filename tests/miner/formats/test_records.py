@@ -17,6 +17,7 @@ def test_half_a_surrogate_pair_is_replaced(tmp_path):
     [
         *("1998-12-25T23:00-05:00", 19981225, "1998/12/25", "25 Dec 1998", "Dec. 25th, 1998", "25/12/1998", "12/25/98"),
         *("25.12.1998", "Fri, 25 Dec 1998 10:00:00 EST", 914544000, "914544000.5", 914544000123, "19981225103000"),
+        "December 25, 1998 Friday, Late Edition",
     ],
 )
 def test_a_date_in_any_spelling(tmp_path, date):
@@ -35,6 +36,7 @@ def test_a_date_in_any_spelling(tmp_path, date):
         ("n/a", "None", {"date": "n/a"}, None),
         ("05/03/1998", "None", {"date": "05/03/1998"}, "--date-order"),
         ("31/02/1998", "None", {"date": "31/02/1998"}, "gives no year and month"),
+        ("120001", "None", {"date": "120001"}, "gives no year and month"),
         ("last spring", "None", {"date": "last spring"}, "gives no year and month"),
     ],
 )
