@@ -28,11 +28,11 @@ class Prose:
             return cls(text)
         places = []
         for piece, (start, after) in zip(pieces, pairwise(starts), strict=True):
-            places += [piece._all_places() + start, np.array([[after - 1, after]], np.int32)]
+            places += [piece.all_places() + start, np.array([[after - 1, after]], np.int32)]
         return cls(text, np.concatenate(places))
 
     def __getitem__(self, part: slice) -> "Prose":
-        return Prose(self.text[part], self._all_places()[part])
+        return Prose(self.text[part], self.all_places()[part])
 
     def start_of(self, i: int) -> int:
         return i if self.places is None else int(self.places[i, 0])
@@ -46,7 +46,7 @@ class Prose:
 
     def within(self, outer: "Prose", start: int) -> "Prose":
         """With the places of the source of `outer`, whose text from `start` on was its own source."""
-        own, theirs = self._all_places() + start, outer._all_places()
+        own, theirs = self.all_places() + start, outer.all_places()
         return Prose(self.text, np.column_stack([theirs[own[:, 0], 0], theirs[own[:, 1] - 1, 1]]))
 
     def respelled(self, spell: Callable[[str], str]) -> "Prose":
@@ -74,9 +74,9 @@ class Prose:
         if not (pieces and self.text):
             return self
         text = "".join([*pieces, self.text[done:]])
-        return Prose(text, _moved(self._all_places(), np.array(extents).reshape(-1, 3), len(text)))
+        return Prose(text, _moved(self.all_places(), np.array(extents).reshape(-1, 3), len(text)))
 
-    def _all_places(self) -> Array:
+    def all_places(self) -> Array:
         if self.places is not None:
             return self.places
         starts = np.arange(len(self.text), dtype=np.int32)

@@ -85,8 +85,8 @@ class Text:
         for sign, left_out in _LEFT_OUT.items():
             prose = prose.sub(left_out, GAP) if sign in prose.text else prose
         text = cls(document, prose, line_spans(prose.text) if by_line else sentence_spans(prose.text))
-        document.gaps = tuple(text._first_from(gap.end()) for gap in _GAP.finditer(prose.text))
-        document.turns = tuple(Turn(text._first_from(prose.index_of(t.place)), t.speaker, t.fields) for t in turns)
+        document.gaps = tuple(text.first_from(gap.end()) for gap in _GAP.finditer(prose.text))
+        document.turns = tuple(Turn(text.first_from(prose.index_of(t.place)), t.speaker, t.fields) for t in turns)
         return text
 
     @classmethod
@@ -95,7 +95,7 @@ class Text:
         edges = [0, *accumulate(map(len, lines))]
         return cls(document, Prose("".join(lines)), Spans.of(pairwise(edges)), tokens)
 
-    def _first_from(self, i: int) -> int:
+    def first_from(self, i: int) -> int:
         """The first sentence that has no word before character i."""
         n = bisect_right(self.spans.ends, i)
         has_begun = n < len(self.spans) and _WORD.search(self.text, self.spans.starts[n], i)
