@@ -15,7 +15,7 @@ _LABEL = re.compile(
     rf"(?m)^[ \t]*+(?:{_TIME}[ \t]*+|[-–—] *+|>>+ *+|\S++\s++(?=[A-Z]\.\d+ utt))?"  # or a dialogue act
     r"(?P<name>[^\W\d][\w.,'’#()& -]{0,60}?)"
     r"(?:\.\d+(?: utt\d+)?| \([^A-Z()\n]*\))?"  # Switchboard's "A.12", or "(voice-over)"
-    rf"(?:(?: {_TIME})? ?:(?!\S)| ++{_TIME}[ \t]*+$)"
+    rf"(?:(?: {_TIME})? ?:(?!\S)|(?:  ++|\t){_TIME}[ \t]*+$)"  # "Ann:", or "Ann  0:09" on a line of its own
 )
 _NAME_WORDS = 4
 _MOSTLY = 0.7
@@ -33,10 +33,11 @@ def labels_in(text: str) -> list[re.Match[str]]:
     """Words before a colon name a speaker if they are in capitals, or recur, or most lines have such a start."""
     found = list(_LABEL.finditer(text))
     counts = Counter(label["name"] for label in found)
-    is_usual = len(found) > max(_MOSTLY * _count_lines(text), 1)
+    is_usual, has_small_letters = len(found) > max(_MOSTLY * _count_lines(text), 1), not text.isupper()
 
     def is_speaker(name: str) -> bool:
-        return name.isupper() or (len(name.split()) <= _NAME_WORDS and (counts[name] > 1 or is_usual))
+        stands_out = name.isupper() and (has_small_letters or " " not in name)
+        return stands_out or (len(name.split()) <= _NAME_WORDS and (counts[name] > 1 or is_usual))
 
     return [label for label in found if is_speaker(label["name"]) or not label[0].endswith(":")]
 

@@ -41,6 +41,8 @@ def cues(*bodies):
         (cues("ANN: (SIGHS) It broke.", "Why?"), ["ANN> It broke.", "Why?"]),
         (cues("<v Ann>I know why", "<v Ann>he left."), ["Ann> I know why he left."]),
         (cues("Ann van Lind: It broke.", "bob: Why?"), ["Ann van Lind> It broke.", "bob> Why?"]),
+        (cues("Come at 10:30", "and see."), ["Come at 10:30 and see."]),
+        (cues("ANN: GO.", "I KNOW WHY: HE LEFT.", "SO."), ["ANN> GO.", "I KNOW WHY: HE LEFT.", "SO."]),
         (cues("SHE LEFT A", "NOTE HERE."), ["SHE LEFT A NOTE HERE."]),
         (cues("it broke", "why"), ["it broke", "why"]),
         (
