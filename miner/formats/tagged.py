@@ -25,19 +25,19 @@ _BREAK = re.compile(rf"(?m)^(?:=====|\*x\*).*|</?[a-z]\w*(?: [^<>\n]*)?>|{_SPEAK
 _DOUBLED = re.compile(r"([?!;:]) \1(?!\S)")  # Brown writes each of these twice
 _WIDEST_WRAP = 100
 _MOSTLY = 0.6
-_MOST_BYTES_FOR_A_TAG = 100
+_FEWEST_TAGS = 3
 
 
 def _separator(head: Head) -> str | None:
     start = head.content[:5000]
-    if _MOST_BYTES_FOR_A_TAG * max(start.count(b"/"), start.count(b"_")) < len(start):  # which spares prose the rest
+    if max(start.count(b"/"), start.count(b"_")) < _FEWEST_TAGS:  # which spares most prose the rest
         return None
     text = _BREAK.sub(" ", _LINE_ID.sub("", decode(start)))
     lines = [words for line in _BRACKET.sub("", text).splitlines() if (words := line.split())]
     for separator, tag in _TAGS.items():
         counts = [sum(word.count(separator) == 1 and bool(tag.search(word, 1)) for word in words) for words in lines]
         tagged = [count for count, words in zip(counts, lines, strict=True) if count > _MOSTLY * len(words)]
-        if sum(tagged) > 2 and len(tagged) > _MOSTLY * len(lines):
+        if sum(tagged) >= _FEWEST_TAGS and len(tagged) > _MOSTLY * len(lines):
             return separator
     return None
 
