@@ -12,11 +12,13 @@ from pathlib import PurePosixPath
 from typing import IO, Any
 
 from miner import errors, limits
-from miner.errors import NotCorpusError, Problem, UnreadableError
+from miner.errors import Problem, UnreadableError
 from miner.formats.base import Format, Item, ReadOptions, Split
+from miner.formats.strays import refuse
 from miner.io.allowance import Allowance
 from miner.io.compression import FAULTS
 from miner.io.decoding import decode
+from miner.io.locations import GLANCE
 from miner.io.members import Member
 from miner.io.streams import InputFile, Stream
 
@@ -33,7 +35,7 @@ _ZIP64_COUNT = re.compile(rb"PK\x06\x06.{28}(.{8})", re.DOTALL)
 def _zip_members(stream: Stream, options: ReadOptions) -> Iterator[Item]:
     file, allowance = stream.file, _allowance_of(stream.file)
     try:
-        with file.location.open(1 << 20) as handle:
+        with file.location.open(GLANCE) as handle:
             allowance.check(members=_declared_members(handle))
             with zipfile.ZipFile(handle) as archive:
                 yield from _in_zip(archive, file, allowance)
@@ -51,7 +53,7 @@ def _in_zip(archive: zipfile.ZipFile, file: InputFile, allowance: Allowance) -> 
     entries, names = archive.infolist(), set(archive.namelist())
     allowance.spend(sum(entry.file_size for entry in entries), len(entries))
     for name in names & _OTHER_OFFICE.keys():
-        raise NotCorpusError(f"{file.name} is not mined: it is {_OTHER_OFFICE[name]}.")
+        refuse(file, _OTHER_OFFICE[name])
 
     def extract(entry: zipfile.ZipInfo) -> IO[bytes]:
         try:

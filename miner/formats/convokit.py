@@ -31,9 +31,10 @@ def _recognizes(head: Head) -> bool:
 
 def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
     """Early corpora say `root` and `user`."""
-    file, is_early = stream.file, b'"conversation_id":' not in Head(stream.file).content
+    file, start = stream.file, Head(stream.file).content
+    is_early = b'"conversation_id":' not in start
     options = replace(options, group_field=options.group_field or ("root" if is_early else "conversation_id"))
-    if options.speaker_field == "speaker" and b'"speaker":' not in Head(file).content:
+    if options.speaker_field == "speaker" and b'"speaker":' not in start:
         options = replace(options, speaker_field="user")
     problems: list[Problem] = []
     conversations = _side_file(file, "conversations.json", problems)

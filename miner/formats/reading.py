@@ -8,6 +8,7 @@ from miner.formats.base import Format, Item, ReadOptions
 from miner.formats.convokit import is_side_file
 from miner.formats.describing import Describing
 from miner.formats.registry import ARCHIVES, format_of
+from miner.formats.strays import refuse
 from miner.io.streams import InputFile, opened
 from miner.syntax.batch import Batch
 from miner.syntax.documents import Document
@@ -82,7 +83,7 @@ def _read(file: InputFile, format: Format, options: ReadOptions) -> Iterator[Ite
             yield from _items(item, options) if isinstance(item, InputFile) else [item]
     is_whole = file.start == 0 and file.stop is None
     if is_empty and is_whole and format in ARCHIVES:
-        raise NotCorpusError(f"{file.name} is not mined: it is an archive without a file.")
+        refuse(file, "an archive without a file")
     if is_empty and is_whole and not (format.binary or format.field_names):
         raise NotCorpusError(f"{file.name} is not mined: read as {format.name}, it holds no sentence. Check --format.")
 

@@ -14,7 +14,7 @@ from miner.io.spreadsheets import FIRST_ROWS, Layout, layout_of, spelled_alike
 from miner.syntax.documents import Document
 
 _KEYS = ("doc_id", "textid", "text_id", "file", "filename", "file_name", "shard", "id")  # or else the first column
-_JOINT = "\x1f"  # a row as one string takes a fifth of a list's memory
+_JOINT = "\x1f"  # a row is kept as one string, which takes less memory than a list
 
 
 @dataclass(frozen=True, eq=False)

@@ -32,7 +32,7 @@ class Prose:
         return cls(text, np.concatenate(places))
 
     def __getitem__(self, part: slice) -> "Prose":
-        return Prose(self.text[part], self.all_places()[part])
+        return Prose(self.text[part], self.all_places(part))
 
     def start_of(self, i: int) -> int:
         return i if self.places is None else int(self.places[i, 0])
@@ -76,10 +76,10 @@ class Prose:
         text = "".join([*pieces, self.text[done:]])
         return Prose(text, _moved(self.all_places(), np.array(extents).reshape(-1, 3), len(text)))
 
-    def all_places(self) -> Array:
+    def all_places(self, part: slice = slice(None)) -> Array:
         if self.places is not None:
-            return self.places
-        starts = np.arange(len(self.text), dtype=np.int32)
+            return self.places[part]
+        starts = np.arange(*part.indices(len(self.text)), dtype=np.int32)
         return np.column_stack([starts, starts + 1])
 
 
