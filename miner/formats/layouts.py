@@ -22,8 +22,9 @@ _NEARLY_ALL = 0.8
 _TAB = re.compile(r"(?<![.)])\t+ *(?=\S)|(?<=\w\w\w\w[.)])\t")
 _SEPARATORS = [re.compile(each) for each in (r",(?! |\d{3}\b|['\"”’]+(?: |$)|$)", r";(?! |$)", r"\||\+\+\+\$")]
 _TAGGED_WORD = re.compile(r"\S[/_|\\^~#:+]\W*[A-Z][A-Z\d$]{1,5}(?![a-z])|\b[A-Z]{2,4}[/_|\\]\w|\w([/_|])\w+\1\w")
-_MARK = re.compile(r"<(/?)([A-Za-z$#&][^\s<>/]*)[^<>\n]{0,200}>|(\{\{|\[\[|__\w+__|', '|-\d+\))")
-_WORDS_FOR_A_MARK = 25
+_MARK = re.compile(r"<(/?)([A-Za-z$#&][^\s<>/]*)[^<>\n]{0,200}>|\{\{|\[\[|__\w+__|', '|-\d+\)")
+_CONTROLS = bytes([*range(0x09), *range(0x0E, 0x1A)])
+_EARLY_STOP = re.compile(r"(\S+\s+)?[.,?](?!\S)")
 _TIME_STAMP = r"\W?([\d/.-]{6,10}[,T]? ?)?\d\d?:\d\d(?! ?[aApP]\.[mM])|\d+\.\d+\s+\d+\.\d+"
 _LINE_CODE = r"[A-Z]\d\d +\d+ |(?=\S*\d)[\w-]{7,}\s(?<!\d{4}-\d\d-\d\d )|\d+  +\d+  +"
 
@@ -33,34 +34,37 @@ def _starts(pattern: str, lines: Lines) -> bool:
 
 
 def _lines_match(pattern: str, share: float, lines: Lines) -> bool:
-    return sum(1 for line in lines if re.match(pattern, line)) > max(share * len(lines), 1)
+    return len(list(filter(re.compile(pattern).match, lines))) > max(share * len(lines), 1)
+
+
+def _is_dense(marks: int, text: str, words_for_a_mark: int) -> bool:
+    return marks > 2 and marks * words_for_a_mark > len(text.split())
 
 
 def _has_spaced_columns(lines: Lines) -> bool:
     """Lines with equally many words, among which a stop has a line of its own."""
-    rows = [line.split() for line in lines]
-    has_stop = any({".", ",", "?"}.intersection(row[:2]) for row in rows)
-    return has_stop and max(Counter(map(len, rows)).values()) > max(_NEARLY_ALL * len(rows), 5)
+    has_stop = any(map(_EARLY_STOP.match, lines))
+    return has_stop and max(Counter(len(line.split()) for line in lines).values()) > max(_NEARLY_ALL * len(lines), 5)
 
 
 def _has_tags(lines: Lines) -> bool:
-    words = " ".join(lines).split()[:100]
+    words = " ".join(lines).split(maxsplit=100)[:100]
     return sum(1 for word in words if not word.isalpha() and _TAGGED_WORD.search(word)) > max(len(words) / 2, 2)
 
 
 def _has_brackets(lines: Lines) -> bool:
     text = " ".join(lines)
-    return len(re.findall(r"\([A-Za-z][\w.=-]* (?=[^()]{0,80}(?:\(|\) ?\)))", text)) > max(len(text.split()) / 8, 2)
+    return _is_dense(len(re.findall(r"\([A-Za-z][\w.=-]* (?=[^()]{0,80}(?:\(|\) ?\)))", text)), text, 8)
 
 
 def _has_markup(lines: Lines) -> bool:
     """Marks that close an element, or that recur: newswire has "<Acme Inc>"."""
     text = "\n".join(lines)
-    found = [(slash, name.lower() or re.sub(r"\d", "", other)) for slash, name, other in _MARK.findall(text)]
+    found = [(mark[1], mark[2].lower() if mark[2] else re.sub(r"\d", "", mark[0])) for mark in _MARK.finditer(text)]
     counts, closed = Counter(name for _, name in found), {name for slash, name in found if slash}
     unknown = counts.keys() - HTML_BLOCKS - HTML_INLINE - {"br", "img", "unk"}
     marks = sum(counts[name] for name in unknown if name in closed or counts[name] > 2)
-    return marks > max(len(text.split()) / _WORDS_FOR_A_MARK, 2)
+    return _is_dense(marks, text, 25)
 
 
 _LAYOUTS: dict[str, Callable[[Lines], bool]] = {
@@ -85,7 +89,7 @@ _LAYOUTS: dict[str, Callable[[Lines], bool]] = {
 
 def refuse_unknown(head: Head) -> None:
     file = head.file
-    if len(re.findall(rb"[\x00-\x08\x0e-\x19]", head.content)) > len(head.content) / 50:
+    if len(head.content.translate(None, _CONTROLS)) < 0.98 * len(head.content):
         raise UnreadableError(
             f"{file.name} is neither text nor compressed in a known way: copy it again, or remove it."
         )
