@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from miner.formats.base import Format, Item, ReadOptions, Split
 from miner.formats.sections import Section, read_sections
 from miner.io.streams import Stream
-from miner.text.markup import without_markup
+from miner.text.markup import LINK_TARGET, without_markup
 from miner.text.texts import Text
 
 _NAME = re.compile(r"\.(md|markdown|rmd|qmd)(\.\w+)?$", re.IGNORECASE)
@@ -18,7 +18,7 @@ _FIELD = re.compile(r"""(?m)^(\w+):[ \t]*["']?(.*?[^\s"'])["']?[ \t]*$""")
 _LINE_MARKS = re.compile(r"^(?:[ \t>]++|[-*+][ \t]|\d{1,9}[.)][ \t]|#{1,6}[ \t]|\[[ xX]\] )*+|^[=-]+\s*$|(?<= )#+\s*$")
 _UNSAID = re.compile(r"`+|\\(?=[^\w\s])|\[\^\w+\]:?|!(?=\[)")
 _IMAGE = re.compile(r"!\[[^\[\]]*+\]\([^()\n]*+\)")
-_REFERENCE = re.compile(r"\[(?P<kept>[^\[\]]++)\]\[[^\[\]]*+\]")
+_LINK = re.compile(rf"\[(?P<kept>[^\[\]]++)\](?:\[[^\[\]]*+\]|{LINK_TARGET})")
 
 
 def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
@@ -30,7 +30,7 @@ def _text(section: Section) -> Text:
     document = section.document(meta=dict(_FIELD.findall(front[0])) if front else {})
     text = " " * (front.end() - 1) + section.text[front.end() - 1 :] if front else section.text
     prose = without_markup(_IMAGE.sub(_blank, _running_text(text)))
-    return Text.of_prose(document, prose.keeping(_REFERENCE).sub(_UNSAID, ""))
+    return Text.of_prose(document, prose.keeping(_LINK).sub(_UNSAID, ""))
 
 
 def _running_text(text: str) -> str:

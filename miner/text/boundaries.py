@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
 
+from miner.text.tidying import INVISIBLE
+
 _BEFORE_NAMES = frozenset("mr mrs ms dr mt lt sgt capt cmdr messrs vs v approx cf fig vol".split())
 _TITLES_OR_NOUNS = frozenset("prof rev gen col adm gov sen rep pres hon".split())  # "Rep. Lind", "a sales rep."
 _SHORTENED = frozenset("st ft jr sr jan feb aug sept oct nov dec".split())
@@ -15,8 +17,8 @@ _SURE_STARTERS = frozenset("he she it they we i but why there nobody".split())  
 _STARTERS = _SURE_STARTERS | frozenset("the a an how what who when where this that in".split())
 CLOSERS = "\"'”’»)\\]*_"
 _BOUNDARY = re.compile(  # `re` searches fastest for a pattern that opens with one set of characters
-    rf"[\n.?!…](?:(?<=\n)|(?<![.?!…]{{2}})([.?!…]*+)((?:[{CLOSERS}]| ''(?!\w)){{0,8}}+)"
-    r"(?=[^\S\n]++[-–—\"'`“‘«(\[*_$£€#@ ]{0,20}+(\w+)))"
+    rf"[\n.?!…](?:(?<=\n)|(?<![.?!…]{{2}})([.?!…]*+)((?:[{CLOSERS}]| ''(?!\w)){{0,8}}+)[{INVISIBLE}]*+"
+    rf"(?=[^\S\n]++[-–—\"'`“‘«(\[*_$£€#@ {INVISIBLE}]{{0,20}}+(\w+)))"
 )
 _WORD_BACKWARDS = re.compile(r"(?:[\w.'’&]*\w)?")
 _SPEECH_TAG = re.compile(r"\s*(\w+ ){0,2}(said|says|asked|asks|wondered|cried|replied|demanded)\b ?[.,]", re.IGNORECASE)

@@ -17,7 +17,9 @@ _NOT_PROSE = re.compile(r"<(?:!--[^<>]*-->|(script|style|pre(?=><code))\b(?:[^<]
 _TAG = re.compile(
     r"""<(?P<slash>/?)(?P<name>[A-Za-z]\w*)(?P<values>(?:\s+[\w:-]+=(?:"[^"<]*"|'[^'<]*'|[^\s<>]+))*+)\s*/?>"""
 )
-_LINK = re.compile(r"\[(?P<kept>[^\[\]\n]*+)\]\((?:\w+:|[/#.])(?:[^\s()]|\([^\s()]*+\))*+(?: \"[^\"\n]*+\")?\)")
+LINK_TARGET = r"\((?:[^\s()]|\([^\s()]*+\))*+(?: \"[^\"\n]*+\")?\)"
+# Only to what looks like an address: "[it](laughs)" is no link.
+_LINK = re.compile(rf"\[(?P<kept>[^\[\]\n]*+)\](?=\((?:\w+:|[/#.]|[\w%-]++[./]\w)){LINK_TARGET}")
 # Each opens with its own character, which `re` searches fastest for.
 _LINE_MARKS = {
     ">": re.compile(r">(?<![^\r\n]>)[> ]*"),

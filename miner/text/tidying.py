@@ -5,7 +5,8 @@ import re
 from miner.syntax.spelling import CLITIC, CLOSING, OPENING, SPLIT_WORD, plain
 from miner.text.prose import Prose
 
-_UNTIDY = re.compile(r"\s{2,}|[^\S ]|``|''|[\u00ad\u200b\ufeff\x00-\x08\x0e-\x1b]")
+INVISIBLE = r"\u00ad\u200b\ufeff\x00-\x08\x0e-\x1b"  # a soft hyphen, spaces without width, and control characters
+_UNTIDY = re.compile(rf"\s{{2,}}|[^\S ]|``|''|[{INVISIBLE}]")
 _SUSPECT = ("  ", "``", "''")  # all else that is untidy is unprintable
 _SPACES = re.compile(r"  +")
 _TOKEN_SPACE = re.compile(rf" (?:(?=(?:{CLITIC}|{CLOSING})(?!\S))|(?<=(?<!\S){OPENING} )|(?<=`` ))", re.IGNORECASE)
@@ -27,7 +28,7 @@ def tidy_prose(prose: Prose) -> Prose:
 def _usual(match: re.Match[str]) -> str:
     if match[0] in ("``", "''"):
         return '"'
-    return " " if match[0].isspace() else ""  # a soft hyphen or a control character
+    return " " if match[0].isspace() else ""
 
 
 def detokenized(prose: Prose) -> Prose:

@@ -14,6 +14,7 @@ BOOK = "The pump & hose _broke_.[1]\n\n[Illustration: Why [so]?]\n\nNobody knows
     "text",
     [
         "&gt; The pump &amp;amp; hose broke.\n\n# Nobody **knows** [why](https://a.example/b_(c)).",
+        "The [pump](pump.html) & [hose](parts/hose) broke. Nobody knows why.",
         "<p>The <a href='x'>pump</a> &#38; hose broke.</p><pre><code>why</code></pre>Nobody kno<b>w</b>s why.<br />",
         "The \x1b[1;31mpump\x1b[0m & hose broke. _Nobody knows_ ~~why~~.",
         "[ The, + The ] pump & hose broke. /\n{D Nobody } knows why. /",
@@ -24,7 +25,8 @@ def test_markup_inside_a_record(tmp_path, text):
 
 
 @pytest.mark.parametrize(
-    "text", ["It is 2 * 3 * 4, or a_b_c.", "AT&T and <Acme Inc> merged &notice; why?", "x < y and y > z."]
+    "text",
+    ["It is 2 * 3 * 4, or a_b_c.", "AT&T and <Acme Inc> merged &notice; why?", "x < y and y > z.", "Ask [him](ha)."],
 )
 def test_what_only_looks_like_markup_stays(tmp_path, text):
     assert said(tmp_path, text) == [text]
@@ -57,7 +59,7 @@ def test_html(tmp_path):
 
 
 def test_markdown(tmp_path):
-    content = """---\ntitle: "Why?"\ndate: 2001-03-05\n---\nNews\n====\n\n> 1. The *pump* & `hose`\n>    broke.
+    content = """---\ntitle: "Why?"\ndate: 2001-03-05\n---\nNews\n====\n\n> 1. The *pump* & [`hose`](Parts)\n>    broke.
 
 ```python\nwhy()\n```\n\n    why()\n\n![Why?](a.png)\n\n- Nobody [knows][1] why\\.[^2]\n\n[1]: https://a.example\n"""
     assert said(tmp_path, content, "x.md") == ["News", *SAID]

@@ -31,6 +31,7 @@ def test_utterances_without_punctuation_stay_apart():
         (" ", ['"It broke."', "$5 was lost.", "Yahoo! shares fell."]),
         (" ", ["It was No. 5 then.", "He said no.", "Why?"]),
         (" ", ["He was a sales rep.", "Nobody knows why.", "Ask Rep. Lind about Vol. I of it."]),
+        (" ", ["It broke.\u200b", "Why?\0\0", "\ufeffNobody knows."]),
         (" ", ["IT GREW IN THE U.S. IN 1990.", "WHY?"]),
     ],
 )
