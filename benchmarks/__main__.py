@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks import agreement, density, detection, readers, running_text, scaling, selection, speed, start
+from benchmarks import agreement, density, detection, questions, readers, running_text, scaling, selection, speed, start
 from benchmarks.data import DATA, LABELS, require_data
 from benchmarks.seed import write_seed
 
@@ -19,6 +19,7 @@ PARTS = (
     "selection",
     "agreement",
     "detection",
+    "questions",
 )
 ON_A_SHARD = ("speed", "models", "memory", "scaling")
 
@@ -63,6 +64,8 @@ def main(parts: tuple[str, ...], shard: Path | None, files_per_core: int, rounds
             agreement.agreement(DATA)
         if "detection" in parts:
             detection.detection(DATA)
+        if "questions" in parts:
+            questions.questions(DATA)
 
 
 main()

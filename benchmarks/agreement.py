@@ -15,7 +15,7 @@ from miner.models.model_files import bundled_marker
 
 
 def _pairs(counts: OvertCounts) -> Counter[tuple[str, str]]:
-    return Counter({(wh, governor): count for wh, governor, count, _ in counts.take()})
+    return Counter({(wh, governor): count for wh, governor, count, *_ in counts.take()})
 
 
 def agreement(data: Path) -> None:

@@ -39,7 +39,7 @@ def _mined(pattern: Path) -> tuple[Counter[Any], Counter[Any], Counter[Any]]:
             for phrase in phrases.found[are_sluices(phrases.found, phrases.judged(detector))]:
                 s = phrases.sentences[phrase["sentence"]]
                 sluices[tuple(s.tokens["word"][s.word_places(0, len(s))]), phrase["start"]] += 1
-    pairs = Counter({(wh, governor): n for wh, governor, n, _ in counts.take()})
+    pairs = Counter({(wh, governor): n for wh, governor, n, *_ in counts.take()})
     return sluices, Counter(wh for wh, _ in pairs.elements()), pairs
 
 

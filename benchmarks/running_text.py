@@ -24,7 +24,8 @@ from miner.text.batch import TextBatch
 from miner.text.prose import Prose
 
 MODELS = ("best", "fast")
-MEASURES = ("precision", "recall", "words", "resolved", "none", "question", "correlate")
+MEASURES = ("precision", "recall", "words", "resolved", "none", "question")
+CONSTRUCTIONS = ("merger", "sprouting")
 _WORD = re.compile(r"[^\W_]+")
 Tally = dict[str, list[float]]
 
@@ -71,7 +72,9 @@ def _score_sluice(text: Prose, hit: dict[str, Any], label: Label, tally: Tally) 
     if not theirs:
         tally["none"].append(not ours)
         return agreement
-    tally["correlate"].append(bool(hit["correlate"]) == bool(label.correlate))
+    labelled = "merger" if label.correlate else "sprouting"
+    for measure in ("construction", f"{labelled} recall", f"{hit['construction']} precision"):
+        tally[measure].append(hit["construction"] == labelled)
     if label.question:
         tally["question"].append(f1(*(_WORD.findall((q or "").lower()) for q in (hit["question"], label.question))))
     return agreement
@@ -93,6 +96,13 @@ def _tally(documents: dict[str, Document], hits: dict[str, list[dict[str, Any]]]
     return tally
 
 
+def _constructions(model: str, tally: Tally) -> list[str]:
+    cells = [f"`{model}`", f"{fmean(tally['construction']):.1%} of {len(tally['construction'])}"]
+    for name in CONSTRUCTIONS:
+        cells += (f"{fmean(own):.1%} of {len(own)}" for own in (tally[f"{name} precision"], tally[f"{name} recall"]))
+    return cells
+
+
 def _quizzes(path: Path) -> str:
     quizzes = read_quizzes(Location.of(path))
     glued = fmean(quiz.agreement(f"{quiz.lines[-1]} {quiz.lines[0]}") for quiz in quizzes)
@@ -108,9 +118,10 @@ def _quizzes(path: Path) -> str:
 
 def running_text(data: Path, work: Path) -> None:
     folder = data / RUNNING_DEV
-    documents, rows = _documents(folder), []
+    documents, rows, constructions = _documents(folder), [], []
     for model in MODELS:
         hits = _hits(folder, work / "out", "--model", model)
+        constructions.append(_constructions(model, _tally(documents, hits, "all")))
         for genre in ("all", *sorted({document.genre for document in documents.values()})):
             tally = _tally(documents, hits, genre)
             error = calibration_gap(tally["confidence"], [words >= RIGHT for words in tally["words"]])
@@ -122,4 +133,6 @@ def running_text(data: Path, work: Path) -> None:
     note = f"\nThe suggester proposes {fmean(suggested['recall']):.1%} of these sluices.\n"
     header = ["model", "genre", "sluices", *MEASURES, "calibration error"]
     publish("accuracy.md", "running-text", markdown(header, rows) + note)
+    header = ["model", "right", *(f"{name}: {measure}" for name in CONSTRUCTIONS for measure in MEASURES[:2])]
+    publish("accuracy.md", "construction", markdown(header, constructions))
     publish("accuracy.md", "quizzes", _quizzes(data / QUIZZES))

@@ -29,7 +29,7 @@ def resolve(options: RunOptions, reading: ReadOptions, scoring: Scoring) -> None
 
     \b
     $ sluice-miner resolve gigaword/ --output out --show 1
-    Fares will rise in March , but the operator would not say [by how much] .
+    Fares will rise in March, but the operator would not say [by how much].
         antecedent: Fares will rise in March
         question: by how much fares will rise in March
     """

@@ -6,7 +6,8 @@ import click
 
 from jobs.options.command import Command
 from jobs.options.resolving import model_option, parser_option, probability_option, radius_option
-from miner.antecedents.results import Sluice
+from miner.antecedents.quotation import Quotation
+from miner.antecedents.results import Sluice, columns_of
 from miner.api import hits_in
 from miner.extras import sparing
 from miner.io.decoding import decode
@@ -27,7 +28,7 @@ def show(text: str, model: str, parser: str, radius: int | None, min_probability
 
     \b
     $ sluice-miner show "The pump broke. Nobody knows why."
-    [why] in: Nobody knows why .
+    [why] in: Nobody knows why.
       reason sluice, embedded under "know", negated; probability 0.99
       1.   1.21  The pump broke
       ...
@@ -51,10 +52,13 @@ def show(text: str, model: str, parser: str, radius: int | None, min_probability
 def _print(sluice: Sluice, gains: list[tuple[str, float]]) -> None:
     place = f'embedded under "{sluice.governor}"' if sluice.governor else "root"
     negated = ", negated" if sluice.negated else ""
-    click.echo(f"[{sluice.remnant.text}] in: {sluice.sentence_text}")
+    click.echo(f"[{sluice.remnant.text}] in: {sluice.quote}")
     click.echo(f"  {sluice.sluice_type} sluice, {place}{negated}; probability {sluice.probability:.2f}")
+    quotation = Quotation.of(columns_of(sluice))
     for rank, candidate in enumerate(sluice.candidates, 1):
-        click.echo(f"{rank:3}. {candidate.score:6.2f}  {candidate.text}")
+        click.echo(
+            f"{rank:3}. {candidate.score:6.2f}  {quotation.spelled((candidate.sentence, candidate.start, candidate.end))}"
+        )
     if sluice.confidence is None:
         click.echo("  There is no clause nearby.")
     elif not sluice.antecedent:
@@ -63,4 +67,5 @@ def _print(sluice: Sluice, gains: list[tuple[str, float]]) -> None:
         reasons = ", ".join(f"{name} {gain:+.2f}" for name, gain in gains[:5])
         comparison = f" Against the runner-up: {reasons}." if reasons else ""
         click.echo(f"  Antecedent: {sluice.antecedent_text}\n  Question: {sluice.question}")
+        click.echo(f"  Construction: {', '.join(filter(None, [sluice.construction, sluice.preposition]))}")
         click.echo(f"  Confidence {sluice.confidence:.2f}.{comparison}")

@@ -1,7 +1,8 @@
-"""Counting overt WH-phrases by type and governor."""
+"""Counting overt WH-phrases by type and governor and, if they are embedded questions, by the embedding word."""
 
 import hashlib
 from collections import Counter
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from miner.jit import Array
 from miner.mining import Phrases, wh_phrases
 from miner.parsing.base import Parser
 from miner.syntax.batch import Batch
+from miner.syntax.lexicon import EMBEDDER_FORMS
 from miner.syntax.sentences import Sentences, Word
 from miner.text.batch import TextBatch
 from miner.text.surroundings import Surroundings, are_suggested
@@ -20,14 +22,25 @@ from miner.text.surroundings import Surroundings, are_suggested
 # Tokens after the WH-word that are parsed at first. A relative pronoun is mostly the subject, with its verb close by.
 _AFTER_RELATIVE, _AFTER_OTHER = 4, 5
 _BEFORE, _AFTER = 6, 12  # those parsed where that shows no predicate, or where the word may be no overt one
+_TO_EMBEDDER = 4  # as in "*told* the grand jury why"
 _BEFORE_NAMES = ("the", "a", "an", "-")
+
+
+class Count(NamedTuple):
+    """A row of the `counts` table."""
+
+    wh_type: str
+    governor: str
+    times: int
+    key: int
+    embedder: str | None
 
 
 class OvertCounts:
     def __init__(self, detector: Forest, keyed: bool = False) -> None:
         """If `keyed`, phrases are told apart by a key that is the same only in repeats of a sentence."""
         self._detector, self._keyed = detector, keyed
-        self._counts: Counter[tuple[int, int, int]] = Counter()
+        self._counts: Counter[tuple[int, int, int, str | None]] = Counter()
         self._lemmas: dict[int, str] = {}
 
     def add(self, batch: Batch, prefilter: bool) -> None:
@@ -50,7 +63,7 @@ class OvertCounts:
             if is_suggested or may_be_name:
                 others.append(Surroundings(own.before[-_BEFORE:], own.word, own.after[:_AFTER]))
             else:
-                plain.append(Surroundings([], own.word, own.after[:_AFTER]))
+                plain.append(Surroundings(_from_embedder(own.before), own.word, own.after[:_AFTER]))
         clauses = [own._replace(after=own.after[: _first_reach(own.word)]) for own in plain]
         sentences, overt = self._overt(clauses, parser)
         is_whole = np.array([clause == own for clause, own in zip(clauses, plain, strict=True)], bool)
@@ -70,7 +83,9 @@ class OvertCounts:
     def _count(self, sentences: Sentences, overt: Array) -> None:
         lemmas = overt["lemma"].tolist()
         keys = [_key(sentences, phrase) for phrase in overt] if self._keyed else [0] * len(overt)
-        self._counts.update(zip(overt["wh"].tolist(), lemmas, keys, strict=True))
+        places = zip(overt["sentence"].tolist(), overt["embedder"].tolist(), strict=True)
+        embedders = [sentences[n].lemma(i) if i >= 0 else None for n, i in places]
+        self._counts.update(zip(overt["wh"].tolist(), lemmas, keys, embedders, strict=True))
         for i, lemma in enumerate(lemmas):
             if lemma not in self._lemmas:
                 self._lemmas[lemma] = sentences[overt["sentence"][i]].lemma(overt["predicate"][i])
@@ -78,10 +93,23 @@ class OvertCounts:
     def __len__(self) -> int:
         return len(self._counts)
 
-    def take(self) -> list[tuple[str, str, int, int]]:
-        """The type, governor, count and key of what has been added since the last call."""
+    def take(self) -> list[Count]:
+        """What has been added since the last call."""
         counts, self._counts = self._counts, Counter()
-        return [(WH_TYPES[wh], self._lemmas[lemma], count, key) for (wh, lemma, key), count in counts.items()]
+        return [
+            Count(WH_TYPES[wh], self._lemmas[lemma], count, key, embedder)
+            for (wh, lemma, key, embedder), count in counts.items()
+        ]
+
+
+def _from_embedder(before: list[str]) -> list[str]:
+    """The words before a WH-word, if one of them may embed it, from the two that show that one's part of speech."""
+    for i in reversed(range(max(len(before) - _TO_EMBEDDER, 0), len(before))):
+        if not before[i][-1].isalnum():
+            break
+        if before[i].lower() in EMBEDDER_FORMS:
+            return before[max(i - 2, 0) :]
+    return []
 
 
 def _first_reach(word: str) -> int:

@@ -1,6 +1,6 @@
 """What a scan keeps of a batch: every sentence that any model, at any probability, could ask for."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -16,7 +16,7 @@ from miner.jit import Array
 from miner.mining import wh_phrases
 from miner.parsing.base import Parser
 from miner.syntax.batch import Batch
-from miner.syntax.documents import Document, Turn
+from miner.syntax.documents import Document, Share, Turn
 from miner.syntax.sentences import Packed, Sentences
 from miner.text.batch import TextBatch
 from miner.text.unparsed import Unparsed, UnparsedBatch
@@ -47,7 +47,7 @@ def excerpts_of(batch: Batch, radius: int | None, prefilter: bool, counts: Overt
         homes = (batch.with_possible_sluice() if prefilter else np.arange(batch.firsts[-1])).tolist()
         numbers = _with_contexts(batch, homes, [Span(number, 0, 0) for number in homes], radius)
         unparsed = list(map(batch.unparsed, numbers))
-        return Excerpts(_documents(batch, homes), batch.problems, homes, numbers, unparsed, None)
+        return Excerpts(_documents(batch, numbers), batch.problems, homes, numbers, unparsed, None)
     homes, remnants = [], []
     for phrases in wh_phrases(batch, prefilter):
         if counts is not None:
@@ -58,16 +58,28 @@ def excerpts_of(batch: Batch, radius: int | None, prefilter: bool, counts: Overt
         remnants += phrases.spans(phrases.kept(is_judged))
     numbers = _with_contexts(batch, homes, remnants, radius)
     parsed = batch.read(np.array(numbers)).packed() if numbers else None
-    return Excerpts(_documents(batch, homes), batch.problems, homes, numbers, [], parsed)
+    return Excerpts(_documents(batch, numbers), batch.problems, homes, numbers, [], parsed)
 
 
-def _documents(batch: Batch, homes: list[int]) -> list[Document]:
-    """With only the turns that hold one of the homes."""
+def _documents(batch: Batch, numbers: list[int]) -> list[Document]:
+    """With only the turns that hold one of the sentences, and each speaker's share of them all."""
     turns: dict[int, dict[int, Turn]] = defaultdict(dict)
-    for home, owner in zip(homes, batch.owners(np.array(homes, int)).tolist(), strict=True):
-        turn = batch.documents[owner].turn_at(home - batch.firsts[owner])
+    for number, owner in zip(numbers, batch.owners(np.array(numbers, int)).tolist(), strict=True):
+        turn = batch.documents[owner].turn_at(number - batch.firsts[owner])
         turns[owner][turn.sentence] = turn
-    return [replace(own, turns=tuple(turns[n].values())) if own.turns else own for n, own in enumerate(batch.documents)]
+    return [
+        replace(own, turns=tuple(turns[n].values()), shares=_shares(batch, n)) if own.turns else own
+        for n, own in enumerate(batch.documents)
+    ]
+
+
+def _shares(batch: Batch, owner: int) -> tuple[Share, ...]:
+    document, sizes = batch.documents[owner], Counter[tuple[str | None, tuple[tuple[str, str], ...]]]()
+    starts = sorted({0, *(turn.sentence for turn in document.turns if turn.sentence < document.sentences)})
+    counts = batch.tokens_between(owner, [*starts, document.sentences]) if len(starts) > 1 else [document.tokens]
+    for turn, tokens in zip(map(document.turn_at, starts), counts, strict=True):
+        sizes[turn.speaker, tuple(turn.fields.items())] += tokens
+    return tuple(Share(speaker, tokens, dict(fields)) for (speaker, fields), tokens in sizes.items())
 
 
 def _with_contexts(batch: Batch, homes: list[int], remnants: list[Span], radius: int | None) -> list[int]:

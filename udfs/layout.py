@@ -1,20 +1,16 @@
 """Shards, and where each one's output goes."""
 
-import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 from miner.io.locations import Location
+from miner.io.names import digest
 from miner.io.streams import InputFile
 from miner.io.tables import MINE, PART_NAME, SCHEMAS, STATE
 from udfs.marker import Marker
 
 # Tables that only the jobs read
 INTERNAL = ("counts", "windows")
-
-
-def digest(*parts: object) -> str:
-    return hashlib.blake2b("\0".join(map(str, parts)).encode(errors="replace"), digest_size=10).hexdigest()
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 import pyarrow as pa
 
-from miner.antecedents.results import Passage, Sluice
+from miner.antecedents.results import Sluice
 from miner.detection.detector import LIKELY
 from miner.excerpts import Excerpts, excerpts_of
 from miner.io.tables import SCHEMAS, candidates_schema, open_part
@@ -17,9 +17,10 @@ from miner.mining import Hit
 from miner.models import model_files
 from miner.models.base import Model
 from miner.resolving import Resolver
+from miner.rows import document_row, origin, sluice_row
 from miner.syntax.batch import Batch
 from miner.syntax.documents import Document
-from udfs.layout import Folder, Shard, digest
+from udfs.layout import Folder, Shard
 from udfs.work import Rows, Work
 
 
@@ -57,8 +58,8 @@ class ResolveWork(Work):
                 if isinstance(found, Hit):
                     yield from _rows_of(found.document, resolver.sluice(found))
                 else:
-                    yield "lookalikes", [(*_origin(found.document), *found[1:])]
-            yield "documents", list(map(_document_row, batch.kept_documents))
+                    yield "lookalikes", [(*origin(found.document).values(), *found[1:])]
+            yield "documents", list(map(document_row, batch.kept_documents))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,45 +75,10 @@ class ScoreWork(ResolveWork):
 
 
 def _rows_of(document: Document, sluice: Sluice) -> Iterator[Rows]:
-    remnant = sluice.remnant
-    # The letter keeps spreadsheets from reading it as a number.
-    sluice_id = "s" + digest(document.file_name, document.place, document.doc_id, remnant.sentence, remnant.start)
-    yield "sluices", [{"sluice_id": sluice_id} | _sluice_row(document, sluice)]
+    row = sluice_row(document, sluice)
+    yield "sluices", [row]
     candidates = [
-        (sluice_id, c.sentence, c.start, c.end, c.text, c.score, rank, *c.features.values())
+        (row["sluice_id"], c.sentence, c.start, c.end, c.text, c.score, rank, *c.features.values())
         for rank, c in enumerate(sluice.candidates, 1)
     ]
     yield "candidates", candidates
-
-
-def _origin(document: Document) -> tuple[Any, ...]:
-    return document.doc_id, document.file_name, document.source, document.date
-
-
-def _document_row(document: Document) -> tuple[Any, ...]:
-    sizes = document.sentences, document.tokens, len(document.gaps)
-    return *_origin(document), document.type, *sizes, list(document.meta.items())
-
-
-def _passage_fields(passage: Passage, document: Document) -> dict[str, Any]:
-    if passage.char_start is None or passage.char_end is None:
-        return vars(passage)
-    return vars(passage) | {
-        "char_start": document.origin + passage.char_start,
-        "char_end": document.origin + passage.char_end,
-    }
-
-
-def _sluice_row(document: Document, sluice: Sluice) -> dict[str, Any]:
-    row = vars(sluice) | dict(zip(("doc_id", "shard", "source", "date"), _origin(document), strict=True))
-    passages: dict[str, Passage | None] = {
-        name: getattr(sluice, name) for name in ("remnant", "antecedent", "correlate")
-    }
-    for name, passage in passages.items():
-        if passage:
-            fields = _passage_fields(passage, document)
-            row |= {name if key == "text" else f"{name}_{key}": value for key, value in fields.items()}
-    row["antecedent_pieces"] = [_passage_fields(piece, document) for piece in sluice.antecedent_pieces]
-    turn = document.turn_at(sluice.remnant.sentence)
-    row["speaker"], row["meta"] = turn.speaker, list((document.meta | turn.fields).items())
-    return {column: row.get(column) for column in SCHEMAS["sluices"].names[1:]} | {"sentence": sluice.remnant.sentence}

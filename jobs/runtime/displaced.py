@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from miner.io.locations import Location
-from udfs.layout import Folder, Shard, digest
+from miner.io.names import digest
+from udfs.layout import Folder, Shard
 from udfs.marker import Marker
 
 

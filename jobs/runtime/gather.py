@@ -1,7 +1,7 @@
 """For work that spans shards: a job's tables into Spark, and a result out of it."""
 
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import pyarrow as pa
 
@@ -13,6 +13,11 @@ if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession
 
 _SQL_TYPES = {pa.string(): "string", pa.int32(): "int", pa.int64(): "bigint", pa.date32(): "date"}
+
+
+class Gathered(NamedTuple):
+    tables: dict[str, pa.Table]
+    counts: dict[str, int]  # for the job's record
 
 
 def read_parts(spark: "SparkSession", folder: Folder, table: str, columns: list[str]) -> "DataFrame":

@@ -5,8 +5,9 @@ from typing import Any
 import msgspec
 
 from miner.io import tables
+from miner.io.names import digest
 from miner.io.run_record import read_versioned
-from udfs.layout import Folder, digest
+from udfs.layout import Folder
 
 
 class Plan(msgspec.Struct, frozen=True, kw_only=True):

@@ -11,6 +11,7 @@ import msgspec
 
 import miner
 from jobs.runtime.java import spark_version
+from miner.antecedents.quotation import Quotation
 from miner.io import tables
 from miner.io.locations import Location
 from miner.io.run_record import RunRecord, Timings
@@ -90,6 +91,6 @@ def print_sluices(root: Location, count: int) -> None:
     parts = tables.parts(root / "sluices") if count else []
     batches = (batch for part in parts for batch in tables.open_part(part).iter_batches(count))
     for row in islice((row for batch in batches for row in batch.to_pylist()), count):
-        words, start, end = row["sentence_text"].split(" "), row["remnant_start"], row["remnant_end"]
-        click.echo(" ".join([*words[:start], f"[{row['remnant']}]", *words[end:]]))
+        quotation = Quotation.of(row)
+        click.echo(quotation.bracketed(quotation.home))
         click.echo(f"    antecedent: {row['antecedent_text'] or '(none)'}\n    question: {row['question'] or '(none)'}")

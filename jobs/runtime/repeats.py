@@ -3,9 +3,8 @@
 from typing import TYPE_CHECKING
 
 import click
-import pyarrow as pa
 
-from jobs.runtime.gather import collected, read_parts
+from jobs.runtime.gather import Gathered, collected, read_parts
 from miner.io import tables
 from udfs.layout import Folder
 
@@ -15,7 +14,7 @@ if TYPE_CHECKING:
 _DISTINCTIVE_TOKENS = 12
 
 
-def find_repeats(session: "SparkSession", folder: Folder) -> tuple[str, pa.Table, dict[str, int]]:
+def find_repeats(session: "SparkSession", folder: Folder) -> Gathered:
     """Later copies of a sluice. A short sentence such as "Why?" recurs by chance, so its context must match too."""
     from pyspark.sql import Window
     from pyspark.sql import functions as f
@@ -33,7 +32,7 @@ def find_repeats(session: "SparkSession", folder: Folder) -> tuple[str, pa.Table
         "sluice_id", f.first("sluice_id").over(copies).alias("original_id"), f.count("*").over(copies).alias("copies")
     )
     repeats = collected(linked.where("sluice_id != original_id"), tables.SCHEMAS["repeats"]).sort_by("sluice_id")
-    return "repeats", repeats, {"repeats": len(repeats)}
+    return Gathered({"repeats": repeats}, {"repeats": len(repeats)})
 
 
 def _warn_of_shared_ids(sluices: "DataFrame") -> None:

@@ -9,12 +9,12 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import click
-import pyarrow as pa
 
 from jobs.runtime import resume, spark
 from jobs.runtime.changes import note_changes
 from jobs.runtime.compiling import start_compiling
 from jobs.runtime.corpus import Corpus
+from jobs.runtime.gather import Gathered
 from jobs.runtime.interrupt import ending_on_interrupt
 from jobs.runtime.lease import leased
 from jobs.runtime.record import Outcome, record_of, totals
@@ -31,8 +31,7 @@ from udfs.work import Work
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
-# Work that spans shards: it gives a table's name and rows, and counts for the record.
-Gather = Callable[["SparkSession", Folder], tuple[str, pa.Table, dict[str, int]]]
+Gather = Callable[["SparkSession", Folder], Gathered]  # work that spans shards
 
 
 @dataclass(frozen=True)
@@ -115,10 +114,11 @@ class Run(ExitStack):
         return time.perf_counter() - self.began
 
     def _gathered(self, folder: Folder, gather: Gather) -> dict[str, int]:
-        table, rows, counts = gather(self._session, folder)
-        folder.table(table).make_folder()
-        tables.write(folder.part(table, resume.ALL), rows, folder.drafts)
-        return counts
+        gathered = gather(self._session, folder)
+        for table, rows in gathered.tables.items():
+            folder.table(table).make_folder()
+            tables.write(folder.part(table, resume.ALL), rows, folder.drafts)
+        return gathered.counts
 
     def _run_tasks(self, task: Task, todo: Sequence[Shard]) -> dict[str, Marker]:
         compiling, session = self._compiling[task.folder.job], self._session  # Spark starts in the meantime

@@ -1,11 +1,16 @@
 """A resolved sluice, as the Python API returns it and the tables store it."""
 
+import html
 from dataclasses import dataclass
+from typing import Any
 
+from miner.antecedents import prepositions
 from miner.antecedents.question import question
+from miner.antecedents.quotation import Quotation
 from miner.antecedents.site import is_negated
 from miner.antecedents.window import Marks, Ranking, Span, Window
 from miner.detection import phrases
+from miner.io.tables import SCHEMAS
 
 _SLUICE_TYPES = {
     "reason": "why reason reasons purpose",
@@ -18,6 +23,11 @@ _SLUICE_TYPES = {
 }
 SLUICE_TYPES = tuple(_SLUICE_TYPES)
 _TYPE_OF_WORD = {word: name for name, words in _SLUICE_TYPES.items() for word in words.split()}
+_STYLES = {
+    "remnant": "background: #ffd978; color: #000; font-weight: bold",
+    "antecedent": "background: #dcebff; color: #000",
+    "correlate": "background: #c9efd3; color: #000; text-decoration: underline",
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,11 +66,47 @@ class Sluice:
     probability: float = 1.0  # that it is a sluice
     antecedent_pieces: tuple[Passage, ...] = ()  # its own words
     antecedent_text: str | None = None  # as the source spells them
+    quote: str = ""  # its sentence, as the source spells it
+    quote_before: str = ""  # its context likewise, a sentence a line
+    quote_after: str = ""
+    construction: str | None = None  # "merger" or "sprouting", if it has an antecedent
+    preposition: str | None = None  # "pied-piped", "swiped" or "stranded"
+    antecedent_distance: int | None = None  # in sentences
+    antecedent_direction: str | None = None  # "before", "after" or "around" the remnant
 
     @property
     def antecedent(self) -> Candidate | None:
         """The clause that holds the antecedent's words."""
         return self.candidates[0] if self.antecedent_pieces else None
+
+    def _repr_html_(self) -> str:
+        """For notebooks, which must not take the text between two dollar signs for a formula."""
+        quotation = Quotation.of(columns_of(self))
+        marked = "".join(
+            f'<mark title="{role}" style="{_STYLES[role]}">{html.escape(text)}</mark>' if role else html.escape(text)
+            for text, role in quotation.runs(quotation.near)
+        )
+        facts = [self.question, self.kind, self.construction, self.preposition, f"probability {self.probability:.2f}"]
+        note = html.escape(" · ".join(filter(None, facts)))
+        return f'<p class="tex2jax_ignore mathjax_ignore">{marked}<br><small>{note}</small></p>'.replace(
+            "$", "<span>$</span>"
+        )
+
+
+def columns_of(sluice: Sluice, origin: int = 0) -> dict[str, Any]:
+    """Its row of the table, with nothing of its document but the `origin` from which characters count."""
+
+    def fields(passage: Passage) -> dict[str, Any]:
+        if passage.char_start is None or passage.char_end is None:
+            return vars(passage)
+        return vars(passage) | {"char_start": origin + passage.char_start, "char_end": origin + passage.char_end}
+
+    row = vars(sluice) | {"sentence": sluice.remnant.sentence}
+    for name in ("remnant", "antecedent", "correlate"):
+        if passage := getattr(sluice, name):
+            row |= {name if key == "text" else f"{name}_{key}": value for key, value in fields(passage).items()}
+    row["antecedent_pieces"] = list(map(fields, sluice.antecedent_pieces))
+    return {column: row.get(column) for column in SCHEMAS["sluices"].names}
 
 
 def sluice_type(window: Window) -> str:
@@ -68,6 +114,26 @@ def sluice_type(window: Window) -> str:
     site = window.site
     by_wh = _TYPE_OF_WORD.get(phrases.WH_TYPES[site.wh], "extent")
     return _TYPE_OF_WORD.get(window.home.lemma(site.end - 1), by_wh) if site.wh == phrases.WHAT else by_wh
+
+
+def _construction(marks: Marks) -> str | None:
+    if not marks.pieces:
+        return None
+    return "merger" if marks.correlate else "sprouting"
+
+
+def _preposition(window: Window, correlate: Span | None) -> str | None:
+    n, start, end = correlate or (window.remnant.sentence, 0, 0)
+    number = prepositions.preposition_of(window.home.tokens, window.site, window.sentences[n].tokens, start, end)
+    return prepositions.BY_NUMBER[number]
+
+
+def _direction(remnant: Span, pieces: tuple[Span, ...]) -> str | None:
+    if not pieces:
+        return None
+    if pieces[-1] < remnant:
+        return "before"
+    return "after" if remnant < pieces[0] else "around"
 
 
 def describe(window: Window, first: int, ranking: Ranking, marks: Marks, probability: float) -> Sluice:
@@ -92,6 +158,7 @@ def describe(window: Window, first: int, ranking: Ranking, marks: Marks, probabi
         for span, score, values in zip(ranking.spans, ranking.scores.tolist(), ranking.features.tolist(), strict=True)
     )
     texts = [sentence.string() for sentence in window.sentences]
+    quotes = [sentence.spelled() for sentence in window.sentences]
     return Sluice(
         remnant=passage(window.remnant),
         wh_type=phrases.WH_TYPES[site.wh],
@@ -109,4 +176,11 @@ def describe(window: Window, first: int, ranking: Ranking, marks: Marks, probabi
         probability=probability,
         antecedent_pieces=tuple(map(passage, marks.pieces)),
         antecedent_text=" … ".join(window.sentences[n].spelled(start, end) for n, start, end in marks.pieces) or None,
+        quote=quotes[at],
+        quote_before="\n".join(quotes[:at]),
+        quote_after="\n".join(quotes[at + 1 :]),
+        construction=_construction(marks),
+        preposition=_preposition(window, marks.correlate),
+        antecedent_distance=abs(marks.pieces[0].sentence - at) if marks.pieces else None,
+        antecedent_direction=_direction(window.remnant, marks.pieces),
     )

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from miner.detection.embedded import question_embedder
 from miner.detection.governors import embedder, overt_governor
 from miner.detection.phrases import HOW_ADJECTIVE, WHAT, WHICH, WHO, WHY, phrase_end, phrase_start, wh_type
 from miner.detection.remnants import after_tail, last_conjunct, remnant_end, shares_clause
@@ -41,6 +42,7 @@ PHRASE = item_type(
     kind=np.int64,  # its place in PHRASE_KINDS, unless it is judged a sluice
     predicate=np.int64,  # of its clause, or -1
     lemma=np.int64,  # the predicate's code
+    embedder=np.int64,  # of an overt embedded question, or -1
 )
 
 
@@ -75,6 +77,7 @@ def _describe(phrase: Fields, s: Array) -> None:
     phrase.wh, phrase.start = wh_type(s, w), phrase_start(s, w)
     phrase.kind, phrase.end, phrase.predicate = _classify(s, w, phrase.start)
     phrase.lemma = s[phrase.predicate].lemma if phrase.predicate >= 0 else 0
+    phrase.embedder = question_embedder(s, w, phrase.start, phrase.predicate) if phrase.predicate >= 0 else -1
     if phrase.is_suggested and phrase.kind not in (NAME, ABOUT):
         phrase.end = remnant_end(s, w, phrase.start)
 

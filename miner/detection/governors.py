@@ -21,7 +21,7 @@ from miner.syntax.tokens import child, is_predicate, related, says, seek, skip, 
 def embedder(s: Array, start: int, end: int) -> int:
     """The word that embeds a bare WH-phrase as a question, or -1."""
     w = wh_word(s, start, end)
-    before = _embedder_before(s, start, wh_type(s, w) == WHY)
+    before = embedder_before(s, start, wh_type(s, w) == WHY)
     noun = (
         tagged(s, before, tag.NOMINAL)
         and not says(s, before, STRONG_EMBEDDERS)
@@ -44,7 +44,7 @@ def sluice_governor(s: Array, start: int, end: int) -> int:
         return _governor_of_conjunct(s, before, asks)
     if tagged(s, before, tag.COLON | tag.COMMA | tag.DASH):  # "the *question* is: why?"
         before = skip(s, before - 1, tag.ADVERB, -1)
-        governor = _embedder_before(s, before + 1, False)
+        governor = embedder_before(s, before + 1, False)
         return governor if says(s, governor, "question mystery issue") and governor < before else -1
     if says(s, before, OPENERS) or says(s, before, "mean") or tagged(s, before, tag.PUNCTUATION):
         return -1
@@ -62,7 +62,7 @@ def _governor_of_conjunct(s: Array, joint: int, asks: bool) -> int:
         if not is_question or says(s, i + 1, "so"):
             continue
         first = phrase_start(s, i)
-        governor = _embedder_before(s, first - 1 if says(s, first - 1, "not") else first, False)
+        governor = embedder_before(s, first - 1 if says(s, first - 1, "not") else first, False)
         if governor >= 0:
             return governor
         verb = seek(s, first - 1, tag.VERB | tag.FINAL, -1)
@@ -72,7 +72,7 @@ def _governor_of_conjunct(s: Array, joint: int, asks: bool) -> int:
 
 
 @kernel
-def _embedder_before(s: Array, start: int, any_verb: bool) -> int:
+def embedder_before(s: Array, start: int, any_verb: bool) -> int:
     """ "*know* why", "*figure* out why", "*tell* the jury why", "not *sure* as to why", "the *question* is why"."""
     i = skip(s, start - 1, tag.QUOTE, -1)
     if says(s, i, "to") and says(s, i - 1, "as"):

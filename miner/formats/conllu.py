@@ -19,6 +19,7 @@ from miner.syntax.batch import Batch
 from miner.syntax.columns import TAG, Columns
 from miner.syntax.documents import Document, Turn
 from miner.syntax.sentences import edges_of
+from miner.syntax.tokens import CLINGS
 
 _NEWDOC = re.compile(rb"^#[\t ]*newdoc(?:[\t _]+id[\t ]*=|\b)(.*)", re.MULTILINE)
 _COMMENT = re.compile(r"(?m)^# *(?:newdoc )?([\w:.-]+) *= *(.*\S)")
@@ -80,6 +81,7 @@ def _converted(blocks: list[bytes]) -> Converted:
     untagged = np.flatnonzero(words["lacks_penn_tag"])
     universal, features = (columns.strings(fields[untagged, column]) for column in (UPOS, FEATURES))
     sentences, faults = columns.with_values(TAG, untagged, map(_tag_of, universal, features)).lemmatized().encoded()
+    sentences.tokens["begin"][words["clings"]] = CLINGS
     explained = {}
     for k in np.flatnonzero(outcomes["fault"]).tolist():
         faults[k], count, at = outcomes[["fault", "words", "line"]][k].item()

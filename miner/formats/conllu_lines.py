@@ -13,7 +13,7 @@ from miner.syntax.tokens import TAGS
 ID, FORM, LEMMA, UPOS, XPOS, FEATURES, HEAD, RELATION = range(8)
 BAD_LINE, NO_HEAD = -10, -11
 _COLUMNS = 8  # those that are read, of ten
-_WORD = item_type(head=np.int64, lacks_penn_tag=np.bool_)
+_WORD = item_type(head=np.int64, lacks_penn_tag=np.bool_, clings=np.bool_)
 _OUTCOME = item_type(words=np.int64, fault=np.int64, line=np.int64)  # of a sentence; `line` is where it went wrong
 _TAB, _NEWLINE, _SPACE, _HASH, _UNDERSCORE = b"\t\n #_"
 _JOINERS = tuple(b"-.")  # in the ids of multiword tokens and of empty nodes
@@ -73,7 +73,34 @@ def split_lines(data: Array, edges: Array, lines: int) -> tuple[Array, Array, Ar
                 if not outcome.fault:
                     outcome.words, count = outcome.words + 1, count + 1
             p = line_end + 1
+        _note_spacing(data, edges[n], edges[n + 1], words[count - outcome.words : count])
     return fields[:count], words[:count], outcomes
+
+
+@kernel
+def _note_spacing(data: Array, p: int, end: int, words: Array) -> None:
+    """Which words follow `SpaceAfter=No`, or go on a multiword token. Without the former, the spacing is not known."""
+    is_known = False
+    for word in words:
+        word.clings = False
+    while p < end:
+        line_end = find(data, p, end, _NEWLINE)
+        first, first_end = _number(data, p, line_end)
+        last = _number(data, first_end + 1, line_end)[0] if data[first_end] == ord("-") else first
+        if first and data[first_end] != ord(".") and _has_no_space_after(data, p, line_end):
+            is_known, last = True, last + 1
+        for word in words[first : max(last, first)]:
+            word.clings = True
+        p = line_end + 1
+    for word in words:
+        word.clings &= is_known
+
+
+@kernel
+def _has_no_space_after(data: Array, p: int, end: int) -> bool:
+    while p < end and not starts(data, p, "SpaceAfter=No"):
+        p = find(data, p + 1, end, ord("S"))
+    return p < end
 
 
 @kernel

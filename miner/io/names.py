@@ -1,10 +1,15 @@
 """Each file's name in the tables. It is part of every id, so adding another file must not change it."""
 
+import hashlib
 from collections.abc import Mapping, Sequence
 
 from miner.errors import MinerError
 from miner.io.decoding import decode
 from miner.io.locations import Location
+
+
+def digest(*parts: object) -> str:
+    return hashlib.blake2b("\0".join(map(str, parts)).encode(errors="replace"), digest_size=10).hexdigest()
 
 
 def unique_names(files: Sequence[Location], earlier: Mapping[str, str]) -> dict[Location, str]:

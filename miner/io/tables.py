@@ -24,6 +24,7 @@ PIECE = pa.struct(
     dict.fromkeys(("sentence", "start", "end"), pa.int32()) | dict.fromkeys(("char_start", "char_end"), pa.int64())
 )
 _TYPES["pieces"] = pa.list_(PIECE)
+_TYPES["shares"] = pa.list_(pa.struct({"speaker": pa.string(), "tokens": pa.int64(), "meta": _TYPES["map"]}))
 
 
 def _schema(columns: str) -> pa.Schema:
@@ -35,17 +36,22 @@ def _schema(columns: str) -> pa.Schema:
 _PLACE = "doc_id shard source date:date sentence:int"
 SCHEMAS = {
     "pmi": _schema("wh_type governor count:long npmi:float"),
+    "overt_questions": _schema("wh_type governor count:long"),
     "sluices": _schema(
         f"""sluice_id {_PLACE} remnant_start:int remnant_end:int remnant wh_type sluice_type kind governor negated:bool
         sentence_text context_before context_after
         antecedent_sentence:int antecedent_start:int antecedent_end:int antecedent question confidence:float
         correlate_start:int correlate_end:int correlate
         remnant_char_start:long remnant_char_end:long antecedent_char_start:long antecedent_char_end:long
-        probability:float antecedent_pieces:pieces antecedent_text speaker meta:map"""
+        probability:float antecedent_pieces:pieces antecedent_text speaker meta:map type
+        construction preposition antecedent_distance:int antecedent_direction
+        quote quote_before quote_after context_speakers:strs"""
     ),
     "candidates": _schema("sluice_id sentence:int start:int end:int text score:float rank:int"),
     "lookalikes": _schema(f"{_PLACE} start:int end:int phrase wh_type reason sentence_text"),
-    "documents": _schema("doc_id shard source date:date type sentences:long tokens:long gaps:long meta:map"),
+    "documents": _schema(
+        "doc_id shard source date:date type sentences:long tokens:long gaps:long meta:map speakers:shares"
+    ),
     "problems": _schema("shard doc_id reason detail job"),
     "parsed": _schema(
         """doc_id shard place:long type source date:date sentence:int
@@ -53,8 +59,8 @@ SCHEMAS = {
         origin:long gaps:ints meta:map speaker turn:map"""
     ),
     "repeats": _schema("sluice_id original_id copies:long"),
-    # One shard's share of `pmi`, which Spark sums. With --count-repeats-once, a row for each phrase, under a key.
-    "counts": _schema("wh_type governor count:long key:long"),
+    # One shard's share of `pmi` and `overt_questions`. With --count-repeats-once, a row for each phrase, under a key.
+    "counts": _schema("wh_type governor count:long key:long embedder"),
     # What `mine` keeps of a shard, for this code alone to read: a row for each batch.
     "windows": _schema("excerpts:bytes"),
 }

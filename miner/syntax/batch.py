@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
+from itertools import pairwise
 
 import numpy as np
 
@@ -29,6 +30,11 @@ class Batch(ABC):
     @abstractmethod
     def length(self, number: int) -> int:
         """Without reading a sentence: its number of tokens, or somewhat fewer."""
+
+    def tokens_between(self, owner: int, edges: list[int]) -> list[int]:
+        """The size of each stretch of a document's sentences, counted as its `tokens` are."""
+        first = int(self.firsts[owner])
+        return [sum(map(self.length, range(first + start, first + end))) for start, end in pairwise(edges)]
 
     def sections(self, numbers: Array) -> list[Array]:
         """Sentence numbers in lots that can be mined one after another, so that few are in memory at once.

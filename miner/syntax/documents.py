@@ -28,6 +28,14 @@ class Turn(NamedTuple):
     fields: dict[str, str]
 
 
+class Share(NamedTuple):
+    """All the turns of a document that have the same speaker and fields."""
+
+    speaker: str | None
+    tokens: int
+    fields: dict[str, str]
+
+
 @dataclass(slots=True)
 class Document:
     doc_id: str
@@ -43,6 +51,7 @@ class Document:
     origin: int = 0  # to be added to its tokens' offsets, which are too small a type to count through a file
     turns: tuple[Turn, ...] = ()
     gaps: tuple[int, ...] = ()  # for each place where the corpus has left words out, the sentence after it
+    shares: tuple[Share, ...] = ()  # filled in before the turns that hold no sluice are dropped
 
     def __post_init__(self) -> None:
         if match := _GIGAWORD_ID.match(self.doc_id):

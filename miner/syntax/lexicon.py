@@ -33,7 +33,8 @@ _NOUNS_AND_ADJECTIVES = OPEN_QUESTIONS + (
     "inquiries enquiries"
 )
 STRONG_EMBEDDERS = words(f"{_STRONG_VERBS} {_NOUNS_AND_ADJECTIVES}")
-EMBEDDERS = words(f"{_STRONG_VERBS} {_WEAK_VERBS} {_NOUNS_AND_ADJECTIVES}")
+EMBEDDER_FORMS = frozenset(f"{_STRONG_VERBS} {_WEAK_VERBS} {_NOUNS_AND_ADJECTIVES}".split())
+EMBEDDERS = words(" ".join(sorted(EMBEDDER_FORMS)))
 UNSETTLED = words(OPEN_QUESTIONS + "guess question debatable undecided undetermined irrelevant seen matter matters")
 KNOWING = words(inflected("know care"))
 DITRANSITIVES = words(inflected("tell ask show teach remind inform advise"))

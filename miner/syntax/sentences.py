@@ -15,8 +15,8 @@ from miner.jit import Array
 from miner.syntax import tag
 from miner.syntax.codes import code
 from miner.syntax.encoding import BOUND, FAULTS, add_all_syntax, encode_all
-from miner.syntax.spelling import plain, written
-from miner.syntax.tokens import AUXILIARY_FORMS, TOKEN
+from miner.syntax.spelling import plain, writers_spaces
+from miner.syntax.tokens import AUXILIARY_FORMS, CLINGS, TOKEN
 from miner.syntax.trees import EXTENT
 
 Packed = tuple[bytes, bytes, bytes, bytes]  # the arrays of `Sentences`
@@ -82,15 +82,16 @@ class Sentence:
         first, last = int(self.tokens["begin"][start]), int(self.tokens["end"][end - 1])
         return (first, last) if min(first, last) >= 0 else (None, None)
 
-    def spelled(self, start: int, end: int) -> str:
-        """A span as the source has it or, if that is in tokens, as a writer would."""
-        spaces = self.tokens["begin"][1:] > self.tokens["end"][:-1]
-        if self.tokens["begin"][start] < 0 or spaces.all():
-            return written(self.words(start, end))
-        after = [*spaces[start : end - 1], False]
-        return "".join(
-            plain(word) + " " * int(space) for word, space in zip(self.words(start, end), after, strict=True)
-        )
+    def spelled(self, start: int = 0, end: int | None = None) -> str:
+        """A span as the source has it or, if that is in tokens, as a writer would. Its spaces are single."""
+        pairs = zip(self.words(start, end), self._spaces_after[start:end], strict=True)
+        return " ".join("".join(f"{plain(word)} " if spaced else plain(word) for word, spaced in pairs).split())
+
+    @cached_property
+    def _spaces_after(self) -> list[bool]:
+        begins, ends = self.tokens["begin"][1:], self.tokens["end"][:-1]
+        clings = (begins == CLINGS) | ((begins >= 0) & (begins <= ends))
+        return [*(~clings).tolist(), False] if clings.any() else writers_spaces(self._words, (begins >= 0).any())
 
     def word_places(self, start: int, end: int) -> list[int]:
         """The places in a span that are not punctuation."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 _PLAIN = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _PLAIN |= {"``": '"', "''": '"', "`": "'"}
@@ -39,6 +40,15 @@ def spaces_after(tokens: Sequence[str]) -> list[bool]:
             spaces[i] = False
         if token == '"':
             quoting = not quoting
+    return spaces
+
+
+def writers_spaces(tokens: Sequence[str], has_offsets: bool) -> list[bool]:
+    """For a quotation. Corpora with offsets keep hyphenated words whole, so there a lone hyphen is a dash."""
+    spaces = spaces_after(["--" if has_offsets and token == "-" else token for token in tokens])
+    for i, pair in enumerate(pairwise(tokens)):
+        if "".join(pair).lower() in ("gonna", "wanna", "gotta"):
+            spaces[i] = False
     return spaces
 
 

@@ -23,9 +23,10 @@ TOKEN = item_type(
     word_start=np.int32,  # in the sentence's bytes
     word_end=np.int32,  # where the lemma starts
     lemma_end=np.int32,
-    begin=np.int32,  # characters in the original document, or -1
+    begin=np.int32,  # characters in the original document, or -1, or CLINGS
     end=np.int32,
 )
+CLINGS = -2  # where the input has no offsets, but says that no space comes before the token
 
 AUXILIARY_FORMS = {
     "be": "be am is are was were been being 'm 're 's",

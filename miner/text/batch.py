@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
-from itertools import islice
+from itertools import islice, pairwise
 
 import numpy as np
 
@@ -23,6 +23,9 @@ class TextBatch(UnparsedBatch):
     def unparsed(self, number: int) -> Unparsed:
         owner = bisect_right(self._firsts, number) - 1
         return self.texts[owner].sentence(number - self._firsts[owner])
+
+    def tokens_between(self, owner: int, edges: list[int]) -> list[int]:
+        return [self.texts[owner].tokens_in(start, end) for start, end in pairwise(edges)]
 
     def with_wh_word(self) -> Array:
         numbers = (first + n for text, first in self._kept() for n, _, _ in text.wh_words())

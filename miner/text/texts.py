@@ -95,6 +95,19 @@ class Text:
         edges = [0, *accumulate(map(len, lines))]
         return cls(document, Prose("".join(lines)), Spans.of(pairwise(edges)), tokens)
 
+    def tokens_in(self, first: int, last: int) -> int:
+        """In the sentences from one up to another. A word that runs across their edge counts where it starts."""
+        if self.tokens is not None:
+            return sum(map(len, self.tokens[first:last]))
+        start, end = self._start_of(first), self._start_of(last)
+        before = self.text[max(start - 1, 0) : start]
+        return _count_words(before + self.text[start:end]) - len(before.split())
+
+    def _start_of(self, sentence: int) -> int:
+        if sentence == len(self.spans):
+            return len(self.text)
+        return self.spans.starts[sentence] if sentence else 0
+
     def first_from(self, i: int) -> int:
         """The first sentence that has no word before character i."""
         n = bisect_right(self.spans.ends, i)

@@ -14,7 +14,7 @@ FILLER = "After the long and very wet winter of the year before last, "
 def pairs(parser, text, prefilter=True):
     counts = OvertCounts(bundled_marker().detector)
     counts.add(TextBatch([Text.of(Document("d", "f", 0), text)], lambda: parser), prefilter)
-    return sorted((wh, governor) for wh, governor, count, _ in counts.take() for _ in range(count))
+    return sorted((wh, governor) for wh, governor, count, *_ in counts.take() for _ in range(count))
 
 
 @pytest.mark.parametrize(
