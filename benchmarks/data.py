@@ -38,6 +38,7 @@ _NEEDS = {
     "accuracy": (LABELS, PARSES, DIALOGUE),
     # Parts of `make bench`
     "running-text": (RUNNING_DEV, QUIZZES),
+    "questions": (RUNNING_DEV,),
     "seed shard": (GUM, PARSES),
     "speed": (RUNNING_TRAIN, TREEBANKS),
     "readers": (RUNNING_TRAIN,),

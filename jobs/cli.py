@@ -13,7 +13,7 @@ from udfs.memory import collect_seldom
 collect_seldom()
 atexit.register(gc.freeze)  # or Python would search every object once more as it ends
 
-_NAMES = ("mine", "pmi", "resolve", "parse", "status", "show", "report", "export", "train", "evaluate", "models")
+_NAMES = "mine pmi resolve parse status show rates report export review train evaluate models".split()
 
 
 class _Commands(Mapping[str, click.Command]):

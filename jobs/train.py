@@ -51,6 +51,7 @@ def train(
     analyses = [data.from_parser(records)]
     if data.corpus:
         analyses.append(data.from_corpus(records))
+    recipe = replace(recipe, reviewed=[each for each in analyses[0] if each.record.is_sluice is not None])
     examples = training_examples(analyses, candidates, recipe.seed)
     target.write(model_files.dumps(train_model(recipe, examples)))
     checkpoint.remove()

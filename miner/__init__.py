@@ -10,14 +10,16 @@ from miner.errors import MinerError
 
 if TYPE_CHECKING:
     from miner.antecedents.results import Candidate, Passage, Sluice
-    from miner.api import resolve
+    from miner.api import resolve, resolve_many
+    from miner.lookup import npmi, open_run
 
-__all__ = ["Candidate", "MinerError", "Passage", "Sluice", "resolve"]
+__all__ = ["Candidate", "MinerError", "Passage", "Sluice", "npmi", "open_run", "resolve", "resolve_many"]
 __version__ = "0.1.0"
+_HOMES = {"resolve": "miner.api", "resolve_many": "miner.api", "npmi": "miner.lookup", "open_run": "miner.lookup"}
 
 
 def __getattr__(name: str) -> Any:
     """Loaded on first use, since they bring in numba."""
     if name not in __all__:
         raise AttributeError(f"module 'miner' has no attribute {name!r}")
-    return getattr(importlib.import_module("miner.api" if name == "resolve" else "miner.antecedents.results"), name)
+    return getattr(importlib.import_module(_HOMES.get(name, "miner.antecedents.results")), name)

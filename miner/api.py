@@ -1,26 +1,44 @@
-"""Resolving a text in this process, without Spark."""
+"""Resolving texts in this process, without Spark."""
 
 import os
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from functools import partial
+from typing import Any
 
-from miner.antecedents.results import Sluice
+import pyarrow as pa
+from tqdm import tqdm
+
+from miner.antecedents.results import Sluice, as_html
 from miner.detection.detector import LIKELY
 from miner.errors import MinerError
 from miner.excerpts import excerpts_of
+from miner.formats.base import ReadOptions
+from miner.formats.fields import storable
+from miner.formats.reading import gathered
+from miner.io.tables import SCHEMAS
 from miner.mining import Hit
 from miner.models import model_files
 from miner.parsing import parsers
 from miner.parsing.base import Parser
 from miner.resolving import Resolver
+from miner.rows import sluice_row
+from miner.syntax.batch import Batch
 from miner.syntax.documents import Document
 from miner.text.batch import TextBatch
 from miner.text.texts import Text
 
+Content = str | Sequence[Sequence[str]]
+_AT_ONCE = 200_000  # characters: few enough for the progress bar to move
+
+
+class _Sluices(list[Sluice]):
+    def _repr_html_(self) -> str:
+        return "".join(map(as_html, self)) or "[]"
+
 
 def resolve(
-    text: str | Sequence[Sequence[str]],
+    text: Content,
     *,
     model: str | os.PathLike[str] = model_files.DEFAULT,
     parser: str = "auto",
@@ -35,25 +53,73 @@ def resolve(
     `model` is a bundled name or a file; `parser` is "auto", "stanza" or "spacy". Raises MinerError if one of them is
     missing, and warns of any sentence that is too long to parse. `radius` and `min_probability` are as in the jobs.
     """
+    resolver = _resolver(model, radius, min_probability)
+    return _Sluices(map(resolver.sluice, hits_in(text, partial(parsers.load, parsers.choose(parser)), resolver)))
+
+
+def resolve_many(
+    texts: Iterable[Content] | Mapping[Any, Content],
+    *,
+    model: str | os.PathLike[str] = model_files.DEFAULT,
+    parser: str = "auto",
+    radius: int | None = None,
+    min_probability: float = LIKELY,
+    as_frame: bool = False,
+    progress: bool = True,
+) -> Any:
+    """The sluices of many texts, as an Arrow table with the columns of `sluices` or, with `as_frame`, a DataFrame.
+
+    >>> resolve_many({"a": "It rained.", "b": "The pump broke. Why?"}, progress=False)["doc_id"].to_pylist()
+    ['b']
+
+    A text's `doc_id` is its key in a dict, its label in a Series, or else its place, counted from 0.
+    The other arguments are those of `resolve`.
+    """
+    if isinstance(texts, str | bytes | os.PathLike) or hasattr(texts, "columns"):
+        raise MinerError('Give a list, dict or Series of texts, such as frame["text"]. For one text, use `resolve`.')
+    resolver, options = _resolver(model, radius, min_probability), ReadOptions(parser=parsers.choose(parser))
+    named = enumerate(texts.items() if hasattr(texts, "items") else enumerate(texts))
+    documents = (_text(content, Document(str(name), "texts", place)) for place, (name, content) in named)
+    found = [SCHEMAS["sluices"].empty_table()]
+    with tqdm(total=len(texts) if isinstance(texts, Sized) else None, unit=" texts", disable=not progress) as bar:
+        for batch in gathered(documents, options, _AT_ONCE):
+            hits = _hits(batch, options.load_parser, resolver)
+            rows = [sluice_row(hit.document, resolver.sluice(hit)) for hit in hits]
+            found.append(pa.Table.from_pylist(rows, SCHEMAS["sluices"]))
+            bar.update(len(batch.documents))
+    table = pa.concat_tables(found)
+    return table.to_pandas() if as_frame else table
+
+
+def hits_in(text: Content, parser: Callable[[], Parser], resolver: Resolver) -> Iterator[Hit]:
+    return _hits(TextBatch([_text(text, Document("text", "text", 0))], parser), parser, resolver)
+
+
+def _resolver(model: str | os.PathLike[str], radius: int | None, min_probability: float) -> Resolver:
     if radius is not None and radius < 0:
         raise MinerError("The radius cannot be negative.")
     if not 0 <= min_probability <= 1:
         raise MinerError("min_probability must be from 0 to 1.")
     name = os.fspath(model)
     chosen = model_files.bundled(name) if name in model_files.BUNDLED else model_files.load(name)
-    resolver = Resolver(chosen, radius, min_probability)
-    return list(map(resolver.sluice, hits_in(text, partial(parsers.load, parsers.choose(parser)), resolver)))
+    return Resolver(chosen, radius, min_probability)
 
 
-def hits_in(text: str | Sequence[Sequence[str]], parser: Callable[[], Parser], resolver: Resolver) -> Iterator[Hit]:
-    document = Document("text", "text", 0)
-    if isinstance(text, str):
-        content = Text.of(document, text)
-    elif all(isinstance(words, list | tuple) and all(isinstance(word, str) for word in words) for words in text):
-        content = Text.of_tokens(document, [list(words) for words in text])
-    else:
-        raise MinerError("Give one string, or a list of sentences that are lists of tokens.")
-    batch = excerpts_of(TextBatch([content], parser), resolver.radius, prefilter=True).batch(parser)
+def _text(content: Content, document: Document) -> Text:
+    if isinstance(content, str):
+        return Text.of(document, storable(content))
+    if isinstance(content, Iterable) and all(map(_is_sentence, content)):
+        return Text.of_tokens(document, [list(words) for words in content])
+    remedy = "Give one string, or a list of sentences that are lists of tokens."
+    raise MinerError(f"The text {document.doc_id!r} is {content!r:.40}. {remedy}")
+
+
+def _is_sentence(words: object) -> bool:
+    return isinstance(words, list | tuple) and all(isinstance(word, str) for word in words)
+
+
+def _hits(texts: Batch, parser: Callable[[], Parser], resolver: Resolver) -> Iterator[Hit]:
+    batch = excerpts_of(texts, resolver.radius, prefilter=True).batch(parser)
     yield from (found for found in resolver.findings(batch) if isinstance(found, Hit))
     for problem in batch.problems:
         warnings.warn(problem.detail, stacklevel=3)

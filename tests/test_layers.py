@@ -10,7 +10,7 @@ from jobs.cli import main
 ROOT = Path(__file__).parent.parent
 # Each room uses only itself and those on the lines above it.
 LAYERS = [
-    "miner.errors miner.limits",
+    "miner.errors miner.limits miner.slips",
     "miner.extras miner.jit",
     "miner.io",
     "miner.forest",
@@ -18,13 +18,13 @@ LAYERS = [
     "miner.parsing",
     "miner.detection",
     "miner.antecedents",
-    "miner.text miner.context",
+    "miner.text miner.context miner.rows",
     "miner.formats miner.mining",
     "miner.counting",
     "miner.excerpts",
     "miner.labels miner.models",
     "miner.resolving",
-    "miner.evaluation miner.api",
+    "miner.evaluation miner.api miner.lookup",
     "miner.training miner",
     "miner.taggers miner.reports",
     "udfs",

@@ -14,6 +14,7 @@ class Marker(msgspec.Struct, kw_only=True, rename={"unreadable": errors.UNREADAB
     unreadable: list[str]  # why it has to be done again
     not_corpus: list[str]
     doubts: list[str] = []
+    met: dict[str, list[str]] = {}  # its documents' `sources` and `types`, if the run filters by them
     tables: list[str]  # those of which it has a part
     sizes: dict[str, int] = {}  # of those parts; the first release noted none
     seconds: float

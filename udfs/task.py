@@ -28,7 +28,8 @@ from udfs.work import Work
 class _Tally:
     """What has been read of a shard, and what is wrong with its files as wholes."""
 
-    def __init__(self) -> None:
+    def __init__(self, is_filtered: bool) -> None:
+        self.met: dict[str, set[str]] = {"sources": set(), "types": set()} if is_filtered else {}
         self.counts: Counter[str] = Counter()
         self.details: dict[str, list[str]] = {errors.UNREADABLE: [], errors.NOT_CORPUS: [], errors.DOUBTFUL: []}
 
@@ -39,6 +40,10 @@ class _Tally:
         self.counts["tokens"] += sum(document.tokens for document in kept)
         self.counts["gaps"] += sum(len(document.gaps) for document in kept)
         self.counts["doubts"] += sum(problem.reason == errors.DOUBTFUL for problem in batch.problems)
+        for document in batch.documents if self.met else ():
+            source, doc_type = document.source_and_type()
+            self.met["sources"].add(source)
+            self.met["types"].add(doc_type)
         for problem in batch.problems:
             if problem.reason in self.details:
                 self.details[problem.reason].append(problem.detail)
@@ -65,7 +70,7 @@ class Task:
     def run(self, shard: Shard) -> Marker:
         """Running a shard twice, even at once, does no harm."""
         began = time.perf_counter()
-        tally = _Tally()
+        tally = _Tally(self.work.reading.has_filters)
         with ExitStack() as stack:
             parts = Parts(self.folder, shard.key, self.schemas(), stack)
             with sparing(*needless(self.work.reading.parser)):
@@ -83,6 +88,7 @@ class Task:
             unreadable=tally.details[errors.UNREADABLE],
             not_corpus=tally.details[errors.NOT_CORPUS],
             doubts=tally.details[errors.DOUBTFUL],
+            met={kind: sorted(filter(None, names)) for kind, names in tally.met.items()},
             tables=sorted(parts.writers),
             sizes={table: self.folder.part(table, shard.key).info().size for table in sorted(parts.writers)},
             seconds=round(time.perf_counter() - began, 3),

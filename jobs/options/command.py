@@ -1,6 +1,7 @@
 """What every command is built from."""
 
 import functools
+import warnings
 from collections.abc import Callable
 from dataclasses import fields
 from typing import Any
@@ -13,11 +14,13 @@ Function = Callable[..., None]
 
 
 class Command(click.Command):
-    """Shows our errors without a stack trace. The exit status is 2 if nothing was started, else 1."""
+    """Shows errors and warnings without a stack trace. The exit status is 2 if nothing was started, else 1."""
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with warnings.catch_warnings():
+                warnings.showwarning = lambda message, *place: click.echo(f"Warning: {message}", err=True)
+                return super().invoke(ctx)
         except BrokenPipeError:
             raise
         except (MinerError, OSError) as error:
@@ -39,11 +42,6 @@ def bundle(name: str, kind: type, *options: Callable[[Function], Function]) -> C
         return command
 
     return decorate
-
-
-stored_probability_option = click.option(
-    "--min-probability", type=click.FloatRange(0, 1), metavar="P", help="Only the hits this likely to be sluices."
-)
 
 
 def names_option(flag: str, name: str, spell: Callable[[str], str], help: str) -> Callable[[Function], Function]:

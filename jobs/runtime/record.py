@@ -1,9 +1,9 @@
 """How a run ended: its record in the output folder, and its summary."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from importlib import metadata
-from itertools import islice
+from itertools import islice, product
 from typing import Any, NamedTuple
 
 import click
@@ -15,6 +15,7 @@ from miner.antecedents.quotation import Quotation
 from miner.io import tables
 from miner.io.locations import Location
 from miner.io.run_record import RunRecord, Timings
+from miner.slips import hint
 from udfs.marker import Marker
 
 _FOUND = ("gaps", "overt phrases", "sluices", "lookalikes")
@@ -81,10 +82,19 @@ def summarize(command: str, root: Location, outcome: Outcome) -> None:
     faults = [f"Error: {note}" for marker in markers for note in marker.unreadable]
     strays = [f"Warning: {note}" for marker in markers for note in marker.not_corpus]
     doubts = [f"Warning: {note}" for marker in markers for note in marker.doubts]
-    for line in [*list(dict.fromkeys(faults))[:_NOTES], *strays[:_NOTES], *doubts[:_NOTES]]:
+    for line in [*list(dict.fromkeys(faults))[:_NOTES], *strays[:_NOTES], *doubts[:_NOTES], *_slips(outcome)]:
         click.echo(line, err=True)
     if outcome.skipped:
         click.echo(f"Warning: {outcome.skipped:,} skipped; {root / 'problems'} says what and why.", err=True)
+
+
+def _slips(outcome: Outcome) -> Iterator[str]:
+    """The names given to --include-source and the like that no document has."""
+    for verb, noun in product(("include", "exclude"), ("source", "type")):
+        met = {name for marker in outcome.markers.values() for name in marker.met.get(f"{noun}s", [])}
+        for name in outcome.record.settings[f"{verb}_{noun}s"].split(","):
+            if name and name not in met and not outcome.trial:
+                yield f"Warning: --{verb}-{noun}: no document has the {noun} {name!r}. {hint(name, met)}"
 
 
 def print_sluices(root: Location, count: int) -> None:

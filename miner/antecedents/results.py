@@ -80,17 +80,20 @@ class Sluice:
         return self.candidates[0] if self.antecedent_pieces else None
 
     def _repr_html_(self) -> str:
-        """For notebooks, which must not take the text between two dollar signs for a formula."""
-        quotation = Quotation.of(columns_of(self))
-        marked = "".join(
-            f'<mark title="{role}" style="{_STYLES[role]}">{html.escape(text)}</mark>' if role else html.escape(text)
-            for text, role in quotation.runs(quotation.near)
-        )
-        facts = [self.question, self.kind, self.construction, self.preposition, f"probability {self.probability:.2f}"]
-        note = html.escape(" · ".join(filter(None, facts)))
-        return f'<p class="tex2jax_ignore mathjax_ignore">{marked}<br><small>{note}</small></p>'.replace(
-            "$", "<span>$</span>"
-        )
+        return as_html(self)
+
+
+def as_html(sluice: Sluice) -> str:
+    """For notebooks, which must not take the text between two dollar signs for a formula."""
+    quotation = Quotation.of(columns_of(sluice))
+    marked = "".join(
+        f'<mark title="{role}" style="{_STYLES[role]}">{html.escape(text)}</mark>' if role else html.escape(text)
+        for text, role in quotation.runs(quotation.near)
+    )
+    facts = sluice.question, sluice.kind, sluice.construction, sluice.preposition
+    note = html.escape(" · ".join([*filter(None, facts), f"probability {sluice.probability:.2f}"]))
+    content = f"{marked}<br><small>{note}</small>".replace("$", "<span>$</span>")
+    return f'<p class="tex2jax_ignore mathjax_ignore">{content}</p>'
 
 
 def columns_of(sluice: Sluice, origin: int = 0) -> dict[str, Any]:

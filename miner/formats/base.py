@@ -18,7 +18,7 @@ from miner.io.streams import InputFile, Stream
 from miner.parsing import parsers
 from miner.parsing.base import Parser
 from miner.syntax.batch import Batch
-from miner.syntax.documents import Document, source_name
+from miner.syntax.documents import Document
 from miner.text.texts import Text
 
 HEAD_BYTES = 1 << 16
@@ -52,8 +52,12 @@ class ReadOptions:
     def load_parser(self) -> Parser:
         return parsers.load(self.parser, self.gpu)
 
+    @property
+    def has_filters(self) -> bool:
+        return any((self.include_sources, self.exclude_sources, self.include_types, self.exclude_types))
+
     def wants(self, document: Document) -> bool:
-        source, doc_type = source_name(document.source or ""), (document.type or "").lower()
+        source, doc_type = document.source_and_type()
         return (
             source in (self.include_sources or (source,))
             and doc_type in (self.include_types or (doc_type,))

@@ -21,23 +21,22 @@ _ITEM_CHARACTERS = 200  # what even an empty document or turn weighs
 
 def read_corpus(files: Iterable[InputFile], options: ReadOptions) -> Iterator[Batch]:
     """Whatever cannot be read, up to a whole file, is among some batch's problems."""
-    filtered = options.include_sources or options.exclude_sources or options.include_types or options.exclude_types
-    for batch in _gathered((item for file in files for item in _items(file, options)), options):
-        if filtered:
+    for batch in gathered((item for file in files for item in _items(file, options)), options):
+        if options.has_filters:
             for document in batch.documents:
                 document.skipped = document.skipped or not options.wants(document)
         yield batch
 
 
-def _gathered(items: Iterable[Item], options: ReadOptions) -> Iterator[Batch]:
+def gathered(items: Iterable[Item], options: ReadOptions, characters: int = _BATCH_CHARACTERS) -> Iterator[Batch]:
     waiting: list[Text] = []
     problems: list[Problem] = []
     size = 0
 
     def batch() -> Batch:
-        gathered = TextBatch(waiting, options.load_parser)
-        gathered.problems += problems
-        return gathered
+        made = TextBatch(waiting, options.load_parser)
+        made.problems += problems
+        return made
 
     for item in items:
         if isinstance(item, Batch):
@@ -48,7 +47,7 @@ def _gathered(items: Iterable[Item], options: ReadOptions) -> Iterator[Batch]:
         elif isinstance(item, Text):
             waiting.append(item)
             size += _weight(item)
-        if size >= _BATCH_CHARACTERS:
+        if size >= characters:
             yield batch()
             waiting, problems, size = [], [], 0
     if size:

@@ -10,6 +10,7 @@ from miner.formats.base import Item, ReadOptions
 from miner.formats.conversations import Record, conversations
 from miner.formats.fields import as_strings, label, name_among, storable
 from miner.io.decoding import decode
+from miner.slips import hint, nearest
 from miner.syntax.documents import Document, Turn
 from miner.text.texts import Text
 
@@ -28,7 +29,8 @@ def missing_field(names: Collection[str], options: ReadOptions) -> str | None:
         name = getattr(options, f"{role}_field")
         is_optional = name == getattr(usual, f"{role}_field") and (role != "text" or "sentences" in names)
         if not (is_optional or name_among(names, name)):
-            return f"it has no field {name!r}, only {some}. Choose one with --{role}-field"
+            guess = f"{hint(name, names)} " if nearest(name, names) else ""
+            return f"it has no field {name!r}, only {some}. {guess}Choose one with --{role}-field"
     return None
 
 

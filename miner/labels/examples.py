@@ -93,6 +93,12 @@ def training_examples(by_parser: Sequence[Sequence[Analysis]], candidates: str |
     return examples
 
 
+def suggested_at(sentence: Sentence, start: int, end: int) -> Array:
+    """The suggested phrase among some tokens, or no phrase."""
+    phrases = find_phrases(sentence.tokens, np.array([0, len(sentence)]))
+    return phrases[phrases["is_suggested"] & (phrases["start"] < end) & (phrases["end"] > start)][:1]
+
+
 def _example(
     record: Record, sentences: list[Sentence], options: WindowOptions, fillers: list[Sentence], chance: random.Random
 ) -> Example:
@@ -107,8 +113,7 @@ def _example(
     chosen = [sentences[n] if 0 <= n < len(sentences) else chance.choice(fillers) for n in range(low, high)]
     hits = None
     if options.detect:
-        phrases = find_phrases(sentences[at].tokens, np.array([0, len(sentences[at])]))
-        hits = phrases[phrases["is_suggested"] & (phrases["start"] < end) & (phrases["end"] > start)][:1]
+        hits = suggested_at(sentences[at], start, end)
         start, end = (int(hits[0]["start"]), int(hits[0]["end"])) if len(hits) else (start, end)
     if options.given and record.candidates is None:
         raise MinerError(f"The record {record.id} has no candidates of its own: use `--candidates parsed`.")

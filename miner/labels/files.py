@@ -27,7 +27,8 @@ class Labels:
 
     def summary(self) -> str:
         cases: dict[str, list[Any]] = {
-            "without an antecedent (not scored)": [r for r in self.records if not r.gold],
+            "without an antecedent (not scored)": [r for r in self.records if not r.gold and r.is_sluice is not False],
+            "rejected by reviewers": [r for r in self.records if r.is_sluice is False],
             "with several annotators (the first is gold)": [r for r in self.records if len(r.antecedents) > 1],
             "with a discontinuous antecedent": [r for r in self.records if len(r.gold) > 1],
             "more left out": self.unplaced,
@@ -49,6 +50,10 @@ def read_labels(inputs: Iterable[str], split: str = "all") -> Labels:
                 labels.unplaced.append(f"{file.location}: {error}")
         if file.location.parent in brat_folders and file.name.endswith((".ann", ".txt", ".conf")):
             continue
+        if file.name.lower().endswith(".csv"):
+            raise MinerError(
+                f"{file.location} is a spreadsheet: `review DIR {file.name} --labels` makes records of it."
+            )
         for number, text in _objects(file):
             try:
                 labels.records.append(_record(json.loads(text), f"{file.name}:{number}"))

@@ -21,6 +21,7 @@ class Record:
     candidates: list[Span] | None = None
     month: str | None = None
     free_spans: bool = False  # annotators marked any words they liked, not a clause
+    is_sluice: bool | None = None  # a reviewer's verdict on a hit
 
     @property
     def gold(self) -> tuple[Span, ...]:
@@ -42,7 +43,8 @@ def own_form(fields: dict[str, Any]) -> Record:
     def pieces(given: Any) -> tuple[Span, ...]:
         return tuple(map(span, given if isinstance(given, list) else [given] if given else []))
 
-    antecedents = [pieces(antecedent) for antecedent in fields["antecedents"] or []]
+    is_sluice = _truth(fields, "is_sluice")
+    antecedents = [pieces(antecedent) for antecedent in fields["antecedents"] or [] if is_sluice is not False]
     return Record(
         str(fields["id"]),
         sentences,
@@ -50,8 +52,15 @@ def own_form(fields: dict[str, Any]) -> Record:
         antecedents,
         [span(candidate) for candidate in fields["candidates"]] if fields.get("candidates") is not None else None,
         _month(str(fields["month"])) if fields.get("month") else None,
-        free_spans=bool(antecedents) and len(antecedents[0]) > 1,
+        free_spans=bool(_truth(fields, "free_spans") or (antecedents and len(antecedents[0]) > 1)),
+        is_sluice=is_sluice,
     )
+
+
+def _truth(fields: dict[str, Any], name: str) -> bool | None:
+    if not isinstance(fields.get(name), bool | None):
+        raise ValueError(f"`{name}` must be true or false")
+    return fields.get(name)
 
 
 def _month(written: str) -> str:

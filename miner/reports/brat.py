@@ -2,10 +2,10 @@
 
 import pyarrow as pa
 
+from miner.antecedents.quotation import context_of, marks_of
 from miner.errors import MinerError
 from miner.io.locations import Location
 from miner.labels.brat import token_places
-from miner.reports.selection import antecedent_spans, context_of
 
 _ENTITIES = "Sluice", "Antecedent", "Correlate"
 _CONFIGURATION = (
@@ -26,10 +26,8 @@ def write_brat(sluices: pa.Table, folder: Location) -> None:
     for row, month in zip(sluices.to_pylist(), months, strict=True):
         sentences, first = context_of(row)
         text, places, annotations = "\n".join(sentences) + "\n", token_places(sentences), []
-        correlate = [(row["antecedent_sentence"], row["correlate_start"], row["correlate_end"])]
-        spans = [(row["sentence"], row["remnant_start"], row["remnant_end"])], antecedent_spans(row), correlate
-        for number, (entity, pieces) in enumerate(zip(_ENTITIES, spans, strict=True), 1):
-            found = [(places[n - first][a][0], places[n - first][b - 1][1]) for n, a, b in pieces if a is not None]
+        for number, (entity, pieces) in enumerate(zip(_ENTITIES, marks_of(row).values(), strict=True), 1):
+            found = [(places[n - first][a][0], places[n - first][b - 1][1]) for n, a, b in pieces]
             if found:
                 offsets, words = ";".join(f"{a} {b}" for a, b in found), " ".join(text[a:b] for a, b in found)
                 annotations.append(f"T{number}\t{entity} {offsets}\t{words}\n")

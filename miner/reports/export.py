@@ -8,14 +8,30 @@ from typing import Any
 
 import pyarrow as pa
 
+from miner.antecedents.quotation import Quotation
 from miner.io.locations import Location
 
-# What a spreadsheet would take for a formula, a number, a date or a truth value
-_NOT_READ_AS_TEXT = re.compile(
-    r"\s*[-+=@]|[\t\r']|\s*([$(]?[\d\s.,:/%e)-]*\d[\d\s.,:/%e)-]*([ap]m)?|true|false"
+# What a reviewer needs. The model's probability is left out, so that it sways nobody.
+BRIEF = ("sluice_id", "is_sluice", "passage", "antecedent_text", "doc_id", "stratum", "stratum_size")
+_FORMULA = re.compile(r"\s*[-+=@]|[\t\r']")
+# What a spreadsheet would take for a number, a date or a truth value
+_VALUE = re.compile(
+    r"\s*([$(]?[\d\s.,:/%e)-]*\d[\d\s.,:/%e)-]*([ap]m)?|true|false"
     r"|(\d+[\s-]*)?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}(?(3)[\s\d,.-]*|[\s,.-]*\d[\s\d,.-]*))\s*$",
     re.IGNORECASE,
 )
+
+
+def harmless(value: Any) -> Any:
+    """Corpus text must not run as a formula."""
+    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+
+
+def cell(value: Any) -> Any:
+    """Text stays text."""
+    if isinstance(value, list | dict):
+        return json.dumps(value, ensure_ascii=False)
+    return f"'{value}" if isinstance(value, str) and _VALUE.match(value) else harmless(value)
 
 
 def _rows(batch: pa.RecordBatch) -> list[dict[str, Any]]:
@@ -23,22 +39,20 @@ def _rows(batch: pa.RecordBatch) -> list[dict[str, Any]]:
     return [row | {"meta": dict(row["meta"])} if "meta" in row else row for row in batch.to_pylist()]
 
 
-def _cell(value: Any) -> Any:
-    if isinstance(value, list | dict):
-        return json.dumps(value, ensure_ascii=False)
-    return f"'{value}" if isinstance(value, str) and _NOT_READ_AS_TEXT.match(value) else value
+def for_review(row: dict[str, Any]) -> dict[str, Any]:
+    quotation = Quotation.of(row)
+    return row | {"passage": quotation.bracketed(quotation.whole), "is_sluice": None}
 
 
-def write_csv(sluices: pa.Table, output: Location, delimiter: str) -> None:
+def write_csv(sluices: pa.Table, output: Location, delimiter: str, brief: bool = False) -> None:
     """The byte-order mark tells Excel that it is UTF-8."""
+    names = [*sluices.column_names, "passage", "is_sluice"]
+    names = [name for name in BRIEF if name in names] if brief else names
     with output.writing() as stream:
-        stream.write(b"\xef\xbb\xbf")
-        for n, batch in enumerate(sluices.to_batches(10_000) or [sluices]):
-            text = io.StringIO()
-            writer = csv.writer(text, delimiter=delimiter)
-            if n == 0:
-                writer.writerow(sluices.column_names)
-            writer.writerows(map(_cell, row.values()) for row in _rows(batch))
+        stream.write(f"\ufeff{delimiter.join(names)}\r\n".encode())
+        for batch in sluices.to_batches(10_000):
+            text, rows = io.StringIO(), map(for_review, _rows(batch))
+            csv.writer(text, delimiter=delimiter).writerows([cell(row[name]) for name in names] for row in rows)
             stream.write(text.getvalue().encode())
 
 

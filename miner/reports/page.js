@@ -1,10 +1,15 @@
 "use strict";
-// Corpus text enters the page only as text nodes, through element().
+// Corpus text enters the page only as text nodes, through element() and Option().
 const data = JSON.parse(document.getElementById("data").textContent);
 const byId = (id) => document.getElementById(id);
-const number = (value) => value.toLocaleString("en");
-const FACETS = ["wh_type", "governor", "kind", "source", "year"];
-const PAGE = 50;
+const whole = (value) => value.toLocaleString("en");
+const figure = (value) => value.toLocaleString("en", value < 10 ? { maximumSignificantDigits: 2 } : { maximumFractionDigits: 0 });
+const named = (value) => value ?? "(none)";
+const PAGE = 25;
+const MOST_BARS = 40;
+const FACTS = ["wh_type", "kind", "construction", "preposition"];
+const facets = new Map(); // each field's <select>
+let chosen = new Map();
 let matching = [];
 let page = 0;
 
@@ -15,85 +20,146 @@ function element(name, className, ...children) {
   return made;
 }
 
-function chart(title, rows, digits, longest = rows.reduce((most, [, value]) => Math.max(most, value), 0) || 1) {
-  const bars = element("div", "bars");
-  for (const [label, value, count] of rows) {
-    const bar = element("div", "bar");
-    bar.style.width = `${(100 * value) / longest}%`;
-    bars.append(element("span", "", label), bar, element("span", "figure", `${value.toFixed(digits)} (${number(count)})`));
-  }
-  return element("div", "", element("h3", "", title), bars);
+function passage(runs) {
+  const marked = ([text, role]) => (role ? element(role === "speaker" ? "span" : "mark", role, text) : text);
+  return element("div", "passage", ...runs.map(marked));
 }
 
-function marked(hit, first, last) {
-  const line = element("div", "");
-  const spans = { remnant: [hit.remnant], correlate: [hit.correlate], antecedent: hit.antecedent };
-  for (let n = first; n <= last; n++) {
-    const inside = (span, i) => span && span[0] === n && span[1] <= i && i < span[2];
-    hit.sentences[n].split(" ").forEach((word, i) => {
-      const role = Object.keys(spans).find((name) => spans[name].some((span) => inside(span, i)));
-      if (role && line.lastChild?.className === role) line.lastChild.append(` ${word}`);
-      else line.append(" ", role ? element("span", role, word) : word);
-    });
-  }
-  return line;
+function bracketed(hit) {
+  return hit.whole.map(([text, role]) => (role === "remnant" ? `[${text}]` : text)).join("");
 }
 
-function row(hit) {
-  const ends = [hit.remnant[0], (hit.antecedent[0] ?? hit.remnant)[0]];
-  const text = marked(hit, Math.min(...ends), Math.max(...ends));
-  text.append(element("div", "words", hit.words ?? "no antecedent in the text"));
-  if (hit.question) text.append(element("div", "question", hit.question));
-  const facts = `${hit.wh_type} · ${hit.governor ?? "root"} · ${hit.confidence?.toFixed(2) ?? "no antecedent"}` +
-    `${hit.probability === null ? "" : `\nprobability ${hit.probability.toFixed(2)}`}\n${hit.doc_id}`;
-  const details = element("details", "", element("summary", "", text, element("div", "facts", facts)));
-  details.addEventListener("toggle", () => {
-    const ranked = hit.candidates.map(([score, n, start, end]) =>
-      element("li", "", element("span", "figure", score.toFixed(2)), hit.sentences[n].split(" ").slice(start, end).join(" ")));
-    details.append(element("div", "more", marked(hit, 0, hit.sentences.length - 1), element("ol", "", ...ranked)));
-  }, { once: true });
+function hitRow(hit) {
+  const valueOf = (name) => hit.values[data.fields.findIndex((field) => field.name === name)];
+  const text = element("div", "", passage(hit.near), element("div", "question", hit.question ?? "no antecedent in the text"));
+  const probability = hit.probability === null ? [] : [`probability ${hit.probability.toFixed(2)}`];
+  const facts = [FACTS.map(valueOf).filter(Boolean).join(" · "), ...probability, hit.doc_id].join("\n");
+  const details = element("details", "hit", element("summary", "", text, element("div", "facts", facts)));
+  details.addEventListener("toggle", () => details.append(more(hit)), { once: true });
   return details;
+}
+
+function more(hit) {
+  const values = data.fields.flatMap((field, n) => (hit.values[n] === null ? [] : [`${field.name}: ${hit.values[n]}`]));
+  const confidence = hit.confidence === null ? [] : [`confidence: ${hit.confidence.toFixed(2)}`];
+  const ranked = hit.candidates.map(([score, text]) => element("li", "", text, " ", element("small", "", score.toFixed(2))));
+  return element("div", "more",
+    element("h3", "", "Context"), passage(hit.whole),
+    element("h3", "", "Candidate clauses"), element("ol", "", ...ranked),
+    element("p", "note", [...values, ...confidence, hit.sluice_id].join(" · ")));
 }
 
 function turnTo(wanted) {
   const pages = Math.max(Math.ceil(matching.length / PAGE), 1);
+  const rows = matching.slice(wanted * PAGE, (wanted + 1) * PAGE).map(hitRow);
   page = wanted;
-  byId("hits").replaceChildren(...matching.slice(page * PAGE, (page + 1) * PAGE).map(row));
-  byId("page").textContent = `Page ${number(page + 1)} of ${number(pages)}`;
+  byId("hits").replaceChildren(...(rows.length ? rows : [element("p", "", "No sluice passes these filters.")]));
+  byId("page").textContent = `Page ${whole(page + 1)} of ${whole(pages)}`;
   byId("back").disabled = page === 0;
   byId("next").disabled = page + 1 === pages;
 }
 
-function filter() {
-  const chosen = Object.fromEntries(new FormData(byId("filters")));
-  // Spaces are ignored, so that "don't know" finds the tokens "do n't know".
-  const squeezed = (text) => text.toLowerCase().replaceAll("’", "'").replace(/\s/g, "");
-  const search = squeezed(chosen.search);
-  matching = data.hits.filter((hit) =>
-    FACETS.every((name) => !chosen[name] || String(hit[name]) === chosen[name]) &&
-    (hit.confidence ?? 0) >= (chosen.least || 0) && (hit.confidence ?? 0) <= (chosen.most || 1) &&
-    (!search || (hit.searched ??= squeezed(hit.sentences.join(""))).includes(search)));
-  byId("count").textContent = `${number(matching.length)} of ${number(data.hits.length)} hits`;
-  turnTo(0);
+function barRow(label, value, scale, bounds, count) {
+  const [bar, line] = [element("div", "bar"), element("div", "interval")];
+  const [low, high] = bounds ?? [];
+  bar.style.width = `${(100 * value) / scale}%`;
+  Object.assign(line.style, { left: `${(100 * low) / scale}%`, width: `${(100 * (high - low)) / scale}%` });
+  const heading = Object.assign(element("th", "", label), { scope: "row" });
+  return element("tr", "", heading, element("td", "", element("div", "plot", bar, bounds ? line : "")),
+    element("td", "figure", figure(value), bounds ? element("small", "", `${figure(low)}–${figure(high)}`) : ""),
+    element("td", "figure", whole(count)));
 }
 
-byId("summary").textContent = `${number(data.total)} in a corpus of ${number(data.tokens)} tokens.` +
-  (data.hits.length < data.total ? ` The charts count all; the concordance is a random sample of ${number(data.hits.length)}.` : "") +
-  (data.finished ? "" : " The run is not complete.");
-for (const [name, label] of [["wh_type", "WH type"], ["source", "source"], ["year", "year"]]) {
-  byId("rates").append(chart(`Per million tokens (count), by ${label}`, data.rates[name], 1));
+function drawRates() {
+  const by = data.fields[byId("by").value];
+  const all = data.shares ? ratesOf(data, matching, by, chosen) : by.rates;
+  const largest = new Set(all.toSorted((a, b) => b.tokens - a.tokens || b.sluices - a.sluices).slice(0, MOST_BARS));
+  const rates = all.filter((rate) => largest.has(rate));
+  const highest = Math.max(...rates.map((rate) => rate.high), Number.MIN_VALUE);
+  const step = 10 ** Math.floor(Math.log10(highest)) / 2;
+  const scale = Math.ceil(highest / step) * step;
+  const isThin = (rate) => rate.documents < data.fewDocuments;
+  byId("grouping").textContent = by.name;
+  byId("scale").textContent = rates.length ? figure(scale) : "";
+  byId("chart").replaceChildren(...rates.map((rate) =>
+    barRow(named(rate.group) + (isThin(rate) ? " †" : ""), rate.per_million, scale, [rate.low, rate.high], rate.sluices)));
+  byId("caveats").textContent = [
+    rates.some(isThin) && `† Under ${data.fewDocuments} documents: the interval may be too narrow.`,
+    rates.length < all.length && `These are the ${MOST_BARS} largest of ${whole(all.length)} groups; sluice-miner rates gives all.`,
+    !data.shares && "The run is too large to count again here, so the chart ignores this page's filters; sluice-miner report takes them as options.",
+  ].filter(Boolean).join(" ");
 }
-for (const [title, types] of Object.entries(data.ties)) {
-  const charts = Object.entries(types).map(([type, rows]) => chart(type, rows, 2, 1));
-  if (charts.length) byId("ties").append(element("h2", "", `${title}: highest normalized PMI (count)`), element("div", "charts", ...charts));
+
+function filter() {
+  const squeezed = (text) => text.toLowerCase().replaceAll("’", "'").replace(/\s/g, "");
+  const search = squeezed(byId("search").value);
+  const least = Number(byId("probability").value);
+  const [from, to] = [Number(byId("from").value || 0), Number(byId("to").value || 1)];
+  chosen = new Map();
+  for (const [field, select] of facets) {
+    select.classList.toggle("chosen", select.selectedIndex > 0);
+    if (select.selectedIndex > 0) chosen.set(field, field.rates[select.selectedIndex - 1].group);
+  }
+  matching = data.hits.filter((hit) =>
+    data.fields.every((field, n) => !chosen.has(field) || chosen.get(field) === hit.values[n]) &&
+    (hit.probability ?? 1) >= least && (hit.confidence ?? 0) >= from && (hit.confidence ?? 0) <= to &&
+    (!search || (hit.searched ??= squeezed(hit.whole.map(([text]) => text).join(""))).includes(search)));
+  byId("least").textContent = least.toFixed(2);
+  byId("count").textContent = `${whole(matching.length)} of ${whole(data.hits.length)} hits`;
+  turnTo(0);
+  drawRates();
 }
-for (const name of FACETS) {
-  const values = [...new Set(data.hits.map((hit) => hit[name]))].filter((value) => value !== null).sort();
-  byId("filters").elements[name].append(new Option("all", ""), ...values.map((value) => new Option(value, value)));
+
+// `review` reads it back.
+function download() {
+  const needApostrophes = new Set(data.needApostrophes);
+  const cell = (value) => `"${needApostrophes.has(value) ? "'" : ""}${String(value ?? "").replaceAll('"', '""')}"`;
+  const header = ["sluice_id", "is_sluice", "passage", "antecedent_text", "question", "doc_id", "probability"];
+  const rows = matching.map((hit) => [...header.map((name) => (name === "passage" ? bracketed(hit) : hit[name])), ...hit.values]);
+  const lines = [[...header, ...data.fields.map((field) => field.name)], ...rows].map((row) => `${row.map(cell).join(",")}\r\n`);
+  const href = URL.createObjectURL(new Blob(["\ufeff", ...lines], { type: "text/csv" }));
+  Object.assign(element("a", ""), { href, download: "sluices.csv" }).click();
 }
+
+function addFacets() {
+  for (const [n, field] of data.fields.entries()) {
+    const select = element("select", "", new Option("all"), ...field.rates.map(({ group }) => new Option(named(group))));
+    select.dataset.field = field.name;
+    facets.set(field, select);
+    byId("from").parentNode.before(element("label", "", field.name, select));
+    byId("by").append(new Option(field.name, n));
+  }
+  const lowest = data.hits.reduce((low, hit) => Math.min(low, hit.probability ?? 1), 0.5);
+  byId("probability").min = Math.floor(lowest * 20) / 20;
+  byId("slider").hidden = data.hits.every((hit) => hit.probability === null);
+  byId("more-filters").open = matchMedia("(min-width: 961px)").matches;
+}
+
+function addTies() {
+  for (const [title, types] of Object.entries(data.ties)) {
+    const charts = Object.entries(types).map(([type, rows]) => element("div", "", element("h3", "", type),
+      element("table", "", element("tbody", "", ...rows.map(([word, npmi, count]) => barRow(word, npmi, 1, null, count))))));
+    if (charts.length) byId("ties").append(element("h2", "", `${title}: highest normalized PMI, and count`), element("div", "charts", ...charts));
+  }
+}
+
+byId("summary").textContent = [
+  `${whole(data.total)} in ${whole(data.tokens)} tokens${data.filters && ` (${data.filters})`}.`,
+  data.hits.length < data.total && `The concordance is a random sample of ${whole(data.hits.length)}.`,
+  !data.finished && "The run is not complete.",
+].filter(Boolean).join(" ");
+addFacets();
+addTies();
 byId("filters").addEventListener("input", filter);
+byId("filters").addEventListener("reset", () => setTimeout(filter)); // the event comes before the change
 byId("filters").addEventListener("submit", (event) => event.preventDefault());
+byId("by").addEventListener("input", drawRates);
+byId("download").addEventListener("click", download);
 for (const [id, step] of [["back", -1], ["next", 1]]) {
-  byId(id).addEventListener("click", () => { turnTo(page + step); byId("concordance").scrollIntoView(); });
+  byId(id).addEventListener("click", () => {
+    turnTo(page + step);
+    byId("concordance").focus({ preventScroll: true });
+    byId("concordance").scrollIntoView();
+  });
 }
 filter();

@@ -2,96 +2,133 @@
 
 import json
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from importlib import resources
+from itertools import count
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from miner.antecedents.pmi import with_npmi
+from miner.antecedents.quotation import Quotation
 from miner.io import tables
 from miner.io.locations import Location
 from miner.io.run_record import is_complete
-from miner.reports.selection import Selection, antecedent_spans, context_of, read_sluices
+from miner.reports.export import cell, for_review, harmless
+from miner.reports.fields import Field, Value
+from miner.reports.intervals import Z
+from miner.reports.rates import FEW_DOCUMENTS, keyed_by, rates, tuples_of
+from miner.reports.sampling import Sampling
+from miner.reports.selection import Selection
 
 MOST_HITS = 20_000
 MOST_CANDIDATES = 8
+MOST_VALUES = 1_000  # of a field that the reader can pick
+MOST_SHARES = 200_000  # up to which the page holds the documents' sizes, and counts for itself
 _FEWEST_FOR_A_TIE = 3  # occurrences; PMI overrates rarer pairs
-_FACETS = ("wh_type", "governor", "kind", "source", "year", "confidence", "doc_id", "question")
+_PARTS = {"style": "page.css", "rates": "page.rates.js", "script": "page.js"}
 
 
-def page(folder: Location, most_hits: int, min_probability: float | None = None) -> str:
-    """Charts count every sluice; the concordance holds a random sample if there are too many."""
-    sluices = Selection(min_probability=min_probability).of(read_sluices(folder))
-    shown = Selection(sample=most_hits).of(sluices)
-    words = _words(folder)
-    candidates = _candidates(folder, shown["sluice_id"])
-    embedded = sluices.filter(pc.field("governor").is_valid())
-    pairs = embedded.group_by(["wh_type", "governor"]).aggregate([([], "count_all")])
-    ties = {"Words that embed sluices": with_npmi(pairs.rename_columns({"count_all": "count"}))}
-    if (folder / "pmi" / "pmi-all.parquet").exists():
-        ties["Predicates of overt WH-phrases"] = tables.read(folder / "pmi")
-    data = {
-        "total": len(sluices),
-        "tokens": words["source"].total(),
-        "finished": is_complete(folder / "resolve.json"),
-        "hits": [_hit(row, candidates[row["sluice_id"]]) for row in shown.to_pylist()],
-        "rates": {
-            name: _rates(sluices[name], words.get(name), words["source"].total())
-            for name in ("wh_type", "source", "year")
-        },
-        "ties": {title: _closest(table) for title, table in ties.items()},
-    }
-    parts = {
-        name: (resources.files("miner.reports") / f"page.{name}").read_text("utf-8") for name in ("html", "css", "js")
-    }
-    html = parts["html"].replace("/* style */", parts["css"]).replace("/* script */", parts["js"])
+def page(selection: Selection, most_hits: int) -> str:
+    html, *parts = (resources.files("miner.reports") / name for name in ("page.html", *_PARTS.values()))
+    text = html.read_text("utf-8")
+    for name, part in zip(_PARTS, parts, strict=True):
+        text = text.replace(f"/* {name} */", part.read_text("utf-8"))
     # With no "<" in it, corpus text cannot end the element that holds it.
-    return html.replace("/* data */", json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"))
+    return text.replace(
+        "/* data */", json.dumps(_data(selection, most_hits), separators=(",", ":")).replace("<", "\\u003c")
+    )
 
 
-def _words(folder: Location) -> dict[str, Counter[Any]]:
-    """The corpus's tokens by source and by year, a part at a time: there may be millions of documents."""
-    totals: dict[str, Counter[Any]] = {"source": Counter(), "year": Counter()}
-    for part in tables.parts(folder / "documents"):
-        documents = tables.read(part, ["source", "date", "tokens"])
-        documents = documents.append_column("year", pc.year(documents["date"]))
-        for name, total in totals.items():
-            for row in documents.group_by(name).aggregate([("tokens", "sum")]).to_pylist():
-                total[row[name]] += row["tokens_sum"]
-    return totals
+def _data(selection: Selection, most_hits: int) -> dict[str, Any]:
+    """Charts count every sluice; the concordance holds a random sample if there are too many."""
+    root, shown = selection.fields.run.root, Sampling(most_hits).of(selection)
+    fields = [field for field in selection.fields.usual if _is_worth_offering(selection, field)]
+    charts = [
+        {"name": field.name, "ofCorpus": field.is_of_corpus, "rates": _rates(selection, field)} for field in fields
+    ]
+    numbers: dict[str, int] = defaultdict(count().__next__)  # of the documents
+    candidates, rows = _candidates(root, shown["sluice_id"]), list(map(for_review, shown.to_pylist()))
+    hits = [
+        _hit(row, candidates[row["sluice_id"]]) | {"document": numbers[document], "values": values}
+        for row, (document, *values) in zip(rows, tuples_of(keyed_by(shown, fields)), strict=True)
+    ]
+    return {
+        "total": len(selection.sluices),
+        "tokens": sum(rate.tokens for rate in rates(selection, [])),
+        "finished": is_complete(root / "resolve.json"),
+        "filters": str(selection.filters),
+        "z": Z,
+        "fewDocuments": FEW_DOCUMENTS,
+        "fields": charts,
+        "hits": hits,
+        "shares": _shares(selection, fields, numbers) if len(shown) == len(selection.sluices) else None,
+        "ties": _ties(selection),
+        "needApostrophes": _needing_apostrophes(rows, hits, fields),
+    }
 
 
-def _candidates(folder: Location, ids: pa.ChunkedArray) -> dict[str, list[Any]]:
+def _is_worth_offering(selection: Selection, field: Field) -> bool:
+    values = set[Value](field.possible)
+    for table in selection.shares() if field.is_of_corpus else [selection.sluices]:
+        values.update(field.of(table).unique().to_pylist())
+        if len(values) > MOST_VALUES:
+            return False
+    return len(values) > 1
+
+
+def _rates(selection: Selection, field: Field) -> list[dict[str, Any]]:
+    return [rate._asdict() | {"group": rate.group[0]} for rate in rates(selection, [field])]
+
+
+def _shares(selection: Selection, fields: Sequence[Field], numbers: dict[str, int]) -> list[list[Any]] | None:
+    """Each is a document's number, some of its tokens, and their values for the fields of the corpus."""
+    sizes = Counter[tuple[Any, ...]]()
+    for shares in selection.shares():
+        keyed = keyed_by(shares, [field for field in fields if field.is_of_corpus])
+        for (document, *values), tokens in zip(tuples_of(keyed), shares["tokens"].to_pylist(), strict=True):
+            sizes[numbers[document], *values] += tokens
+        if len(sizes) > MOST_SHARES:
+            return None
+    return [[document, tokens, *values] for (document, *values), tokens in sizes.items() if tokens]
+
+
+def _candidates(folder: Location, ids: pa.ChunkedArray) -> dict[str, list[dict[str, Any]]]:
     found = defaultdict(list)
     wanted = pc.field("sluice_id").isin(ids.combine_chunks()) & (pc.field("rank") <= MOST_CANDIDATES)
     for part in tables.parts(folder / "candidates"):
         rows = tables.read(part, ["sluice_id", "rank", "score", "sentence", "start", "end"]).filter(wanted)
-        for row in rows.to_pylist():
-            candidate = row["rank"], round(row["score"], 2), row["sentence"], row["start"], row["end"]
-            found[row["sluice_id"]].append(candidate)
+        for row in rows.sort_by("rank").to_pylist():
+            found[row["sluice_id"]].append(row)
     return found
 
 
-def _hit(row: dict[str, Any], candidates: list[Any]) -> dict[str, Any]:
-    """Spans are [sentence of the context, start, end]."""
-    sentences, first = context_of(row)
-    hit = {name: row[name] for name in _FACETS} | {"sentences": sentences}
-    for name in ("remnant", "correlate"):
-        sentence = row["sentence" if name == "remnant" else "antecedent_sentence"]
-        hit[name] = None if row[name] is None else [sentence - first, row[f"{name}_start"], row[f"{name}_end"]]
-    hit["antecedent"] = [[n - first, start, end] for n, start, end in antecedent_spans(row)]
-    hit["words"], hit["probability"] = row.get("antecedent_text", row["antecedent"]), row.get("probability")
-    return hit | {"candidates": [[score, n - first, start, end] for _, score, n, start, end in sorted(candidates)]}
+def _hit(row: dict[str, Any], candidates: list[dict[str, Any]]) -> dict[str, Any]:
+    quotation = Quotation.of(row)
+    names = "sluice_id", "doc_id", "antecedent_text", "question", "probability", "confidence"
+    return {name: row.get(name) for name in names} | {
+        "near": quotation.runs(quotation.near),
+        "whole": quotation.runs(quotation.whole),
+        "candidates": [
+            [round(own["score"], 2), quotation.spelled((own["sentence"], own["start"], own["end"]))]
+            for own in candidates
+        ],
+    }
 
 
-def _rates(values: pa.ChunkedArray, sizes: Counter[Any] | None, whole: int) -> list[tuple[str, float, int]]:
-    """Each value's label, sluices per million tokens of its share of the corpus, and count."""
-    counts = Counter(values.to_pylist())
-    tokens = {value: whole for value, _ in counts.most_common()}
-    if sizes:
-        tokens = {value: sizes[value] for value in sorted(sizes, key=str)}
-    return [(str(value or "unknown"), 1e6 * counts[value] / max(n, 1), counts[value]) for value, n in tokens.items()]
+def _needing_apostrophes(rows: list[dict[str, Any]], hits: list[dict[str, Any]], fields: Sequence[Field]) -> list[Any]:
+    """The texts that a spreadsheet would misread in the page's download."""
+    texts: set[Any] = {row.get(name) for row in rows for name in ("passage", "antecedent_text", "question", "doc_id")}
+    values = {*(value for hit in hits for value in hit["values"]), *(field.name for field in fields)}
+    return sorted({text for text in texts if cell(text) != text} | {own for own in values if harmless(own) != own})
+
+
+def _ties(selection: Selection) -> dict[str, Any]:
+    embedded, run = selection.sluices.filter(pc.field("governor").is_valid()), selection.fields.run
+    pairs = embedded.group_by(["wh_type", "governor"]).aggregate([([], "count_all")])
+    ties = {"Words that embed sluices": _closest(with_npmi(pairs.rename_columns({"count_all": "count"})))}
+    return ties | ({"Predicates of overt WH-phrases": _closest(run["pmi"])} if "pmi" in run else {})
 
 
 def _closest(pmi: pa.Table) -> dict[str, list[tuple[str, float, int]]]:

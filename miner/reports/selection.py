@@ -1,95 +1,97 @@
-"""Choosing some of a run's sluices."""
+"""Choosing some of a run's sluices, and the part of the corpus in which they were looked for."""
 
-import hashlib
+import warnings
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from miner.errors import MinerError
-from miner.io import tables
-from miner.io.locations import Location
+from miner.reports.conditions import Condition
+from miner.reports.fields import Fields
 
-STRATA = ("wh_type", "sluice_type", "governor", "kind", "source", "year")
-
-
-def read_sluices(folder: Location) -> pa.Table:
-    """In the corpus's order, with the year."""
-    if not (folder / "sluices").exists():
-        raise MinerError(
-            f"{folder} has no `sluices` table: give the folder that was the --output of `mine` or `resolve`."
-        )
-    sluices = tables.read(folder / "sluices")
-    order = [(name, "ascending") for name in ("shard", "doc_id", "sentence", "remnant_start", "sluice_id")]
-    return sluices.append_column("year", pc.year(sluices["date"])).sort_by(order)
+_NAMED = ("wh_type", "governor", "kind", "construction", "preposition", "source", "year")
+_TEXTS = ("context_before", "sentence_text", "context_after"), ("quote_before", "quote", "quote_after")
 
 
 @dataclass(frozen=True)
-class Selection:
-    """An empty filter lets all through."""
+class Filters:
+    """As the user typed them. An empty one lets all through."""
 
     wh_type: tuple[str, ...] = ()
     governor: tuple[str, ...] = ()
     kind: tuple[str, ...] = ()
+    construction: tuple[str, ...] = ()
+    preposition: tuple[str, ...] = ()
     source: tuple[str, ...] = ()
-    year: tuple[int, ...] = ()
+    year: tuple[str, ...] = ()
+    where: tuple[str, ...] = ()  # each FIELD=VALUE
     min_probability: float | None = None
     min_confidence: float | None = None
     max_confidence: float | None = None
     search: str | None = None
-    sample: int | None = None
-    stratify: tuple[str, ...] = ()
-    seed: int = 0
 
-    def of(self, sluices: pa.Table) -> pa.Table:
-        if self.stratify and not self.sample:
-            raise MinerError("--stratify divides a sample: add --sample N.")
-        for name in ("wh_type", "governor", "kind", "source", "year"):
-            if wanted := getattr(self, name):
-                column = pc.field(name) if name == "year" else pc.utf8_lower(pc.field(name))
-                sluices = sluices.filter(column.isin(wanted))
-        if self.min_probability is not None:
-            if "probability" not in sluices.column_names:
-                raise MinerError("These tables have no `probability`: run `resolve --force` again, or leave it out.")
-            sluices = sluices.filter(pc.field("probability") >= self.min_probability)
-        confidence = pc.coalesce(pc.field("confidence"), 0.0)
-        if self.min_confidence is not None:
-            sluices = sluices.filter(confidence >= self.min_confidence)
-        if self.max_confidence is not None:
-            sluices = sluices.filter(confidence <= self.max_confidence)
-        if self.search:
-            parts = (sluices[name] for name in ("context_before", "sentence_text", "context_after"))
-            text = pc.binary_join_element_wise(*parts, " ")
-            sluices = sluices.filter(pc.match_substring_regex(text, _pattern(self.search), ignore_case=True))
-        return sluices.take(pa.array(self._sampled(sluices), pa.int64())) if self.sample else sluices
+    def __str__(self) -> str:
+        given = {name: value for name, value in vars(self).items() if value not in ((), None)}
+        values = (", ".join(value) if isinstance(value, tuple) else value for value in given.values())
+        return "; ".join(f"{name} {value}" for name, value in zip(given, values, strict=True))
 
-    def _sampled(self, sluices: pa.Table) -> list[int]:
-        """As many from each stratum as from any other, while it lasts. The ids and the seed decide the draw."""
-        strata = defaultdict(list)
-        for n, row in enumerate(sluices.select(["sluice_id", *dict.fromkeys(self.stratify)]).to_pylist()):
-            lot = hashlib.blake2b(f"{self.seed} {row.pop('sluice_id')}".encode(), digest_size=8).digest()
-            strata[tuple(row.values())].append((lot, n))
-        turns = sorted((turn, *drawn) for own in strata.values() for turn, drawn in enumerate(sorted(own)))
-        return sorted(n for _, _, n in turns[: self.sample])
+    def pairs(self) -> Iterator[tuple[str, str]]:
+        yield from ((name, value) for name in _NAMED for value in getattr(self, name))
+        for text in self.where:
+            name, _, value = map(str.strip, text.partition("="))
+            if not (name and value) or name[-1] in "<>!":
+                raise MinerError(f"--where {text!r}: write it as genre=talk,news or year=1990..1999 or speaker=none.")
+            yield name, value
+
+
+class Selection:
+    def __init__(self, fields: Fields, filters: Filters) -> None:
+        self.fields, self.filters = fields, filters
+        typed = defaultdict(list)
+        for name, value in filters.pairs():
+            typed[fields.named(name)].append(value)
+        self.conditions = [Condition.checked(fields, field, values) for field, values in typed.items()]
+        self.sluices = self._searched(self._sure(_meeting(self.conditions, fields.sluices)))
+
+    def shares(self) -> Iterator[pa.Table]:
+        """To ask for talk alone leaves out the words of the news too; to ask for "why" leaves out no words."""
+        conditions = [condition for condition in self.conditions if condition.field.is_of_corpus]
+        return (_meeting(conditions, shares) for shares in self.fields.shares())
+
+    def _sure(self, sluices: pa.Table) -> pa.Table:
+        filters, confidence = self.filters, pc.coalesce(pc.field("confidence"), 0.0)
+        if filters.min_probability is not None:
+            sluices = sluices.filter(pc.field(self.fields.named("probability").name) >= filters.min_probability)
+            record = self.fields.run.record("resolve")
+            if record and filters.min_probability < (kept := record.settings.get("min_probability", 0)):
+                advice = "to go lower, give `mine` that --min-probability"
+                warnings.warn(f"The run kept only hits with a probability from {kept}: {advice}.", stacklevel=1)
+        if filters.min_confidence is not None:
+            sluices = sluices.filter(confidence >= filters.min_confidence)
+        if filters.max_confidence is not None:
+            sluices = sluices.filter(confidence <= filters.max_confidence)
+        return sluices
+
+    def _searched(self, sluices: pa.Table) -> pa.Table:
+        """In the tokens, and in the source's spelling."""
+        if not self.filters.search:
+            return sluices
+        forms = [names for names in _TEXTS if names[0] in sluices.column_names]
+        texts = (pc.binary_join_element_wise(*(sluices[name] for name in names), " ") for names in forms)
+        text = pc.binary_join_element_wise(*texts, "\0")
+        return sluices.filter(pc.match_substring_regex(text, _pattern(self.filters.search), ignore_case=True))
+
+
+def _meeting(conditions: Iterable[Condition], table: pa.Table) -> pa.Table:
+    for condition in conditions:
+        table = condition.of(table)
+    return table
 
 
 def _pattern(search: str) -> str:
-    """As on the page, "don't know" finds the tokens "do n't know"."""
+    """As on the page, spaces and the shape of an apostrophe do not matter."""
     characters = ("['’]" if c in "'’" else f"\\x{{{ord(c):x}}}" for c in search if not c.isspace())
     return r"[\s\xa0]*".join(characters)
-
-
-def context_of(row: dict[str, Any]) -> tuple[list[str], int]:
-    """A sluice's sentence among those around it, and the number of the first in its document."""
-    before = row["context_before"].split("\n") if row["context_before"] else []
-    after = row["context_after"].split("\n") if row["context_after"] else []
-    return [*before, row["sentence_text"], *after], row["sentence"] - len(before)
-
-
-def antecedent_spans(row: dict[str, Any]) -> list[tuple[int, int, int]]:
-    """The sentence, start and end of each piece; in a table without pieces, of the clause."""
-    clause = {name: row[f"antecedent_{name}"] for name in ("sentence", "start", "end")}
-    pieces = row.get("antecedent_pieces", [] if row["antecedent"] is None else [clause])
-    return [(piece["sentence"], piece["start"], piece["end"]) for piece in pieces]

@@ -58,6 +58,10 @@ class Document:
             self.source = self.source or source_name(match[1])
             self.date = self.date or iso_date(match[2])
 
+    def source_and_type(self) -> tuple[str, str]:
+        """As filters spell them."""
+        return source_name(self.source or ""), (self.type or "").lower()
+
     def turn_at(self, sentence: int) -> Turn:
         after = bisect_right(self.turns, sentence, key=lambda turn: turn.sentence)
         return self.turns[after - 1] if after else Turn(0, None, {})

@@ -91,7 +91,8 @@ class Sentence:
     def _spaces_after(self) -> list[bool]:
         begins, ends = self.tokens["begin"][1:], self.tokens["end"][:-1]
         clings = (begins == CLINGS) | ((begins >= 0) & (begins <= ends))
-        return [*(~clings).tolist(), False] if clings.any() else writers_spaces(self._words, (begins >= 0).any())
+        has_offsets = bool((begins >= 0).any())
+        return [*(~clings).tolist(), False] if clings.any() else writers_spaces(self._words, has_offsets)
 
     def word_places(self, start: int, end: int) -> list[int]:
         """The places in a span that are not punctuation."""

@@ -79,9 +79,13 @@ def fit_booster(
 
 
 def boosted(features: Array, wanted: Array, names: tuple[str, ...], rounds: int, **changes: Any) -> Any:
+    """An `init_score` has the sums of earlier trees, to which these are to be added."""
+    so_far = changes.pop("init_score", None)
     lightgbm = require("lightgbm", "train")
     categorical = [column for column, name in enumerate(names) if is_categorical(name)]
-    data = lightgbm.Dataset(features, wanted, feature_name=list(names), categorical_feature=categorical)
+    data = lightgbm.Dataset(
+        features, wanted, init_score=so_far, feature_name=list(names), categorical_feature=categorical
+    )
     return lightgbm.train(PARAMETERS | {"feature_pre_filter": False} | changes, data, rounds)
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from miner.antecedents.features.matrix import GROUPS
 from miner.antecedents.pmi import PmiTable
 from miner.io.locations import Location
+from miner.labels.analyses import Analysis
 from miner.labels.examples import Example
 from miner.labels.marked import RunningText
 from miner.models import model_files
@@ -27,6 +28,7 @@ class Recipe:
     checkpoint: Location | None = None
     # For the marker of `fast` and `best`
     running: RunningText | None = None
+    reviewed: Sequence[Analysis] = ()  # hits with a verdict
 
 
 def train(recipe: Recipe, examples: Sequence[Example]) -> Model:

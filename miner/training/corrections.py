@@ -1,0 +1,41 @@
+"""Teaching a finished detector what reviewers said of its hits."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from miner.detection.detector import CUES, cue_matrix
+from miner.forest import Forest
+from miner.labels.analyses import Analysis
+from miner.labels.examples import suggested_at
+from miner.models.marker import Marker
+from miner.syntax.sentences import Sentences
+from miner.training.boosting import boosted, dumped
+
+# Few and small, since a review is small and says nothing of the sluices that were missed.
+_ROUNDS = 40
+_OPTIONS: dict[str, Any] = {
+    "learning_rate": 0.1,
+    "num_leaves": 4,
+    "min_data_in_leaf": 3,
+    "min_sum_hessian_in_leaf": 0.0,
+    "lambda_l2": 2.0,
+}
+
+
+def corrected(marker: Marker, reviewed: Sequence[Analysis], seed: int) -> Marker:
+    """Trees are added to the detector's, and learn only what those got wrong."""
+    rows, verdicts = [], []
+    for record, sentences in reviewed:
+        at, start, end = record.remnant
+        for row in cue_matrix(Sentences.of([sentences[at]]), suggested_at(sentences[at], start, end)):
+            rows.append(row)
+            verdicts.append(record.is_sluice)
+    if len(set(verdicts)) < 2:
+        return marker
+    cues, detector = np.array(rows), marker.detector
+    options = _OPTIONS | {"init_score": detector.sums(cues)}
+    more = boosted(cues, np.array(verdicts), CUES, _ROUNDS, objective="binary", seed=seed, **options)
+    return replace(marker, detector=Forest(CUES, [*detector.trees, *dumped(more)]))
