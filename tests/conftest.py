@@ -11,7 +11,7 @@ from click.testing import CliRunner
 from jobs.cli import main
 from jobs.runtime import spark
 from miner.parsing import parsers
-from tests.sample import SAMPLE
+from tests.sample import SAMPLE, TUTORIAL
 
 
 def pytest_collection_modifyitems(items):
@@ -63,4 +63,13 @@ def mined(job, tmp_path_factory):
     folder = tmp_path_factory.mktemp("mined") / "out"
     for name in ("pmi", "resolve"):
         job(name, SAMPLE, "--output", folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def study(job, spacy_parser, tmp_path_factory):
+    """The tutorial's run: the sample's news, and talk with speakers."""
+    folder = tmp_path_factory.mktemp("study") / "out"
+    options = "--group-field", "conversation", "--metadata", TUTORIAL / "genres.csv", "--parser", "spacy"
+    job("mine", SAMPLE, TUTORIAL / "talk.csv", "--output", folder, *options)
     return folder

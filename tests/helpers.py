@@ -1,9 +1,13 @@
 """Short ways to write test sentences and read results."""
 
+import csv
 import json
+import shutil
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.parquet as pq
+import pytest
 
 from miner.detection.classify import PHRASE_KINDS, find_phrases
 from miner.detection.detector import are_sluices, probabilities
@@ -163,3 +167,21 @@ def said(tmp_path, content, name="x", **reading):
                 speaker = document.turn_at(n).speaker
                 lines += ["|"] * document.gaps.count(n) + [f"{speaker}> {words}" if speaker else words]
     return lines
+
+
+def read_sheet(path, delimiter=","):
+    with open(path, encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file, delimiter=delimiter))
+
+
+def rewritten(run, folder, table, change):
+    """A copy of a run, with other rows in one table."""
+    shutil.copytree(run, folder, ignore=lambda at, names: [table] if at == str(run) else [])
+    old = pq.read_table(run / table)
+    (folder / table).mkdir()
+    pq.write_table(pa.Table.from_pylist(change(old.to_pylist()), old.schema), folder / table / "x.parquet")
+    return folder
+
+
+def program(name):
+    return shutil.which(name) or pytest.skip(f"{name} is not installed")

@@ -15,6 +15,7 @@ from miner.syntax.sentences import Sentence, Word
 from miner.syntax.trees import NODE, read_tree
 
 SAMPLE = Path(__file__).parent.parent / "miner" / "bundled" / "sample"
+TUTORIAL = SAMPLE.parent / "tutorial"
 STANFORD = {bit: labels.split()[0] for bit, labels in rel.LABELS.items()} | {rel.OTHER: "dep", 0: "root"}
 
 

@@ -14,8 +14,8 @@ import pytest
 
 from jobs.cli import main
 from miner.io.tables import SCHEMAS
-from tests.helpers import rows
-from tests.sample import SAMPLE
+from tests.helpers import read_sheet, rows
+from tests.sample import SAMPLE, TUTORIAL
 from udfs.layout import INTERNAL
 
 ROOT = Path(__file__).parent.parent
@@ -29,39 +29,52 @@ def blocks(page, language):
 @pytest.fixture
 def beside_out(mined, tmp_path, monkeypatch):
     shutil.copytree(mined, tmp_path / "out")
-    shutil.copytree(SAMPLE, tmp_path / SAMPLE.relative_to(ROOT))
+    for folder in (SAMPLE, TUTORIAL):
+        shutil.copytree(folder, tmp_path / folder.relative_to(ROOT))
     monkeypatch.chdir(tmp_path)
 
 
 def test_sql(beside_out, mined):
-    by_governor, by_year = (duckdb.sql(query).fetchall() for query in blocks("docs/recipes.md", "sql"))
+    (by_governor,) = (duckdb.sql(query).fetchall() for query in blocks("docs/python.md", "sql"))
     embedded = Counter(pair for pair in rows(mined / "sluices", "governor", "wh_type") if pair[0])
     assert {(governor, wh_type): count for governor, wh_type, count, _ in by_governor} == embedded
-    assert [year for year, _ in by_year] == [2001, 2002, 2003, 2004]
-    tokens_2004 = sum(tokens for date, tokens in rows(mined / "documents", "date", "tokens") if date.year == 2004)
-    assert dict(by_year)[2004] == pytest.approx(3e6 / tokens_2004)
 
 
 def test_python(beside_out, session, spacy_parser, capsys):
     printed = []
-    for code in blocks("README.md", "python") + blocks("docs/recipes.md", "python"):
+    for code in blocks("README.md", "python") + blocks("docs/python.md", "python"):
         exec(code.replace('"out/', f'"{Path.cwd()}/out/'), {})  # the shared JVM has a working folder of its own
         printed.append(capsys.readouterr().out)
-    api, pandas, spark = printed
-    assert api.startswith("by how much | Fares will rise | by how much fares will rise\n")
+    one, many, pandas, spark = printed
+    assert one.startswith("by how much | Fares will rise | by how much fares will rise\n")
+    assert re.search(r"(?m)a +Who with +swiped +who she went dancing with\n0\.\d+$", many)
     assert re.search(r"(?m)^reason +0\.0+$", pandas)
-    offsets = Counter(a - b for a, b in rows("out/sluices", "antecedent_sentence", "sentence"))
-    assert re.search(rf"\| +-1\| +{offsets[-1]}\|", spark)
+    assert re.search(rf"\| +1\| +{rows('out/sluices', 'antecedent_distance').count((1,))}\|", spark)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/recipes.md"])
-def test_commands(beside_out, job, spacy_parser, page):
-    lines = (shlex.split(line, comments=True) for block in blocks(page, "sh") for line in block.splitlines())
-    commands = [words[1:] for words in lines if words[0] == "sluice-miner"]
-    assert commands
-    for arguments in commands:
-        job(*arguments)
+def run_block(job, block):
+    """What its last command prints."""
+    lines = (shlex.split(line, comments=True) for line in block.replace("\\\n", " ").splitlines())
+    printed = None
+    for arguments in (words[1:] for words in lines if words[0] == "sluice-miner"):
+        printed = job(*arguments)
         assert "--output" not in arguments or Path(arguments[arguments.index("--output") + 1]).exists()
+    return printed
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/study.md"])
+def test_commands(beside_out, job, spacy_parser, page):
+    printed = [run_block(job, block) for block in blocks(page, "sh")]
+    assert any(printed)
+
+
+def test_the_tutorial(beside_out, job, spacy_parser):
+    steps = re.findall(r"```sh\n(.*?)```(?:\n\n```text\n(.*?)```)?", (ROOT / "docs/tutorial.md").read_text(), re.DOTALL)
+    printed = [run_block(job, commands) for commands, _ in steps]
+    assert "16 documents" in printed[0] and "29 sluices" in printed[0]
+    assert [shown for (_, shown), own in zip(steps, printed, strict=True) if shown not in own] == []
+    ids = [[row["sluice_id"] for row in read_sheet(file)] for file in ("study/check.csv", TUTORIAL / "first.csv")]
+    assert ids[0] == ids[1]
 
 
 @pytest.mark.extended

@@ -37,6 +37,8 @@ def _is_swiped(home: Array, site: Site, w: int) -> bool:
     p = w + 2 if is_degree or says(home, w + 1, "else one ones") else w + 1
     if p > site.end or says(home, w, "why") or not says(home, p, "for with to from by about of at in on"):
         return False
+    if (says(home, p - 1, "how when") and says(home, p, "to")) or says(home, p + 1, "all once least"):
+        return False  # "I don't know how *to*", "what *at* all"
     if says(home, p - 1, "far much many") and says(home, p, "of in on"):
         return False
     return tagged(home, skip(home, p + 1, tag.ADVERB | tag.QUOTE, 1), tag.BREAK | tag.CONJUNCTION)

@@ -67,8 +67,9 @@ class Quotation:
 
     @property
     def near(self) -> range:
-        """The sentences from the antecedent to the sluice."""
-        numbers = [n for places in self.marks.values() for n, _, _ in places]
+        """The sentences from the antecedent to the sluice. Without an antecedent, the one before stands in."""
+        numbers = [n for n, _, _ in self.marks["antecedent"]] or [max(self.home.start - 1, self.whole.start)]
+        numbers.append(self.home.start)
         return range(min(numbers), max(numbers) + 1)
 
     @property

@@ -11,6 +11,7 @@ from miner.errors import MinerError
 from miner.reports.fields import Field, Fields, Value, sort_key
 from miner.slips import hint, nearest
 from miner.syntax.lexicon import EMBEDDER_FORMS
+from miner.syntax.verbs import INFLECTIONS
 
 _OPEN_ENDED = ("governor", "source")  # scripts go through lists of these, some of which a corpus will lack
 
@@ -53,7 +54,7 @@ def _matches(wanted: str, value: Value) -> bool:
 
 def _occurs(fields: Fields, field: Field, wanted: str) -> bool:
     """Or could: it is a finding that nobody swipes."""
-    possible = EMBEDDER_FORMS if field.name == "governor" else field.possible
+    possible = EMBEDDER_FORMS - INFLECTIONS if field.name == "governor" else field.possible
     return any(_matches(wanted, value) for values in (possible, fields.values(field)) for value in values)
 
 

@@ -15,6 +15,7 @@ _START = r"""% Compile this file as it is, or \input it in a paper that loads gb
   \def\endofexamples{}
 \else
   \documentclass{article}
+  \IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}
   \usepackage{gb4e}
   \noautomath
   \def\endofexamples{\end{document}}
@@ -25,7 +26,7 @@ _START = r"""% Compile this file as it is, or \input it in a paper that loads gb
 \providecommand{\antecedent}[1]{\textit{#1}}
 \providecommand{\correlate}[1]{\textbf{\textit{#1}}}
 \providecommand{\speaker}[1]{#1}
-\providecommand{\examplesource}[1]{\hspace*{\fill}\linebreak[1]\hspace*{\fill}{\small(#1)}}
+\providecommand{\examplesource}[1]{\unskip\nobreak\hfil\penalty50\quad\null\nobreak\hfill\mbox{\small(#1)}}
 \ifdefined\Umathchar\else\fontencoding{T1}\selectfont\fi
 """
 _END = "\\endgroup\n\\endofexamples\n"
@@ -50,7 +51,7 @@ _IN_EVERY_LATEX = re.compile(r"[ -~À-ÖØ-öø-ÿ‘’“”–—…£]")
 
 def escaped(text: str) -> str:
     """Text that prints as it stands."""
-    return _LIGATURE.sub(r"\1{}", "".join(map(_spelled, unicodedata.normalize("NFC", text))))
+    return _LIGATURE.sub(r"\1{\\kern0pt}", "".join(map(_spelled, unicodedata.normalize("NFC", text))))
 
 
 def _spelled(character: str) -> str:

@@ -33,8 +33,8 @@ function hitRow(hit) {
   const valueOf = (name) => hit.values[data.fields.findIndex((field) => field.name === name)];
   const text = element("div", "", passage(hit.near), element("div", "question", hit.question ?? "no antecedent in the text"));
   const probability = hit.probability === null ? [] : [`probability ${hit.probability.toFixed(2)}`];
-  const facts = [FACTS.map(valueOf).filter(Boolean).join(" · "), ...probability, hit.doc_id].join("\n");
-  const details = element("details", "hit", element("summary", "", text, element("div", "facts", facts)));
+  const facts = [FACTS.map(valueOf).filter(Boolean).join(" · "), ...probability, hit.doc_id].map((fact) => element("span", "", fact));
+  const details = element("details", "hit", element("summary", "", text, element("div", "facts", ...facts)));
   details.addEventListener("toggle", () => details.append(more(hit)), { once: true });
   return details;
 }

@@ -1,9 +1,14 @@
+import json
 import subprocess
 import sys
 
+import pandas as pd
 import pytest
+from bs4 import BeautifulSoup
 
 import miner
+from miner.io.tables import SCHEMAS
+from tests.helpers import rows
 
 TEXT = "The pump broke\non Monday. “We don’t know why,” the owner said. It will be fixed, but nobody can say when."
 
@@ -46,6 +51,39 @@ def test_wrong_calls():
             miner.resolve("Why?", **{name: value})
 
 
+def test_many_texts_give_the_rows_that_a_job_gives(job, tmp_path, capsys):
+    filler = "Nothing more happened that day. " * 4000  # so that there are several batches
+    texts = {"a": TEXT, "b": "", "c": filler + TEXT, "d": filler, "e": "He left with someone. Who?"}
+    (tmp_path / "x.jsonl").write_text("\n".join(json.dumps({"id": name, "text": text}) for name, text in texts.items()))
+    job("resolve", tmp_path / "x.jsonl", "-o", tmp_path / "out", "--parser", "spacy", "--model", "fast")
+    table = miner.resolve_many(texts, parser="spacy", model="fast")
+    assert table.schema == SCHEMAS["sluices"] and "5/5" in capsys.readouterr().err
+    columns = [name for name in table.column_names if name not in ("sluice_id", "shard")]
+    found = [tuple(row.values()) for row in table.select(columns).to_pylist()]
+    assert len(found) == 5 and found == rows(tmp_path / "out" / "sluices", *columns)
+
+
+def test_many_texts_in_any_container(capsys):
+    def ids(texts):
+        return list(miner.resolve_many(texts, parser="spacy", as_frame=True, progress=False).doc_id)
+
+    texts = ["No.", "It broke. Why?", [["It", "broke", "."], ["Why", "?"]]]
+    assert ids(texts) == ids(iter(texts)) == ["1", "2"]
+    assert ids(pd.Series(texts, index=[7, 8, 8])) == ["8", "8"] and ids([]) == []
+    assert capsys.readouterr().err == ""
+    for wrong, message in [(TEXT, "use `resolve`"), (pd.DataFrame({"text": texts}), "Series"), ([None], "'0' is None")]:
+        with pytest.raises(miner.MinerError, match=message):
+            ids(wrong)
+
+
+def test_a_notebook_shows_the_marks_and_nothing_else():
+    sluices = miner.resolve("Someone paid $5 & 3 < 4 isn't $6. I don't know who.", parser="spacy")
+    page = BeautifulSoup(sluices._repr_html_(), "html.parser")
+    assert page.text.startswith("Someone paid $5 & 3 < 4 isn't $6. I don't know who.")
+    assert [page.find(title=role).text for role in ("remnant", "correlate")] == ["who", "Someone"]
+    assert "&amp; 3 &lt;" in sluices[0]._repr_html_() == sluices._repr_html_()
+
+
 def test_no_spark_is_imported():
     code = "import miner, sys; miner.resolve; sys.exit('pyspark' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
@@ -55,11 +93,12 @@ def test_show(cli):
     output = cli("show", "The pump broke. Nobody knows why.", "--parser", "spacy", "--model", "clstbef")
     assert output.splitlines() == [
         "Parser: spacy",
-        "[why] in: Nobody knows why .",
+        "[why] in: Nobody knows why.",
         '  reason sluice, embedded under "know", negated; probability 1.00',
         "  1.  -1.00  The pump broke",
         "  2. -20.00  Nobody knows why",
         "  Antecedent: The pump broke",
         "  Question: why the pump broke",
+        "  Construction: sprouting",
         "  Confidence 1.00. Against the runner-up: follows +10.00, contains_sluice +10.00, distance -1.00.",
     ]

@@ -46,3 +46,26 @@ def test_lemmas_are_those_of_spacys_whole_pipeline(spacy_parser):
     ((words, _),) = spacy_parser.annotate([text.split()], [[True] * len(text.split())])
     usual = spacy.load("en_core_web_sm")(spacy.tokens.Doc(spacy_parser.pipeline.vocab, text.split()))
     assert [word.lemma for word in words if word.text != "na"] == [t.lemma_ for t in usual if t.text != "na"]
+
+
+@pytest.mark.parametrize("prefilter", [True, False])
+@pytest.mark.parametrize(
+    ("text", "questions"),
+    [
+        ("I know why she left.", [("why", "know")]),
+        ("Nobody knew how much it cost.", [("how much", "know")]),
+        ("It is unclear who called.", [("who", "unclear")]),
+        ("They told me where she lives.", [("where", "tell")]),
+        ("I have no idea what he wants.", [("what", "idea")]),
+        ("She left, and I know why.", []),
+        ("Why did she leave?", []),
+        ("I know the man who called.", []),
+        ("She noticed it when he came.", []),
+        ("They saw what looked like a boat.", []),
+        ("He will go, no matter what she says.", []),
+    ],
+)
+def test_overt_questions_go_by_the_embedding_word(spacy_parser, text, questions, prefilter):
+    counts = OvertCounts(bundled_marker().detector)
+    counts.add(TextBatch([Text.of(Document("d", "f", 0), text)], lambda: spacy_parser), prefilter)
+    assert [(wh, embedder) for wh, *_, embedder in counts.take() if embedder] == questions

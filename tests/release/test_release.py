@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+import miner
 from miner.labels.files import read_labels
 from tests.helpers import rows
 from tests.release.surface import surface
@@ -21,8 +22,23 @@ def run(tmp_path):
     return shutil.copytree(RELEASE / "run", tmp_path / "run")
 
 
-def test_every_command_option_column_and_name_is_still_there():
-    assert set((RELEASE / "surface.txt").read_text().splitlines()) - set(surface()) == set()
+def test_every_command_option_column_and_name_is_still_there(cli, run, tmp_path):
+    """Some options that took one of a list now take any value, so those of the list are tried."""
+    for line in set((RELEASE / "surface.txt").read_text().splitlines()) - set(surface()):
+        assert line.startswith(("command export --stratify ", "command export --wh-type ", "command export --kind "))
+        cli("export", run, "--to", "jsonl", "-o", tmp_path / "x", "--sample", 1, *line.split(maxsplit=3)[2:])
+
+
+def test_a_run_folder_can_be_studied(cli, run, tmp_path):
+    assert cli("rates", run, "--by", "year", "--to", "csv").splitlines()[-1].startswith("2004,3,")
+    assert "too old to have `construction`" in cli("rates", run, "--by", "construction", status=2)
+    assert "run `mine`" in cli("rates", run, "--against-overt", status=2)
+    cli("export", run, "--to", "latex", "-o", tmp_path / "x.tex")
+    assert r"couldn't figure out \remnant{why}." in (tmp_path / "x.tex").read_text()
+    cli("export", run, "--to", "csv", "-o", tmp_path / "x.csv")
+    (tmp_path / "x.csv").write_bytes((tmp_path / "x.csv").read_bytes().replace(b",\r\n", b",yes\r\n"))
+    assert "100.0% of 17 hits" in cli("review", run, tmp_path / "x.csv", "--labels", tmp_path / "x.jsonl")
+    assert len(miner.open_run(run)["sluices"]) == len(read_labels([str(tmp_path / "x.jsonl")]).records) == 17
 
 
 def test_a_run_folder_opens_as_it_is(job, run, tmp_path):

@@ -1,5 +1,6 @@
 import pytest
 
+import miner
 from miner.antecedents.correlates import find_correlate
 from miner.antecedents.window import Span, Window
 from miner.models import model_files
@@ -84,3 +85,32 @@ def test_a_sluice_alone_has_no_antecedent():
     window = Window.of([tagged("Why ?")], Span(0, 0, 1))
     sluice = resolved(window, model_files.bundled(model_files.DEFAULT))
     assert (sluice.antecedent, sluice.confidence, sluice.kind) == (None, None, "root")
+
+
+@pytest.mark.parametrize(
+    ("text", "construction", "preposition", "distance", "direction"),
+    [
+        ("She danced with someone, but I don't know who.", "merger", "stranded", 0, "before"),
+        ("She danced with someone. With whom?", "merger", "pied-piped", 1, "before"),
+        ("She went dancing. I wonder who with.", "sprouting", "swiped", 1, "before"),
+        ("He wants a ladder. What for?", "sprouting", "swiped", 1, "before"),
+        ("Fares will rise, but nobody knows by how much.", "sprouting", "pied-piped", 0, "before"),
+        ("He left for some reason, but I don't know why.", "merger", None, 0, "before"),
+        ("They closed it for some strange reason. Why?", "merger", None, 1, "before"),
+        ("There is no reason to go. Why?", "sprouting", None, 1, "before"),
+        ("She turned on something, but I don't know what.", "merger", None, 0, "before"),
+        ("I don't know why, but the pump broke.", "sprouting", None, 0, "after"),
+        ("The prize -- they won't say how much -- goes to a student.", "sprouting", None, 0, "around"),
+        ("Why?", None, None, None, None),
+    ],
+)
+def test_the_variables_of_a_study(spacy_parser, text, construction, preposition, distance, direction):
+    (sluice,) = miner.resolve(text, parser="spacy")
+    found = sluice.construction, sluice.preposition, sluice.antecedent_distance, sluice.antecedent_direction
+    assert found == (construction, preposition, distance, direction)
+
+
+@pytest.mark.parametrize("text", ["I know how to .", "I know when to .", "I know what at all .", "I know why for ."])
+def test_not_every_last_preposition_is_swiped(text):
+    assert described(text, 2, 3).preposition is None
+    assert described("I know where to .", 2, 3).preposition == "swiped"

@@ -1,16 +1,15 @@
-import csv
 import json
 import re
 from collections import Counter
 
-import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from miner.io.locations import Location
 from miner.labels.files import read_labels
 from miner.reports.export import write_csv
 from miner.syntax.spelling import written
-from tests.helpers import rows
+from tests.helpers import read_sheet, rows
 
 
 @pytest.fixture
@@ -35,13 +34,22 @@ def test_samples_are_seeded_and_stratified(exported):
     assert set(Counter(row["source"] for row in exported("--sample", 8, "--stratify", "source")).values()) == {2}
 
 
-def test_text_stays_text_in_a_spreadsheet(tmp_path):
+def test_a_stratified_sample_says_what_it_stands_for(cli, study, tmp_path):
+    cli("export", study, "--to", "csv", "-o", tmp_path / "x.csv", "--sample", 8, "--stratify", "Genre,kind", "--brief")
+    sheet = read_sheet(tmp_path / "x.csv")
+    pairs = (f"genre: {dict(meta)['genre']}, kind: {kind}" for meta, kind in rows(study / "sluices", "meta", "kind"))
+    assert {row["stratum"]: int(row["stratum_size"]) for row in sheet} == Counter(pairs)
+    assert list(Counter(row["stratum"] for row in sheet).values()) == [2] * 4
+    assert list(sheet[0])[:3] == ["sluice_id", "is_sluice", "passage"] and {row["is_sluice"] for row in sheet} == {""}
+
+
+def test_text_stays_text_in_a_spreadsheet(mined, tmp_path):
     risky = ["=1+1", "- Why ?", " +x", "@a", "\tb", "0001", "3/4", "1e5", "March 5", "TRUE", "'s"]
     safe = ['café, "so"\nthen', "May", "5 ships left", "may rise"]
-    write_csv(pa.table({"text": risky + safe, "n": [-1] * 15}), Location.of(tmp_path / "x.csv"), ";")
-    assert (tmp_path / "x.csv").read_bytes().startswith(b"\xef\xbb\xbftext;n\r\n")
-    with open(tmp_path / "x.csv", encoding="utf-8-sig", newline="") as file:
-        assert list(csv.reader(file, delimiter=";"))[1:] == [[f"'{t}", "-1"] for t in risky] + [[t, "-1"] for t in safe]
+    sluices = pq.read_table(mined / "sluices")[:15].drop_columns("question")
+    write_csv(sluices.append_column("question", [risky + safe]), Location.of(tmp_path / "x.csv"), ";")
+    assert (tmp_path / "x.csv").read_bytes().startswith(b"\xef\xbb\xbfsluice_id;doc_id;")
+    assert [row["question"] for row in read_sheet(tmp_path / "x.csv", ";")] == [f"'{text}" for text in risky] + safe
 
 
 def test_an_empty_selection_still_has_a_header(cli, mined, tmp_path):

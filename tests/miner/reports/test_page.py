@@ -1,8 +1,10 @@
+import csv
 import shutil
+from pathlib import Path
 
-import pyarrow as pa
-import pyarrow.parquet as pq
 import pytest
+
+from tests.helpers import read_sheet, rewritten, rows
 
 pytestmark = pytest.mark.extended
 MARKUP = "</script><img src=x onerror=document.title='hit'> /* script */"
@@ -35,58 +37,136 @@ def opened(cli, browser, tmp_path):
     assert faults == []
 
 
-def rewritten(mined, folder, change):
-    shutil.copytree(mined, folder, ignore=lambda at, names: ["sluices"] if at == str(mined) else [])
-    table = pq.read_table(mined / "sluices")
-    (folder / "sluices").mkdir()
-    pq.write_table(pa.Table.from_pylist(change(table.to_pylist()), table.schema), folder / "sluices" / "x.parquet")
-    return folder
+def choose(page, **values):
+    for field, value in values.items():
+        page.select_option(f"[data-field={field}]", label=value)
+
+
+def downloaded(page, path):
+    with page.expect_download() as download:
+        page.press("#download", "Enter")
+    download.value.save_as(path)
+    return read_sheet(path)
 
 
 def test_concordance_filters_and_candidates(opened, mined):
     page = opened(mined)
-    assert page.locator("details").count() == 17
-    page.select_option("[name=wh_type]", "how many")
-    assert page.locator("summary .remnant").all_inner_texts() == ["how many"]
-    assert page.locator("summary .correlate").all_inner_texts() == ["some shops"]
-    page.click("summary")
+    assert page.locator(".hit").count() == 17
+    choose(page, wh_type="how many")
+    assert page.locator(".hit .remnant").all_inner_texts() == ["how many"]
+    assert page.locator(".hit .correlate").all_inner_texts() == ["some shops"]
+    page.click(".hit summary")
     page.wait_for_selector(".more li")
     assert "it would close some shops" in page.locator(".more li").first.inner_text()
-    page.select_option("[name=wh_type]", "")
+    choose(page, wh_type="all")
     for name, value, count in [("kind", "root", 2), ("source", "nyt", 1), ("year", "2001", 0)]:
-        page.select_option(f"[name={name}]", value)
+        choose(page, **{name: value})
         assert page.inner_text("#count") == f"{count} of 17 hits"
-    page.reload()
-    page.fill("[name=search]", "couldn't figure")
-    page.select_option("[name=governor]", "figure")
-    assert page.locator("details").count() == 1
-    page.fill("[name=most]", "0.01")
-    assert page.locator("details").count() == 0
+    page.click("text=Clear filters")
+    page.wait_for_selector("text=17 of 17 hits")
+    page.fill("#search", "couldn’t figure")
+    choose(page, governor="figure")
+    assert page.inner_text(".passage") == "The doorbells kept ringing at night. The janitor couldn't figure out why."
+    page.fill("#to", "0.01")
+    assert page.inner_text("#hits") == "No sluice passes these filters."
 
 
-def test_charts_give_rates_per_million(opened, mined):
-    tokens = sum(row["tokens"] for row in pq.read_table(mined / "documents").to_pylist() if row["source"] == "xin")
-    assert f"{3e6 / tokens:.1f} (3)" in opened(mined).inner_text("#rates")
+def test_speakers_are_shown(opened, study):
+    page = opened(study)
+    choose(page, speaker="Son")
+    assert page.inner_text(".passage") == "Mother: Your brother is going to the coast on Saturday. Son: Who with?"
+
+
+@pytest.mark.parametrize(
+    "by, filters",
+    [
+        ("genre", {"preposition": "swiped"}),
+        ("speaker", {"genre": "talk"}),
+        ("year", {"kind": "root"}),
+        ("wh_type", {"genre": "talk"}),
+        ("kind", {"construction": "merger", "year": "2003"}),
+    ],
+)
+def test_charts_give_the_figures_of_rates(opened, cli, study, tmp_path, by, filters):
+    def clustered(sluices):
+        more = [row for row in sluices if row["doc_id"] == "kitchen"] * 7
+        return [row | {"sluice_id": f"s{n}"} for n, row in enumerate(sluices + more)]
+
+    folder = rewritten(study, tmp_path / "out", "sluices", clustered)
+    page = opened(folder)
+    choose(page, **filters)
+    page.select_option("#by", label=by)
+    conditions = [f"--where={field}={value}" for field, value in filters.items()]
+    expected = []
+    for row in csv.DictReader(cli("rates", folder, "--by", by, "--to", "csv", *conditions).splitlines()):
+        rate, low, high = (f"{float(row[name]):,.0f}" for name in ("per_million", "low", "high"))
+        expected.append(f"{row[by]} † {rate} {low}–{high} {row['sluices']}")
+    assert [" ".join(text.split()) for text in page.locator("#chart tr").all_inner_texts()] == expected
+    for plot in page.locator("#chart .plot").all():
+        room, bar, line = (each.bounding_box() for each in (plot, plot.locator(".bar"), plot.locator(".interval")))
+        assert line["x"] <= bar["x"] + bar["width"] < line["x"] + line["width"] <= room["x"] + room["width"] + 1
+
+
+def test_the_keyboard_is_enough(opened, study, tmp_path):
+    page, reached = opened(study), set()
+    for _ in range(60):
+        page.keyboard.press("Tab")
+        reached.add(page.evaluate("document.activeElement.id || document.activeElement.parentNode.className"))
+    assert reached >= {"search", "probability", "download", "hit", "next", "by"}
+    page.locator(".hit summary").first.press("Enter")
+    page.wait_for_selector(".more")
+    page.press("#probability", "End")
+    page.press("#probability", "ArrowLeft")
+    sure = [own for own, probability in rows(study / "sluices", "sluice_id", "probability") if probability >= 0.99]
+    assert 0 < len(sure) < 29 and page.inner_text("#count") == f"{len(sure)} of 29 hits"
+    assert sorted(row["sluice_id"] for row in downloaded(page, tmp_path / "x.csv")) == sure
+
+
+def test_the_download_is_reviewed_like_an_export(opened, cli, study, tmp_path):
+    page = opened(study)
+    choose(page, genre="talk")
+    cli("export", study, "--to", "csv", "--brief", "--where", "genre=talk", "-o", tmp_path / "exported.csv")
+    exported, own = read_sheet(tmp_path / "exported.csv"), downloaded(page, tmp_path / "x.csv")
+    assert [{name: row[name] for name in exported[0]} for row in own] == exported
+    (tmp_path / "x.csv").write_text((tmp_path / "x.csv").read_text().replace('","","', '","no","', 1))
+    assert "0.0% of 1 hits" in cli("review", study, tmp_path / "x.csv")
+
+
+def test_a_narrow_screen_needs_no_sideways_scrolling(opened, study, tmp_path):
+    page = opened(rewritten(study, tmp_path / "out", "sluices", lambda own: [r | {"governor": "x" * 200} for r in own]))
+    page.set_viewport_size({"width": 320, "height": 640})
+    page.select_option("#by", label="antecedent_direction")
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
+    assert page.locator("#concordance").bounding_box()["y"] < page.locator("#rates").bounding_box()["y"]
 
 
 def test_corpus_text_stays_text(opened, mined, tmp_path):
-    def poisoned(rows):
-        return [row | {"governor": MARKUP, "sentence_text": f"{row['sentence_text']} {MARKUP}"} for row in rows]
+    def poisoned(sluices):
+        more = {"governor": MARKUP, "question": "=1+1"}
+        return [r | more | {name: f"{r[name]} {MARKUP}" for name in ("sentence_text", "quote")} for r in sluices]
 
-    page = opened(rewritten(mined, tmp_path / "out", poisoned))
-    assert MARKUP in page.locator("summary").first.inner_text()
+    page = opened(rewritten(mined, tmp_path / "out", "sluices", poisoned))
+    assert MARKUP in page.locator(".hit").first.inner_text()
     assert (page.title(), page.locator("img").count()) == ("Sluices", 0)
+    assert {row["question"] for row in downloaded(page, tmp_path / "x.csv")} == {"'=1+1"}
 
 
 def test_many_sluices_are_sampled_and_paged(opened, mined, tmp_path):
-    def multiplied(rows):
-        return [row | {"sluice_id": f"{row['sluice_id']}{n}"} for row in rows for n in range(100)]
+    def multiplied(sluices):
+        return [row | {"sluice_id": f"{row['sluice_id']}{n}"} for row in sluices for n in range(100)]
 
-    page = opened(rewritten(mined, tmp_path / "out", multiplied), "--max-hits", 70)
-    assert "1,700 in" in page.inner_text("#summary") and "random sample of 70" in page.inner_text("#summary")
+    page = opened(rewritten(mined, tmp_path / "out", "sluices", multiplied), "--max-hits", 45)
+    assert "1,700 in" in page.inner_text("#summary") and "random sample of 45" in page.inner_text("#summary")
+    assert page.locator("#chart tr").last.inner_text().split()[-1] == "300"
+    assert "ignores this page's filters" in page.inner_text("#caveats")
     page.click("#next")
-    assert page.locator("details").count() == 20
+    assert page.locator(".hit").count() == 20
 
 
 def test_no_sluices(opened, mined, tmp_path):
-    assert opened(rewritten(mined, tmp_path / "out", lambda rows: [])).inner_text("#count") == "0 of 0 hits"
+    assert opened(rewritten(mined, tmp_path / "out", "sluices", lambda _: [])).inner_text("#count") == "0 of 0 hits"
+
+
+def test_the_first_releases_run(opened):
+    page = opened(Path(__file__).parents[2] / "release/cd614bf/run")
+    assert "The janitor couldn't figure out why." in page.inner_text("#hits") and page.is_hidden("#slider")

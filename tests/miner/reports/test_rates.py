@@ -1,0 +1,140 @@
+import csv
+import random
+from collections import Counter
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from scipy import stats
+
+from miner.io.tables import SCHEMAS
+from miner.reports.intervals import Size, per_million, poisson, wilson
+from tests.helpers import rewritten, rows
+from tests.sample import SAMPLE
+
+
+@pytest.fixture
+def rates(cli):
+    def call(folder, *options):
+        lines = cli("rates", folder, "--to", "csv", *options).splitlines()
+        return list(csv.DictReader(line for line in lines if not line.startswith("Warning")))
+
+    return call
+
+
+def counted(found):
+    return {tuple(row.values())[:-5]: (int(row["sluices"]), int(row["tokens"])) for row in found}
+
+
+def test_the_columns_and_the_groups_without_hits(rates, study):
+    news, talk = rates(study, "--by", "genre", "--preposition", "swiped")
+    assert list(news) == ["genre", "sluices", "tokens", "per_million", "low", "high"]
+    assert counted([news, talk]) == {("news",): (0, 317), ("talk",): (4, 252)}
+    assert (float(news["low"]), float(news["high"])) == (0, pytest.approx(3.69e6 / 317, rel=0.01))
+    assert float(talk["per_million"]) == pytest.approx(4e6 / 252)
+    assert counted(rates(study, "--by", "speaker"))["Tenor",] == (0, 15)
+    assert counted(rates(study, "--by", "genre", "wh_type"))["talk", "whose"] == (0, 252)
+
+
+def test_fields_are_typed_in_any_way(rates, study):
+    ways = [["--by", "genre", "wh_type"], ["--by", "Genre, WH-type"], ["--by", "meta.genre", "--by", "wh_type"]]
+    assert counted(rates(study, *ways[0])) == counted(rates(study, *ways[1])) == counted(rates(study, *ways[2]))
+
+
+def test_only_a_filter_on_the_corpus_leaves_out_words(rates, study):
+    assert counted(rates(study, "--where", "genre=TALK")) == {(): (12, 252)}
+    assert counted(rates(study, "--by", "kind", "--kind", "root")) == {("root",): (9, 569)}
+    assert set(counted(rates(study, "--by", "year", "--year", "..2002"))) == {("2001",), ("2002",)}
+    assert rates(study, "--year", 1066) == []
+
+
+def invented_run(folder, chance):
+    """Each turn as its fields, its tokens and its sluices' kinds. Fields belong to documents or to turns."""
+    turns, documents, sluices = [], [], []
+    for n in range(chance.randint(1, 40)):
+        meta = chance.choice([{}, {"Genre": "a"}, {"genre": "b", "kind": "x"}])
+        place = {"doc_id": str(n // 2), "shard": str(n % 2)}
+        speakers = [{"speaker": name, "meta": chance.choice([{}, {"age": "9"}])} for name in "AB"[: n % 3]]
+        for share in speakers or [{"speaker": None, "meta": {}}]:
+            share["tokens"], kinds = chance.randint(1, 99), chance.choices(["root", "embedded"], k=chance.randrange(4))
+            own = {"speaker": share["speaker"], "meta": meta | share["meta"]}
+            sluices += [place | own | {"kind": kind} for kind in kinds]
+            fields = {name.lower(): value for name, value in own["meta"].items()} | {"speaker": share["speaker"]}
+            turns.append((n, fields | {"meta.kind": fields.get("kind")}, share["tokens"], kinds))
+        tokens = sum(size for document, _, size, _ in turns if document == n)
+        documents.append(place | {"meta": meta, "speakers": speakers, "tokens": tokens})
+    for name, table in [("documents", documents), ("sluices", sluices)]:
+        (folder / name).mkdir()
+        for part in range(3):
+            pq.write_table(pa.Table.from_pylist(table[part::3], SCHEMAS[name]), folder / name / f"{part}.parquet")
+    return turns
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_against_a_plain_count(rates, tmp_path, seed):
+    chance = random.Random(seed)
+    turns = invented_run(tmp_path, chance)
+    present = sorted({name for _, fields, _, _ in turns for name in fields if fields[name]} - {"kind"})
+    by = chance.sample(present, min(2, len(present)))
+    found = rates(tmp_path, "--by", *by, "kind")
+    assert sum(int(row["tokens"]) for row in found) == 2 * sum(size for _, _, size, _ in turns)
+    for row in found:
+        sizes, counts = Counter(), Counter()
+        for document, fields, size, kinds in turns:
+            if all((fields.get(name) or "") == row[name] for name in by):
+                sizes[document] += size
+                counts[document] += kinds.count(row["kind"])
+        count, tokens, n = counts.total(), sizes.total(), len(sizes)
+        variance = sum((counts[own] - count * sizes[own] / tokens) ** 2 for own in sizes) * n / max(n - 1, 1)
+        factor = max(variance / max(count, 1), 1)
+        bounds = [1e6 * factor * bound / tokens for bound in poisson(count / factor)]
+        assert [float(figure) for figure in list(row.values())[-5:]] == pytest.approx(
+            [count, tokens, 1e6 * count / tokens, *bounds]
+        )
+
+
+def test_bounds_against_scipy():
+    for count in (1, 2, 5, 30, 10_000):
+        exact = stats.gamma.ppf(0.025, count), stats.gamma.ppf(0.975, count + 1)
+        assert poisson(count) == pytest.approx(exact, abs=0.02)
+    for right, trials in [(0, 5), (19, 20), (200, 200)]:
+        exact = stats.binomtest(right, trials).proportion_ci(method="wilson")
+        assert wilson(right / trials, trials) == pytest.approx(tuple(exact))
+
+
+@pytest.mark.parametrize("shape, least, most", [(1e6, 0.94, 0.99), (0.5, 0.9, 0.97)], ids=["even", "clustered"])
+def test_intervals_hold_the_true_rate(shape, least, most):
+    chance, held, held_unclustered = np.random.default_rng(0), [], []
+    for _ in range(500):
+        tokens = chance.integers(500, 20_000, 100)
+        counts = chance.poisson(tokens * 200e-6 * chance.gamma(shape, 1 / shape, 100))
+        hits = [(count, size) for count, size in zip(counts, tokens, strict=True) if count]
+        _, low, high = per_million(hits, Size(100, tokens.sum(), (tokens**2).sum()))
+        held.append(low <= 200 <= high)
+        low, high = poisson(counts.sum())
+        held_unclustered.append(low <= 200e-6 * tokens.sum() <= high)
+    assert least <= np.mean(held) <= most
+    assert (np.mean(held_unclustered) < 0.7) == (shape < 1)
+
+
+def test_against_overt_questions(rates, cli, study):
+    assert ("why", "know", 1) in rows(study / "overt_questions", "wh_type", "governor", "count")
+    (row,) = rates(study, "--by", "governor", "wh_type", "--against-overt", "--governor", "know", "--wh-type", "why")
+    assert list(row.values())[:4] == ["know", "why", "2", "1"] and float(row["share"]) == pytest.approx(2 / 3)
+    assert "only by wh_type and governor" in cli("rates", study, "--by", "genre", "--against-overt", status=2)
+
+
+def test_counts_of_another_corpus_are_not_compared(job, tmp_path):
+    job("pmi", SAMPLE, "-o", tmp_path, "--include-source", "nyt")
+    job("resolve", SAMPLE, "-o", tmp_path)
+    assert "in the same corpus" in job("rates", tmp_path, "--against-overt", status=2)
+
+
+def test_what_would_give_a_wrong_rate_is_said(cli, study, tmp_path):
+    assert "only hits with a probability from 0.5" in cli("rates", study, "--min-probability", 0.2)
+    assert "2 of 2 rows rest on under 20 documents" in cli("rates", study, "--by", "genre")
+    folder = rewritten(study, tmp_path / "out", "documents", lambda own: [r for r in own if r["doc_id"] != "flat"])
+    assert "lacks the text of some sluices" in cli("rates", folder, "--by", "speaker", status=2)
+    (folder / "resolve.json").unlink()
+    assert "is a trial, or lacks some files" in cli("rates", folder, "--year", 2001)
