@@ -1,13 +1,16 @@
 """sluice-miner rates"""
 
+from collections.abc import Sequence
+from itertools import islice
+
 import click
 
 from jobs.options.command import Command
 from jobs.options.selecting import field_names, filter_options, selection_in
 from miner.errors import MinerError
 from miner.reports import printing
-from miner.reports.overt import sluiced_shares
-from miner.reports.rates import FEW_DOCUMENTS
+from miner.reports.overt import Sluiced, sluiced_shares
+from miner.reports.rates import FEW_DOCUMENTS, Rate, spelled_in_two_ways
 from miner.reports.rates import rates as rates_of
 from miner.reports.selection import Filters
 
@@ -28,24 +31,29 @@ def rates(
 
     \b
     $ sluice-miner rates out --by genre --preposition swiped
-    genre  sluices     tokens  per_million    low  high
-    news         0  3,000,000        0.000  0.000   1.2
-    talk        12    200,000         60.0   28.9   110.6
+    genre  sluices  tokens  per_million      low      high
+    news         0     317          0.0      0.0  11,571.0
+    talk         4     252     15,873.0  3,938.7  42,241.2
     """
     if more and not by:
         raise MinerError(f"Give one folder, and then the fields: --by {' '.join(more)}")
     selection, names = selection_in(folder, filters), field_names([*by, *more])
     fields = list(map(selection.fields.named, names))
     if against_overt:
-        shares = [(*group, *figures) for group, *figures in sluiced_shares(selection, fields)]
-        click.echo(_FORMS[form]([*names, "sluices", "overt", "share", "low", "high"], shares))
+        _print(sluiced_shares(selection, fields), names, ("sluices", "overt", "share", "low", "high"), form)
         return
     found = rates_of(selection, fields)
-    rows = [(*group, *figures) for group, _, *figures in found]
-    click.echo(_FORMS[form]([*names, "sluices", "tokens", "per_million", "low", "high"], rows))
+    _print(found, names, ("sluices", "tokens", "per_million", "low", "high"), form)
+    for first, second in islice(spelled_in_two_ways(found), 3):
+        click.echo(f"Warning: {first!r} and {second!r} are counted apart. If they are one, spell them alike.", err=True)
     if form == "table" and (few := sum(rate.documents < FEW_DOCUMENTS for rate in found)):
         click.echo(
             f"Note: {few:,} of {len(found):,} rows rest on under {FEW_DOCUMENTS} documents. "
             "Their intervals may be too narrow for other documents of the kind.",
             err=True,
         )
+
+
+def _print(found: Sequence[Rate | Sluiced], names: Sequence[str], figures: Sequence[str], form: str) -> None:
+    rows = [[*own.group, *(getattr(own, figure) for figure in figures)] for own in found]
+    click.echo(_FORMS[form]([*names, *figures], rows))

@@ -7,6 +7,7 @@ from jobs.options.selecting import filter_options, selection_in
 from miner.io.locations import Location
 from miner.reports.page import MOST_HITS, page
 from miner.reports.selection import Filters
+from miner.reports.sheets import protect_verdicts
 
 
 @click.command(cls=Command)
@@ -23,5 +24,6 @@ def report(folder: str, output: str, max_hits: int, filters: Filters) -> None:
     """
     content = page(selection_in(folder, filters), max_hits)
     Location.of(output).check_writable()
+    protect_verdicts(Location.of(output))
     Location.of(output).write(content.encode())
     click.echo(f"Wrote {Location.of(output)}")

@@ -78,6 +78,7 @@ def resolve_many(
     if isinstance(texts, str | bytes | os.PathLike) or hasattr(texts, "columns"):
         raise MinerError('Give a list, dict or Series of texts, such as frame["text"]. For one text, use `resolve`.')
     resolver, options = _resolver(model, radius, min_probability), ReadOptions(parser=parsers.choose(parser))
+    texts = texts.to_pylist() if hasattr(texts, "to_pylist") else texts
     named = enumerate(texts.items() if hasattr(texts, "items") else enumerate(texts))
     documents = (_text(content, Document(str(name), "texts", place)) for place, (name, content) in named)
     found = [SCHEMAS["sluices"].empty_table()]

@@ -98,8 +98,13 @@ def test_every_column_is_described():
 def test_links(page):
     for target, anchor in re.findall(r"\]\(([\w./-]+)(?:#([\w-]+))?\)", page.read_text()):
         assert (page.parent / target).exists()
-        linked = (page.parent / target).read_text().replace("'", "") if anchor else ""
+        linked = (page.parent / target).read_text().replace("'", "").replace("`", "") if anchor else ""
         assert not anchor or re.search(rf"(?mi)^#+ {anchor.replace('-', '.')}$", linked)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_place_for_figures_is_filled(page):
+    assert re.findall(r"(<!-- \S+ -->)\s*\1", page.read_text()) == []
 
 
 @pytest.mark.parametrize("command", main.commands)

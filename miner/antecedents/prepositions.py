@@ -4,7 +4,7 @@ from miner.antecedents.site import Site
 from miner.detection import phrases
 from miner.jit import Array, kernel
 from miner.syntax import rel, tag
-from miner.syntax.lexicon import PIED_PIPED, PRECISION, WH_WORDS
+from miner.syntax.lexicon import PIED_PIPED, PRECISION, SWIPED, WH_WORDS
 from miner.syntax.tokens import related, says, skip, tagged
 
 _NONE, _PIED_PIPED, _SWIPED, _STRANDED = range(4)
@@ -34,8 +34,12 @@ def _is_pied_piped(home: Array, site: Site, w: int) -> bool:
 def _is_swiped(home: Array, site: Site, w: int) -> bool:
     """ "who *with*", "where *to*", "how long *for*"; but not the broken-off "what kind of"."""
     is_degree = phrases.wh_type(home, w) in (phrases.HOW_MUCH, phrases.HOW_MANY, phrases.HOW_ADJECTIVE)
-    p = w + 2 if is_degree or says(home, w + 1, "else one ones") else w + 1
-    if p > site.end or says(home, w, "why") or not says(home, p, "for with to from by about of at in on"):
+    p = w + 2 if is_degree or says(home, w + 1, "else one ones exactly") else w + 1
+    if says(home, w + 1, "the on") and says(home, w + 2, "hell heck devil earth"):
+        p = w + 3  # "what the hell *for*"
+    elif p > site.end:
+        return False
+    if says(home, w, "why") or not says(home, p, SWIPED):
         return False
     if (says(home, p - 1, "how when") and says(home, p, "to")) or says(home, p + 1, "all once least"):
         return False  # "I don't know how *to*", "what *at* all"

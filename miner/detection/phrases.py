@@ -2,7 +2,7 @@
 
 from miner.jit import Array, kernel
 from miner.syntax import tag
-from miner.syntax.lexicon import EMBEDDERS, INVERTED_VERBS, PIED_PIPED, PRECISION, TAKES_ON, WH_WORDS
+from miner.syntax.lexicon import EMBEDDERS, INVERTED_VERBS, PIED_PIPED, PRECISION, SWIPED, TAKES_ON, WH_WORDS
 from miner.syntax.tokens import says, skip, tagged
 
 WH_TYPES = ("why", "how", "how much", "how many", "how + adjective", "what", "which", "who", "whose", "when", "where")
@@ -81,7 +81,7 @@ def phrase_end(s: Array, w: int) -> int:
         return _nominal_end(s, i + 2 if compared else i + 1)
     if says(s, i, "else"):
         return i + 1
-    if says(s, i, "for with to from by about of at in on") and tagged(s, i + 1, tag.FINAL | tag.COMMA):
+    if says(s, i, SWIPED) and tagged(s, i + 1, tag.FINAL | tag.COMMA):
         return i + 1
     if kind == WHAT and (tagged(s, i, tag.NAME | tag.NUMBER) or says(s, i, "one")) and not tagged(s, i + 1, tag.BREAK):
         return i  # a subject, even if its verb is taken for a noun: "what *Ada* plans"

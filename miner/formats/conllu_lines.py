@@ -79,7 +79,10 @@ def split_lines(data: Array, edges: Array, lines: int) -> tuple[Array, Array, Ar
 
 @kernel
 def _note_spacing(data: Array, p: int, end: int, words: Array) -> None:
-    """Which words follow `SpaceAfter=No`, or go on a multiword token. Without the former, the spacing is not known."""
+    """Which words follow `SpaceAfter=No`, or go on a multiword token.
+
+    The first word clings if the sentence has any `SpaceAfter=No`, and so is known to give all its spacing.
+    """
     is_known = False
     for word in words:
         word.clings = False
@@ -92,8 +95,8 @@ def _note_spacing(data: Array, p: int, end: int, words: Array) -> None:
         for word in words[first : max(last, first)]:
             word.clings = True
         p = line_end + 1
-    for word in words:
-        word.clings &= is_known
+    for word in words[:1]:
+        word.clings = is_known
 
 
 @kernel

@@ -1,7 +1,8 @@
 """The values that a user asks of a field: `talk`, `1990..1999`, `none`."""
 
+import re
 import warnings
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 import pyarrow as pa
@@ -10,10 +11,10 @@ import pyarrow.compute as pc
 from miner.errors import MinerError
 from miner.reports.fields import Field, Fields, Value, sort_key
 from miner.slips import hint, nearest
-from miner.syntax.lexicon import EMBEDDER_FORMS
-from miner.syntax.verbs import INFLECTIONS
+from miner.syntax.inflection import is_lemma
 
-_OPEN_ENDED = ("governor", "source")  # scripts go through lists of these, some of which a corpus will lack
+_AGENCIES = ("afp", "apw", "cna", "ltw", "nyt", "wpb", "xin")  # Gigaword's
+_DAY, _PERIOD = re.compile(r"\d{4}-\d\d-\d\d"), re.compile(r"\d{4}(-\d\d){0,2}")
 
 
 @dataclass(frozen=True)
@@ -45,24 +46,39 @@ class Condition:
 def _matches(wanted: str, value: Value) -> bool:
     if value is None:
         return wanted.lower() in ("none", "null", "(none)")
-    key, (low, dots, high) = sort_key(value), wanted.partition("..")
-    if key == sort_key(wanted) or not dots:
-        return key == sort_key(wanted)
-    first, last = (sort_key(end.strip()) if end.strip() else key for end in (low, high))
-    return first[0] == key[0] == last[0] and first <= key <= last
+    low, dots, high = map(str.strip, wanted.partition(".."))
+    if not dots or _side(value, wanted) == 0:
+        return _side(value, wanted) == 0
+    return (not low or _side(value, low) in (0, 1)) and (not high or _side(value, high) in (-1, 0))
+
+
+def _side(value: str, bound: str) -> int | None:
+    """-1 below the bound, 0 at it and 1 above; None for a word and a number. A day is at its month and its year."""
+    if _DAY.match(value) and _PERIOD.fullmatch(bound):
+        value = value[: len(bound)]
+    key, other = sort_key(value), sort_key(bound)
+    if key[0] != other[0]:
+        return None
+    return -1 if key < other else int(key > other)
 
 
 def _occurs(fields: Fields, field: Field, wanted: str) -> bool:
     """Or could: it is a finding that nobody swipes."""
-    possible = EMBEDDER_FORMS - INFLECTIONS if field.name == "governor" else field.possible
-    return any(_matches(wanted, value) for values in (possible, fields.values(field)) for value in values)
+    return any(_matches(wanted, value) for values in (field.possible, fields.values(field)) for value in values)
 
 
 def _complain(fields: Fields, field: Field, wanted: str) -> None:
-    """A slip is an error. What may be no slip, such as a year with no text, is only a warning."""
     known = {*field.possible, *filter(None, fields.values(field))}
     message = f"Nothing in {fields.run.root} has the {field.name} {wanted!r}. {hint(wanted, known)}"
-    is_number = wanted.replace(".", "").isdigit() and not field.possible
-    if not (is_number or (field.name in _OPEN_ENDED and not nearest(wanted, known))):
+    if _is_slip(field, wanted, known):
         raise MinerError(message)
     warnings.warn(message, stacklevel=1)
+
+
+def _is_slip(field: Field, wanted: str, known: Collection[str]) -> bool:
+    """Scripts go through lists of years, verbs and agencies, some of which a corpus will lack."""
+    if field.name == "governor":
+        return bool(nearest(wanted, known)) and not is_lemma(wanted)
+    if field.name == "source":
+        return bool(nearest(wanted, known)) and wanted.lower() not in _AGENCIES
+    return bool(field.possible) or not wanted.replace(".", "").isdigit()

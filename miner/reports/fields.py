@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
@@ -58,9 +58,7 @@ class Field:
 
     def of(self, table: pa.Table) -> pa.ChunkedArray:
         """As text, for a table of sluices or of shares."""
-        own = [pc.cast(table[self.name], pa.string())] if self.name == "year" or not self.keys else []
-        maps = [table[name] for name in ("turn", "meta") if name in table.column_names]
-        return pc.coalesce(*own, *(pc.map_lookup(each, key, "last") for each in maps for key in self.keys))
+        return _looked_up(table, self.keys) if self.keys else pc.cast(table[self.name], pa.string())
 
 
 class Fields:
@@ -76,12 +74,10 @@ class Fields:
 
     def named(self, typed: str) -> Field:
         name = spelled_alike(typed)
-        if name in self._columns and name != "year":
+        if name in self._columns:
             return Field(name)
         if found := self.metadata.get(name) or self.metadata.get(name.removeprefix("meta.")):
             return found
-        if name == "year":
-            return Field(name)
         if name in tables.SCHEMAS["sluices"].names and name not in self.sluices.column_names:
             raise MinerError(f"The tables in {self.run.root} are too old to have `{name}`: mine again with --force.")
         close = nearest(name, [*self._columns, *self.metadata])
@@ -93,24 +89,20 @@ class Fields:
     def usual(self) -> list[Field]:
         """Those that studies group by."""
         names = ("source", "year", "type", "speaker", *_POSSIBLE, "antecedent_distance", "governor")
-        own = [Field(name) for name in names if name in self._columns and name not in self.metadata]
-        return [*self.metadata.values(), *own]
+        return [*self.metadata.values(), *(Field(name) for name in names if name in self._columns)]
 
     @cached_property
     def metadata(self) -> dict[str, Field]:
-        """One that is named like a column gets `meta.` in front, but `year` stands in where there is no date."""
+        """One that is named like a column gets `meta.` in front."""
         spellings = defaultdict(set)
-        for shares in self.shares():
-            for column in {"meta", "turn"}.intersection(shares.column_names):
-                maps = shares[column].combine_chunks()
-                for key in maps.keys.unique().to_pylist():
-                    name = spelled_alike(key)
-                    spellings[f"meta.{name}" if name in self._columns and name != "year" else name].add(key)
+        for key in (key for shares in self.shares() for key in _keys(shares)):
+            name = spelled_alike(key)
+            spellings[f"meta.{name}" if name in self._columns else name].add(key)
         return {name: Field(name, tuple(sorted(keys))) for name, keys in sorted(spellings.items())}
 
     def shares(self) -> Iterator[pa.Table]:
         """A row for each document, or for each speaker's share of it. A part at a time: there may be millions."""
-        return (_by_speaker(_with_year(tables.read(part))) for part in tables.parts(self.run.root / "documents"))
+        return (_with_year(_by_speaker(tables.read(part))) for part in tables.parts(self.run.root / "documents"))
 
     def values(self, field: Field) -> Iterator[Value]:
         """All that occur in the run, some of them more than once."""
@@ -122,8 +114,26 @@ def document_keys(table: pa.Table) -> pa.ChunkedArray:
     return pc.binary_join_element_wise(table["shard"], table["doc_id"], "\0")
 
 
+def _maps(table: pa.Table) -> list[pa.ChunkedArray]:
+    """A turn's fields come before its document's."""
+    return [table[name] for name in ("turn", "meta") if name in table.column_names]
+
+
+def _keys(table: pa.Table) -> set[str]:
+    return {key for maps in _maps(table) for chunk in maps.chunks for key in chunk.keys.unique().to_pylist()}
+
+
+def _looked_up(table: pa.Table, keys: Sequence[str]) -> pa.ChunkedArray:
+    return pc.coalesce(*(pc.map_lookup(maps, key, "last") for maps in _maps(table) for key in keys))
+
+
 def _with_year(table: pa.Table) -> pa.Table:
-    return table.append_column("year", pc.year(table["date"]))
+    """The date's, or else the metadata's if that is a number."""
+    years = pc.year(table["date"])
+    if keys := sorted(key for key in _keys(table) if spelled_alike(key) == "year"):
+        digits = pc.struct_field(pc.extract_regex(_looked_up(table, keys), r"^\s*(?P<year>\d{4})(?:\.0)?\s*$"), "year")
+        years = pc.coalesce(years, digits.cast(pa.int64()))
+    return table.append_column("year", years)
 
 
 def _by_speaker(documents: pa.Table) -> pa.Table:

@@ -26,7 +26,8 @@ _START = r"""% Compile this file as it is, or \input it in a paper that loads gb
 \providecommand{\antecedent}[1]{\textit{#1}}
 \providecommand{\correlate}[1]{\textbf{\textit{#1}}}
 \providecommand{\speaker}[1]{#1}
-\providecommand{\examplesource}[1]{\unskip\nobreak\hfil\penalty50\quad\null\nobreak\hfill\mbox{\small(#1)}}
+\providecommand{\examplesource}[1]{\unskip\nobreak\hfil\penalty50\quad\null\nobreak\hfill{\small(#1)}}
+\emergencystretch=6em
 \ifdefined\Umathchar\else\fontencoding{T1}\selectfont\fi
 """
 _END = "\\endgroup\n\\endofexamples\n"
@@ -46,6 +47,7 @@ _SPELLINGS = (
     | {character: f"{{{character}}}" for character in "[]*"}  # or the command before might take it for its own
 )
 _LIGATURE = re.compile(r"([-–',’‘!?])(?=[-'’‘]|(?<=,),)")
+_BREAK = re.compile(r"(?<=[_/])")  # where a long id may go on in the next line
 _IN_EVERY_LATEX = re.compile(r"[ -~À-ÖØ-öø-ÿ‘’“”–—…£]")
 
 
@@ -78,5 +80,6 @@ def _example(row: dict[str, Any]) -> str:
     runs = quotation.runs(quotation.near)
     text = "".join(rf"\{role}{{{escaped(words)}}}" if role else escaped(words) for words, role in runs)
     source = ", ".join(str(row[name]) for name in ("source", "doc_id", "date") if row[name])
+    source = r"\allowbreak{}".join(map(escaped, _BREAK.split(source)))
     label = rf"\label{{ex:{row['sluice_id']}}}"
-    return f"\n\\begin{{exe}}\n\\ex{label} {text}\n\\examplesource{{{escaped(source)}}}\n\\end{{exe}}\n"
+    return f"\n\\begin{{exe}}\n\\ex{label} {text}\n\\examplesource{{{source}}}\n\\end{{exe}}\n"

@@ -18,7 +18,7 @@ from miner.reports.selection import Filters, Selection
 _COUNTED_BY = {"wh_type", "governor"}
 
 
-class Share(NamedTuple):
+class Sluiced(NamedTuple):
     group: Group
     sluices: int
     overt: int
@@ -27,7 +27,7 @@ class Share(NamedTuple):
     high: float
 
 
-def sluiced_shares(selection: Selection, by: Sequence[Field]) -> list[Share]:
+def sluiced_shares(selection: Selection, by: Sequence[Field]) -> list[Sluiced]:
     """The commonest questions first."""
     run, filters = selection.fields.run, selection.filters
     used = {field.name for field in [*by, *(condition.field for condition in selection.conditions)]}
@@ -50,7 +50,7 @@ def sluiced_shares(selection: Selection, by: Sequence[Field]) -> list[Share]:
     found = []
     for group, total in sorted((sluiced + spelled_out).items(), key=lambda pair: (-pair[1], pair[0])):
         share = sluiced[group] / total
-        found.append(Share(group, sluiced[group], spelled_out[group], share, *wilson(share, total)))
+        found.append(Sluiced(group, sluiced[group], spelled_out[group], share, *wilson(share, total)))
     return found
 
 

@@ -103,7 +103,7 @@ function filter() {
   matching = data.hits.filter((hit) =>
     data.fields.every((field, n) => !chosen.has(field) || chosen.get(field) === hit.values[n]) &&
     (hit.probability ?? 1) >= least && (hit.confidence ?? 0) >= from && (hit.confidence ?? 0) <= to &&
-    (!search || (hit.searched ??= squeezed(hit.whole.map(([text]) => text).join(""))).includes(search)));
+    (!search || (hit.searched ??= squeezed(hit.whole.map(([text, role]) => (role === "speaker" ? "" : text)).join(""))).includes(search)));
   byId("least").textContent = least.toFixed(2);
   byId("count").textContent = `${whole(matching.length)} of ${whole(data.hits.length)} hits`;
   turnTo(0);

@@ -71,19 +71,37 @@ def _parts(selection: Selection, by: tuple[Field, ...]) -> dict[Group, Part]:
     tokens_of: dict[Group, Counter[str]] = defaultdict(Counter)
     with_sluices = document_keys(selection.sluices).unique()
     for shares in selection.shares():
-        keyed = keyed_by(shares, by)
-        names = keyed.column_names[1:]
-        keyed = keyed.append_column("tokens", shares["tokens"]).filter(pc.field("tokens") > 0)
-        documents = keyed.group_by(["document", *names]).aggregate([("tokens", "sum")])
+        documents = _documents(shares, by)
         for document, *group, tokens in tuples_of(documents.filter(pc.is_in(documents["document"], with_sluices))):
             tokens_of[tuple(group)][document] += tokens
-        documents = documents.append_column("squares", pc.power(documents["tokens_sum"], 2.0))
-        totals = documents.group_by(names).aggregate([([], "count_all"), ("tokens_sum", "sum"), ("squares", "sum")])
-        for *group, number, tokens, squares in tuples_of(totals if len(documents) else documents):
+        for *group, number, tokens, squares in tuples_of(_totals(documents)) if documents else ():
             so_far = sizes[tuple(group)]
             sizes[tuple(group)] = Size(so_far.documents + number, so_far.tokens + tokens, so_far.squares + squares)
         _check_number(len(sizes))
     return {group: Part(size, tokens_of[group]) for group, size in sizes.items()}
+
+
+def _documents(shares: pa.Table, by: Sequence[Field]) -> pa.Table:
+    """A document, its values, and the tokens in it that have those."""
+    keyed = keyed_by(shares, by)
+    with_words = keyed.append_column("tokens", shares["tokens"]).filter(pc.field("tokens") > 0)
+    return with_words.group_by(keyed.column_names).aggregate([("tokens", "sum")])
+
+
+def _totals(documents: pa.Table) -> pa.Table:
+    """Each group's values, and its size."""
+    _, *values, tokens = documents.column_names
+    squared = documents.append_column("squares", pc.power(documents[tokens], 2.0))
+    return squared.group_by(values).aggregate([([], "count_all"), (tokens, "sum"), ("squares", "sum")])
+
+
+def spelled_in_two_ways(found: Sequence[Rate]) -> Iterator[tuple[Value, Value]]:
+    """Values that filters take for one, and that have rows of their own."""
+    for values in zip(*(rate.group for rate in found), strict=True):
+        first: dict[object, Value] = {}
+        for value in dict.fromkeys(values):
+            if first.setdefault(sort_key(value), value) != value:
+                yield first[sort_key(value)], value
 
 
 def keyed_by(table: pa.Table, by: Sequence[Field]) -> pa.Table:

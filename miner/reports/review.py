@@ -1,5 +1,6 @@
 """What the reviewers of a sample say of the hits, and how well they agree."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import combinations
@@ -10,6 +11,8 @@ from miner.antecedents.quotation import Quotation, Row
 from miner.errors import MinerError
 from miner.reports.intervals import wilson
 from miner.reports.sheets import Sheet, Verdict
+
+_FIELD = re.compile(r"(?:^|, )(\S+): ")  # in a stratum's name
 
 
 def verdicts_by_hit(sheets: Sequence[Sheet]) -> dict[str, dict[str, Verdict]]:
@@ -37,7 +40,7 @@ def review_of(sheets: Sequence[Sheet], sluices: Mapping[str, Row]) -> dict[str, 
     strata = _strata(list(hits.values()))
     return _precision(list(map(approval, hits.values()))) | {
         "kappa": fmean(kappas) if kappas else None,
-        "weighted": _weighted(strata) if strata else None,
+        "weighted": _weighted(strata) if strata and not _overlap(strata) else None,
         "strata": strata,
         "reviewers": list(map(_tally, sheets)),
         "pairs": pairs,
@@ -83,11 +86,19 @@ def _strata(hits: Sequence[Mapping[str, Verdict]]) -> list[dict[str, Any]]:
     return [{"stratum": name, "size": size} | _precision(own) for (name, size), own in sorted(approvals.items())]
 
 
+def _overlap(strata: Sequence[dict[str, Any]]) -> bool:
+    """Whether they are of samples that were drawn by other fields, or with other filters."""
+    names = [own["stratum"] for own in strata]
+    return len(set(names)) < len(names) or len({tuple(_FIELD.findall(name)) for name in names}) > 1
+
+
 def _weighted(strata: Sequence[dict[str, Any]]) -> dict[str, Any]:
     """Each stratum counts as it does in the run. Unequal weights make a sample worth fewer hits, as Kish reckons."""
     whole = sum(own["size"] for own in strata)
     precision = sum(own["size"] * own["precision"] for own in strata) / whole
-    return _with_bounds(precision, whole**2 / sum(own["size"] ** 2 / own["reviewed"] for own in strata))
+    return {"size": whole} | _with_bounds(
+        precision, whole**2 / sum(own["size"] ** 2 / own["reviewed"] for own in strata)
+    )
 
 
 def _disagreement(row: Row, verdicts: Mapping[str, Verdict]) -> dict[str, Any]:

@@ -42,7 +42,7 @@ class Filters:
         yield from ((name, value) for name in _NAMED for value in getattr(self, name))
         for text in self.where:
             name, _, value = map(str.strip, text.partition("="))
-            if not (name and value) or name[-1] in "<>!":
+            if not (name and value.strip(", ")) or name[-1] in "<>!":
                 raise MinerError(f"--where {text!r}: write it as genre=talk,news or year=1990..1999 or speaker=none.")
             yield name, value
 

@@ -1,5 +1,6 @@
 """An exported CSV, as a reviewer's spreadsheet has saved it."""
 
+import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from itertools import chain, islice
@@ -16,6 +17,7 @@ _ANSWERS = {
     **dict.fromkeys(("no", "n", "false", "0"), False),
     **dict.fromkeys(("?", "unsure", "doubtful"), None),
 }
+_ENDING = re.compile(r"\.$|[.,]00?$")  # of "Yes." and "1.0"
 _NEEDED = ("sluice_id", "is_sluice")
 
 
@@ -37,7 +39,7 @@ class Sheet(NamedTuple):
     blank: int  # rows that are not reviewed yet
 
 
-def read_sheet(file: InputFile, ids: Collection[str]) -> Sheet:
+def read_sheet(file: InputFile, name: str, ids: Collection[str]) -> Sheet:
     verdicts, blank = dict[str, Verdict](), 0
     for place, row in _rows(file):
         sluice_id = row["sluice_id"].lower()
@@ -54,7 +56,7 @@ def read_sheet(file: InputFile, ids: Collection[str]) -> Sheet:
             )
     if not verdicts:
         raise MinerError(f"{file.location} has no verdicts: write yes or no under `is_sluice`, and save it as CSV.")
-    return Sheet(file.name, verdicts, blank)
+    return Sheet(name, verdicts, blank)
 
 
 def protect_verdicts(target: Location) -> None:
@@ -65,12 +67,18 @@ def protect_verdicts(target: Location) -> None:
 
 
 def _verdict(row: dict[str, str], place: str) -> Verdict:
-    answer, size = row["is_sluice"].lower().rstrip("."), row.get("stratum_size", "")
+    answer, size = (_ENDING.sub("", row.get(name, "").lower()) for name in ("is_sluice", "stratum_size"))
     if answer not in _ANSWERS:
         raise MinerError(f"{place}: `is_sluice` is {row['is_sluice']!r}: write yes, no or ?, or leave it empty.")
-    if size and not size.isdecimal():
+    if row.get("stratum") and "stratum_size" in row and not size.isdecimal():
         raise MinerError(f"{place}: `stratum_size` is {size!r}: give it as it was exported, in plain digits.")
-    return Verdict(_ANSWERS[answer], row.get("antecedent_text"), row.get("stratum", ""), int(size or 0) or None, place)
+    return Verdict(
+        _ANSWERS[answer],
+        row.get("antecedent_text"),
+        row.get("stratum", ""),
+        int(size) if size.isdecimal() else None,
+        place,
+    )
 
 
 def _rows(file: InputFile) -> Iterator[tuple[str, dict[str, str]]]:

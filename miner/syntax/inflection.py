@@ -29,3 +29,8 @@ def lemma_of(word: str, tag: str) -> str:
 def form_of(verb: str, tag: str) -> str:
     """From a lemma and a Penn tag: "leave" and VBD give "left"."""
     return next(iter(_lemminflect().getInflection(verb, tag)), verb) if _is_plain(verb) else verb
+
+
+def is_lemma(word: str) -> bool:
+    """Of any word in lemminflect's dictionary."""
+    return any(word.lower() in lemmas for lemmas in _lemminflect().getAllLemmas(word.lower()).values())

@@ -89,10 +89,13 @@ class Sentence:
 
     @cached_property
     def _spaces_after(self) -> list[bool]:
-        begins, ends = self.tokens["begin"][1:], self.tokens["end"][:-1]
-        clings = (begins == CLINGS) | ((begins >= 0) & (begins <= ends))
+        begins, ends = self.tokens["begin"], self.tokens["end"]
+        clings = begins == CLINGS
+        clings[1:] |= (begins[1:] >= 0) & (begins[1:] <= ends[:-1])
         has_offsets = bool((begins >= 0).any())
-        return [*(~clings).tolist(), False] if clings.any() else writers_spaces(self._words, has_offsets)
+        is_known = clings.any() if has_offsets else clings[:1].any()
+        usual = [True] * len(clings) if is_known else writers_spaces(self._words, has_offsets)
+        return [spaced and not joined for spaced, joined in zip(usual, [*clings.tolist(), True][1:], strict=True)]
 
     def word_places(self, start: int, end: int) -> list[int]:
         """The places in a span that are not punctuation."""

@@ -62,7 +62,6 @@ verify verifies verified verifying, warn warns warned warning, wonder wonders wo
 work works worked working, worry worries worried worrying, write writes wrote written writing
 """
 _FORMS = {paradigm.split()[0]: paradigm.split() for paradigm in _PARADIGMS.split(",")}
-INFLECTIONS = frozenset(form for forms in _FORMS.values() for form in forms if form not in _FORMS)
 
 
 def inflected(verbs: str) -> str:

@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 import pandas as pd
+import pyarrow as pa
 import pytest
 from bs4 import BeautifulSoup
 
@@ -69,6 +70,7 @@ def test_many_texts_in_any_container(capsys):
 
     texts = ["No.", "It broke. Why?", [["It", "broke", "."], ["Why", "?"]]]
     assert ids(texts) == ids(iter(texts)) == ["1", "2"]
+    assert ids(pa.chunked_array([texts[:2]])) == ["1"]
     assert ids(pd.Series(texts, index=[7, 8, 8])) == ["8", "8"] and ids([]) == []
     assert capsys.readouterr().err == ""
     for wrong, message in [(TEXT, "use `resolve`"), (pd.DataFrame({"text": texts}), "Series"), ([None], "'0' is None")]:

@@ -20,7 +20,11 @@ TREES = """( (S (NP (PRP He)) (VP (VBD left) (PRN (-LRB- -LRB-) (RB again) (-RRB
 ( (S (`` ``) (NP (PRP I)) (VP (VBP do) (RB n't) (VP (VB know) (SBAR (WHADVP (WRB why))))) (. .) ('' '')))"""
 CONLLU = """1 He he PRON PRP _ 2 nsubj _ _
 2 left leave VERB VBD _ 0 root _ _
-3 . . PUNCT . _ 2 punct _ _
+3-4 outta _ _ _ _ _ _ _ _
+3 out out ADP IN _ 5 case _ _
+4 ta of ADP IN _ 5 case _ _
+5 town town NOUN NN _ 2 obl _ _
+6 . . PUNCT . _ 2 punct _ _
 
 1 I I PRON PRP _ 4 nsubj _ _
 2-3 cannot _ _ _ _ _ _ _ _
@@ -57,7 +61,7 @@ def test_parsed_input_is_quoted_as_it_was_written(job, tmp_path):
         job("resolve", tmp_path / source, "-o", tmp_path / f"{source}-out", "--min-probability", 0.1)
         assert rows(tmp_path / f"{source}-out/sluices", "quote_before", "quote") == [
             ("He left (again).", '"I don\'t know why."'),
-            ("He left.", "I cannot say why...sorry !"),
+            ("He left outta town.", "I cannot say why...sorry !"),
         ]
 
 

@@ -10,7 +10,7 @@ from scipy import stats
 
 from miner.io.tables import SCHEMAS
 from miner.reports.intervals import Size, per_million, poisson, wilson
-from tests.helpers import rewritten, rows
+from tests.helpers import read_sheet, rewritten, rows
 from tests.sample import SAMPLE
 
 
@@ -138,3 +138,16 @@ def test_what_would_give_a_wrong_rate_is_said(cli, study, tmp_path):
     assert "lacks the text of some sluices" in cli("rates", folder, "--by", "speaker", status=2)
     (folder / "resolve.json").unlink()
     assert "is a trial, or lacks some files" in cli("rates", folder, "--year", 2001)
+
+
+def test_years_and_spellings_in_the_metadata(cli, rates, study, tmp_path):
+    def described(own):
+        meta = {"flat": {"Year": "1998.0", "genre": "Talk"}, "office": {"year": "the 1990s"}}
+        return [row | {"date": None, "meta": meta[row["doc_id"]]} if row["doc_id"] in meta else row for row in own]
+
+    folder = rewritten(rewritten(study, tmp_path / "a", "documents", described), tmp_path / "b", "sluices", described)
+    assert counted(rates(folder, "--by", "year", "--year", "..2000,none")) == {("1998",): (2, 40), ("",): (2, 33)}
+    assert counted(rates(folder, "--where", "meta.year=the 1990s")) == {(): (2, 33)}
+    cli("export", folder, "--to", "csv", "-o", tmp_path / "x.csv", "--year", 1998)
+    assert [row["year"] for row in read_sheet(tmp_path / "x.csv")] == ["1998", "1998"]
+    assert "'Talk' and 'talk' are counted apart" in cli("rates", folder, "--by", "genre")

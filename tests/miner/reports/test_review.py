@@ -9,7 +9,7 @@ from sklearn.metrics import cohen_kappa_score
 
 import miner
 from miner.labels.files import read_labels
-from tests.helpers import program, read_sheet
+from tests.helpers import program, read_sheet, rewritten
 
 
 @pytest.fixture
@@ -37,7 +37,7 @@ def test_files_as_spreadsheets_save_them(review, sheet, tmp_path, seed):
     for name in "ab":
         kept = chance.sample(sheet, 22)
         truths.append({row["sluice_id"]: chance.random() < 0.7 for row in kept[:20]})
-        spellings = [["no", "NO", "No ", "n", "FALSE", "0"], ["yes", "Yes", "YES", " y", "TRUE", "1"]]
+        spellings = [["no", "NO", "No ", "n", "FALSE", "0.0"], ["yes", "Yes", "YES", " y", "TRUE", "1"]]
         answers = [chance.choice(spellings[truth]) for truth in truths[-1].values()] + ["", "?"]
         form = {
             "encoding": chance.choice(["utf-8", "utf-8-sig", "cp1252", "utf-16"]),
@@ -68,6 +68,12 @@ def test_strata_are_weighted(cli, review, study, tmp_path):
     found = review(saved(tmp_path / "x.csv", sheet, ["yes" if row["speaker"] else "no" for row in sheet]))
     assert (found["precision"], found["weighted"]["precision"]) == (0.5, pytest.approx(12 / 29))
     assert [(own["stratum"], own["precision"]) for own in found["strata"]] == [("genre: news", 0), ("genre: talk", 1)]
+    half = saved(tmp_path / "half.csv", [row for row in sheet if row["speaker"]], ["yes"] * 5)
+    assert "hold 12 of the run's 29 hits" in cli("review", study, half)
+    for options in (["--stratify", "kind"], ["--stratify", "genre", "--kind", "embedded"]):
+        cli("export", study, "--to", "csv", "-o", tmp_path / "y.csv", "--sample", 20, *options)
+        other = saved(tmp_path / "z.csv", read_sheet(tmp_path / "y.csv"), ["yes"] * 20)
+        assert review(half, other)["weighted"] is None
 
 
 def test_bad_files_are_explained(cli, study, sheet, tmp_path):
@@ -87,6 +93,7 @@ def test_verdicts_are_never_overwritten(cli, study, sheet, tmp_path):
     cli("export", study, "--to", "csv", "-o", tmp_path / "all.csv")
     file = saved(tmp_path / "all.csv", sheet, ["no"], delimiter=";")
     assert "holds a reviewer's verdicts" in cli("export", study, "--to", "csv", "-o", file, status=2)
+    assert "holds a reviewer's verdicts" in cli("report", study, "-o", file, status=2)
     assert "holds a reviewer's verdicts" in cli("review", study, file, "--labels", file, status=2)
 
 
@@ -108,6 +115,12 @@ def test_corrections_become_records(cli, study, sheet, tmp_path):
     assert (words("speaker", "Trainee"), words("speaker", "Neighbour")) == ((True, []), (False, []))
     assert words("remnant", "how much") == (True, ["The prize", "goes to a student whose coach stayed home"])
     assert "'he left' is not in its context" in cli(*records(Son={"antecedent_text": "he left"}), status=2)
+
+
+def test_a_recoded_antecedent_is_not_an_edit(cli, study, sheet, tmp_path):
+    folder = rewritten(study, tmp_path / "out", "sluices", lambda own: [r | {"antecedent_text": "Łódź"} for r in own])
+    file = saved(tmp_path / "x.csv", [sheet[0] | {"antecedent_text": "Lódz"}], ["yes"], "cp1252")
+    assert "Wrote 1 labelled" in cli("review", folder, file, "--labels", tmp_path / "x.jsonl")
 
 
 def test_verdicts_teach_the_detector(cli, study, sheet, tmp_path):

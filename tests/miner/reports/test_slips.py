@@ -14,6 +14,7 @@ from tests.sample import SAMPLE, TUTORIAL
         (["--where", "speaker=Landlord"], "'Landlady'"),
         (["--where", "genre=fiction"], "Choose from: news, talk."),
         (["--where", "age=9"], "usual ones here are genre, source"),
+        (["--where", "genre=,"], "genre=talk,news"),
         (["--where", "year>2001"], "year=1990..1999"),
         (["--where", "year>=2001"], "year=1990..1999"),
         (["--governor", "knwo"], "'know'"),
@@ -34,7 +35,7 @@ def test_a_true_zero_is_no_slip(cli, study, tmp_path):
     def export(*options):
         return cli("export", study, "--to", "jsonl", "-o", tmp_path / "x", *options)
 
-    assert export("--governor", "recall").startswith("Wrote 0")
+    assert "Did you mean 'idea'?" in export("--governor", "hide") and "Wrote 0" in export("--source", "wpb")
     assert export("--preposition", "swiped", "--where", "genre=news").startswith("Wrote 0")
     assert "'2004'" in export("--year", 2040) and "Choose from: afp, apw" in export("--source", "ltw")
 
@@ -53,6 +54,8 @@ def test_values_as_they_are_typed(cli, study, tmp_path):
     assert found("preposition", "--preposition", "Pied piped,none") == {"pied-piped", None}
     assert found("antecedent_distance", "--where", "antecedent distance = 1..") == {1}
     assert found("doc_id", "--where", "date=2004-04-01..2004-07-30") == {"allotment", "station"}
+    assert found("doc_id", "--where", "date=2004-04..2004-07") == {"allotment", "station"}
+    assert found("year", "--where", "date=2001-12..2003") == found("year", "--where", "date=2002,2003") == {2002, 2003}
     assert found("speaker", "--where", "speaker=son", "--where", "speaker=guard") == {"Son", "Guard"}
     assert found("doc_id", "--search", "(all of them!)") == {"allotment"}
 

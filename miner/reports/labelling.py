@@ -42,11 +42,15 @@ def _record(row: Row, verdicts: Sequence[Verdict], is_sluice: bool) -> dict[str,
 
 
 def _is_edited(verdict: Verdict, row: Row) -> bool:
-    return verdict.antecedent is not None and _letters(verdict.antecedent) != _letters(row.get("antecedent_text") or "")
+    """Saving in another encoding turns a character that it lacks into "?", or into a similar one."""
+    if verdict.antecedent is None:
+        return False
+    typed, shown = (text.removeprefix("'") for text in (verdict.antecedent, row.get("antecedent_text") or ""))
+    is_recoded = len(typed) == len(shown) and all(a == b or not b.isascii() for a, b in zip(typed, shown, strict=True))
+    return not is_recoded and _letters(typed) != _letters(shown)
 
 
 def _letters(text: str) -> str:
-    """The plain ones, and digits: saving in another encoding changes the rest."""
     return re.sub(r"[^a-z0-9]", "", text.lower())
 
 
