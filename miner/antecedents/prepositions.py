@@ -34,12 +34,8 @@ def _is_pied_piped(home: Array, site: Site, w: int) -> bool:
 def _is_swiped(home: Array, site: Site, w: int) -> bool:
     """ "who *with*", "where *to*", "how long *for*"; but not the broken-off "what kind of"."""
     is_degree = phrases.wh_type(home, w) in (phrases.HOW_MUCH, phrases.HOW_MANY, phrases.HOW_ADJECTIVE)
-    p = w + 2 if is_degree or says(home, w + 1, "else one ones exactly") else w + 1
-    if says(home, w + 1, "the on") and says(home, w + 2, "hell heck devil earth"):
-        p = w + 3  # "what the hell *for*"
-    elif p > site.end:
-        return False
-    if says(home, w, "why") or not says(home, p, SWIPED):
+    p = w + 2 if is_degree or says(home, w + 1, "else one ones") else phrases.after_emphasis(home, w)
+    if p > site.end or says(home, w, "why") or not says(home, p, SWIPED):
         return False
     if (says(home, p - 1, "how when") and says(home, p, "to")) or says(home, p + 1, "all once least"):
         return False  # "I don't know how *to*", "what *at* all"

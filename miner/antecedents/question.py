@@ -10,10 +10,11 @@ from miner.antecedents.draft import Draft
 from miner.antecedents.merging import merged
 from miner.antecedents.window import Span, Window
 from miner.detection import phrases
+from miner.syntax.lexicon import SWIPED_FORMS
 from miner.syntax.spelling import SPLIT_WORD, written
 
 _PARAPHRASES = {"how come": "why", "how so": "how", "why so": "why", "why or why not": "why"}
-_STRANDED = set("for with to from by about of at in on".split())
+_STRANDED = set(SWIPED_FORMS.split())
 _MANNER = re.compile(r"\b(?:ways?|as|best|all)(?: that)? (?:i|you|he|she|it|we|they)$")
 _ASIDE = re.compile(r"\b(?:either way|by the way|after all)\b")
 _DEGREES = {"heavily", "substantially", "significantly", "sharply", "slightly", "considerably", "somewhat", "greatly"}
@@ -63,6 +64,9 @@ def _remnant_words(window: Window) -> list[str]:
     words = [
         word for word in window.home.words(window.site.start, window.site.end) if word.lower() not in ("just", "_")
     ]
+    is_swiped = phrases.after_emphasis(window.home.tokens, window.site.start) == window.site.end - 1
+    if is_swiped and len(words) > 2 and words[-1].lower() in _STRANDED:
+        del words[1:-1]  # "what *the hell* for"
     first, *rest = words or [""]
     paraphrase = _PARAPHRASES.get(" ".join(words).lower())
     return [paraphrase] if paraphrase else [first.lower(), *rest]

@@ -1,6 +1,5 @@
 """The stretches of words that could be an antecedent or its correlate. A clause is seldom exactly the right words."""
 
-import re
 from bisect import bisect_left, bisect_right
 from functools import lru_cache
 from itertools import chain, groupby, product
@@ -9,7 +8,6 @@ import numpy as np
 
 from miner.antecedents.site import aside_around
 from miner.antecedents.window import Span, Window, span_array
-from miner.detection.phrases import WHY
 from miner.jit import Array
 from miner.syntax import rel, tag
 from miner.syntax.clauses import subtree_spans
@@ -19,7 +17,6 @@ from miner.syntax.tokens import says, trimmed
 
 _LINKS = {"though", "although", "even", "yet", "if", "while", "because", "as"}
 _SUBORDINATORS = SUBORDINATORS["key"][SUBORDINATORS["key"] != 0]  # their codes
-_SOME_REASON = re.compile(r"for (some|a) (\w+ )?reason", re.IGNORECASE)
 _MOST_EDGES = 12  # other starts, and other ends, that are tried for a clause
 _MOST_SPANS = 1000  # the nearest to the sluice, so that an endless sentence costs no more than a long one
 _LONGEST_TAG = 12  # tokens, of "said the man, turning round"
@@ -51,14 +48,6 @@ def correlate_spans(window: Window, pieces: tuple[Span, ...]) -> list[Span]:
     found = {(start + 1, end) for start, end in phrases if sentence.tokens["rel"][start] == rel.CASE} | set(phrases)
     inside = {(max(a, start), min(b, end)) for a, b in found for _, start, end in pieces}
     return sorted(Span(n, start, end) for start, end in inside if start < end)
-
-
-def indefinite_reason(window: Window, spans: list[Span]) -> Span | None:
-    """ "He left *for some reason*. Why?" A correlate of "why" is too rare in running text to be learned."""
-    for n, start, end in spans if window.site.wh == WHY else ():
-        if _SOME_REASON.fullmatch(window.sentences[n].string(start, end)):
-            return Span(n, start, end)
-    return None
 
 
 def _with_other_edges(window: Window) -> Array:

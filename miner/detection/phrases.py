@@ -81,11 +81,20 @@ def phrase_end(s: Array, w: int) -> int:
         return _nominal_end(s, i + 2 if compared else i + 1)
     if says(s, i, "else"):
         return i + 1
-    if says(s, i, SWIPED) and tagged(s, i + 1, tag.FINAL | tag.COMMA):
-        return i + 1
+    last = after_emphasis(s, w)
+    if says(s, last, SWIPED) and tagged(s, last + 1, tag.FINAL | tag.COMMA):
+        return last + 1
     if kind == WHAT and (tagged(s, i, tag.NAME | tag.NUMBER) or says(s, i, "one")) and not tagged(s, i + 1, tag.BREAK):
         return i  # a subject, even if its verb is taken for a noun: "what *Ada* plans"
     return _nominal_end(s, i) if kind in (WHAT, WHICH, WHOSE) else i
+
+
+@kernel
+def after_emphasis(s: Array, w: int) -> int:
+    """Where a swiped preposition would stand: "what *for*", "what the hell *for*", "who exactly *with*"."""
+    if says(s, w + 1, "the on") and says(s, w + 2, "hell heck devil fuck earth"):
+        return w + 3
+    return w + 2 if says(s, w + 1, "exactly") else w + 1
 
 
 @kernel

@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from miner.detection.phrases import after_emphasis
 from miner.jit import Array, allocating_kernel, kernel
 from miner.syntax import tag
 from miner.syntax.codes import words
-from miner.syntax.lexicon import EMBEDDERS, NEGATION, OPENERS, PIED_PIPED, PRECISION, TAILS, UNSETTLED
+from miner.syntax.lexicon import EMBEDDERS, NEGATION, OPENERS, PIED_PIPED, PRECISION, SWIPED, TAILS, UNSETTLED
 from miner.syntax.tokens import count_words, says, tagged
 
 _CLAUSE_WORDS = words(
@@ -23,6 +24,8 @@ def is_suggested(s: Array, w: int) -> bool:
     length = count_words(s, w + 1, stop)
     if tagged(s, w + 1, tag.HYPHEN) or (says(s, w, "what how") and says(s, w + 1, "about")):
         return True
+    if after_emphasis(s, w) == stop - 1 > w + 1 and says(s, stop - 1, SWIPED):
+        return True  # "what the hell for"
     if length == 0:  # "Someone rang -- *who*, I can't say", but not "the law, *which*, he said, is old"
         is_interrupted = _is_set_off_relative(s, w) and tagged(s, stop, tag.COMMA | tag.OPEN)
         return not is_interrupted or _is_left_open(s, w, phrase_stop(s, stop + 1))

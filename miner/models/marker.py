@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from miner.antecedents import rare_correlates
 from miner.antecedents.features.stretches import STRETCH_FEATURES, stretch_matrix
-from miner.antecedents.spans import correlate_spans, holders, indefinite_reason, pieces_of, speech_tags, word_spans
+from miner.antecedents.spans import correlate_spans, holders, pieces_of, speech_tags, word_spans
 from miner.antecedents.window import Marks, Span, Window
 from miner.detection.detector import CUES
 from miner.forest import Forest, chance, odds_of, softmax
@@ -107,7 +108,7 @@ class Marker:
             return Marks((), None, confidence)
         spans, evidence = self.correlate_evidence(window, pieces)
         correlate = [None, *spans][(evidence @ self.blend.correlate).argmax()]
-        return Marks(pieces, correlate or indefinite_reason(window, spans), confidence)
+        return Marks(pieces, rare_correlates.mended(window, correlate, spans), confidence)
 
     def correlate_evidence(self, window: Window, pieces: tuple[Span, ...]) -> tuple[list[Span], Array]:
         """As `words_evidence`."""

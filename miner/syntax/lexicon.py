@@ -57,7 +57,8 @@ REFUSING = words(inflected("decline refuse fail neglect") + " unable unwilling i
 SUBORDINATORS = words(
     "because although though while whereas since until till unless if when whenever once as after before except despite"
 )
-SWIPED = words("for with to from by about of at in on against into under")
+SWIPED_FORMS = "for with to from by about of at in on against into under"
+SWIPED = words(SWIPED_FORMS)
 PIED_PIPED = words(
     "by for with to from at in on of about under against into over since until through after before between among "
     "toward towards like upon around during within without via onto off behind beyond across"

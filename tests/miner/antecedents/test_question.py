@@ -54,6 +54,8 @@ def marked(tokens, opening, closing):
         ("[ She spoke to { someone } ] . | To whom ?", "to whom she spoke"),
         ("[ She danced with { someone } ] . | Who with ?", "who she danced with"),
         ("[ I want it ] . | What for ?", "what I want it for"),
+        ("[ I want it ] . | What the hell for ?", "what I want it for"),
+        ("[ She fought ] . | Who against ?", "who she fought against"),
         # Why not
         ("[ The council did n't repair it ] . | Why not ?", "why the council didn't repair it"),
         ("[ We could leave ] . | Why not ?", "why we could not leave"),

@@ -95,6 +95,10 @@ def test_a_sluice_alone_has_no_antecedent():
         ("She went dancing. I wonder who with.", "sprouting", "swiped", 1, "before"),
         ("She fought, but I don't know who against.", "sprouting", "swiped", 0, "before"),
         ("He is hiding. What under?", "sprouting", "swiped", 1, "before"),
+        ("He is leaving. What the hell for?", "sprouting", "swiped", 1, "before"),
+        ("She went dancing. Who on earth with?", "sprouting", "swiped", 1, "before"),
+        ("He bought a gun, but I don't know what for.", "sprouting", "swiped", 0, "before"),
+        ("Lois was talking to someone, but I don't know who to.", "merger", "swiped", 0, "before"),
         ("He wants a ladder. What for?", "sprouting", "swiped", 1, "before"),
         ("Fares will rise, but nobody knows by how much.", "sprouting", "pied-piped", 0, "before"),
         ("He left for some reason, but I don't know why.", "merger", None, 0, "before"),
@@ -115,4 +119,4 @@ def test_the_variables_of_a_study(spacy_parser, text, construction, preposition,
 @pytest.mark.parametrize("text", ["I know how to .", "I know when to .", "I know what at all .", "I know why for ."])
 def test_not_every_last_preposition_is_swiped(text):
     assert described(text, 2, 3).preposition is None
-    assert described("I know what the hell for .", 2, 3).preposition == "swiped"
+    assert described("I know where to .", 2, 3).preposition == "swiped"
