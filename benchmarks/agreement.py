@@ -14,8 +14,8 @@ from miner.mining import wh_phrases
 from miner.models.model_files import bundled_marker
 
 
-def _pairs(counts: OvertCounts) -> Counter[tuple[str, str]]:
-    return Counter({(wh, governor): count for wh, governor, count, *_ in counts.take()})
+def pairs_in(counts: OvertCounts) -> Counter[tuple[str, str]]:
+    return Counter((own.wh_type, own.governor) for own in counts.take() for _ in range(own.times))
 
 
 def agreement(data: Path) -> None:
@@ -23,10 +23,10 @@ def agreement(data: Path) -> None:
     for file in find_inputs([str(data / RUNNING_DEV)]):
         (batch,) = islice(read_corpus([file], ReadOptions(parser="spacy")), 1)
         counts.add(batch, prefilter=True)
-        by_clause = _pairs(counts)
+        by_clause = pairs_in(counts)
         for phrases in wh_phrases(batch):
             counts.add_phrases(phrases)
-        whole = _pairs(counts)
+        whole = pairs_in(counts)
         shares = (f"{(by_clause & whole).total() / each.total():.1%}" for each in (whole, by_clause))
         rows.append([file.name.split(".")[0], f"{whole.total():,}", *shares])
     header = ["genre", "pairs in a full parse", "of those, counted", "of those counted, in the full parse"]

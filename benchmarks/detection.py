@@ -5,6 +5,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
+from benchmarks.agreement import pairs_in
 from miner.counting import OvertCounts
 from miner.detection.detector import are_sluices
 from miner.excerpts import excerpts_of
@@ -39,7 +40,7 @@ def _mined(pattern: Path) -> tuple[Counter[Any], Counter[Any], Counter[Any]]:
             for phrase in phrases.found[are_sluices(phrases.found, phrases.judged(detector))]:
                 s = phrases.sentences[phrase["sentence"]]
                 sluices[tuple(s.tokens["word"][s.word_places(0, len(s))]), phrase["start"]] += 1
-    pairs = Counter({(wh, governor): n for wh, governor, n, *_ in counts.take()})
+    pairs = pairs_in(counts)
     return sluices, Counter(wh for wh, _ in pairs.elements()), pairs
 
 
