@@ -36,9 +36,8 @@ def page(selection: Selection, most_hits: int) -> str:
     for name, part in zip(_PARTS, parts, strict=True):
         text = text.replace(f"/* {name} */", part.read_text("utf-8"))
     # With no "<" in it, corpus text cannot end the element that holds it.
-    return text.replace(
-        "/* data */", json.dumps(_data(selection, most_hits), separators=(",", ":")).replace("<", "\\u003c")
-    )
+    data = json.dumps(_data(selection, most_hits), separators=(",", ":")).replace("<", "\\u003c")
+    return text.replace("/* data */", data)
 
 
 def _data(selection: Selection, most_hits: int) -> dict[str, Any]:

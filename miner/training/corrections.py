@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from miner.detection.detector import CUES, cue_matrix
-from miner.forest import Forest
+from miner.forest import Forest, chance
 from miner.labels.analyses import Analysis
 from miner.labels.examples import suggested_at
 from miner.models.marker import Marker
@@ -36,6 +36,8 @@ def corrected(marker: Marker, reviewed: Sequence[Analysis], seed: int) -> Marker
     if len(set(verdicts)) < 2:
         return marker
     cues, detector = np.array(rows), marker.detector
-    options = _OPTIONS | {"init_score": detector.sums(cues)}
-    more = boosted(cues, np.array(verdicts), CUES, _ROUNDS, objective="binary", seed=seed, **options)
+    sums = detector.sums(cues)
+    # An accepted hit keeps its probability. To raise it would raise the non-hits like it, which nobody has seen.
+    wanted = np.where(np.array(verdicts), chance(sums), 0.0)
+    more = boosted(cues, wanted, CUES, _ROUNDS, objective="cross_entropy", init_score=sums, seed=seed, **_OPTIONS)
     return replace(marker, detector=Forest(CUES, [*detector.trees, *dumped(more)]))

@@ -133,8 +133,8 @@ def test_verdicts_teach_the_detector(cli, study, sheet, tmp_path):
         text = "She is going to dance.\n\nWho with?\n\nThe pump broke. Nobody knows why."
         return [own.probability for own in miner.resolve(text, model=model, parser="spacy", min_probability=0.01)]
 
-    (swiped_before, _), (swiped, plain) = probabilities("fast"), probabilities(tmp_path / "m.json")
-    assert swiped < swiped_before - 0.2 and plain > 0.9
+    (swiped_before, plain_before), (swiped, plain) = probabilities("fast"), probabilities(tmp_path / "m.json")
+    assert swiped < swiped_before - 0.2 and plain == pytest.approx(plain_before, abs=0.05)
 
 
 @pytest.mark.extended
