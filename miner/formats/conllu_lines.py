@@ -25,23 +25,27 @@ def scan(data: Array, end: int) -> tuple[Array, Array]:
     sentences, headings = np.empty(1024, SENTENCE), np.empty(64, np.int64)
     n = h = p = 0
     is_open = False  # whether sentence n - 1 may go on
+    opening = -1  # where the line before starts, if it is a multiword token that opens a sentence
     while p < end:
         line_end = find(data, p, end, _NEWLINE)
         number, id_end = _number(data, p, line_end)
         is_word = id_end > p and data[id_end] in (_TAB, _SPACE)
+        opens = number == 1 and data[id_end] == ord("-") and _is_passed_over(data, p, line_end)
         if data[p] == _HASH and starts(data, after_blanks(data, p + 1, line_end), "newdoc"):
             headings = with_room(headings, h, 1)
             headings[h], h, is_open = p, h + 1, False
         elif is_word and (number == 1 or not is_open):
             sentences = with_room(sentences, n, 1)
-            sentences[n].start, sentences[n].tokens, sentences[n].marked = p, 0, False
+            sentences[n].start, sentences[n].tokens, sentences[n].marked = p if opening < 0 else opening, 0, False
             n, is_open = n + 1, True
-        if is_open and data[p] != _HASH and after_blanks(data, p, line_end) < line_end:
+        if is_open and not opens and data[p] != _HASH and after_blanks(data, p, line_end) < line_end:
             sentence = sentences[n - 1]
             sentence.end = line_end
             sentence.tokens += is_word
             is_regular = (is_word or _is_passed_over(data, p, line_end)) and count_byte(data, p, line_end, _TAB) == 9
             sentence.marked |= not is_regular or is_wh_word(data, id_end + 1, find(data, id_end + 1, line_end, _TAB))
+        if p < line_end:  # a CR LF has become an empty line
+            opening = p if opens else -1
         p = line_end + 1
     return sentences[:n], headings[:h]
 

@@ -26,9 +26,9 @@ CONLLU = """1 He he PRON PRP _ 2 nsubj _ _
 5 town town NOUN NN _ 2 obl _ _
 6 . . PUNCT . _ 2 punct _ _
 
+1-2 I'd _ _ _ _ _ _ _ _
 1 I I PRON PRP _ 4 nsubj _ _
-2-3 cannot _ _ _ _ _ _ _ _
-2 can can AUX MD _ 4 aux _ _
+2 'd would AUX MD _ 4 aux _ _
 3 not not PART RB _ 4 advmod _ _
 4 say say VERB VB _ 0 root _ _
 5 why why ADV WRB _ 4 ccomp _ SpaceAfter=No
@@ -61,7 +61,7 @@ def test_parsed_input_is_quoted_as_it_was_written(job, tmp_path):
         job("resolve", tmp_path / source, "-o", tmp_path / f"{source}-out", "--min-probability", 0.1)
         assert rows(tmp_path / f"{source}-out/sluices", "quote_before", "quote") == [
             ("He left (again).", '"I don\'t know why."'),
-            ("He left outta town.", "I cannot say why...sorry !"),
+            ("He left outta town.", "I'd not say why...sorry !"),
         ]
 
 

@@ -12,6 +12,7 @@ from miner.limits import SENTENCE_TOKENS
 from miner.syntax.inflection import lemma_of
 from miner.syntax.lexicon import WH_FORMS
 from miner.syntax.sentences import Sentence, Word
+from miner.syntax.tokens import CLINGS
 from tests.helpers import contents, read_file
 
 WORDS = ["Why", "HOW", "whose", "whole", "however", "café", "it’s", "dogs", "left", "#", "1", "_", "10 000", "w" * 70]
@@ -32,7 +33,10 @@ def as_conllu(words, chance):
         lines.append(
             f"{i}\t{w.text}\t{lemma}\tX\t{w.tag}\t_\t{w.head + 1}\t{w.relation}\t_\t{'x' * chance.randrange(1, 200)}"
         )
-    return "\n".join(lines), Sentence.of(words)
+    sentence = Sentence.of(words)
+    second_parts = [i for i in range(1, len(words)) if any(line.startswith(f"{i}-") for line in lines)]
+    sentence.tokens["begin"][second_parts] = CLINGS  # of multiword tokens
+    return "\n".join(lines), sentence
 
 
 def as_tree(words, chance):
