@@ -7,6 +7,7 @@ import numpy as np
 from miner.antecedents.window import Span, Window
 from miner.detection.classify import find_phrases
 from miner.detection.detector import probabilities
+from miner.detection.phrases import after_emphasis
 from miner.formats.base import ReadOptions
 from miner.formats.reading import read_corpus
 from miner.io.streams import InputFile
@@ -42,7 +43,8 @@ def compile_detection() -> None:
 def compile_features() -> None:
     tokens = np.zeros(2, TOKEN)
     tokens["head"] = -1
-    says(tokens, 0, "why")  # Python calls it too
+    says(tokens, 0, "why")  # Python calls these too
+    after_emphasis(tokens, 0)
     sentence = Sentence(tokens, np.zeros(0, np.uint8), np.array([(0, 2)], EXTENT))
     window = Window.of([sentence, sentence], Span(1, 0, 1))
     Resolver(model_files.bundled("fast")).sluice(Hit(None, 0, window, 1.0))  # type: ignore[arg-type]
