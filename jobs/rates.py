@@ -5,8 +5,8 @@ from itertools import islice
 
 import click
 
-from jobs.options.command import Command
-from jobs.options.selecting import field_names, filter_options, selection_in
+from jobs.options.command import Command, names_in
+from jobs.options.selecting import filter_options, selection_in
 from miner.errors import MinerError
 from miner.reports import printing
 from miner.reports.overt import Sluiced, sluiced_shares
@@ -37,7 +37,7 @@ def rates(
     """
     if more and not by:
         raise MinerError(f"Give one folder, and then the fields: --by {' '.join(more)}")
-    selection, names = selection_in(folder, filters), field_names([*by, *more])
+    selection, names = selection_in(folder, filters), names_in([*by, *more])
     fields = list(map(selection.fields.named, names))
     if against_overt:
         _print(sluiced_shares(selection, fields), names, ("sluices", "overt", "share", "low", "high"), form)

@@ -10,12 +10,13 @@ from miner.errors import MinerError
 
 if TYPE_CHECKING:
     from miner.antecedents.results import Candidate, Passage, Sluice
-    from miner.api import resolve, resolve_many
+    from miner.api import resolve
     from miner.lookup import npmi, open_run
+    from miner.many import resolve_many
 
 __all__ = ["Candidate", "MinerError", "Passage", "Sluice", "npmi", "open_run", "resolve", "resolve_many"]
 __version__ = "0.1.0"
-_HOMES = {"resolve": "miner.api", "resolve_many": "miner.api", "npmi": "miner.lookup", "open_run": "miner.lookup"}
+_HOMES = {"resolve": "miner.api", "resolve_many": "miner.many", "npmi": "miner.lookup", "open_run": "miner.lookup"}
 
 
 def __getattr__(name: str) -> Any:

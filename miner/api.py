@@ -1,35 +1,26 @@
-"""Resolving texts in this process, without Spark."""
+"""Resolving a text in this process, without Spark."""
 
 import os
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from typing import Any
-
-import pyarrow as pa
-from tqdm import tqdm
 
 from miner.antecedents.results import Sluice, as_html
 from miner.detection.detector import LIKELY
 from miner.errors import MinerError
 from miner.excerpts import excerpts_of
-from miner.formats.base import ReadOptions
 from miner.formats.fields import storable
-from miner.formats.reading import gathered
-from miner.io.tables import SCHEMAS
 from miner.mining import Hit
 from miner.models import model_files
 from miner.parsing import parsers
 from miner.parsing.base import Parser
 from miner.resolving import Resolver
-from miner.rows import sluice_row
 from miner.syntax.batch import Batch
 from miner.syntax.documents import Document
 from miner.text.batch import TextBatch
 from miner.text.texts import Text
 
 Content = str | Sequence[Sequence[str]]
-_AT_ONCE = 200_000  # characters: few enough for the progress bar to move
 
 
 class _Sluices(list[Sluice]):
@@ -53,50 +44,15 @@ def resolve(
     `model` is a bundled name or a file; `parser` is "auto", "stanza" or "spacy". Raises MinerError if one of them is
     missing, and warns of any sentence that is too long to parse. `radius` and `min_probability` are as in the jobs.
     """
-    resolver = _resolver(model, radius, min_probability)
+    resolver = resolver_for(model, radius, min_probability)
     return _Sluices(map(resolver.sluice, hits_in(text, partial(parsers.load, parsers.choose(parser)), resolver)))
 
 
-def resolve_many(
-    texts: Iterable[Content] | Mapping[Any, Content],
-    *,
-    model: str | os.PathLike[str] = model_files.DEFAULT,
-    parser: str = "auto",
-    radius: int | None = None,
-    min_probability: float = LIKELY,
-    as_frame: bool = False,
-    progress: bool = True,
-) -> Any:
-    """The sluices of many texts, as an Arrow table with the columns of `sluices` or, with `as_frame`, a DataFrame.
-
-    >>> resolve_many({"a": "It rained.", "b": "The pump broke. Why?"}, progress=False)["doc_id"].to_pylist()
-    ['b']
-
-    A text's `doc_id` is its key in a dict, its label in a Series, or else its place, counted from 0.
-    The other arguments are those of `resolve`.
-    """
-    if isinstance(texts, str | bytes | os.PathLike) or hasattr(texts, "columns"):
-        raise MinerError('Give a list, dict or Series of texts, such as frame["text"]. For one text, use `resolve`.')
-    resolver, options = _resolver(model, radius, min_probability), ReadOptions(parser=parsers.choose(parser))
-    texts = texts.to_pylist() if hasattr(texts, "to_pylist") else texts
-    named = enumerate(texts.items() if hasattr(texts, "items") else enumerate(texts))
-    documents = (_text(content, Document(str(name), "texts", place)) for place, (name, content) in named)
-    found = [SCHEMAS["sluices"].empty_table()]
-    with tqdm(total=len(texts) if isinstance(texts, Sized) else None, unit=" texts", disable=not progress) as bar:
-        for batch in gathered(documents, options, _AT_ONCE):
-            hits = _hits(batch, options.load_parser, resolver)
-            rows = [sluice_row(hit.document, resolver.sluice(hit)) for hit in hits]
-            found.append(pa.Table.from_pylist(rows, SCHEMAS["sluices"]))
-            bar.update(len(batch.documents))
-    table = pa.concat_tables(found)
-    return table.to_pandas() if as_frame else table
-
-
 def hits_in(text: Content, parser: Callable[[], Parser], resolver: Resolver) -> Iterator[Hit]:
-    return _hits(TextBatch([_text(text, Document("text", "text", 0))], parser), parser, resolver)
+    return hits_among(TextBatch([text_of(text, Document("text", "text", 0))], parser), parser, resolver)
 
 
-def _resolver(model: str | os.PathLike[str], radius: int | None, min_probability: float) -> Resolver:
+def resolver_for(model: str | os.PathLike[str], radius: int | None, min_probability: float) -> Resolver:
     if radius is not None and radius < 0:
         raise MinerError("The radius cannot be negative.")
     if not 0 <= min_probability <= 1:
@@ -106,7 +62,7 @@ def _resolver(model: str | os.PathLike[str], radius: int | None, min_probability
     return Resolver(chosen, radius, min_probability)
 
 
-def _text(content: Content, document: Document) -> Text:
+def text_of(content: Content, document: Document) -> Text:
     if isinstance(content, str):
         return Text.of(document, storable(content))
     if isinstance(content, Iterable) and all(map(_is_sentence, content)):
@@ -119,7 +75,7 @@ def _is_sentence(words: object) -> bool:
     return isinstance(words, list | tuple) and all(isinstance(word, str) for word in words)
 
 
-def _hits(texts: Batch, parser: Callable[[], Parser], resolver: Resolver) -> Iterator[Hit]:
+def hits_among(texts: Batch, parser: Callable[[], Parser], resolver: Resolver) -> Iterator[Hit]:
     batch = excerpts_of(texts, resolver.radius, prefilter=True).batch(parser)
     yield from (found for found in resolver.findings(batch) if isinstance(found, Hit))
     for problem in batch.problems:

@@ -25,6 +25,7 @@ LAYERS = [
     "miner.labels miner.models",
     "miner.resolving",
     "miner.evaluation miner.api miner.lookup",
+    "miner.many",
     "miner.training miner",
     "miner.taggers miner.reports",
     "udfs",

@@ -2,7 +2,7 @@
 
 import functools
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import fields
 from typing import Any
 
@@ -44,10 +44,15 @@ def bundle(name: str, kind: type, *options: Callable[[Function], Function]) -> C
     return decorate
 
 
+def names_in(typed: Iterable[str]) -> list[str]:
+    """In the order given, whether or not commas part them."""
+    return list(dict.fromkeys(name.strip() for text in typed for name in text.split(",") if name.strip()))
+
+
 def names_option(flag: str, name: str, spell: Callable[[str], str], help: str) -> Callable[[Function], Function]:
     """An option that takes several names, with commas or by repeating it."""
 
     def split(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(sorted({spell(part.strip()) for value in values for part in value.split(",") if part.strip()}))
+        return tuple(sorted(set(map(spell, names_in(values)))))
 
     return click.option(flag, name, multiple=True, metavar="NAME", callback=split, help=help)

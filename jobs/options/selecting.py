@@ -1,7 +1,5 @@
 """The filters that `rates`, `report` and `export` share."""
 
-from collections.abc import Iterable
-
 import click
 
 from jobs.options.command import bundle, names_option
@@ -34,8 +32,3 @@ def selection_in(folder: str, filters: Filters) -> Selection:
     fields = Fields(Location.of(folder))
     fields.run.warn_if_incomplete("resolve")
     return Selection(fields, filters)
-
-
-def field_names(typed: Iterable[str]) -> list[str]:
-    """In the order given, whether or not commas part them."""
-    return list(dict.fromkeys(name.strip() for text in typed for name in text.split(",") if name.strip()))

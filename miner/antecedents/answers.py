@@ -3,11 +3,10 @@
 from miner.antecedents.draft import Draft
 from miner.antecedents.statements import uninvert
 from miner.antecedents.window import Span, Window
-from miner.detection.phrases import HOW, WHEN, WHERE, WHY
+from miner.detection.phrases import ADVERBS, WHEN, WHERE
 from miner.syntax import tag
 
 YES, NO = {"yes", "yeah", "yep"}, {"no", "nope"}
-ADVERBS = (WHY, HOW, WHEN, WHERE)
 _MOTION = set("go move come travel return fly walk run head flee send take bring drive sail".split())
 _LONGEST = 8  # tokens
 

@@ -19,7 +19,7 @@ def drop_wh_phrase(clause: Draft, answer: Draft | None, correlate: Span | None) 
     """Take out the one that opens the antecedent. Its stand-in takes the place of a subject, or else is returned."""
     s, w = clause.sentence.tokens, clause.places[0]
     end, kind = phrases.phrase_end(s, w), phrases.wh_type(s, w)
-    is_adverb = kind in answers.ADVERBS
+    is_adverb = kind in phrases.ADVERBS
     if (correlate and correlate.start <= w < correlate.end) or (is_adverb and clause.first(tag.COMMA) is not None):
         return []
     has_subject = any(clause.relations[i] & rel.ANY_SUBJECT for i in clause.places if i >= end)

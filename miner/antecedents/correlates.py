@@ -64,7 +64,7 @@ def _strength(s: Array, i: int, home: Array, site: Site) -> int:
     if site.wh == phrases.HOW_ADJECTIVE:
         is_duration = says(home, site.end - 1, "long") and says(s, i, "while time years months weeks days")
         return _POSSIBLE if is_duration else _NONE
-    if site.wh in (phrases.WHY, phrases.HOW, phrases.WHEN, phrases.WHERE) or says(s, i, "someone somebody something"):
+    if site.wh in phrases.ADVERBS or says(s, i, "someone somebody something"):
         return _NONE
     if is_indefinite(s, i) and not is_temporal(s, i):
         return _strength_of_indefinite(s, i, site.wh, home[site.start].tag)

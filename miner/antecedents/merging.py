@@ -3,7 +3,6 @@
 from itertools import takewhile
 
 from miner.antecedents import subjects
-from miner.antecedents.answers import ADVERBS
 from miner.antecedents.draft import Draft
 from miner.antecedents.window import Span
 from miner.detection import phrases
@@ -26,7 +25,7 @@ def merged(clause: Draft, correlate: Span, remnant: list[str], stranded: list[st
     has_preposition = clause.has(own[0] - 1, _PREPOSITION)
     is_repeated = has_preposition and clause.lower[own[0] - 1] in (remnant[0], *stranded)
     # "*to* someone" and "to whom", "*for* some reason" and "why"; but "which door he went *through*"
-    is_replaced = is_repeated or wh in ADVERBS or remnant[-1] in ("long", "far")
+    is_replaced = is_repeated or wh in phrases.ADVERBS or remnant[-1] in ("long", "far")
     if stranded and not is_replaced:  # "went to *the dance*" and "who with"
         return remnant
     clause.drop(own[0] - 1 if is_replaced and has_preposition else own[0], own[-1] + 1)

@@ -1,14 +1,23 @@
 """Where a sluice has its preposition, if it has one."""
 
 from miner.antecedents.site import Site
+from miner.antecedents.window import Window
 from miner.detection import phrases
 from miner.jit import Array, kernel
 from miner.syntax import rel, tag
-from miner.syntax.lexicon import PIED_PIPED, PRECISION, SWIPED, WH_WORDS
+from miner.syntax.lexicon import PIED_PIPED, PRECISION, SWIPED, SWIPED_FORMS, WH_WORDS
 from miner.syntax.tokens import related, says, skip, tagged
 
 _NONE, _PIED_PIPED, _SWIPED, _STRANDED = range(4)
 BY_NUMBER = (None, "pied-piped", "swiped", "stranded")
+
+
+def closing_preposition(window: Window) -> str | None:
+    """That of a remnant with nothing else but its WH-word and any emphasis: "who *with*", "what the hell *for*"."""
+    last = window.site.end - 1
+    word = window.home.words()[last].lower()
+    closes = phrases.after_emphasis(window.home.tokens, window.site.start) == last
+    return word if closes and word in SWIPED_FORMS.split() else None
 
 
 @kernel
@@ -47,7 +56,7 @@ def _is_swiped(home: Array, site: Site, w: int) -> bool:
 @kernel
 def _is_stranded(home: Array, site: Site, s: Array, correlate: int) -> bool:
     """ "She left *with* someone, but who?". An adverb such as "why" stands for the preposition too."""
-    if site.wh in (phrases.WHY, phrases.HOW, phrases.WHEN, phrases.WHERE) or says(home, site.end - 1, "long far"):
+    if site.wh in phrases.ADVERBS or says(home, site.end - 1, "long far"):
         return False
     return _is_preposition(s, correlate - 1) or _is_preposition(s, correlate)
 

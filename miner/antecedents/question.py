@@ -5,7 +5,7 @@ It runs once for each sluice, so it is plain Python over a list of the anteceden
 
 import re
 
-from miner.antecedents import answers, asked, statements, subjects, verbless
+from miner.antecedents import answers, asked, prepositions, statements, subjects, verbless
 from miner.antecedents.draft import Draft
 from miner.antecedents.merging import merged
 from miner.antecedents.window import Span, Window
@@ -64,8 +64,7 @@ def _remnant_words(window: Window) -> list[str]:
     words = [
         word for word in window.home.words(window.site.start, window.site.end) if word.lower() not in ("just", "_")
     ]
-    is_swiped = phrases.after_emphasis(window.home.tokens, window.site.start) == window.site.end - 1
-    if is_swiped and len(words) > 2 and words[-1].lower() in _STRANDED:
+    if prepositions.closing_preposition(window):
         del words[1:-1]  # "what *the hell* for"
     first, *rest = words or [""]
     paraphrase = _PARAPHRASES.get(" ".join(words).lower())

@@ -2,9 +2,9 @@
 
 import re
 
+from miner.antecedents.prepositions import closing_preposition
 from miner.antecedents.window import Span, Window
 from miner.detection import phrases
-from miner.syntax.lexicon import SWIPED_FORMS
 
 _SOME_REASON = re.compile(r"for (some|a) (\w+ )?reason", re.IGNORECASE)
 
@@ -23,8 +23,7 @@ def _is_some_reason(window: Window, span: Span) -> bool:
 
 def _lacks_the_preposition(window: Window, span: Span) -> bool:
     """ "who with" can ask about "danced with *someone*", but not about "baked *a cake*"."""
-    site, (n, start, _) = window.site, span
-    last = window.home.words()[site.end - 1].lower()
-    is_swiped = phrases.after_emphasis(window.home.tokens, site.start) == site.end - 1 and last in SWIPED_FORMS.split()
-    at_its_start = [word.lower() for word in window.sentences[n].words(max(start - 1, 0), start + 1)]
-    return is_swiped and site.wh in (phrases.WHO, phrases.WHAT) and last not in at_its_start
+    preposition, (n, start, _) = closing_preposition(window), span
+    if not preposition or window.site.wh not in (phrases.WHO, phrases.WHAT):
+        return False
+    return preposition not in map(str.lower, window.sentences[n].words(max(start - 1, 0), start + 1))

@@ -7,6 +7,7 @@ from miner.syntax.tokens import says, skip, tagged
 
 WH_TYPES = ("why", "how", "how much", "how many", "how + adjective", "what", "which", "who", "whose", "when", "where")
 WHY, HOW, HOW_MUCH, HOW_MANY, HOW_ADJECTIVE, WHAT, WHICH, WHO, WHOSE, WHEN, WHERE = range(len(WH_TYPES))
+ADVERBS = (WHY, HOW, WHEN, WHERE)
 
 
 @kernel

@@ -31,10 +31,10 @@ _PARTS = {"style": "page.css", "rates": "page.rates.js", "script": "page.js"}
 
 
 def page(selection: Selection, most_hits: int) -> str:
-    html, *parts = (resources.files("miner.reports") / name for name in ("page.html", *_PARTS.values()))
-    text = html.read_text("utf-8")
-    for name, part in zip(_PARTS, parts, strict=True):
-        text = text.replace(f"/* {name} */", part.read_text("utf-8"))
+    files = resources.files("miner.reports")
+    text = (files / "page.html").read_text("utf-8")
+    for place, name in _PARTS.items():
+        text = text.replace(f"/* {place} */", (files / name).read_text("utf-8"))
     # With no "<" in it, corpus text cannot end the element that holds it.
     data = json.dumps(_data(selection, most_hits), separators=(",", ":")).replace("<", "\\u003c")
     return text.replace("/* data */", data)

@@ -51,7 +51,7 @@ class Document:
     origin: int = 0  # to be added to its tokens' offsets, which are too small a type to count through a file
     turns: tuple[Turn, ...] = ()
     gaps: tuple[int, ...] = ()  # for each place where the corpus has left words out, the sentence after it
-    shares: tuple[Share, ...] = ()  # filled in before the turns that hold no sluice are dropped
+    shares: tuple[Share, ...] = ()  # filled in before the turns far from any sluice are dropped
 
     def __post_init__(self) -> None:
         if match := _GIGAWORD_ID.match(self.doc_id):
