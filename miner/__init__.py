@@ -4,6 +4,7 @@ The names in `__all__` are the whole public Python interface. The modules below 
 """
 
 import importlib
+import os
 from typing import TYPE_CHECKING, Any
 
 from miner.errors import MinerError
@@ -15,8 +16,11 @@ if TYPE_CHECKING:
     from miner.many import resolve_many
 
 __all__ = ["Candidate", "MinerError", "Passage", "Sluice", "npmi", "open_run", "resolve", "resolve_many"]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 _HOMES = {"resolve": "miner.api", "resolve_many": "miner.many", "npmi": "miner.lookup", "open_run": "miner.lookup"}
+
+# These libraries report to their makers unless told not to before they load. Every process of ours starts here.
+os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
 
 
 def __getattr__(name: str) -> Any:

@@ -25,6 +25,7 @@ def onnx_runtime(graph: bytes, vocabulary: bytes) -> tuple[Any, Any]:
     import onnxruntime
     import tokenizers
 
+    onnxruntime.disable_telemetry_events()  # the caller's program may have loaded it before `miner`
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.log_severity_level = 3

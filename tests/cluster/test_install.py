@@ -1,6 +1,7 @@
 import os
 import shutil
 import sys
+import zipfile
 from importlib import metadata
 from pathlib import Path
 
@@ -16,7 +17,7 @@ def source(tmp_path):
     folder = tmp_path / "source"
     for package in ("miner", "udfs", "jobs"):
         shutil.copytree(ROOT / package, folder / package)
-    for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
+    for name in ("pyproject.toml", "README.md", "LICENSE", "NOTICE", ".gitignore"):
         shutil.copy(ROOT / name, folder)
     git = ["git", "-C", folder, "-c", "user.name=Tests", "-c", "user.email=tests@example.invalid"]
     for step in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "--no-verify", "-m", "Copy"]):
@@ -37,6 +38,9 @@ def test_the_installed_command_runs_a_job(origin, name, table, source, expected,
     if origin == "wheel":
         run(python, "-m", "pip", "wheel", *pip_options(), source, cwd=tmp_path)
         (wanted,) = tmp_path.glob("*.whl")
+        with zipfile.ZipFile(wanted) as wheel:
+            texts = {Path(name).name: wheel.read(name) for name in wheel.namelist() if ".dist-info/" in name}
+        assert b"License-Expression: MIT AND CC-BY-4.0" in texts["METADATA"] and b"deepset" in texts["NOTICE"]
     # Without --ignore-installed, pip would take the editable install for this one.
     run(python, "-m", "pip", "install", "--ignore-installed", *pip_options(), wanted, cwd=tmp_path)
     shutil.rmtree(source)
