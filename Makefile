@@ -79,7 +79,7 @@ bench: $(VENV)/.test java
 # Rebuild what miner/bundled holds. `best` downloads its encoder from huggingface.co.
 # `fast` is trained twice: `pmi` needs its detector, and its clause trees need the PMI table.
 RUNNING = --running-text $(DATA)/wild/train.labels.jsonl
-TRAIN = $(MINER) train $(DATA)/newswire/antecedents.jsonl --shards $(DATA)/newswire/shards --parser spacy
+TRAIN = $(MINER) train $(DATA)/newswire/antecedents.jsonl --shards $(DATA)/newswire/shards --parser spacy --force
 models:
 	@$(PYTHON) -m benchmarks.data models
 	@$(MAKE) --no-print-directory install java

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 
 from benchmarks.harness import CORES, FAST, Measured, run_job
 from miner.extras import conda_client
-from miner.io.decoding import decode
+from miner.io.decoding import decode_lines
 from miner.syntax.spelling import written
 
 WORDS_PER_PLANTED = 100_000  # about newswire's own rate
@@ -30,9 +30,9 @@ def fetch(work: Path) -> Path | None:
 def documents(nltk_data: Path) -> Iterator[tuple[str, str]]:
     corpora = nltk_data / "corpora"
     for file in sorted((corpora / "reuters").glob("t*/*")):
-        yield f"reuters-{file.name}", decode(file.read_bytes())
+        yield f"reuters-{file.name}", decode_lines(file.read_bytes())
     for name in ("rural", "science"):
-        for n, story in enumerate(re.split(r"\n\s*\n", decode((corpora / "abc" / f"{name}.txt").read_bytes()))):
+        for n, story in enumerate(re.split(r"\n\s*\n", decode_lines((corpora / "abc" / f"{name}.txt").read_bytes()))):
             yield f"abc-{name}-{n}", story
     for file in sorted((corpora / "brown").glob("c[a-r][0-9][0-9]")):
         lines = ([token.rpartition("/")[0] for token in line.split()] for line in file.read_text().splitlines())

@@ -5,13 +5,14 @@ from dataclasses import asdict, dataclass, replace
 
 import click
 
-from jobs.options.command import Command, bundle
+from jobs.options.command import Command, bundle, force_option
 from jobs.options.training import LabelledData, TrainingOptions, data_options, training_options
 from miner.antecedents.window import RADIUS, Span
 from miner.errors import MinerError
 from miner.evaluation.metrics import Outcome, accuracy, paired_p, predict
 from miner.evaluation.summary import summary
 from miner.io.locations import Location
+from miner.io.outputs import Guard
 from miner.labels.examples import Example, WindowOptions, make_examples, training_examples
 from miner.models import model_files
 from miner.models.kinds import KINDS
@@ -53,6 +54,7 @@ _window_options = bundle(
 @click.option("--folds", type=click.IntRange(2), help="Cross-validate, in this many folds.")
 @training_options
 @click.option("--predictions", metavar="FILE", help="Write each record's chosen span here, as JSON Lines.")
+@force_option
 def evaluate(
     data: LabelledData,
     model: str,
@@ -60,6 +62,7 @@ def evaluate(
     folds: int | None,
     training: TrainingOptions,
     predictions: str | None,
+    force: bool,
 ) -> None:
     """Score a model on labelled records, or cross-validate a kind of model.
 
@@ -72,8 +75,8 @@ def evaluate(
         raise MinerError(f"--folds trains a model of a kind: give --model one of {', '.join(KINDS)}.")
     if not folds and (training.without or training.per_type):
         raise MinerError("--without and --per-type affect training: add --folds, or give them to `train`.")
-    if predictions:
-        Location.of(predictions).check_writable()
+    guard = Guard([*data.files, *training.files, *model_files.files_of(model)], force)
+    target = guard.output(Location.of(predictions), "predictions") if predictions else None
     recipe = training.recipe(model)
     trained = None if folds else model_files.load(model)
     records = data.records()
@@ -86,8 +89,8 @@ def evaluate(
     else:
         examples = training_examples([analyses], "given" if windows.given else "parsed", training.seed)
         outcomes = cross_validate(recipe, examples, tests, folds or 0)
-    if predictions:
-        Location.of(predictions).write("".join(map(_prediction, outcomes)).encode())
+    if target:
+        target.write("".join(map(_prediction, outcomes)).encode())
     scored = [outcome for outcome in outcomes if outcome.example.gold]
     click.echo(summary(scored, windows.detect))
     if folds and (training.without or training.per_type):

@@ -2,16 +2,16 @@
 
 import click
 
-from jobs.options.command import Command, bundle, names_option
-from jobs.options.selecting import filter_options, selection_in
+from jobs.options.command import Command, bundle, force_option, names_option
+from jobs.options.selecting import files_of_run, filter_options, selection_in
 from miner.errors import MinerError
 from miner.io.locations import Location
+from miner.io.outputs import Guard
 from miner.reports.brat import write_brat
 from miner.reports.export import write_csv, write_jsonl
 from miner.reports.latex import write_latex
 from miner.reports.sampling import Sampling
 from miner.reports.selection import Filters
-from miner.reports.sheets import protect_verdicts
 
 _sampling_options = bundle(
     "sampling",
@@ -25,13 +25,14 @@ _sampling_options = bundle(
 @click.command(cls=Command)
 @click.argument("folder", metavar="DIR")
 @click.option("--to", "form", required=True, type=click.Choice(["csv", "jsonl", "latex", "brat"], False))
-@click.option("--output", "-o", required=True, metavar="PATH", help="A file; for brat, a new folder.")
+@click.option("--output", "-o", required=True, metavar="PATH", help="A file; for brat, a folder.")
 @filter_options
 @_sampling_options
 @click.option("--brief", is_flag=True, help="In a CSV, only the columns that a reviewer needs.")
 @click.option("--delimiter", default=",", type=click.Choice([",", ";"]), help="Excel wants ; in some countries.")
+@force_option
 def export(
-    folder: str, form: str, output: str, filters: Filters, sampling: Sampling, brief: bool, delimiter: str
+    folder: str, form: str, output: str, filters: Filters, sampling: Sampling, brief: bool, delimiter: str, force: bool
 ) -> None:
     """Write the sluices in DIR for a spreadsheet, a script, a paper or brat. A filter may be given several times.
 
@@ -41,11 +42,12 @@ def export(
     """
     if brief and form != "csv":
         raise MinerError("--brief is for --to csv: leave it out.")
-    sluices, target = sampling.of(selection_in(folder, filters)), Location.of(output)
-    (target / "annotation.conf" if form == "brat" else target).check_writable()
-    protect_verdicts(target)
-    if form == "csv":
-        write_csv(sluices, target, delimiter, brief)
+    sluices, target = sampling.of(selection_in(folder, filters, with_copies=not sampling.sample)), Location.of(output)
+    guard = Guard(files_of_run(Location.of(folder)), force)
+    if form == "brat":
+        write_brat(sluices, target, guard)
+    elif form == "csv":
+        write_csv(sluices, guard.output(target, form), delimiter, brief)
     else:
-        {"jsonl": write_jsonl, "latex": write_latex, "brat": write_brat}[form](sluices, target)
+        {"jsonl": write_jsonl, "latex": write_latex}[form](sluices, guard.output(target, form))
     click.echo(f"Wrote {len(sluices):,} sluices to {target}")

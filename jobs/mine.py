@@ -44,7 +44,7 @@ def mine(options: RunOptions, reading: ReadOptions, counting: Counting, scoring:
     """
     model = model_files.load(scoring.model)
     given_pmi = chosen_pmi(Location.of(scoring.pmi)) if scoring.pmi else None
-    with Run(tables.MINE, options, reading, ["pmi", "resolve"]) as run:
+    with Run(tables.MINE, options, reading, model_files.files_of(scoring.model)) as run:
         reading, scans = run.corpus.reading, run.folders["pmi"]
         if scoring.pmi and not run.corpus.is_finished and _is_table_of(Location.of(scoring.pmi), run.root):
             raise MinerError(

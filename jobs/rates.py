@@ -1,16 +1,15 @@
 """sluice-miner rates"""
 
 from collections.abc import Sequence
-from itertools import islice
 
 import click
 
 from jobs.options.command import Command, names_in
-from jobs.options.selecting import filter_options, selection_in
+from jobs.options.selecting import filter_options, selection_in, warn_without_words
 from miner.errors import MinerError
 from miner.reports import printing
 from miner.reports.overt import Sluiced, sluiced_shares
-from miner.reports.rates import FEW_DOCUMENTS, Rate, spelled_in_two_ways
+from miner.reports.rates import FEW_DOCUMENTS, Rate
 from miner.reports.rates import rates as rates_of
 from miner.reports.selection import Filters
 
@@ -27,13 +26,13 @@ _FORMS = {"table": printing.as_text, "csv": printing.as_csv, "latex": printing.a
 def rates(
     folder: str, more: tuple[str, ...], by: tuple[str, ...], form: str, against_overt: bool, filters: Filters
 ) -> None:
-    """Print the sluices per million tokens in DIR, with 95% intervals that allow for clustering in documents.
+    """Print the sluices per million words in DIR, with 95% intervals that allow for clustering in documents.
 
     \b
     $ sluice-miner rates out --by genre --preposition swiped
-    genre  sluices  tokens  per_million      low      high
-    news         0     317          0.0      0.0  11,571.0
-    talk         4     252     15,873.0  3,938.7  42,241.2
+    genre  sluices  words  per_million      low      high  tokens
+    news         0    265          0.0      0.0  13,841.6     317
+    talk         4    252     15,873.0  3,938.7  42,241.2     252
     """
     if more and not by:
         raise MinerError(f"Give one folder, and then the fields: --by {' '.join(more)}")
@@ -42,10 +41,9 @@ def rates(
     if against_overt:
         _print(sluiced_shares(selection, fields), names, ("sluices", "overt", "share", "low", "high"), form)
         return
+    warn_without_words(selection)
     found = rates_of(selection, fields)
-    _print(found, names, ("sluices", "tokens", "per_million", "low", "high"), form)
-    for first, second in islice(spelled_in_two_ways(found), 3):
-        click.echo(f"Warning: {first!r} and {second!r} are counted apart. If they are one, spell them alike.", err=True)
+    _print(found, names, ("sluices", "words", "per_million", "low", "high", "tokens"), form)
     if form == "table" and (few := sum(rate.documents < FEW_DOCUMENTS for rate in found)):
         click.echo(
             f"Note: {few:,} of {len(found):,} rows rest on under {FEW_DOCUMENTS} documents. "

@@ -2,12 +2,12 @@
 
 import click
 
-from jobs.options.command import Command
-from jobs.options.selecting import filter_options, selection_in
+from jobs.options.command import Command, force_option
+from jobs.options.selecting import files_of_run, filter_options, selection_in, warn_without_words
 from miner.io.locations import Location
+from miner.io.outputs import Guard
 from miner.reports.page import MOST_HITS, page
 from miner.reports.selection import Filters
-from miner.reports.sheets import protect_verdicts
 
 
 @click.command(cls=Command)
@@ -15,15 +15,16 @@ from miner.reports.sheets import protect_verdicts
 @click.option("--output", "-o", required=True, metavar="FILE.html")
 @click.option("--max-hits", default=MOST_HITS, type=click.IntRange(1), show_default=True, help="Beyond this, sample.")
 @filter_options
-def report(folder: str, output: str, max_hits: int, filters: Filters) -> None:
+@force_option
+def report(folder: str, output: str, max_hits: int, filters: Filters, force: bool) -> None:
     """Write a concordance of the sluices in DIR, with their rates, as one page that works offline.
 
     \b
     $ sluice-miner report out --output sluices.html
     Wrote sluices.html
     """
-    content = page(selection_in(folder, filters), max_hits)
-    Location.of(output).check_writable()
-    protect_verdicts(Location.of(output))
-    Location.of(output).write(content.encode())
-    click.echo(f"Wrote {Location.of(output)}")
+    selection = selection_in(folder, filters)
+    target = Guard(files_of_run(Location.of(folder)), force).output(Location.of(output), "report")
+    warn_without_words(selection)
+    target.write(page(selection, max_hits).encode())
+    click.echo(f"Wrote {target.location}")

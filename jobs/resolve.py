@@ -35,7 +35,7 @@ def resolve(options: RunOptions, reading: ReadOptions, scoring: Scoring) -> None
     """
     model = model_files.load(scoring.model)
     pmi = chosen_pmi(Location.of(scoring.pmi)) if scoring.pmi else ChosenPmi(model.pmi, "the model's own")
-    with Run("resolve", options, reading) as run:
+    with Run("resolve", options, reading, model_files.files_of(scoring.model)) as run:
         work = ResolveWork(run.corpus.reading, pmi.in_model(model), scoring.radius, scoring.min_probability)
         outcome = run.perform("resolve", work, find_repeats, {"pmi": pmi.description})
     summarize("resolve", run.root, outcome)

@@ -5,16 +5,19 @@ from collections.abc import Iterator
 from typing import Any
 
 import click
-import pyarrow.compute as pc
 
-from jobs.options.command import Command
+from jobs.options.command import Command, force_option
+from jobs.options.selecting import files_of_run
 from miner.io.inputs import find_inputs
 from miner.io.locations import Location
+from miner.io.outputs import Guard, Output
+from miner.reports.copies import copies_in
 from miner.reports.fields import Fields
 from miner.reports.labelling import labelled_records
+from miner.reports.matching import Matcher
 from miner.reports.printing import as_text
 from miner.reports.review import review_of
-from miner.reports.sheets import protect_verdicts, read_sheet
+from miner.reports.sheets import read_sheet
 
 
 @click.command(cls=Command)
@@ -22,7 +25,8 @@ from miner.reports.sheets import protect_verdicts, read_sheet
 @click.argument("checked", nargs=-1, required=True, metavar="CHECKED.csv...")
 @click.option("--to", "form", default="table", type=click.Choice(["table", "json"], False))
 @click.option("--labels", metavar="FILE.jsonl", help="Write the verdicts and corrections as records for `train`.")
-def review(folder: str, checked: tuple[str, ...], form: str, labels: str | None) -> None:
+@force_option
+def review(folder: str, checked: tuple[str, ...], form: str, labels: str | None, force: bool) -> None:
     """Print the precision of the hits in DIR, from exported CSV files whose `is_sluice` has been filled in.
 
     Each file is one reviewer's. With several, their kappa and their disagreements follow.
@@ -32,24 +36,20 @@ def review(folder: str, checked: tuple[str, ...], form: str, labels: str | None)
     Precision: 94.5% of 100 hits (95% interval 88.2% to 97.5%)
     Kappa: 0.71
     """
-    table = Fields(Location.of(folder)).sluices
-    ids = set(table["sluice_id"].to_pylist())
-    files = find_inputs(checked)
-    are_namesakes = len({file.location.name for file in files}) < len(files)
-    sheets = [read_sheet(file, str(file.location) if are_namesakes else file.name, ids) for file in files]
-    reviewed = table.filter(pc.field("sluice_id").isin([own for sheet in sheets for own in sheet.verdicts]))
-    sluices = {row["sluice_id"]: row for row in reviewed.to_pylist()}
-    found = review_of(sheets, sluices)
+    fields, files = Fields(Location.of(folder), with_copies=True), find_inputs(checked)
+    guard = Guard([*(file.location for file in files), *files_of_run(fields.run.root)], force)
+    matcher, are_namesakes = Matcher(fields.sluices), len({file.location.name for file in files}) < len(files)
+    sheets = [read_sheet(file, str(file.location) if are_namesakes else file.name, matcher) for file in files]
+    found = review_of(sheets, matcher.found, fields.originals)
     if labels:
-        _write(list(labelled_records(sheets, sluices)), Location.of(labels))
-    click.echo(json.dumps(found, indent=2) if form == "json" else "\n".join(_lines(found, len(table))))
+        _write(list(labelled_records(sheets, matcher.found)), guard.output(Location.of(labels), "labels"))
+    total = len(copies_in(fields.run.root / "documents", fields.sluices).out_of_sluices(fields.sluices))
+    click.echo(json.dumps(found, indent=2) if form == "json" else "\n".join(_lines(found, total)))
 
 
-def _write(records: list[dict[str, Any]], target: Location) -> None:
-    target.check_writable()
-    protect_verdicts(target)
+def _write(records: list[dict[str, Any]], target: Output) -> None:
     target.write("".join(json.dumps(record) + "\n" for record in records).encode())
-    click.echo(f"Wrote {len(records):,} labelled records to {target}", err=True)
+    click.echo(f"Wrote {len(records):,} labelled records to {target.location}", err=True)
 
 
 def _lines(found: dict[str, Any], total: int) -> Iterator[str]:

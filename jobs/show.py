@@ -10,7 +10,7 @@ from miner.antecedents.quotation import Quotation
 from miner.antecedents.results import Sluice, columns_of
 from miner.api import hits_in
 from miner.extras import sparing
-from miner.io.decoding import decode
+from miner.io.decoding import decode_lines
 from miner.models import model_files
 from miner.parsing import parsers
 from miner.parsing.apart import parser_apart
@@ -35,7 +35,7 @@ def show(text: str, model: str, parser: str, radius: int | None, min_probability
       Antecedent: The pump broke
       Question: why the pump broke
     """
-    text, parser, hit = decode(sys.stdin.buffer.read()) if text == "-" else text, parsers.choose(parser), None
+    text, parser, hit = decode_lines(sys.stdin.buffer.read()) if text == "-" else text, parsers.choose(parser), None
     click.echo(f"Parser: {parser}", err=True)
     with parser_apart(parser) as loading:
         with sparing("pandas"):  # pyarrow would import it

@@ -4,13 +4,16 @@ from dataclasses import replace
 
 import click
 
-from jobs.options.command import Command
+from jobs.options.command import Command, force_option
 from jobs.options.training import LabelledData, TrainingOptions, data_options, training_options
 from miner.errors import MinerError
 from miner.io.locations import Location
+from miner.io.outputs import Guard, files_in
 from miner.labels.examples import training_examples
+from miner.labels.running_text import SUFFIX
 from miner.models import model_files
 from miner.models.kinds import KINDS
+from miner.training.recipe import is_checkpoint
 from miner.training.recipe import train as train_model
 
 
@@ -22,6 +25,7 @@ from miner.training.recipe import train as train_model
 @click.option("--running-text", metavar="FILE", help="For fast and best: labels on documents, to train the marker on.")
 @click.option("--questions", metavar="FILE", help="With those, for best: more sluices, each with its full questions.")
 @training_options
+@force_option
 def train(
     data: LabelledData,
     kind: str,
@@ -30,21 +34,24 @@ def train(
     running_text: str | None,
     questions: str | None,
     training: TrainingOptions,
+    force: bool,
 ) -> None:
     """Train a model on labelled records.
 
     It learns from the parser's analysis of each record and, with --shards, from the corpus's too, so it serves both.
 
     \b
-    $ sluice-miner train labels.jsonl --model hillclimb --output mine.json
-    Trained hillclimb on 1,736 records: mine.json
+    $ sluice-miner train labels.jsonl --model hillclimb --output model.json
+    Trained hillclimb on 1,736 records: model.json
     """
     if (running_text and kind not in ("fast", "best")) or (questions and not (running_text and kind == "best")):
         raise MinerError("--running-text is for fast and best, and --questions for best with --running-text.")
-    target = Location.of(output)
-    checkpoint = target.parent / f"{target.name}.checkpoint"
+    texts = [running_text, running_text and running_text.removesuffix(SUFFIX), questions]
+    guard = Guard([*data.files, *training.files, *files_in(texts)], force)
+    target = guard.output(Location.of(output), "model")
+    checkpoint = target.location.parent / f"{target.location.name}.checkpoint"
+    guard.check(checkpoint, is_checkpoint)
     recipe = replace(training.recipe(kind), checkpoint=checkpoint)
-    target.check_writable()
     records = data.records()
     if running_text:
         recipe = replace(recipe, running=data.running_text(running_text, questions))

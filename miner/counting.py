@@ -34,44 +34,48 @@ class Count(NamedTuple):
     times: int
     key: int
     embedder: str | None
+    fingerprint: int  # of the document, for an embedded question; else 0
 
 
 class OvertCounts:
     def __init__(self, detector: Forest, keyed: bool = False) -> None:
         """If `keyed`, phrases are told apart by a key that is the same only in repeats of a sentence."""
         self._detector, self._keyed = detector, keyed
-        self._counts: Counter[tuple[int, int, int, str | None]] = Counter()
+        self._counts: Counter[tuple[int, ...]] = Counter()
         self._lemmas: dict[int, str] = {}
 
     def add(self, batch: Batch, prefilter: bool) -> None:
         if isinstance(batch, TextBatch) and prefilter and not self._keyed:
-            for _, lot in batch.surroundings():
-                self._add_by_clause(lot, batch.parser())
+            for numbers, lot in batch.surroundings():
+                self._add_by_clause(lot, _fingerprints(batch, numbers), batch.parser())
         else:
             for phrases in wh_phrases(batch, prefilter):
                 self.add_phrases(phrases)
 
     def add_phrases(self, phrases: Phrases) -> None:
         is_overt = are_overt(phrases.found, phrases.judged(self._detector))
-        self._count(phrases.sentences, phrases.found[phrases.kept(is_overt)])
+        overt = phrases.found[phrases.kept(is_overt)]
+        self._count(phrases.sentences, overt, _fingerprints(phrases.batch, phrases.numbers))
 
-    def _add_by_clause(self, lot: list[Surroundings], parser: Parser) -> None:
+    def _add_by_clause(self, lot: list[Surroundings], fingerprints: Array, parser: Parser) -> None:
         """A whole sentence takes five times as long to parse, and seldom shows another predicate."""
-        plain, others = [], []
-        for own, is_suggested in zip(lot, are_suggested(lot), strict=True):
+        plain, others, is_plain = [], [], np.zeros(len(lot), bool)
+        for k, (own, is_suggested) in enumerate(zip(lot, are_suggested(lot), strict=True)):
             may_be_name = own.word == "WHO" or (own.before and own.before[-1].lower() in _BEFORE_NAMES)
             if is_suggested or may_be_name:
                 others.append(Surroundings(own.before[-_BEFORE:], own.word, own.after[:_AFTER]))
             else:
                 plain.append(Surroundings(_from_embedder(own.before), own.word, own.after[:_AFTER]))
+                is_plain[k] = True
         clauses = [own._replace(after=own.after[: _first_reach(own.word)]) for own in plain]
         sentences, overt = self._overt(clauses, parser)
         is_whole = np.array([clause == own for clause, own in zip(clauses, plain, strict=True)], bool)
         lengths = np.diff(sentences.starts)[overt["sentence"]]
         overt = overt[is_whole[overt["sentence"]] | (overt["predicate"] < lengths - 1)]  # the last may be an auxiliary
-        self._count(sentences, overt)
+        self._count(sentences, overt, fingerprints[is_plain])
         is_whole[overt["sentence"]] = True
-        self._count(*self._overt([*others, *(plain[k] for k in np.flatnonzero(~is_whole))], parser))
+        longer = [*others, *(plain[k] for k in np.flatnonzero(~is_whole))]
+        self._count(*self._overt(longer, parser), np.r_[fingerprints[~is_plain], fingerprints[is_plain][~is_whole]])
 
     def _overt(self, lot: list[Surroundings], parser: Parser) -> tuple[Sentences, Array]:
         """Each as a sentence, and the phrases of those whose own WH-word is overt."""
@@ -80,15 +84,22 @@ class OvertCounts:
         is_own = found["word"] == np.array([len(own.before) for own in lot], int)[found["sentence"]]
         return sentences, found[is_own & are_overt(found, probabilities(self._detector, sentences, found))]
 
-    def _count(self, sentences: Sentences, overt: Array) -> None:
-        lemmas = overt["lemma"].tolist()
+    def _count(self, sentences: Sentences, overt: Array, fingerprints: Array) -> None:
+        """Add some phrases. `fingerprints` has that of each sentence's document."""
         keys = [_key(sentences, phrase) for phrase in overt] if self._keyed else [0] * len(overt)
-        places = zip(overt["sentence"].tolist(), overt["embedder"].tolist(), strict=True)
-        embedders = [sentences[n].lemma(i) if i >= 0 else None for n, i in places]
-        self._counts.update(zip(overt["wh"].tolist(), lemmas, keys, embedders, strict=True))
-        for i, lemma in enumerate(lemmas):
-            if lemma not in self._lemmas:
-                self._lemmas[lemma] = sentences[overt["sentence"][i]].lemma(overt["predicate"][i])
+        governors, embedders = (self._lemma_codes(sentences, overt, role) for role in ("predicate", "embedder"))
+        documents = (fingerprints[overt["sentence"]] * (overt["embedder"] >= 0)).tolist()
+        self._counts.update(zip(overt["wh"].tolist(), governors, keys, embedders, documents, strict=True))
+
+    def _lemma_codes(self, sentences: Sentences, overt: Array, role: str) -> list[int]:
+        """Return the code of each phrase's predicate or embedder, or 0 for none, and note how new ones are spelled."""
+        codes = (
+            sentences.tokens["lemma"][sentences.starts[overt["sentence"]] + overt[role]] * (overt[role] >= 0)
+        ).tolist()
+        for k, code in enumerate(codes):
+            if code and code not in self._lemmas:
+                self._lemmas[code] = sentences[overt["sentence"][k]].lemma(overt[role][k])
+        return codes
 
     def __len__(self) -> int:
         return len(self._counts)
@@ -97,9 +108,14 @@ class OvertCounts:
         """What has been added since the last call."""
         counts, self._counts = self._counts, Counter()
         return [
-            Count(WH_TYPES[wh], self._lemmas[lemma], count, key, embedder)
-            for (wh, lemma, key, embedder), count in counts.items()
+            Count(WH_TYPES[wh], self._lemmas[lemma], count, key, self._lemmas.get(embedder), fingerprint)
+            for (wh, lemma, key, embedder, fingerprint), count in counts.items()
         ]
+
+
+def _fingerprints(batch: Batch, numbers: Array) -> Array:
+    """Return the fingerprint of each sentence's document."""
+    return np.array([document.fingerprint for document in batch.documents], np.int64)[batch.owners(numbers)]
 
 
 def _from_embedder(before: list[str]) -> list[str]:

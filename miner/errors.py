@@ -27,6 +27,11 @@ class StoppedError(MinerError):
     """A job failed after it had started."""
 
 
+def cause_of(error: Exception) -> str:
+    """Return another library's error as a short line, for one of our messages."""
+    return " ".join(f"{type(error).__name__}: {error}".split())[:200]
+
+
 class Problem(NamedTuple):
     """Something skipped or repaired: a row of the `problems` table."""
 

@@ -1,6 +1,6 @@
 """What a scan keeps of a batch: every sentence that any model, at any probability, could ask for."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -74,12 +74,19 @@ def _documents(batch: Batch, numbers: list[int]) -> list[Document]:
 
 
 def _shares(batch: Batch, owner: int) -> tuple[Share, ...]:
-    document, sizes = batch.documents[owner], Counter[tuple[str | None, tuple[tuple[str, str], ...]]]()
+    document = batch.documents[owner]
     starts = sorted({0, *(turn.sentence for turn in document.turns if turn.sentence < document.sentences)})
-    counts = batch.tokens_between(owner, [*starts, document.sentences]) if len(starts) > 1 else [document.tokens]
-    for turn, tokens in zip(map(document.turn_at, starts), counts, strict=True):
-        sizes[turn.speaker, tuple(turn.fields.items())] += tokens
-    return tuple(Share(speaker, tokens, dict(fields)) for (speaker, fields), tokens in sizes.items())
+    edges = [*starts, document.sentences]
+    counts = batch.tokens_between(owner, edges) if len(starts) > 1 else [document.tokens]
+    stretches = defaultdict(list)
+    for start, tokens, words in zip(starts, counts, batch.words_between(owner, edges), strict=True):
+        turn = document.turn_at(start)
+        stretches[turn.speaker, tuple(turn.fields.items())].append((start, tokens, words))
+    shares = []
+    for (speaker, fields), alike in stretches.items():
+        firsts, all_tokens, all_words = zip(*alike, strict=True)
+        shares.append(Share(speaker, sum(all_tokens), dict(fields), sum(all_words), document.date_at(firsts[0])))
+    return tuple(shares)
 
 
 def _with_contexts(batch: Batch, homes: list[int], remnants: list[Span], radius: int | None) -> list[int]:

@@ -12,6 +12,7 @@ from miner.errors import MinerError
 from miner.io import tables
 from miner.io.locations import Location
 from miner.io.run_folder import RunFolder
+from miner.io.run_record import check_ended
 from miner.models import model_files
 from miner.slips import hint
 
@@ -21,12 +22,13 @@ Folder = str | os.PathLike[str]
 def open_run(folder: Folder) -> Mapping[str, pa.Table]:
     """The tables of a job's output folder by name, as in `open_run("out")["sluices"].to_pandas()`.
 
-    Each is read when it is first asked for. Warns if the run is a trial, or has not finished.
+    Each is read when it is first asked for. Raises MinerError if the run has not finished, and warns if it is a
+    trial or lacks a file that failed.
     """
     run = RunFolder(Location.of(folder))
     for job, table in zip(tables.JOBS, ("parsed", "pmi", "sluices"), strict=True):
         if table in run:
-            run.warn_if_incomplete(job)
+            check_ended(run.root, job)
     return run
 
 

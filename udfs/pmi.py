@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import msgspec
 import pyarrow as pa
@@ -41,6 +41,7 @@ class CountWork(Work):
 @dataclass(frozen=True)
 class ScanWork(CountWork):
     radius: int | None
+    lists_problems: ClassVar[bool] = False  # they are kept with the windows, and listed when those are scored
 
     def settings(self) -> dict[str, Any]:
         return super().settings() | {"windows": f"radius {self.radius}"}

@@ -1,6 +1,7 @@
 """One shard's sluices, candidates, look-alikes and documents."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -19,7 +20,6 @@ from miner.models.base import Model
 from miner.resolving import Resolver
 from miner.rows import document_row, origin, sluice_row
 from miner.syntax.batch import Batch
-from miner.syntax.documents import Document
 from udfs.layout import Folder, Shard
 from udfs.work import Rows, Work
 
@@ -54,12 +54,17 @@ class ResolveWork(Work):
     def rows(self, batches: Iterable[Batch]) -> Iterator[Rows]:
         resolver = Resolver(_loaded(self.model), self.radius, self.min_probability)
         for batch in batches:
+            sluice_ids = defaultdict(list)  # by the identity of the document, whose `doc_id` may repeat
             for found in resolver.findings(batch):
                 if isinstance(found, Hit):
-                    yield from _rows_of(found.document, resolver.sluice(found))
+                    sluice = resolver.sluice(found)
+                    row = sluice_row(found.document, sluice)
+                    sluice_ids[id(found.document)].append(row["sluice_id"])
+                    yield "sluices", [row]
+                    yield "candidates", _candidate_rows(row["sluice_id"], sluice)
                 else:
-                    yield "lookalikes", [(*origin(found.document).values(), *found[1:])]
-            yield "documents", list(map(document_row, batch.kept_documents))
+                    yield "lookalikes", [(*origin(found.document, found.sentence).values(), *found[1:])]
+            yield "documents", [document_row(document, sluice_ids[id(document)]) for document in batch.kept_documents]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,11 +79,8 @@ class ScoreWork(ResolveWork):
                 yield msgspec.msgpack.decode(rows["excerpts"][0].as_buffer(), type=Excerpts)
 
 
-def _rows_of(document: Document, sluice: Sluice) -> Iterator[Rows]:
-    row = sluice_row(document, sluice)
-    yield "sluices", [row]
-    candidates = [
-        (row["sluice_id"], c.sentence, c.start, c.end, c.text, c.score, rank, *c.features.values())
+def _candidate_rows(sluice_id: str, sluice: Sluice) -> list[tuple[Any, ...]]:
+    return [
+        (sluice_id, c.sentence, c.start, c.end, c.text, c.score, rank, *c.features.values())
         for rank, c in enumerate(sluice.candidates, 1)
     ]
-    yield "candidates", candidates

@@ -38,7 +38,9 @@ class _Tally:
         self.counts["documents"] += len(kept)
         self.counts["sentences"] += sum(document.sentences for document in kept)
         self.counts["tokens"] += sum(document.tokens for document in kept)
+        self.counts["words"] += sum(document.words for document in kept)
         self.counts["gaps"] += sum(len(document.gaps) for document in kept)
+        self.counts["problems"] += len(batch.problems)
         self.counts["doubts"] += sum(problem.reason == errors.DOUBTFUL for problem in batch.problems)
         for document in batch.documents if self.met else ():
             source, doc_type = document.source_and_type()
@@ -55,6 +57,7 @@ class Task:
     folder: Folder
     lease: Location
     settings: str  # their digest
+    parser_versions: dict[str, str]
     limit: int | None = None  # documents
 
     def schemas(self) -> dict[str, pa.Schema]:
@@ -84,6 +87,7 @@ class Task:
             input=shard.identity,
             settings=self.settings,
             parser=self.work.reading.parser,
+            parser_versions=self.parser_versions,
             counts={**parts.counts, **tally.counts},
             unreadable=tally.details[errors.UNREADABLE],
             not_corpus=tally.details[errors.NOT_CORPUS],
@@ -106,7 +110,8 @@ class Task:
                     document.skipped = True
             yield batch
             tally.add(batch)
-            parts.add("problems", [(*problem, self.folder.job) for problem in batch.problems])
+            if self.work.lists_problems:
+                parts.add("problems", [(*problem, self.folder.job) for problem in batch.problems])
             if tally.counts["documents"] == self.limit:
                 return
 

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import pyarrow as pa
 
@@ -18,6 +18,7 @@ Rows = tuple[str, list[Any] | pa.Table]  # a table's name, and rows as tuples, d
 @dataclass(frozen=True)
 class Work(ABC):
     reading: ReadOptions
+    lists_problems: ClassVar[bool] = True
 
     @abstractmethod
     def schemas(self) -> dict[str, pa.Schema]:

@@ -1,6 +1,7 @@
 """What every command is built from."""
 
 import functools
+import math
 import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import fields
@@ -8,13 +9,31 @@ from typing import Any
 
 import click
 
+from jobs.runtime import command_line
 from miner.errors import MinerError, StoppedError
 
 Function = Callable[..., None]
 
+force_option = click.option("--force", is_flag=True, help="Replace a file that is not our own untouched output.")
+
+
+class Probability(click.FloatRange):
+    """A number from 0 to 1. click's own range lets `nan` through."""
+
+    def __init__(self) -> None:
+        super().__init__(0, 1)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        number = super().convert(value, param, ctx)
+        return self.fail(f"{value} is not a number from 0 to 1.", param, ctx) if math.isnan(number) else number
+
 
 class Command(click.Command):
     """Shows errors and warnings without a stack trace. The exit status is 2 if nothing was started, else 1."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        command_line.remember(ctx, args)
+        return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

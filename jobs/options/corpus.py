@@ -29,7 +29,7 @@ run_options = bundle(
     click.option("--output", "-o", required=True, metavar="DIR", help="Folder or URI for the tables."),
     click.option("--master", metavar="URL", help="Spark master. Default: spark-submit's, else all local cores."),
     click.option("--limit", type=click.IntRange(1), metavar="N", help="A trial on the first N documents."),
-    click.option("--force", is_flag=True, help="Delete this job's earlier output in DIR and start again."),
+    click.option("--force", is_flag=True, help="Start again, replacing this job's tables and JOB.json in DIR."),
     click.option("--strict", is_flag=True, help="Exit with status 1 if anything is skipped."),
     click.option("--verbose", "-v", is_flag=True, help="Show Spark's own logs."),
 )

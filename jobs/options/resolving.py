@@ -2,6 +2,7 @@
 
 import click
 
+from jobs.options.command import Probability
 from miner.antecedents.window import RADIUS
 from miner.detection.detector import LIKELY
 from miner.models import model_files
@@ -11,7 +12,7 @@ parser_option = click.option(
     "--parser",
     default="auto",
     type=click.Choice(["auto", *PARSERS]),
-    help="For text without syntax. auto: stanza if its models are installed, else spaCy.",
+    help="For text without syntax. auto: spaCy if its model is installed, else stanza.",
 )
 model_option = click.option(
     "--model",
@@ -27,7 +28,7 @@ radius_option = click.option(
 probability_option = click.option(
     "--min-probability",
     default=LIKELY,
-    type=click.FloatRange(0, 1),
+    type=Probability(),
     show_default=True,
     metavar="P",
     help="Keep the WH-phrases that are at least this likely to be sluices.",

@@ -2,13 +2,16 @@
 
 import click
 
-from jobs.options.command import bundle, names_option
+from jobs.options.command import Probability, bundle, names_option
+from jobs.runtime.plan import read_plan
+from miner.io import tables
 from miner.io.locations import Location
 from miner.reports.fields import Fields
 from miner.reports.selection import Filters, Selection
 from miner.syntax.documents import source_name
+from udfs.layout import Folder
 
-_SHARE = click.FloatRange(0, 1)
+_SHARE = Probability()
 
 filter_options = bundle(
     "filters",
@@ -28,7 +31,31 @@ filter_options = bundle(
 )
 
 
-def selection_in(folder: str, filters: Filters) -> Selection:
-    fields = Fields(Location.of(folder))
-    fields.run.warn_if_incomplete("resolve")
+def selection_in(folder: str, filters: Filters, with_copies: bool = False) -> Selection:
+    """Return the sluices that pass the filters, and say how many copies of documents are left out."""
+    fields = Fields(Location.of(folder), with_copies)
+    if fields.copies:
+        click.echo(f"Note: {fields.copies}", err=True)
     return Selection(fields, filters)
+
+
+def warn_without_words(selection: Selection) -> None:
+    if not selection.fields.has_words:
+        click.echo(
+            "Warning: This run is too old to have counted words or told copies apart. Its tokens stand in for words, "
+            "and in parsed input they include punctuation. Mine again before you compare its rates with others.",
+            err=True,
+        )
+
+
+def files_of_run(root: Location) -> list[Location]:
+    """Return a run's tables, records and state, and the files that it was made from."""
+    folders = [Folder(root, job) for job in tables.JOBS]
+    plans = filter(None, map(read_plan, folders))
+    records = [folders[0].mine_record, *(folder.record for folder in folders)]
+    return [
+        *records,
+        *(part for name in tables.SCHEMAS for part in tables.parts(root / name)),
+        *(file for file, _ in (root / tables.STATE).files(recursive=True)),
+        *(Location(path) for plan in plans for path in [*plan.names.values(), *plan.other_inputs]),
+    ]

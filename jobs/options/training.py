@@ -9,8 +9,10 @@ from jobs.options.resolving import parser_option
 from miner.antecedents.features.matrix import GROUPS
 from miner.antecedents.pmi import PmiTable
 from miner.errors import MinerError
+from miner.io import tables
 from miner.io.inputs import find_inputs
 from miner.io.locations import Location
+from miner.io.outputs import files_in
 from miner.labels.analyses import Analysis, analyses_by_parser, analyses_in_corpus
 from miner.labels.cases import marked_cases
 from miner.labels.files import SPLITS, read_labels
@@ -30,6 +32,10 @@ class LabelledData:
     split: str
     corpus: tuple[str, ...]
     parser: str
+
+    @property
+    def files(self) -> list[Location]:
+        return files_in([*self.labelled, *self.corpus])
 
     def records(self) -> list[Record]:
         labels = read_labels(self.labelled, self.split)
@@ -51,7 +57,10 @@ class LabelledData:
         marked = [each for file in find_inputs([labels]) for each in read_marked(file, self.parser)]
         click.echo(f"{sum(each.is_sluice is True for each in marked):,} sluices in running text", err=True)
         parser = parsers.load(self.parser)
-        return RunningText([*marked, *marked_cases(parser)], marked_quizzes(quizzes, parser))
+        matched = marked_quizzes(quizzes, parser)
+        if quizzes:
+            click.echo(f"{len(matched):,} of {len(quizzes):,} sluices with questions are matched to a line", err=True)
+        return RunningText([*marked, *marked_cases(parser)], matched)
 
 
 @dataclass(frozen=True)
@@ -63,6 +72,11 @@ class TrainingOptions:
     epochs: int | None
     auxiliary: tuple[str, ...]
     vectors: str | None
+
+    @property
+    def files(self) -> list[Location]:
+        pmi = tables.parts(PmiTable.place_in(Location.of(self.pmi))) if self.pmi else []
+        return [*pmi, *files_in([*self.auxiliary, self.vectors])]
 
     def recipe(self, kind: str) -> Recipe:
         without = set(self.without.upper()) - set(", ")

@@ -30,7 +30,7 @@ def note_changes(task: Task, inputs: Sequence[str], shards: Sequence[Shard], mar
             markers[shard.key].unreadable.append(detail)
         if changed and not shard.trial:
             folder.marker(shard.key).write_json(markers[shard.key])
-    if problems:
+    if problems and task.work.lists_problems:
         rows = tables.of_tuples([(*problem, folder.job) for problem in problems.values()], tables.SCHEMAS["problems"])
         tables.write(folder.part("problems", ALL), rows, folder.drafts)
     return len(problems)

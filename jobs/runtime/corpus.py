@@ -13,6 +13,7 @@ from jobs.runtime.survey import survey
 from miner.errors import MinerError
 from miner.formats.base import Format, ReadOptions
 from miner.io.inputs import find_inputs
+from miner.io.locations import Location
 from miner.io.run_record import is_complete
 from miner.io.streams import InputFile
 from udfs.layout import Folder, Shard
@@ -25,22 +26,32 @@ class Corpus:
     shards: list[Shard]
     reading: ReadOptions  # with the parser settled, if one is needed
     formats: dict[InputFile, Format]  # of the files that were looked at
+    other_inputs: list[Location]
     is_finished: bool = False  # whether the first of the jobs has been through just these files
 
     @classmethod
-    def of(cls, inputs: Sequence[str], reading: ReadOptions, folders: Sequence[Folder], force: bool) -> "Corpus":
+    def of(
+        cls,
+        inputs: Sequence[str],
+        reading: ReadOptions,
+        folders: Sequence[Folder],
+        force: bool,
+        models: Sequence[Location],
+    ) -> "Corpus":
         """No file is opened if it `is_finished`."""
         earlier = next(filter(None, map(earlier_names, reversed(folders))), {})
         side_table = reading.metadata and reading.metadata.location
-        files = tuple(file for file in find_inputs(inputs, earlier) if file.location != side_table)
+        others = [*models, side_table] if side_table else list(models)
+        files = tuple(file for file in find_inputs(inputs, earlier) if file.location not in others)
         if not files:
-            raise MinerError("The input is only the table of --metadata: give a corpus.")
+            raise MinerError("The input is only the model or the table of --metadata: give a corpus.")
         names, plan = remembered(files, earlier), read_plan(folders[0])
         if plan and not force and plan.inputs == _identity(files) and is_complete(folders[0].record):
             parser = plan.settings["parser"] if reading.parser == "auto" else reading.parser
-            return cls(files, names, divide(files, reading, plan.starts), replace(reading, parser=parser), {}, True)
+            shards = divide(files, reading, plan.starts)
+            return cls(files, names, shards, replace(reading, parser=parser), {}, others, is_finished=True)
         reading, formats = survey(files, reading)
-        return cls(files, names, divide(files, reading), reading, formats)
+        return cls(files, names, divide(files, reading), reading, formats, others)
 
     def plan(self, command: str, settings: dict[str, Any]) -> Plan:
         starts: dict[str, list[int]] = {}
@@ -51,6 +62,7 @@ class Corpus:
             settings=settings | {"version": miner.__version__, "code": shipping.fingerprint()},
             shards={shard.key: shard.label for shard in self.shards},
             names=self.names,
+            other_inputs=list(map(str, self.other_inputs)),
             inputs=_identity(self.files),
             starts=starts,
         )

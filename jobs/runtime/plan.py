@@ -15,7 +15,8 @@ class Plan(msgspec.Struct, frozen=True, kw_only=True):
     command: str = ""  # `mine` does two jobs, each with its own plan
     settings: dict[str, Any]
     shards: dict[str, str]  # their labels, by key
-    names: dict[str, str] = {}  # those that files have had here, with their paths; the first release noted none
+    names: dict[str, str] = {}  # those that files have had here, with their paths
+    other_inputs: list[str] = []  # the paths of the model and of the table of --metadata
     inputs: str = ""  # changes when any file does
     starts: dict[str, list[int]] = {}  # by a file's name: where its ranges after the first start
 

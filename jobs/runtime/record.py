@@ -28,8 +28,13 @@ class Outcome(NamedTuple):
     trial: bool
 
     def status(self, strict: bool) -> int:
-        has_failed = any(marker.unreadable for marker in self.markers.values())
+        has_failed = self.has_read_nothing or any(marker.unreadable for marker in self.markers.values())
         return 1 if has_failed or (strict and self.skipped) else 0
+
+    @property
+    def has_read_nothing(self) -> bool:
+        """Return whether all of the input was skipped, as under a wrong --format."""
+        return bool(self.skipped) and not self.record.counts["words"]
 
     @property
     def skipped(self) -> int:
@@ -38,13 +43,14 @@ class Outcome(NamedTuple):
 
 def totals(markers: Collection[Marker], table_names: Iterable[str]) -> dict[str, int]:
     counts = sum((Counter(marker.counts) for marker in markers), Counter[str]())
-    return {name: counts[name] for name in ("documents", "tokens", *table_names, *counts)}
+    return {name: counts[name] for name in ("documents", "words", "tokens", *table_names, *counts)}
 
 
 def record_of(
     settings: dict[str, Any], counts: dict[str, int], markers: Collection[Marker], seconds: float, trial: bool
 ) -> RunRecord:
-    versions = {name: metadata.version(name) for name in ("pyarrow", "numba")}
+    versions = {name: metadata.version(name) for name in ("pyarrow", "numba", "lemminflect")}
+    versions |= {name: version for marker in markers for name, version in marker.parser_versions.items()}
     return RunRecord(
         format_version=tables.FORMAT_VERSION,
         complete=not trial and not any(marker.unreadable for marker in markers),
@@ -58,12 +64,11 @@ def record_of(
 def joined(scanned: Outcome, scored: Outcome) -> Outcome:
     """Of `mine`. A shard counts as resumed if the corpus was not read for it."""
     first, second = scanned.record, scored.record
-    problems = max(first.counts["problems"], second.counts["problems"])  # most are listed by both
     record = msgspec.structs.replace(
         second,
         complete=first.complete and second.complete,
         settings=first.settings | second.settings,
-        counts=first.counts | second.counts | {"resumed": first.counts["resumed"], "problems": problems},
+        counts=first.counts | second.counts | {"resumed": first.counts["resumed"]},
         timings=Timings(second.timings.seconds, round(first.timings.task_seconds + second.timings.task_seconds, 1)),
     )
     failed = {key: marker for key, marker in scanned.markers.items() if marker.unreadable}
@@ -76,7 +81,7 @@ def summarize(command: str, root: Location, outcome: Outcome) -> None:
     if "pmi" in record.settings:
         click.echo(f"PMI: {record.settings['pmi']}.", err=True)
     click.echo(
-        f"{command}{' trial' if outcome.trial else ''}: {counts['documents']:,} documents, {counts['tokens']:,} tokens "
+        f"{command}{' trial' if outcome.trial else ''}: {counts['documents']:,} documents, {counts['words']:,} words "
         f"in {record.timings.seconds} s{''.join(found)}. The tables are in {root}"
     )
     faults = [f"Error: {note}" for marker in markers for note in marker.unreadable]
@@ -86,6 +91,8 @@ def summarize(command: str, root: Location, outcome: Outcome) -> None:
         click.echo(line, err=True)
     if outcome.skipped:
         click.echo(f"Warning: {outcome.skipped:,} skipped; {root / 'problems'} says what and why.", err=True)
+    if outcome.has_read_nothing:
+        click.echo("Error: No text was read. Mend what was skipped, or check --format.", err=True)
 
 
 def _slips(outcome: Outcome) -> Iterator[str]:

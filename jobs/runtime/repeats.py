@@ -37,9 +37,10 @@ def find_repeats(session: "SparkSession", folder: Folder) -> Gathered:
 
 def _warn_of_shared_ids(sluices: "DataFrame") -> None:
     """Files get names of their own, but a parsed store brings along those of the files that it came from."""
-    if shared := sluices.groupBy("sluice_id").count().where("count > 1").count():
+    sentences = sluices.select("sluice_id", "sentence_text").distinct()
+    if shared := sentences.groupBy("sluice_id").count().where("count > 1").count():
         click.echo(
-            f"Warning: {shared:,} sluice ids occur twice. The input holds texts along with their parsed store, or two "
-            "stores of files with the same names: leave one out, or parse them together.",
+            f"Warning: {shared:,} sluice ids stand for two sluices each, since a parsed store in the input is of other "
+            "files with the same names. Parse them together, to tell them apart in `candidates` and `repeats`.",
             err=True,
         )

@@ -9,6 +9,8 @@ from jobs.runtime import displaced
 from jobs.runtime.plan import Plan, read_plan
 from miner.errors import MinerError
 from miner.io import tables
+from miner.io.locations import Location
+from miner.parsing import parsers
 from udfs.layout import Folder, Shard
 from udfs.marker import Marker
 
@@ -17,17 +19,22 @@ _CODE = ("version", "code")  # the settings that an upgrade changes
 _FREE_WITH_MINE = ("model and PMI table", "min_probability", "windows")  # those that may change without --force
 
 
-def reconcile(folder: Folder, plan: Plan, shards: Sequence[Shard], force: bool, trial: bool) -> list[Shard]:
-    """Clear the tables of what no longer holds, record the plan, and return the shards that are still to do."""
+def reconcile(
+    folder: Folder, plan: Plan, shards: Sequence[Shard], records: Sequence[Location], force: bool, trial: bool
+) -> list[Shard]:
+    """Clear the tables of what no longer holds, record the plan, and return the shards that are still to do.
+
+    The records go before anything else changes, so that a folder with a record always holds what that says.
+    """
     markers, earlier = {} if force else folder.read_markers(), read_plan(folder)
     if markers:
         plan = agreed(folder, plan, trial)
+    for record in records:
+        record.remove()
     if markers and earlier and not _has_same_code(earlier, plan):
         click.echo("Another version of sluice-miner wrote these tables, so each shard is done again.", err=True)
     elif markers and earlier and earlier.command == plan.command == tables.MINE:
         markers = _without_outdated_scores(folder, markers, shards, earlier, plan)
-    folder.mine_record.remove()
-    folder.record.remove()
     folder.plan.write_json(plan)
     own = _own(markers, shards, plan)
     if not force:
@@ -86,11 +93,13 @@ def _without_outdated_scores(
 def _own(markers: dict[str, Marker], shards: Sequence[Shard], plan: Plan) -> dict[str, Marker]:
     """The markers of these shards that are from the same files, settings, code and parser."""
     inputs, settings = {shard.key: shard.identity for shard in shards}, plan.settings_key
+    parser = plan.settings["parser"]
+    accepted = [("auto", {}), (parser, parsers.versions(parser))]
     return {
         key: marker
         for key, marker in markers.items()
         if (marker.input, marker.settings) == (inputs.get(key), settings)
-        and marker.parser in ("auto", plan.settings["parser"])
+        and (marker.parser, marker.parser_versions) in accepted
     }
 
 
@@ -105,7 +114,7 @@ def _set_aside_others(folder: Folder, markers: dict[str, Marker], own: dict[str,
     if count := len({*with_rows, *unmarked.values()}):
         click.echo(
             f"The rows of {count:,} earlier shard{'s' if count > 1 else ''} are not this run's, and have been moved to "
-            f"{folder.displaced}.\nA run on the same files, with the same version and options, restores them. "
+            f"{folder.displaced}.\nA run on the same files, with the same versions and options, restores them. "
             "To remove them for good, delete that folder.",
             err=True,
         )

@@ -12,6 +12,7 @@ import click
 
 from jobs.runtime import resume, spark
 from jobs.runtime.changes import note_changes
+from jobs.runtime.command_line import command_line
 from jobs.runtime.compiling import start_compiling
 from jobs.runtime.corpus import Corpus
 from jobs.runtime.gather import Gathered
@@ -23,6 +24,9 @@ from miner.errors import MinerError
 from miner.formats.base import ReadOptions
 from miner.io import tables
 from miner.io.locations import Location
+from miner.io.outputs import Guard, keeping_modes
+from miner.io.run_record import is_record
+from miner.parsing import parsers
 from udfs.layout import Folder, Shard
 from udfs.marker import Marker
 from udfs.task import Task
@@ -50,18 +54,41 @@ class RunOptions:
 class Run(ExitStack):
     """A command's corpus, its hold on the output folder and its Spark session, for one job or several in turn."""
 
-    def __init__(self, command: str, options: RunOptions, reading: ReadOptions, jobs: Sequence[str] = ()) -> None:
+    def __init__(
+        self, command: str, options: RunOptions, reading: ReadOptions, models: Sequence[Location] = ()
+    ) -> None:
         super().__init__()
         self.command, self.options, self.began = command, options, time.perf_counter()
         self.root = _output_root(options.output)
-        self.folders = {job: Folder(self.root, job) for job in jobs or [command]}
+        self.folders = {job: Folder(self.root, job) for job in tables.jobs_of(command)}
         with self._writing():
-            self.corpus = Corpus.of(options.inputs, reading, list(self.folders.values()), options.force)
+            self.corpus = Corpus.of(options.inputs, reading, list(self.folders.values()), options.force, models)
+            replaced = self._checked_outputs()
         spark.check_ready(options.master)
         with self._writing(), ExitStack() as held:
             self._leases = {job: held.enter_context(leased(folder)) for job, folder in self.folders.items()}
+            held.enter_context(keeping_modes(replaced))
             held.enter_context(ending_on_interrupt(list(self._leases.values())))
             self.push(held.pop_all())
+
+    def _checked_outputs(self) -> list[Location]:
+        """Return the records and parts that the run may replace. Only jobs write files that are named like parts.
+
+        A power cut may have left a record empty.
+        """
+        guard = Guard([*(file.location for file in self.corpus.files), *self.corpus.other_inputs], self.options.force)
+        records = self._records_from(next(iter(self.folders)))
+        parts = [part for folder in self.folders.values() for part in folder.parts()]
+        for file in [*records, *parts]:
+            guard.check(file, lambda file: file not in records or is_record(file) or not file.info().size)
+        return [*records, *parts]
+
+    def _records_from(self, job: str) -> list[Location]:
+        """Return the records that stop being true when a job starts: that of `mine`, its own, and any later job's."""
+        jobs, of_mine = list(self.folders), self.folders[job].mine_record
+        records = [self.folders[name].record for name in jobs[jobs.index(job) :]]
+        speaks_for_it = self.command == tables.MINE or (job in tables.jobs_of(tables.MINE) and is_record(of_mine))
+        return [of_mine, *records] if speaks_for_it else records
 
     @property
     def shards(self) -> list[Shard]:
@@ -76,7 +103,8 @@ class Run(ExitStack):
         folder = self.folders[job]
         with self._writing():
             if self.options.force:
-                folder.record.remove()
+                for record in self._records_from(job):
+                    record.remove()
                 resume.delete_all_but(folder, set())
             else:
                 resume.agreed(folder, self.corpus.plan(self.command, settings), bool(self.options.limit))
@@ -93,8 +121,9 @@ class Run(ExitStack):
         folder, options, shards = self.folders[job], self.options, shards or self.shards
         plan, trial = self.corpus.plan(self.command, work.settings()), bool(options.limit)
         with self._writing():
-            todo = resume.reconcile(folder, plan, shards, options.force, trial)
-            task = Task(work, folder, self._leases[job], plan.settings_key, options.limit)
+            todo = resume.reconcile(folder, plan, shards, self._records_from(job), options.force, trial)
+            versions = parsers.versions(work.reading.parser)
+            task = Task(work, folder, self._leases[job], plan.settings_key, versions, options.limit)
             task.prepare()
         counts = {"shards": len(plan.shards), "resumed": len(shards) - len(todo)}
         if counts["resumed"]:
@@ -105,6 +134,7 @@ class Run(ExitStack):
             counts |= totals(markers.values(), task.schemas()) | (self._gathered(folder, gather) if gather else {})
             counts["problems"] += note_changes(task, options.inputs, shards, markers)
             record = record_of(plan.settings | (notes or {}), counts, markers.values(), self.seconds, trial)
+            record.command, record.inputs = command_line(), [str(Location.of(name)) for name in options.inputs]
             resume.clear_drafts(folder)
             folder.record.write_json(record)
         return Outcome(record, markers, trial)

@@ -2,6 +2,7 @@
 
 import hashlib
 import zipfile
+from importlib import metadata
 from pathlib import Path
 
 import miner
@@ -17,9 +18,9 @@ def _sources() -> dict[str, bytes]:
 
 
 def fingerprint() -> str:
-    """The version is in the code too."""
+    """Return a hash of the code, which has our version in it, and of the version of the dictionary of lemmas."""
     shaping = {name: source for name, source in _sources().items() if not name.startswith(_SHAPING_NO_ROWS)}
-    return hashlib.sha256(repr(shaping).encode()).hexdigest()[:12]
+    return hashlib.sha256(repr((shaping, metadata.version("lemminflect"))).encode()).hexdigest()[:12]
 
 
 def packed(folder: Path) -> str:

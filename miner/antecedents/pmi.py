@@ -1,6 +1,5 @@
 """Tables of normalized PMI between WH types and governors."""
 
-import warnings
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,7 +11,7 @@ from miner.detection.phrases import WH_TYPES
 from miner.errors import MinerError
 from miner.io import tables
 from miner.io.locations import Location
-from miner.io.run_record import is_complete
+from miner.io.run_record import check_ended
 from miner.jit import Array, kernel
 from miner.syntax.codes import code
 
@@ -52,10 +51,9 @@ class PmiTable:
     @classmethod
     def read(cls, location: Location) -> "PmiTable":
         """From the output folder of `pmi` or `mine`, its `pmi` folder, or one Parquet file."""
-        if (location / "pmi.json").exists() and not is_complete(location / "pmi.json"):
-            warnings.warn(f"The PMI table in {location} is from a trial, or lacks a file that failed.", stacklevel=1)
-        if (location / "pmi").exists():
-            location /= "pmi"
+        if (location / tables.STATE / "pmi").exists() or (location / "pmi.json").exists():
+            check_ended(location, "pmi")
+        location = cls.place_in(location)
         try:
             rows = tables.read(location, ["wh_type", "governor", "count", "npmi"])
         except MinerError as error:
@@ -63,6 +61,10 @@ class PmiTable:
         if unknown := set(rows["wh_type"].unique().to_pylist()) - set(WH_TYPES):
             raise MinerError(f"{location} has the unknown WH type {unknown.pop()!r}: count it with `sluice-miner pmi`.")
         return cls(rows)
+
+    @staticmethod
+    def place_in(location: Location) -> Location:
+        return location / "pmi" if (location / "pmi").exists() else location
 
     @classmethod
     def from_counts(cls, counts: dict[str, dict[str, int]]) -> "PmiTable":

@@ -10,7 +10,7 @@ from typing import Any
 
 from miner.errors import Problem
 from miner.formats.side_table import SideTable
-from miner.io.decoding import COLOUR, decode
+from miner.io.decoding import COLOUR, decode, decode_lines
 from miner.io.locations import GLANCE
 from miner.io.parquet import parquet_footer
 from miner.io.spreadsheets import FIRST_ROWS, Layout, layout_of, spelled_alike
@@ -104,7 +104,7 @@ class Head:
     def has_cell(self, name: str) -> bool:
         """Far quicker to tell than its `layout`."""
         cell = "[ _-]".join(map(re.escape, spelled_alike(name).split("_"))) + r'"? *[\t,;|\r\n]'
-        return bool(re.search(cell, decode(self.content[:4000]).lower()))
+        return bool(re.search(cell, decode_lines(self.content[:4000]).lower()))
 
     @cached_property
     def layout(self) -> Layout | None:

@@ -10,9 +10,10 @@ import numpy as np
 from miner.formats.base import Format, Head, Item, ReadOptions, Split
 from miner.formats.conllu_lines import BAD_LINE, FEATURES, FORM, LEMMA, NO_HEAD, RELATION, UPOS, XPOS, scan, split_lines
 from miner.formats.conllu_plus import in_ten_columns, own_columns
-from miner.formats.treebanks import Converted, TreebankBatch, padded, with_line_feeds
+from miner.formats.treebanks import Converted, TreebankBatch, with_line_feeds
 from miner.io.chunks import Chunk, part_name, read_chunks
 from miner.io.decoding import decode
+from miner.io.search import padded
 from miner.io.streams import Stream
 from miner.jit import Array
 from miner.syntax.batch import Batch
@@ -43,7 +44,7 @@ def _batches(columns: list[bytes] | None, chunk: Chunk) -> Iterator[Batch]:
     content = with_line_feeds(chunk.content)
     content = in_ten_columns(content, columns) if columns else content
     data = padded(content)
-    scanned, headings = scan(data, len(content))
+    scanned, text, headings = scan(data, len(content))
     ids = {at: decode(match[1]).strip() for at in headings.tolist() if (match := _NEWDOC.match(content, at))}
     documents, sentence_starts = [], scanned["start"].copy()
     for start, end in pairwise(sorted({0, *ids, len(content)})):
@@ -55,7 +56,7 @@ def _batches(columns: list[bytes] | None, chunk: Chunk) -> Iterator[Batch]:
                 document.meta = _fields(content[start : own["start"][0]])
             document.turns = _turns(content, start, end, own["start"])
             documents.append(document)
-    yield TreebankBatch(documents, data, scanned, _converted)
+    yield TreebankBatch(documents, data, scanned, text, _converted)
 
 
 def _fields(comments: bytes) -> dict[str, str]:
@@ -66,8 +67,9 @@ def _fields(comments: bytes) -> dict[str, str]:
 
 def _turns(content: bytes, start: int, end: int, sentence_starts: Array) -> tuple[Turn, ...]:
     """A speaker is named before each of their sentences."""
-    comments = _SPEAKER.finditer(content, start, end)
-    speakers = {int(sentence_starts.searchsorted(own.start())): decode(own[1]).strip() for own in comments}
+    comments = list(_SPEAKER.finditer(content, start, end))
+    numbers = sentence_starts.searchsorted([comment.start() for comment in comments]).tolist()
+    speakers = {n: decode(comment[1]).strip() for n, comment in zip(numbers, comments, strict=True)}
     changes = [n for n in sorted({*speakers, *(n + 1 for n in speakers)}) if speakers.get(n) != speakers.get(n - 1)]
     return tuple(Turn(n, speakers.get(n), {}) for n in changes)
 

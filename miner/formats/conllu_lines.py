@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from miner.formats.scanned import SENTENCE, is_wh_word
+from miner.formats.scanned import SENTENCE, add_separator, add_token, is_wh_word
 from miner.io.arrays import with_room
-from miner.io.intrinsics import starts
-from miner.io.search import after_blanks, before_blanks, count_byte, find
+from miner.io.intrinsics import BLOCK, first_bit, matches, starts
+from miner.io.search import after_blanks, before_blanks, below, count_byte, find
 from miner.jit import Array, Fields, allocating_kernel, inlined_kernel, item_type, kernel
 from miner.syntax.codes import code_at, lookup
 from miner.syntax.tokens import TAGS
@@ -20,10 +20,12 @@ _JOINERS = tuple(b"-.")  # in the ids of multiword tokens and of empty nodes
 
 
 @allocating_kernel
-def scan(data: Array, end: int) -> tuple[Array, Array]:
-    """Returns SENTENCE[n], and where the comments start that may open a document."""
+def scan(data: Array, end: int) -> tuple[Array, Array, Array]:
+    """Returns SENTENCE[n], their text, and where the comments start that may open a document."""
     sentences, headings = np.empty(1024, SENTENCE), np.empty(64, np.int64)
+    text, used = np.empty(len(data), np.uint8), 0
     n = h = p = 0
+    joined_after = joined_until = 0  # the numbers of the words that the latest multiword token joins
     is_open = False  # whether sentence n - 1 may go on
     opening = -1  # where the line before starts, if it is a multiword token that opens a sentence
     while p < end:
@@ -37,17 +39,34 @@ def scan(data: Array, end: int) -> tuple[Array, Array]:
         elif is_word and (number == 1 or not is_open):
             sentences = with_room(sentences, n, 1)
             sentences[n].start, sentences[n].tokens, sentences[n].marked = p if opening < 0 else opening, 0, False
+            sentences[n].text_start = sentences[n].text_end = used
+            add_separator(sentences[n], text)
             n, is_open = n + 1, True
+            joined_until = joined_until if opening >= 0 else 0
         if is_open and not opens and data[p] != _HASH and after_blanks(data, p, line_end) < line_end:
             sentence = sentences[n - 1]
             sentence.end = line_end
             sentence.tokens += is_word
             is_regular = (is_word or _is_passed_over(data, p, line_end)) and count_byte(data, p, line_end, _TAB) == 9
             sentence.marked |= not is_regular or is_wh_word(data, id_end + 1, find(data, id_end + 1, line_end, _TAB))
+            if is_word:
+                _add_word(sentence, text, data, id_end, line_end, joined_after <= number < joined_until)
+                used = sentence.text_end
+        if id_end > p and data[id_end] == ord("-"):
+            joined_after, joined_until = number, _number(data, id_end + 1, line_end)[0]
         if p < line_end:  # a CR LF has become an empty line
             opening = p if opens else -1
         p = line_end + 1
-    return sentences[:n], headings[:h]
+    return sentences[:n], text, headings[:h]
+
+
+@inlined_kernel
+def _add_word(sentence: Fields, text: Array, data: Array, id_end: int, end: int, is_joined: bool) -> None:
+    """Append a line's word to the sentence's text, with a separator unless the next word is known to touch it."""
+    start = after_blanks(data, id_end, end)
+    add_token(sentence, text, data, start, find(data, start, end, data[id_end]))
+    if not (is_joined or _has_no_space_after(data, start, end)):
+        add_separator(sentence, text)
 
 
 @inlined_kernel
@@ -105,9 +124,13 @@ def _note_spacing(data: Array, p: int, end: int, words: Array) -> None:
 
 @kernel
 def _has_no_space_after(data: Array, p: int, end: int) -> bool:
-    while p < end and not starts(data, p, "SpaceAfter=No"):
-        p = find(data, p + 1, end, ord("S"))
-    return p < end
+    for block in range(p, end, BLOCK):
+        places = matches(data, block, "S____A") & below(end - block)
+        while places:
+            if starts(data, block + first_bit(places), "SpaceAfter=No"):
+                return True
+            places &= places - 1
+    return False
 
 
 @kernel

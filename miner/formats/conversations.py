@@ -34,7 +34,7 @@ class Record(NamedTuple):
 def conversations(records: Iterable[Record | Problem], group_field: str, file_name: str) -> Iterator[Item]:
     """Records that follow one another with the same value are one document. A record without a value stands alone."""
     turns: list[Record] = []
-    current, size, continues = None, 0, False
+    current, size, origin = None, 0, 0  # the last counts the characters in the conversation's earlier documents
     earlier: set[int] | None = set()
     for record in records:
         if isinstance(record, Problem):
@@ -43,8 +43,9 @@ def conversations(records: Iterable[Record | Problem], group_field: str, file_na
         group = record.fields.pop(name_among(record.fields, group_field) or "", None)
         is_same = group is not None and group == current
         if turns and (not is_same or size > CHUNK_BYTES):
-            yield _document(turns, current, continues, file_name)
-            turns, size, continues = [], 0, is_same
+            yield _document(turns, current, origin, file_name)
+            origin = origin + sum(len(turn.written()) + 1 for turn in turns) if is_same else 0
+            turns, size = [], 0
         if group is not None and not is_same and earlier is not None:
             if hash(group) in earlier:
                 yield _scattered(file_name, group, group_field)
@@ -54,7 +55,7 @@ def conversations(records: Iterable[Record | Problem], group_field: str, file_na
         turns.append(record)
         current, size = group, size + len(record.written()) + _TURN_BYTES
     if turns:
-        yield _document(turns, current, continues, file_name)
+        yield _document(turns, current, origin, file_name)
 
 
 def _scattered(file_name: str, group: str, group_field: str) -> Problem:
@@ -65,26 +66,24 @@ def _scattered(file_name: str, group: str, group_field: str) -> Problem:
     return Problem(file_name, group, errors.DOUBTFUL, detail)
 
 
-def _document(records: list[Record], group: str | None, continues: bool, file_name: str) -> Text:
+def _document(records: list[Record], group: str | None, origin: int, file_name: str) -> Text:
     """Its text is the turns', joined by line feeds. Its fields are those that they share, and the first date."""
     place, records = records[0].place, _after_their_parents(records)
     first = records[0]
     shared = {name: value for name, value in first.fields.items() if all(r.fields.get(name) == value for r in records)}
-    doc_id = f"{group}@{place}" if continues else group or first.id or f"{file_name}@{place}"
-    document = Document(doc_id, file_name, place, meta=dates_among(first.fields) | shared)
+    doc_id = f"{group}@{place}" if origin else group or first.id or f"{file_name}@{place}"
+    document = Document(doc_id, file_name, place, meta=dates_among(first.fields) | shared, origin=origin)
     texts = [record.written() for record in records]
     starts = list(accumulate((len(text) + 1 for text in texts), initial=0))
-    turns = [
-        TurnAt(start, record.speaker, _own_fields(record, shared))
-        for start, record in zip(starts, records, strict=False)
-    ]
+    turns = [_turn(start, record, shared) for start, record in zip(starts, records, strict=False)]
     prose = Prose.joined([without_markup(text).respelled(unwrapped) for text in texts], starts)
     return Text.of_prose(document, prose, turns=turns)
 
 
-def _own_fields(record: Record, shared: dict[str, str]) -> dict[str, str]:
-    own = {name: value for name, value in record.fields.items() if name not in shared}
-    return {"id": record.id} | own if record.id else own
+def _turn(start: int, record: Record, shared: dict[str, str]) -> TurnAt:
+    fields = {name: value for name, value in record.fields.items() if name not in shared}
+    date_field = next(iter(dates_among(record.fields)), name_among(record.fields, "year") or "")
+    return TurnAt(start, record.speaker, {"id": record.id} | fields if record.id else fields, fields.get(date_field))
 
 
 def _after_their_parents(records: list[Record]) -> list[Record]:

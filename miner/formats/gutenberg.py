@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from miner.formats.base import Format, Head, Item, ReadOptions, Split
 from miner.formats.sections import Section, read_sections
-from miner.io.decoding import decode
+from miner.io.decoding import decode_lines
 from miner.io.streams import Stream
 from miner.text.markup import without_markup
 from miner.text.prose import Prose
@@ -35,7 +35,7 @@ def book_within(prose: Prose) -> Prose:
 
 
 def _recognizes(head: Head) -> bool:
-    return b"*" in head.content and bool(_START.search(decode(head.content)))
+    return b"*" in head.content and bool(_START.search(decode_lines(head.content)))
 
 
 def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:

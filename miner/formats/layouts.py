@@ -10,7 +10,8 @@ from miner.formats import tables
 from miner.formats.base import Head
 from miner.formats.records import missing_field
 from miner.formats.strays import NOT_JSON_LINES, refuse
-from miner.io.decoding import decode
+from miner.io.decoding import decode_lines
+from miner.io.spreadsheets import BETWEEN_CELLS
 from miner.text.markup import HTML_BLOCKS, HTML_INLINE, without_entities
 from miner.text.prose import Prose
 
@@ -18,9 +19,9 @@ Lines = list[str]
 _AS_IT_IS = "Or give --format text, to read it as it is"
 _SAMPLE_BYTES = 2500  # every file of plain text pays for this look
 _NEARLY_ALL = 0.8
-# Those of prose are followed by a space, and a tab may follow an example's number.
+# A tab in prose may follow an example's number.
 _TAB = re.compile(r"(?<![.)])\t+ *(?=\S)|(?<=\w\w\w\w[.)])\t")
-_SEPARATORS = [re.compile(each) for each in (r",(?! |\d{3}\b|['\"”’]+(?: |$)|$)", r";(?! |$)", r"\||\+\+\+\$")]
+_SEPARATORS = [*BETWEEN_CELLS.values(), re.compile(r"\+\+\+\$")]
 _TAGGED_WORD = re.compile(r"\S[/_|\\^~#:+]\W*[A-Z][A-Z\d$]{1,5}(?![a-z])|\b[A-Z]{2,4}[/_|\\]\w|\w([/_|])\w+\1\w")
 _MARK = re.compile(r"<(/?)([A-Za-z$#&][^\s<>/]*)[^<>\n]{0,200}>|\{\{|\[\[|__\w+__|', '|-\d+\)")
 _CONTROLS = bytes([*range(0x09), *range(0x0E, 0x1A)])
@@ -95,7 +96,7 @@ def refuse_unknown(head: Head) -> None:
         )
     if re.search(r"\.json(\.(gz|bz2|xz|zst))?$", file.name, re.IGNORECASE):
         refuse(file, NOT_JSON_LINES)
-    text = without_entities(Prose(decode(head.content[:_SAMPLE_BYTES]))).text
+    text = without_entities(Prose(decode_lines(head.content[:_SAMPLE_BYTES]))).text
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     if tables.NAME.search(file.name) or (_has_columns(lines) and not text.lstrip().startswith("<")):
         _refuse_table(head)

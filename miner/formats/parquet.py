@@ -6,8 +6,8 @@ import pyarrow as pa
 
 from miner import errors
 from miner.errors import Problem
-from miner.formats.base import Format, Item, ReadOptions, Split
-from miner.formats.records import Found, read_records
+from miner.formats.base import Format, Head, Item, ReadOptions, Split
+from miner.formats.records import Found, read_records, refuse_two_texts
 from miner.io.parquet import parquet_batches, parquet_footer
 from miner.io.streams import InputFile, Stream
 
@@ -41,12 +41,17 @@ def _is_bulk(kind: pa.DataType) -> bool:
     return is_vector or is_bytes or any(_is_bulk(kind.field(n).type) for n in range(kind.num_fields))
 
 
+def _field_names(head: Head) -> list[str]:
+    refuse_two_texts(head.parquet_columns, head)
+    return head.parquet_columns
+
+
 FORMAT = Format(
     "parquet",
     _read,
     recognizes=lambda head: head.content.startswith(b"PAR1"),
     needs_parser=True,
     split=Split.ROW_GROUPS,
-    field_names=lambda head: head.parquet_columns,
+    field_names=_field_names,
     binary=True,
 )

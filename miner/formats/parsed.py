@@ -15,17 +15,19 @@ from miner.formats.base import Format, Head, ReadOptions
 from miner.formats.parsed_sentences import COLUMNS, restored, stored
 from miner.io import tables
 from miner.io.parquet import parquet_batches
+from miner.io.search import padded
 from miner.io.streams import InputFile, Stream
 from miner.jit import Array
 from miner.syntax.batch import SECTION, Batch
 from miner.syntax.documents import Document, Turn
 from miner.syntax.lexicon import WH_FORMS
 from miner.syntax.sentences import Sentence, Sentences
+from miner.syntax.words import SEPARATOR, measured
 
 _DOCUMENT = ("doc_id", "shard", "place", "type", "source", "date")  # in the order of Document's fields
 _NO_SENTENCE = [None for _ in ("sentence", *COLUMNS)]
 _SCHEMA = tables.SCHEMAS["parsed"]
-_SINCE_FIRST_RELEASE = ("origin", "gaps", "meta", "speaker", "turn")
+_OPTIONAL = ("origin", "gaps", "meta", "speaker", "turn", "word_count", "fingerprint")  # older stores lack some
 
 
 def parsed_rows(batch: Batch) -> Iterator[list[tuple[Any, ...]]]:
@@ -36,22 +38,32 @@ def parsed_rows(batch: Batch) -> Iterator[list[tuple[Any, ...]]]:
     for at in range(0, len(numbers), SECTION):  # a document may turn out damaged at its end, so all are read first
         section = numbers[at : at + SECTION]
         sentences.update(zip(section.tolist(), batch.read(section), strict=True))
+    words = batch.words.tolist()
     for document, first in zip(batch.documents, batch.firsts.tolist(), strict=False):
         if not document.skipped:
-            origin = document.doc_id, document.file_name, document.place, document.type, document.source, document.date
+            origin = document.doc_id, document.file_name, document.place, document.type, document.source
             for at in range(0, document.sentences, SECTION):
                 own = range(at, min(at + SECTION, document.sentences))
-                yield [(*origin, n, *stored(sentences[first + n]), *_described(document, n)) for n in own]
+                yield [
+                    (
+                        *origin,
+                        document.date_at(n),
+                        n,
+                        *stored(sentences[first + n]),
+                        *_described(document, n, words[first + n]),
+                    )
+                    for n in own
+                ]
             if not document.sentences:
-                yield [(*origin, *_NO_SENTENCE, *_described(document, 0))]
+                yield [(*origin, document.date, *_NO_SENTENCE, *_described(document, 0, 0))]
 
 
-def _described(document: Document, sentence: int) -> tuple[Any, ...]:
-    """The document's lists stand in its first row, and a turn's fields in the turn's."""
-    turn = document.turn_at(sentence)
-    lists = (document.gaps, list(document.meta.items())) if sentence == 0 else (None, None)
-    starts_turn = document.turns and turn.sentence == sentence
-    return document.origin, *lists, turn.speaker, list(turn.fields.items()) if starts_turn else None
+def _described(document: Document, sentence: int, words: int) -> tuple[Any, ...]:
+    """The document's lists and fingerprint stand in its first row, and a turn's fields in the turn's."""
+    turn, is_first = document.turn_at(sentence), sentence == 0
+    lists = (document.gaps, list(document.meta.items())) if is_first else (None, None)
+    fields = list(turn.fields.items()) if document.turns and turn.sentence == sentence else None
+    return document.origin, *lists, turn.speaker, fields, words, document.fingerprint if is_first else None
 
 
 def _documents(rows: pa.Table, firsts: Array) -> list[Document]:
@@ -65,10 +77,15 @@ def _documents(rows: pa.Table, firsts: Array) -> list[Document]:
         )
         documents.append(document)
     starts = np.flatnonzero(rows["turn"].is_valid().to_numpy())
-    turns = rows.select(["sentence", "speaker", "turn"]).take(starts).to_pylist()
+    turns = rows.select(["sentence", "speaker", "turn", "date"]).take(starts).to_pylist()
     for owner, own in groupby(zip(firsts.searchsorted(starts, "right") - 1, turns, strict=True), itemgetter(0)):
-        documents[owner].turns = tuple(Turn(row["sentence"] or 0, row["speaker"], dict(row["turn"])) for _, row in own)
+        documents[owner].turns = tuple(_turn(row, documents[owner]) for _, row in own)
     return documents
+
+
+def _turn(row: dict[str, Any], document: Document) -> Turn:
+    written_date = None if row["date"] == document.date else str(row["date"] or "undated")
+    return Turn(row["sentence"] or 0, row["speaker"], dict(row["turn"]), written_date)
 
 
 class ParsedBatch(Batch):
@@ -84,6 +101,18 @@ class ParsedBatch(Batch):
         self.rows, self.file = rows.select(COLUMNS).combine_chunks(), file
         self.row_numbers = np.flatnonzero(is_sentence)  # of the sentences; filtering would copy every word
         self.lengths = lengths[self.row_numbers]
+        if rows["word_count"].null_count:
+            self._measure_tokens()
+        else:
+            fingerprints = rows["fingerprint"].take(firsts).fill_null(0).to_numpy()
+            self.take_sizes(rows["word_count"].to_numpy()[self.row_numbers], fingerprints)
+
+    def _measure_tokens(self) -> None:
+        """Count the words of a store that is too old to have the counts."""
+        sentences = pc.binary_join(self.rows["words"].take(self.row_numbers), SEPARATOR).fill_null("")
+        _, offsets, text = pc.binary_join_element_wise("", sentences, SEPARATOR).combine_chunks().buffers()
+        edges = np.frombuffer(offsets, np.int32, len(sentences) + 1).astype(np.int64)
+        self.take_sizes(*measured(padded(text.to_pybytes()), edges[:-1], edges[1:], self.firsts))
 
     def with_wh_word(self) -> Array:
         words = self.rows["words"]
@@ -117,7 +146,7 @@ def _is_in_order(rows: pa.Table) -> bool:
 
 
 def _recognizes(head: Head) -> bool:
-    return parquet.FORMAT.recognizes(head) and {*head.parquet_columns, *_SINCE_FIRST_RELEASE} == set(_SCHEMA.names)
+    return parquet.FORMAT.recognizes(head) and {*head.parquet_columns, *_OPTIONAL} == set(_SCHEMA.names)
 
 
 def _with_all_columns(batch: pa.RecordBatch) -> pa.Table:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
+from miner.errors import Problem
 from miner.formats.base import Format, Item, ReadOptions, Split
-from miner.io.chunks import Chunk, part_name, read_chunks
-from miner.io.decoding import decode
+from miner.io.chunks import part_name, read_texts
 from miner.io.streams import Stream
 from miner.syntax.documents import Document
 from miner.text.texts import Text
@@ -14,13 +14,14 @@ _BOUNDARIES = (rb"\n(?=\r?\n)", rb"[.?!\"][\r\n]", rb"[\r\n]", rb"[.?!](?= )", r
 
 
 def _read(by_line: bool, stream: Stream, options: ReadOptions) -> Iterator[Item]:
-    return read_chunks(stream, partial(_texts, by_line), *_BOUNDARIES)
+    name = stream.file.name
+    for chunk in read_texts(stream.file, *_BOUNDARIES):
+        if isinstance(chunk, Problem):
+            yield chunk
+        elif chunk.is_ours:
+            document = Document(part_name(name, chunk.offset), name, chunk.offset, origin=chunk.place)
+            yield Text.of(document, chunk.text, by_line)
 
 
-def _texts(by_line: bool, chunk: Chunk) -> Iterator[Text]:
-    document = Document(part_name(chunk.file_name, chunk.offset), chunk.file_name, chunk.offset)
-    yield Text.of(document, decode(chunk.content), by_line)
-
-
-TEXT = Format("text", partial(_read, False), needs_parser=True, split=Split.BYTES)
-LINES = Format("lines", partial(_read, True), needs_parser=True, split=Split.BYTES)
+TEXT = Format("text", partial(_read, False), needs_parser=True, split=Split.FROM_THE_START)
+LINES = Format("lines", partial(_read, True), needs_parser=True, split=Split.FROM_THE_START)

@@ -5,11 +5,12 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from miner import errors, limits
-from miner.errors import Problem
-from miner.formats.base import Item, ReadOptions
+from miner.errors import MissingFieldError, Problem
+from miner.formats.base import Head, Item, ReadOptions
 from miner.formats.conversations import Record, conversations
 from miner.formats.fields import as_strings, label, name_among, storable
 from miner.io.decoding import decode
+from miner.io.spreadsheets import spelled_alike
 from miner.slips import hint, nearest
 from miner.syntax.documents import Document, Turn
 from miner.text.texts import Text
@@ -32,6 +33,15 @@ def missing_field(names: Collection[str], options: ReadOptions) -> str | None:
             guess = f"{hint(name, names)} " if nearest(name, names) else ""
             return f"it has no field {name!r}, only {some}. {guess}Choose one with --{role}-field"
     return None
+
+
+def refuse_two_texts(columns: Iterable[str], head: Head) -> None:
+    name = head.options.text_field
+    if list(map(spelled_alike, columns)).count(spelled_alike(name)) > 1:
+        raise MissingFieldError(
+            f"{head.file.name} is not mined: it has two columns named {name!r}, and only one would be read. "
+            "Rename one, or join them."
+        )
 
 
 def read_records(found: Iterable[Found | Problem], options: ReadOptions, file_name: str, unit: str) -> Iterator[Item]:

@@ -2,15 +2,34 @@
 
 import numpy as np
 
-from miner.io.intrinsics import matches
-from miner.jit import Array, inlined_kernel, item_type
+from miner.io.intrinsics import SHORT, copy_short, matches
+from miner.jit import Array, Fields, inlined_kernel, item_type
 from miner.syntax.batch import Batch
 from miner.syntax.codes import code_at, lookup
 from miner.syntax.documents import Document
 from miner.syntax.lexicon import WH_WORDS
+from miner.syntax.words import SEPARATOR, measured
 
 # One is marked if it has a WH-word, or is plainly damaged, so that decoding can say how.
-SENTENCE = item_type(start=np.int64, end=np.int64, tokens=np.int64, marked=np.bool_)
+# Its tokens are copied to a text, from `text_start` to `text_end`, in which the words are counted.
+SENTENCE = item_type(
+    start=np.int64, end=np.int64, tokens=np.int64, marked=np.bool_, text_start=np.int64, text_end=np.int64
+)
+_SEPARATOR = ord(SEPARATOR)
+
+
+@inlined_kernel
+def add_separator(sentence: Fields, text: Array) -> None:
+    text[sentence.text_end] = _SEPARATOR
+    sentence.text_end += 1
+
+
+@inlined_kernel
+def add_token(sentence: Fields, text: Array, data: Array, start: int, end: int) -> None:
+    """Append data[start:end] to the sentence's text, which must have PADDING to spare."""
+    for p in range(start, end, SHORT):
+        copy_short(data, p, text, sentence.text_end + p - start)
+    sentence.text_end += max(end - start, 0)
 
 
 @inlined_kernel
@@ -21,9 +40,10 @@ def is_wh_word(data: Array, start: int, end: int) -> bool:
 
 
 class ScannedBatch(Batch):
-    def __init__(self, documents: list[Document], data: Array, scanned: Array) -> None:
+    def __init__(self, documents: list[Document], data: Array, scanned: Array, text: Array) -> None:
         super().__init__(documents)
         self.data, self.scanned = data, scanned
+        self.take_sizes(*measured(text, scanned["text_start"].copy(), scanned["text_end"].copy(), self.firsts))
 
     def with_wh_word(self) -> Array:
         return np.flatnonzero(self.scanned["marked"])

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from miner.errors import Problem
 from miner.formats.base import Item
-from miner.io.chunks import read_chunks
-from miner.io.decoding import COLOUR, decode
-from miner.io.streams import InputFile, Stream, opened
+from miner.io.chunks import read_texts
+from miner.io.decoding import COLOUR
+from miner.io.streams import InputFile, Stream
 from miner.syntax.documents import Document
 from miner.text.prose import Prose
 from miner.text.texts import Text
@@ -75,18 +75,12 @@ def _placed(found: Text, part: Part, start: int) -> Text:
 
 
 def parts(file: InputFile, *boundaries: bytes) -> Iterator[Part | Problem]:
-    """From the file's start, since characters can only be counted from there, to the end of its range."""
-    place, is_ours = 0, file.start == 0
-    with opened(replace(file, start=0, stop=None)) as whole:
-        for chunk in read_chunks(whole, lambda chunk: [chunk], *boundaries, *_LAST_RESORTS, far=True):
-            if isinstance(chunk, Problem):
-                yield from [chunk] if is_ours else []
-            elif file.stop is not None and chunk.offset >= file.stop:
-                return
-            else:
-                text, is_ours = decode(chunk.content), file.has(chunk.offset)
-                yield Part(place, Prose(_plain(text)).sub(COLOUR, ""), is_ours)
-                place += len(text)
+    """Yield the file from its start to the end of its range."""
+    for chunk in read_texts(file, *boundaries, *_LAST_RESORTS, far=True):
+        if isinstance(chunk, Problem):
+            yield chunk
+        else:
+            yield Part(chunk.place, Prose(_plain(chunk.text)).sub(COLOUR, ""), chunk.is_ours)
 
 
 def _plain(text: str) -> str:

@@ -9,7 +9,7 @@ from miner.errors import Problem
 from miner.formats.base import Format, Item, ReadOptions, Split
 from miner.formats.doc_tags import document_of_tag, is_in_doc_tags
 from miner.io.chunks import Chunk, read_chunks
-from miner.io.decoding import decode
+from miner.io.decoding import decode_lines
 from miner.io.streams import Stream
 from miner.text.markup import without_markup
 from miner.text.texts import Text
@@ -30,7 +30,7 @@ def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
 def _texts(chunk: Chunk) -> Iterator[Item]:
     place = chunk.offset
     for piece in _DOCUMENT.split(chunk.content):
-        if piece.strip() and (found := _text(decode(piece), chunk.file_name, place)):
+        if piece.strip() and (found := _text(decode_lines(piece), chunk.file_name, place)):
             yield found
         place += len(piece)
 

@@ -10,7 +10,7 @@ from miner.errors import MinerError
 from miner.io.inputs import find_inputs
 from miner.io.lines import lines
 from miner.io.locations import Location
-from miner.io.spreadsheets import FIRST_ROWS, Layout, layout_of, spelled_alike
+from miner.io.spreadsheets import FIRST_ROWS, OPEN_QUOTE, Layout, layout_of, spelled_alike
 from miner.syntax.documents import Document
 
 _KEYS = ("doc_id", "textid", "text_id", "file", "filename", "file_name", "shard", "id")  # or else the first column
@@ -35,7 +35,9 @@ class SideTable:
         if not layout or len(layout.names) < 2 or any(name.isdigit() for name in layout.names):
             raise MinerError(f"{path} needs a header row, with doc_id or file and then the fields' names: add one.")
         names, key, rows, digest = layout.names, _key_column(layout), dict[str, str](), hashlib.sha256()
-        for line, cells in layout.body(chain(first, source)):
+        for line, cells, may_be_several in layout.body(chain(first, source)):
+            if may_be_several:
+                raise MinerError(f"{path}, line {line}, {OPEN_QUOTE}. If not, put the cell on one line.")
             cells = [cell.strip().replace(_JOINT, " ") for cell in cells + [""] * (len(names) - len(cells))]
             if any(cells[len(names) :]):
                 raise MinerError(f"{path}, line {line}, has more cells than the header: put quotes round the long one.")

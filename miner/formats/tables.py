@@ -8,9 +8,9 @@ from miner import errors
 from miner.errors import NotCorpusError, Problem
 from miner.formats.base import Format, Head, Item, ReadOptions
 from miner.formats.fields import name_among
-from miner.formats.records import Found, read_records
+from miner.formats.records import Found, read_records, refuse_two_texts
 from miner.io.lines import lines
-from miner.io.spreadsheets import Layout
+from miner.io.spreadsheets import OPEN_QUOTE, Layout
 from miner.io.streams import InputFile, Stream
 
 NAME = re.compile(r"\.[ct]sv(\.\w+)?$", re.IGNORECASE)
@@ -42,7 +42,9 @@ def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
 
 def _rows(file: InputFile, layout: Layout) -> Iterator[Found | Problem]:
     names = layout.names
-    for line, cells in layout.body(lines(file, keep_ends=True)):
+    for line, cells, may_be_several in layout.body(lines(file, keep_ends=True)):
+        if may_be_several:
+            yield Problem(file.name, None, errors.DOUBTFUL, f"{file.name}, line {line}, {OPEN_QUOTE}.")
         if "".join(cells[len(names) :]).strip():
             detail = f"The row at line {line} is skipped: it has more cells than the header. Put its text in quotes."
             yield Problem(file.name, None, errors.DAMAGED, detail)
@@ -50,6 +52,10 @@ def _rows(file: InputFile, layout: Layout) -> Iterator[Found | Problem]:
             yield Found(dict(zip(names, cells, strict=False)), line)
 
 
-FORMAT = Format(
-    "csv", _read, _recognizes, needs_parser=True, field_names=lambda head: head.layout and head.layout.names
-)
+def _field_names(head: Head) -> list[str] | None:
+    if head.layout:
+        refuse_two_texts(head.layout.header.cells, head)
+    return head.layout and head.layout.names
+
+
+FORMAT = Format("csv", _read, _recognizes, needs_parser=True, field_names=_field_names)

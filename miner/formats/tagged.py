@@ -6,7 +6,7 @@ from functools import partial
 
 from miner.formats.base import Format, Head, Item, ReadOptions, Split
 from miner.formats.sections import Section, read_sections
-from miner.io.decoding import decode
+from miner.io.decoding import decode_lines
 from miner.io.streams import Stream
 from miner.text.markup import without_entities
 from miner.text.prose import Prose
@@ -32,7 +32,7 @@ def _separator(head: Head) -> str | None:
     start = head.content[:5000]
     if max(start.count(b"/"), start.count(b"_")) < _FEWEST_TAGS:  # which spares most prose the rest
         return None
-    text = _BREAK.sub(" ", _LINE_ID.sub("", decode(start)))
+    text = _BREAK.sub(" ", _LINE_ID.sub("", decode_lines(start)))
     lines = [words for line in _BRACKET.sub("", text).splitlines() if (words := line.split())]
     for separator, tag in _TAGS.items():
         counts = [sum(word.count(separator) == 1 and bool(tag.search(word, 1)) for word in words) for words in lines]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from miner.formats.base import Format, Head, Item, ReadOptions, Split
 from miner.formats.sections import Section, read_sections
-from miner.io.decoding import decode
+from miner.io.decoding import decode_lines
 from miner.io.streams import Stream
 from miner.text.markup import without_markup
 from miner.text.talk import as_transcript, is_transcript
@@ -14,7 +14,7 @@ from miner.text.texts import Text
 def _recognizes(head: Head) -> bool:
     lines = head.lines[:200]
     has_colons = 10 * sum(b":" in line[:80] for line in lines) > len(lines)  # which spares prose a closer look
-    return has_colons and is_transcript(decode(b"\n".join(lines)))
+    return has_colons and is_transcript(decode_lines(b"\n".join(lines)))
 
 
 def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:

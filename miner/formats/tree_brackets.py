@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from miner.formats.scanned import SENTENCE, is_wh_word
+from miner.formats.scanned import SENTENCE, add_separator, add_token, is_wh_word
 from miner.io.arrays import with_room
 from miner.io.intrinsics import starts
 from miner.io.search import after_blanks, before_blanks, count_brackets, count_byte, find, next_bracket
@@ -45,21 +45,24 @@ def _is_balanced(data: Array, start: int, end: int) -> bool:
 
 
 @allocating_kernel
-def scan(data: Array, edges: Array) -> Array:
-    """SENTENCE[n]: in each piece, the trees that follow one another, and whatever is left."""
+def scan(data: Array, edges: Array) -> tuple[Array, Array]:
+    """Return SENTENCE[n] and their text: in each piece, the trees that follow one another, and whatever is left."""
+    text, used = np.empty(len(data), np.uint8), 0
     sentences, n = np.empty(1024, SENTENCE), 0
     for k in range(len(edges) - 1):
         end, is_balanced = edges[k + 1], _is_balanced(data, edges[k], edges[k + 1])
         p = after_blanks(data, edges[k], end)
         while p < end:
             sentences = with_room(sentences, n, 1)
-            _scan_tree(sentences[n], data, p, end, is_balanced)
+            sentences[n].text_start = sentences[n].text_end = used
+            _scan_tree(sentences[n], text, data, p, end, is_balanced)
+            used = sentences[n].text_end
             p, n = after_blanks(data, sentences[n].end, end), n + 1
-    return sentences[:n]
+    return sentences[:n], text
 
 
 @kernel
-def _scan_tree(sentence: Fields, data: Array, p: int, end: int, is_balanced: bool) -> None:
+def _scan_tree(sentence: Fields, text: Array, data: Array, p: int, end: int, is_balanced: bool) -> None:
     sentence.start, sentence.tokens, sentence.marked = p, 0, not is_balanced or data[p] != _LEFT
     depth, opened, sentence.end = 0, -1, end
     p = next_bracket(data, p, end)
@@ -70,6 +73,8 @@ def _scan_tree(sentence: Fields, data: Array, p: int, end: int, is_balanced: boo
             if opened >= 0 and not _is_trace(data, opened):
                 word_start, word_end = _word(data, opened, p)
                 sentence.tokens += word_start < word_end
+                add_separator(sentence, text)
+                add_token(sentence, text, data, word_start, word_end)
                 sentence.marked |= word_start == word_end or is_wh_word(data, word_start, word_end)
             depth, opened = depth - 1, -1
         if is_balanced and depth == 0:

@@ -8,7 +8,6 @@ import numpy as np
 
 from miner import errors, limits
 from miner.formats.scanned import ScannedBatch
-from miner.io.search import PADDING
 from miner.jit import Array
 from miner.syntax.documents import Document
 from miner.syntax.encoding import FAULTS, OVER_LIMITS, TOO_LONG
@@ -29,9 +28,14 @@ class TreebankBatch(ScannedBatch):
     """A block is the bytes of one sentence."""
 
     def __init__(
-        self, documents: list[Document], data: Array, scanned: Array, convert: Callable[[list[bytes]], Converted]
+        self,
+        documents: list[Document],
+        data: Array,
+        scanned: Array,
+        text: Array,
+        convert: Callable[[list[bytes]], Converted],
     ) -> None:
-        super().__init__(documents, data, scanned)
+        super().__init__(documents, data, scanned, text)
         self.convert = convert
 
     def read(self, numbers: Array) -> Sentences:
@@ -50,10 +54,3 @@ class TreebankBatch(ScannedBatch):
 def with_line_feeds(content: bytes) -> bytes:
     """With line feeds only, without the byte-order marks of files that were joined, and as long as before."""
     return _JOINT.sub(b"\n\n\n", content).replace(b"\r", b"\n")
-
-
-def padded(content: bytes) -> Array:
-    """A copy that the byte searches may read past the end of."""
-    data = np.zeros(len(content) + PADDING, np.uint8)
-    data.data[: len(content)] = content
-    return data

@@ -8,9 +8,10 @@ import numpy as np
 from miner.formats.base import Format, Head, Item, ReadOptions, Split
 from miner.formats.tree_brackets import NO_TREE, cleaned, piece_edges, scan
 from miner.formats.tree_dialects import has_dialect, is_historical, rewritten
-from miner.formats.treebanks import Converted, TreebankBatch, padded, with_line_feeds
+from miner.formats.treebanks import Converted, TreebankBatch, with_line_feeds
 from miner.io.chunks import Chunk, part_name, read_chunks
 from miner.io.decoding import decode
+from miner.io.search import padded
 from miner.io.streams import Stream
 from miner.jit import Array
 from miner.syntax.batch import Batch
@@ -37,22 +38,22 @@ def _batches(chunk: Chunk) -> Iterator[Batch]:
     content, turns = with_line_feeds(chunk.content), list[Turn]()
     if has_dialect(content):
         content, turns = _in_plain_penn(content)
-    data, scanned = _scanned(content)
+    data, scanned, text = _scanned(content)
     doc_id, tokens = part_name(chunk.file_name, chunk.offset), int(scanned["tokens"].sum())
     document = Document(doc_id, chunk.file_name, chunk.offset, sentences=len(scanned), tokens=tokens)
     document.turns = tuple(turns)
-    yield TreebankBatch([document], data, scanned, _converted)
+    yield TreebankBatch([document], data, scanned, text, _converted)
 
 
-def _scanned(content: bytes) -> tuple[Array, Array]:
+def _scanned(content: bytes) -> tuple[Array, Array, Array]:
     """Trees start in the same column, which confines damage to one; failing that, where the brackets balance."""
     data, first_indent = padded(content), _FIRST_INDENT.search(content)
     edges, unbalanced = piece_edges(data, len(content), len(first_indent[0]) if first_indent else 0)
-    return data, scan(data, edges if 2 * unbalanced < len(edges) else edges[[0, -1]])
+    return data, *scan(data, edges if 2 * unbalanced < len(edges) else edges[[0, -1]])
 
 
 def _in_plain_penn(content: bytes) -> tuple[bytes, list[Turn]]:
-    (data, scanned), historical = _scanned(content), is_historical(content)
+    (data, scanned, _), historical = _scanned(content), is_historical(content)
     trees: list[str] = []
     turns = []
     for start, end in scanned[["start", "end"]].tolist():

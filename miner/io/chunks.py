@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
 from miner import errors, limits
 from miner.errors import Problem
-from miner.io.streams import Stream
+from miner.io.decoding import decode_lines
+from miner.io.streams import InputFile, Stream, opened
 
 CHUNK_BYTES = 4 << 20  # tasks' ranges start at multiples of this
 _REACH = 1 << 16  # how far to look for a boundary before settling for a worse kind
@@ -22,6 +24,13 @@ class Chunk(NamedTuple):
     content: bytes
 
 
+class Decoded(NamedTuple):
+    offset: int  # in bytes
+    place: int  # in characters
+    text: str
+    is_ours: bool  # else it comes before the file's range
+
+
 def read_chunks(
     stream: Stream, read: Callable[[Chunk], Iterable[Found]], *boundaries: bytes, far: bool = False
 ) -> Iterator[Found | Problem]:
@@ -31,6 +40,21 @@ def read_chunks(
     """
     for chunk in _chunks(stream, boundaries, CHUNK_BYTES if far else _REACH):
         yield from [chunk] if isinstance(chunk, Problem) else read(chunk)
+
+
+def read_texts(file: InputFile, *boundaries: bytes, far: bool = False) -> Iterator[Decoded | Problem]:
+    """Yield the chunks as text, to the end of the file's range. Characters can be counted only from its start."""
+    surplus, is_ours = 0, file.start == 0  # so far, of bytes over characters
+    with opened(replace(file, start=0, stop=None)) as whole:
+        for chunk in read_chunks(whole, lambda chunk: [chunk], *boundaries, far=far):
+            if isinstance(chunk, Problem):
+                yield from [chunk] if is_ours else []
+            elif file.stop is not None and chunk.offset >= file.stop:
+                return
+            else:
+                text, is_ours = decode_lines(chunk.content), file.has(chunk.offset)
+                yield Decoded(chunk.offset, chunk.offset - surplus, text, is_ours)
+                surplus += len(chunk.content) - len(text)
 
 
 def _chunks(stream: Stream, boundaries: Sequence[bytes], first_reach: int) -> Iterator[Chunk | Problem]:

@@ -1,21 +1,22 @@
 """Bytes to text."""
 
 import re
-from functools import lru_cache
 
 COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]")  # a terminal's, which pasted and piped text keeps
 _ENCODINGS = ["utf-8", "windows-1252", "latin-1"]
-_BEYOND_ASCII = re.compile(rb"[\x80-\xff][\x80-\xff]*")  # `re` searches faster for this than for a +
+# A line comes with the break before it, so that a byte-order mark in a joined file is kept: offsets count it.
+_LINE = re.compile(rb"[\r\n][^\r\n]*|[^\r\n]+")
 
 
-def decode(data: bytes) -> str:
-    """Corpora are joined from files in several encodings, so each run of bytes beyond ASCII is decoded on its own."""
-    return (data if data.isascii() else _BEYOND_ASCII.sub(lambda run: _as_utf8(run[0]), data)).decode()
-
-
-@lru_cache(maxsize=1024)
-def _as_utf8(run: bytes) -> bytes:
+def decode(record: bytes) -> str:
+    """Return a line or a record as text, in the first of the encodings that fits all of it."""
+    if record.isascii():
+        return record.decode()
     from bs4 import UnicodeDammit  # slow to import, and ASCII needs none of it
 
-    # Behind a space, a byte-order mark is kept: offsets count it.
-    return str(UnicodeDammit(b" " + run, _ENCODINGS).unicode_markup).removeprefix(" ").encode()
+    return str(UnicodeDammit(record, _ENCODINGS).unicode_markup)
+
+
+def decode_lines(content: bytes) -> str:
+    """Return many lines as text. Each is decoded alone, since corpora are joined from files in several encodings."""
+    return "".join(map(decode, _LINE.findall(content)))

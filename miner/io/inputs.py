@@ -8,6 +8,7 @@ from miner.io import tables
 from miner.io.listing import Entry, listing
 from miner.io.locations import Location
 from miner.io.names import unique_names
+from miner.io.run_record import check_ended, is_record
 from miner.io.streams import InputFile
 
 # What Spark, Hadoop and Databricks leave beside their data. Other names with an underscore may be the user's texts.
@@ -15,7 +16,7 @@ _BOOKKEEPING = re.compile(
     r"/(_SUCCESS|_(common_)?metadata|_(committed|started)_[\w-]+|[^/]*_\$folder\$)$|/(_temporary|_spark_metadata)/"
 )
 _STATE = re.compile(rf"/{tables.STATE}/({'|'.join(tables.JOBS)})/")
-_RECORDS = {f"{job}.json": job for job in tables.JOBS} | {f"{tables.MINE}.json": "resolve"}
+_RECORDS = {f"{command}.json" for command in (*tables.JOBS, tables.MINE)}
 
 
 def find_inputs(inputs: Iterable[str], earlier_names: Mapping[str, str] | None = None) -> list[InputFile]:
@@ -24,6 +25,9 @@ def find_inputs(inputs: Iterable[str], earlier_names: Mapping[str, str] | None =
     found = [file for location in locations for file in _files_of(location)]
     if locations and not found:
         raise MinerError(f"{locations[0]} holds only the output of jobs: give a corpus.")
+    for store in {file.location.parent.parent for file in found if tables.PART_NAME.fullmatch(file.location.name)}:
+        if (store / tables.STATE / "parse").exists():
+            check_ended(store, "parse")
     files: dict[str, Entry] = {}
     # A file goes by its own path rather than a link's, so that adding a link changes no id.
     for file in sorted(found, key=lambda file: file.links):
@@ -59,8 +63,8 @@ def _is_bookkeeping(path: str) -> bool:
 
 def _is_our_output(file: Location, matched: str) -> bool:
     """A parsed store is input where it was asked for, but not where it lies among the texts that it came from."""
-    if job := _RECORDS.get(file.name):
-        return (file.parent / tables.STATE / job).exists()
+    if file.name in _RECORDS:
+        return is_record(file)
     if not (tables.PART_NAME.fullmatch(file.name) and file.parent.name in tables.SCHEMAS):
         return False
     root = file.parent.parent

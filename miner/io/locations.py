@@ -4,6 +4,7 @@ import io
 import json
 import os
 import re
+import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -121,8 +122,6 @@ class Location:
     def check_writable(self) -> None:
         """Before long work whose result goes to this file. Its folder is made."""
         try:
-            if self.info().type == fs.FileType.Directory:
-                raise IsADirectoryError("it is a folder")
             self.parent.make_folder()
             probe = self.parent / f".{uuid.uuid4().hex}.tmp"
             probe.write(b"")
@@ -147,10 +146,16 @@ class Location:
 
     @contextmanager
     def writing(self, drafts: "Location | None" = None) -> Iterator[pa.NativeFile]:
-        """A stream whose content appears under this name whole, or not at all. Until then it lies in `drafts`."""
+        """A stream whose content appears under this name whole, or not at all. Until then it lies in `drafts`.
+
+        A file that is replaced keeps its permissions.
+        """
         draft = (drafts or self.parent) / f".{uuid.uuid4().hex}.tmp"
         try:
             with self.filesystem.open_output_stream(draft.path, compression=None) as stream:
+                if not self.root:
+                    with suppress(FileNotFoundError, PermissionError):  # it is new, or the disk has no permissions
+                        shutil.copymode(self.path, draft.path)
                 yield stream
             draft.move(self)
         except BaseException:
@@ -164,3 +169,8 @@ class Location:
 
     def write_json(self, content: Any) -> None:
         self.write(json.dumps(msgspec.to_builtins(content), indent=1).encode() + b"\n")
+
+
+def without_keys(argument: str) -> str:
+    """Return a command's argument without a URI's user, password and options, any of which may hold a key."""
+    return _OPTIONS.sub("", re.sub(r"://[^/]*@", "://", argument)) if "://" in argument else argument

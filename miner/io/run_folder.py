@@ -1,6 +1,5 @@
 """The output folder of a job, for reading."""
 
-import warnings
 from collections.abc import Iterator, Mapping
 
 import pyarrow as pa
@@ -8,7 +7,7 @@ import pyarrow as pa
 from miner.errors import MinerError
 from miner.io import tables
 from miner.io.locations import Location
-from miner.io.run_record import RunRecord, is_complete, read_versioned
+from miner.io.run_record import RunRecord, read_versioned
 from miner.slips import hint
 
 
@@ -51,8 +50,3 @@ class RunFolder(Mapping[str, pa.Table]):
 
     def record(self, job: str) -> RunRecord | None:
         return read_versioned(self.root / f"{job}.json", RunRecord)
-
-    def warn_if_incomplete(self, job: str) -> None:
-        if not is_complete(self.root / f"{job}.json"):
-            message = f"The run in {self.root} is a trial, or lacks some files: counts cover only what it has read."
-            warnings.warn(message, stacklevel=3)

@@ -1,10 +1,19 @@
 """Byte searches for kernels, 64 bytes at a time. Buffers need PADDING readable bytes past the end of their content."""
 
+import numpy as np
+
 from miner.io.intrinsics import BLOCK, count_bits, equal_bytes, first_bit, matches
 from miner.jit import Array, inlined_kernel
 
 PADDING = 2 * BLOCK
 _LEFT, _RIGHT, _SPACE = b"() "
+
+
+def padded(content: bytes) -> Array:
+    """Return a copy that the searches may read past the end of."""
+    data = np.zeros(len(content) + PADDING, np.uint8)
+    data.data[: len(content)] = content
+    return data
 
 
 @inlined_kernel

@@ -1,6 +1,7 @@
 """Tables as spreadsheets and scripts save them: with any separator, empty rows, or a title above the header."""
 
 import csv
+import re
 from collections import Counter, deque
 from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
@@ -11,6 +12,14 @@ from miner import limits
 from miner.io.decoding import COLOUR
 
 SEPARATORS = "\t,;|"
+# Those of prose are followed by a space, or stand in a number or before a closing quotation mark.
+BETWEEN_CELLS = {
+    ",": re.compile(r",(?! |\d{3}\b|['\"”’]+(?: |$)|$)"),
+    ";": re.compile(r";(?! |$)"),
+    "|": re.compile(r"\|"),
+}
+_ID = re.compile(r"[a./:-]*9[a9./:-]*")  # as `_shape` gives it
+OPEN_QUOTE = "has a cell whose lines look like rows. If they are, a quotation mark is left open there: close it"
 FIRST_ROWS = 50  # among which the header is looked for
 
 csv.field_size_limit(limits.RECORD_BYTES)
@@ -19,6 +28,7 @@ csv.field_size_limit(limits.RECORD_BYTES)
 class Row(NamedTuple):
     line: int
     cells: list[str]
+    may_be_several: bool = False  # whether a quotation mark that was left open may have joined other rows to it
 
 
 class Layout(NamedTuple):
@@ -69,7 +79,7 @@ def _first_full(first: list[Row]) -> Row | None:
 def rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
     """Those that are not empty. Where quotes break CSV's rules they are the text's own, and the line is a row."""
     source, ahead, number = iter(lines), deque[str](), 1
-    tabs = 0  # in a row, if they are the separator
+    width = 0  # of the widest row so far
 
     def held(line: str) -> str:
         ahead.append(line)
@@ -78,7 +88,7 @@ def rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
     def coming() -> Iterator[str]:
         """A line with all of a row's tabs is a row, even after a quote that was left open."""
         for n, line in enumerate(chain(ahead, map(held, source))):
-            if n and tabs and min(line.count("\t"), ahead[0].count("\t")) >= tabs:
+            if n and separator == "\t" and 0 < width - 1 <= min(line.count("\t"), ahead[0].count("\t")):
                 return
             yield line
 
@@ -89,10 +99,31 @@ def rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
         except StopIteration:
             return
         except csv.Error:
-            cells, count = ahead[0].rstrip("\r\n").split(separator), 1
+            count = 0
+        spanned = [line.strip() for line in islice(ahead, count) if line.strip()]
+        may_be_several = len(spanned) > 1 and all(_is_like_a_row(line, separator, width) for line in spanned)
+        if not count or (may_be_several and _have_like_ids(spanned, separator)):
+            cells, count, may_be_several = ahead[0].rstrip("\r\n").split(separator), 1, False
         if "".join(cells).strip():
-            tabs = max(tabs, len(cells) - 1) if separator == "\t" else 0
-            yield Row(number, cells)
+            width = max(width, len(cells))
+            yield Row(number, cells, may_be_several)
         for _ in range(count):
             ahead.popleft()
         number += count
+
+
+def _is_like_a_row(line: str, separator: str, width: int) -> bool:
+    """Return whether a line has as many separators as a row, where prose would not have them."""
+    count = len(BETWEEN_CELLS[separator].findall(line)) if separator in BETWEEN_CELLS else 0
+    return count > 0 and count + line.endswith(separator) >= width - 1 > 0 and '""' not in line
+
+
+def _have_like_ids(lines: list[str], separator: str) -> bool:
+    """Return whether the lines all start, or all end, with the same kind of number, which shows them to be rows."""
+    shapes = ({_shape(line.split(separator)[edge]) for line in lines} for edge in (0, -1))
+    return any(len(alike) == 1 and _ID.fullmatch(alike.pop()) for alike in shapes)
+
+
+def _shape(cell: str) -> str:
+    """Return `a9-9` for `doc12-3`."""
+    return re.sub(r"\d+", "9", re.sub(r"[^\W\d]+", "a", cell))

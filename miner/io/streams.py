@@ -1,20 +1,20 @@
 """A file's content as a stream of bytes in which ASCII is ASCII, so that readers can search it without decoding."""
 
 import codecs
+import json
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
-from requests.utils import guess_json_utf
 
 from miner.errors import UnreadableError
 from miner.io import compression
 from miner.io.allowance import Allowance
 from miner.io.locations import READ_AHEAD, Location
 
-_WIDE_ENCODINGS = ("utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_WIDE_WITH_MARK, _WIDE_WITHOUT = ("utf-16", "utf-32"), ("utf-16-le", "utf-16-be")
 
 
 @dataclass(frozen=True)
@@ -75,8 +75,8 @@ class Stream:
         while count < len(view) and (more := self._unpacker.readinto(view[count:])):
             count += more
         first = bytes(view[:count])
-        encoding = guess_json_utf(first)  # which UTF, for any text that starts with ASCII or a mark
-        if encoding in _WIDE_ENCODINGS:
+        encoding = json.detect_encoding(first)  # which UTF, for any text that starts with ASCII or a mark
+        if encoding in _WIDE_WITH_MARK or (encoding in _WIDE_WITHOUT and first.decode(encoding, "replace").isascii()):
             texts = codecs.iterdecode(chain([first], self._unpacker.blocks()), encoding, "replace")
             yield from _skipping(self.file.start, (text.encode() for text in texts))
         elif self.file.start:

@@ -25,6 +25,7 @@ PIECE = pa.struct(
 )
 _TYPES["pieces"] = pa.list_(PIECE)
 _TYPES["shares"] = pa.list_(pa.struct({"speaker": pa.string(), "tokens": pa.int64(), "meta": _TYPES["map"]}))
+_TYPES |= {"longs": pa.list_(pa.int64()), "dates": pa.list_(pa.date32())}
 
 
 def _schema(columns: str) -> pa.Schema:
@@ -50,20 +51,26 @@ SCHEMAS = {
     "candidates": _schema("sluice_id sentence:int start:int end:int text score:float rank:int"),
     "lookalikes": _schema(f"{_PLACE} start:int end:int phrase wh_type reason sentence_text"),
     "documents": _schema(
-        "doc_id shard source date:date type sentences:long tokens:long gaps:long meta:map speakers:shares"
+        """doc_id shard source date:date type sentences:long tokens:long gaps:long meta:map speakers:shares
+        speaker_words:longs speaker_dates:dates words:long fingerprint:long sluice_ids:strs"""
     ),
     "problems": _schema("shard doc_id reason detail job"),
     "parsed": _schema(
         """doc_id shard place:long type source date:date sentence:int
         words:strs lemmas:strs tags:strs heads:ints relations:strs char_starts:ints char_ends:ints clauses:spans
-        origin:long gaps:ints meta:map speaker turn:map"""
+        origin:long gaps:ints meta:map speaker turn:map word_count:int fingerprint:long"""
     ),
     "repeats": _schema("sluice_id original_id copies:long"),
     # One shard's share of `pmi` and `overt_questions`. With --count-repeats-once, a row for each phrase, under a key.
-    "counts": _schema("wh_type governor count:long key:long embedder"),
+    # Embedded questions come with their document's fingerprint, so that those of a copy can be left out.
+    "counts": _schema("wh_type governor count:long key:long embedder fingerprint:long"),
     # What `mine` keeps of a shard, for this code alone to read: a row for each batch.
     "windows": _schema("excerpts:bytes"),
 }
+
+
+def jobs_of(command: str) -> tuple[str, ...]:
+    return ("pmi", "resolve") if command == MINE else (command,)
 
 
 def candidates_schema(features: Sequence[str]) -> pa.Schema:

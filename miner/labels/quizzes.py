@@ -1,12 +1,14 @@
 """Hansen and Søgaard's sluices: a question, its answer, a sluice, and the full questions that people wrote for it."""
 
 import re
+import warnings
 from collections import Counter
 from typing import NamedTuple
 
 import msgspec
 
 from miner.antecedents.window import Span, Window
+from miner.errors import MinerError
 from miner.io.lines import json_lines
 from miner.io.locations import Location
 from miner.io.streams import InputFile
@@ -14,6 +16,7 @@ from miner.labels.marked import Marked
 from miner.parsing.base import Parser
 from miner.syntax.sentences import Word
 from miner.syntax.spelling import rough_tokens
+from miner.text.boundaries import sentence_spans
 
 _WORD = re.compile(r"[^\W_]+")
 
@@ -40,10 +43,27 @@ def _bag(text: str) -> Counter[str]:
 
 
 def read_quizzes(location: Location) -> list[Quiz]:
-    """Those for which someone wrote a question."""
-    records = json_lines(InputFile(location, location.name), _Record)
-    quizzes = [Quiz(each.id, each.text.strip().splitlines(), list(filter(None, each.questions))) for each in records]
-    return [quiz for quiz in quizzes if quiz.questions and len(quiz.lines) > 1]
+    """Return the records for which someone wrote a question. A text on one line is divided into its sentences."""
+    quizzes, unanswered = [], 0
+    for record in json_lines(InputFile(location, location.name), _Record):
+        text, questions = record.text.strip(), list(filter(None, record.questions))
+        spans = sentence_spans(text)
+        lines = (
+            text.splitlines()
+            if "\n" in text
+            else [text[a:b].strip() for a, b in zip(spans.starts, spans.ends, strict=True)]
+        )
+        if len(lines) < 2:
+            raise MinerError(
+                f"{location}, record {record.id!r}, has nothing before its sluice: put that on a line before."
+            )
+        quizzes += [Quiz(record.id, lines, questions)] if questions else []
+        unanswered += not questions
+    if not quizzes:
+        raise MinerError(f"{location} has no record with `questions`: docs/training.md gives the form.")
+    if unanswered:
+        warnings.warn(f"{location} has records without `questions`, which are left out: {unanswered:,}.", stacklevel=1)
+    return quizzes
 
 
 def marked_quizzes(quizzes: list[Quiz], parser: Parser) -> list[Marked]:

@@ -54,6 +54,11 @@ def marker_of(model: Model) -> Marker:
     return model.marker if isinstance(model, Marking) else bundled_marker()
 
 
+def files_of(name: str) -> list[Location]:
+    """Return the user's file that a model's name stands for, or none for a bundled model."""
+    return [] if name in BUNDLED else [Location.of(name)]
+
+
 def load(name: str) -> Model:
     """A bundled model by name, or a model file by path."""
     if name in BASELINES:

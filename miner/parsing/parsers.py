@@ -6,11 +6,11 @@ from miner.errors import MinerError
 from miner.parsing import spacy_parser, stanza_parser
 from miner.parsing.base import Parser
 
-PARSERS = {"stanza": stanza_parser, "spacy": spacy_parser}  # the preferred one first
+PARSERS = {"spacy": spacy_parser, "stanza": stanza_parser}  # first, the one that the models are trained and measured on
 
 
 def choose(name: str) -> str:
-    """An installed parser: the one named or, for "auto", the best."""
+    """An installed parser: the one named or, for "auto", the first."""
     if name != "auto" and name not in PARSERS:
         raise MinerError(f"There is no parser {name!r}: choose auto, {' or '.join(PARSERS)}.")
     for option in PARSERS if name == "auto" else [name]:
@@ -21,6 +21,11 @@ def choose(name: str) -> str:
     raise MinerError(
         f"{lacking} installed. In the checkout, run: pip install '.[{name}]' && sluice-miner models --download {name}"
     )
+
+
+def versions(name: str) -> dict[str, str]:
+    """Return the versions of a parser's library and model, which shape its parses. There are none for "auto"."""
+    return PARSERS[name].versions() if name in PARSERS and PARSERS[name].installed() else {}
 
 
 @cache
@@ -34,4 +39,5 @@ def needless(parser: str) -> tuple[str, ...]:
 
     A tagger must have been loaded by now.
     """
-    return () if parser != "spacy" and stanza_parser.installed() else ("torch", "scipy")
+    may_be_stanza = parser == "stanza" or (parser == "auto" and not spacy_parser.installed())
+    return () if may_be_stanza and stanza_parser.installed() else ("torch", "scipy")

@@ -8,10 +8,11 @@ import sysconfig
 import tempfile
 from contextlib import nullcontext
 from functools import cache, lru_cache
+from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from miner.errors import MinerError
+from miner.errors import MinerError, cause_of
 from miner.extras import conda_client, require
 from miner.parsing.base import Parser, batches
 from miner.syntax.sentences import Word
@@ -31,7 +32,13 @@ class SpacyParser(Parser):
         if gpu and not spacy.prefer_gpu():
             raise MinerError("spaCy finds no GPU: install its CUDA support (cupy), or leave out --gpu.")
         with nullcontext() if gpu else use_ops("numpy", use_blis=False):  # numpy multiplies faster than blis
-            self.pipeline = spacy.load(MODEL, exclude=["ner", "senter"], disable=_LEMMA_RULES)
+            try:
+                self.pipeline = spacy.load(MODEL, exclude=["ner", "senter"], disable=_LEMMA_RULES)
+            except (OSError, ValueError) as error:
+                raise MinerError(
+                    f"spaCy cannot load {MODEL} ({cause_of(error)}): "
+                    f"run `pip uninstall {MODEL}`, and then `sluice-miner models --download spacy`."
+                ) from error
         index = self.pipeline.get_pipe("lemmatizer").lookups.get_table("lemma_index")
         index.update({kind: set(lemmas) for kind, lemmas in index.items()})  # as lists, they are searched through
         self._label = cache(lambda number: self.pipeline.vocab.strings[number % 2**64])
@@ -76,6 +83,10 @@ class SpacyParser(Parser):
 
 def installed(model: str = MODEL) -> bool:
     return all(map(importlib.util.find_spec, ("spacy", model)))
+
+
+def versions() -> dict[str, str]:
+    return {name: metadata.version(name) for name in ("spacy", MODEL)}
 
 
 def download(model: str = MODEL) -> None:

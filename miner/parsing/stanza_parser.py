@@ -7,12 +7,14 @@ import os
 import re
 import runpy
 from difflib import SequenceMatcher
+from importlib import metadata
 from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any
 
-from miner.errors import MinerError
+from miner.errors import MinerError, cause_of
 from miner.extras import require
+from miner.io.names import digest
 from miner.limits import TREE_DEPTH
 from miner.parsing.base import Parser, batches
 from miner.syntax.sentences import Word
@@ -39,6 +41,11 @@ class StanzaParser(Parser):
             raise MinerError(
                 f"stanza's English models are missing from {options['dir']}: "
                 "run `sluice-miner models --download stanza`."
+            ) from error
+        except Exception as error:  # PyTorch raises half a dozen kinds for a damaged file
+            raise MinerError(
+                f"stanza cannot load its English models from {options['dir']} ({cause_of(error)}). "
+                "They may be damaged: delete that folder, and run `sluice-miner models --download stanza`."
             ) from error
 
     def tokenize(self, sentences: list[str]) -> list[list[tuple[int, int]]]:
@@ -132,13 +139,18 @@ def installed() -> bool:
     return all((folder / "en" / name / f"{package}.pt").is_file() for name, package in models)
 
 
+def versions() -> dict[str, str]:
+    """Return stanza's version, and a hash of its list of English models, which has their checksums."""
+    english = json.loads(Path(_folder() or "", "resources.json").read_bytes())["en"]
+    return {"stanza": metadata.version("stanza"), "stanza's models": digest(english)}
+
+
 def download() -> None:
     stanza, folder = require("stanza", "stanza"), _folder()
     try:
         stanza.download("en", model_dir=str(folder), processors=",".join(PROCESSORS))
     except Exception as error:  # from requests, huggingface_hub, the disk or stanza's checksums
-        cause = " ".join(f"{type(error).__name__}: {error}".split())[:200]
         raise MinerError(
-            f"Cannot download stanza's English models to {folder} ({cause}). "
+            f"Cannot download stanza's English models to {folder} ({cause_of(error)}). "
             "Check the network and the folder, or set STANZA_RESOURCES_DIR to a copy of the models."
         ) from error

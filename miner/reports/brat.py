@@ -3,8 +3,9 @@
 import pyarrow as pa
 
 from miner.antecedents.quotation import context_of, marks_of
-from miner.errors import MinerError
+from miner.formats.strays import BRAT_EXPORT
 from miner.io.locations import Location
+from miner.io.outputs import Guard, Output
 from miner.labels.brat import token_places
 
 _ENTITIES = "Sluice", "Antecedent", "Correlate"
@@ -17,12 +18,18 @@ _CONFIGURATION = (
 _UNDATED = "undated"
 
 
-def write_brat(sluices: pa.Table, folder: Location) -> None:
-    if any(file.name.endswith(".ann") for file, _ in folder.files()):
-        raise MinerError(f"{folder} holds annotations already, which may have been corrected: choose a new folder.")
-    folder.make_folder()
+def write_brat(sluices: pa.Table, folder: Location, guard: Guard) -> None:
+    """Write a text and its marks for each sluice. An earlier export in the folder is replaced as a whole."""
+    configuration = guard.output(folder / "annotation.conf", "brat")
+    earlier = [Output(file, "brat", guard) for file, _ in folder.files() if BRAT_EXPORT.fullmatch(file.name)]
+    for output in earlier:  # all are checked before any goes
+        output.check()
+    names = {"annotation", *sluices["sluice_id"].to_pylist()}
+    for output in earlier:
+        if output.location.name.partition(".")[0] not in names:
+            output.remove()
     months = [f"{date:%Y%m}" if date else _UNDATED for date in sluices["date"].to_pylist()]
-    (folder / "annotation.conf").write(_CONFIGURATION.format(months="|".join(sorted({*months, _UNDATED}))).encode())
+    configuration.write(_CONFIGURATION.format(months="|".join(sorted({*months, _UNDATED}))).encode())
     for row, month in zip(sluices.to_pylist(), months, strict=True):
         sentences, first = context_of(row)
         text, places, annotations = "\n".join(sentences) + "\n", token_places(sentences), []
@@ -33,5 +40,5 @@ def write_brat(sluices: pa.Table, folder: Location) -> None:
                 annotations.append(f"T{number}\t{entity} {offsets}\t{words}\n")
         annotations.append(f"A1\tMonth T1 {month}\n")
         annotations.append(f"#1\tAnnotatorNotes T1\t{row['date'] or _UNDATED} {' '.join(row['doc_id'].split())}\n")
-        (folder / f"{row['sluice_id']}.txt").write(text.encode())
-        (folder / f"{row['sluice_id']}.ann").write("".join(annotations).encode())
+        Output(folder / f"{row['sluice_id']}.txt", "brat", guard).write(text.encode())
+        Output(folder / f"{row['sluice_id']}.ann", "brat", guard).write("".join(annotations).encode())

@@ -1,6 +1,5 @@
 """The values that a user asks of a field: `talk`, `1990..1999`, `none`."""
 
-import re
 import warnings
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
@@ -9,12 +8,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from miner.errors import MinerError
-from miner.reports.fields import Field, Fields, Value, sort_key
+from miner.reports.fields import Field, Fields
+from miner.reports.values import Value, side
 from miner.slips import hint, nearest
 from miner.syntax.inflection import is_lemma
 
 _AGENCIES = ("afp", "apw", "cna", "ltw", "nyt", "wpb", "xin")  # Gigaword's
-_DAY, _PERIOD = re.compile(r"\d{4}-\d\d-\d\d"), re.compile(r"\d{4}(-\d\d){0,2}")
 
 
 @dataclass(frozen=True)
@@ -47,19 +46,9 @@ def _matches(wanted: str, value: Value) -> bool:
     if value is None:
         return wanted.lower() in ("none", "null", "(none)")
     low, dots, high = map(str.strip, wanted.partition(".."))
-    if not dots or _side(value, wanted) == 0:
-        return _side(value, wanted) == 0
-    return (not low or _side(value, low) in (0, 1)) and (not high or _side(value, high) in (-1, 0))
-
-
-def _side(value: str, bound: str) -> int | None:
-    """-1 below the bound, 0 at it and 1 above; None for a word and a number. A day is at its month and its year."""
-    if _DAY.match(value) and _PERIOD.fullmatch(bound):
-        value = value[: len(bound)]
-    key, other = sort_key(value), sort_key(bound)
-    if key[0] != other[0]:
-        return None
-    return -1 if key < other else int(key > other)
+    if not dots or side(value, wanted) == 0:
+        return side(value, wanted) == 0
+    return (not low or side(value, low) in (0, 1)) and (not high or side(value, high) in (-1, 0))
 
 
 def _occurs(fields: Fields, field: Field, wanted: str) -> bool:

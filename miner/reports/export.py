@@ -9,7 +9,7 @@ from typing import Any
 import pyarrow as pa
 
 from miner.antecedents.quotation import Quotation
-from miner.io.locations import Location
+from miner.io.outputs import Output
 
 # What a reviewer needs. The model's probability is left out, so that it sways nobody.
 BRIEF = ("sluice_id", "is_sluice", "passage", "antecedent_text", "doc_id", "stratum", "stratum_size")
@@ -44,7 +44,7 @@ def for_review(row: dict[str, Any]) -> dict[str, Any]:
     return row | {"passage": quotation.bracketed(quotation.whole), "is_sluice": None}
 
 
-def write_csv(sluices: pa.Table, output: Location, delimiter: str, brief: bool = False) -> None:
+def write_csv(sluices: pa.Table, output: Output, delimiter: str, brief: bool = False) -> None:
     """The byte-order mark tells Excel that it is UTF-8."""
     names = [*sluices.column_names, "passage", "is_sluice"]
     names = [name for name in BRIEF if name in names] if brief else names
@@ -56,7 +56,7 @@ def write_csv(sluices: pa.Table, output: Location, delimiter: str, brief: bool =
             stream.write(text.getvalue().encode())
 
 
-def write_jsonl(sluices: pa.Table, output: Location) -> None:
+def write_jsonl(sluices: pa.Table, output: Output) -> None:
     with output.writing() as stream:
         for batch in sluices.to_batches(10_000):
             stream.write("".join(json.dumps(row, default=str) + "\n" for row in _rows(batch)).encode())

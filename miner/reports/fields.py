@@ -1,10 +1,8 @@
 """What sluices can be grouped and filtered by: their columns, and the fields of their documents and turns."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from decimal import Decimal
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import pyarrow as pa
@@ -17,10 +15,13 @@ from miner.errors import MinerError
 from miner.io import tables
 from miner.io.locations import Location
 from miner.io.run_folder import RunFolder
+from miner.io.run_record import check_ended, has_stopped
 from miner.io.spreadsheets import spelled_alike
+from miner.reports import copies
+from miner.reports.values import Value, value_alike
 from miner.slips import hint, nearest
 
-Value = str | None
+_IDS = ("doc_id", "shard")
 _OF_THE_CORPUS = ("source", "year", "date", "type", "speaker", "doc_id", "shard")
 _POSSIBLE = {
     "wh_type": WH_TYPES,
@@ -31,20 +32,13 @@ _POSSIBLE = {
     "antecedent_direction": ("before", "around", "after"),
     "negated": ("false", "true"),
 }
-_NUMBER = re.compile(r"-?\d+(\.\d+)?")
-
-
-def sort_key(value: Value) -> tuple[int, Decimal | str]:
-    """Numbers, then words whatever their spelling, then the lack of a value."""
-    if value is None:
-        return 2, ""
-    return (0, Decimal(value)) if _NUMBER.fullmatch(value) else (1, spelled_alike(value))
 
 
 @dataclass(frozen=True)
 class Field:
     name: str
     keys: tuple[str, ...] = ()  # its spellings in `meta`
+    respelled: tuple[tuple[str, str], ...] = ()  # values, with their usual spellings
 
     @property
     def is_of_corpus(self) -> bool:
@@ -58,18 +52,27 @@ class Field:
 
     def of(self, table: pa.Table) -> pa.ChunkedArray:
         """As text, for a table of sluices or of shares."""
-        return _looked_up(table, self.keys) if self.keys else pc.cast(table[self.name], pa.string())
+        values = _looked_up(table, self.keys) if self.keys else pc.cast(table[self.name], pa.string())
+        if not self.respelled:
+            return values
+        written, usual = map(pa.array, zip(*self.respelled, strict=True))
+        return pc.coalesce(pc.take(usual, pc.index_in(values, written)), values)
 
 
 class Fields:
     """Those of one run."""
 
-    def __init__(self, folder: Location) -> None:
+    def __init__(self, folder: Location, with_copies: bool = False) -> None:
         self.run = RunFolder(folder)
-        if "sluices" not in self.run:
+        if "sluices" not in self.run and not has_stopped(folder, "resolve"):
             raise MinerError(f"{folder} has no `sluices` table: give the --output of `mine` or `resolve`.")
+        check_ended(folder, "resolve")
+        repeats = self.run["repeats"].to_pylist() if "repeats" in self.run else []
+        self.originals = {row["sluice_id"]: row["original_id"] for row in repeats}
         order = [(name, "ascending") for name in ("shard", "doc_id", "sentence", "remnant_start", "sluice_id")]
-        self.sluices = _with_year(tables.read(folder / "sluices")).sort_by(order)
+        sluices = _completed(tables.read(folder / "sluices")).sort_by(order)
+        self.copies = copies.NONE if with_copies else copies.copies_in(folder / "documents", sluices)
+        self.sluices = self.copies.out_of_sluices(sluices)
         self._columns = [column.name for column in self.sluices.schema if not pa.types.is_nested(column.type)]
 
     def named(self, typed: str) -> Field:
@@ -84,6 +87,19 @@ class Fields:
         usual = ", ".join(field.name for field in self.usual)
         advice = hint(name, close) if close else f"The usual ones here are {usual}. `mine --metadata` adds more."
         raise MinerError(f"There is no field {typed!r}. {advice}")
+
+    def originals_of(self, sluices: pa.Table) -> list[str]:
+        """Return, for each sluice, the id that it shares with its repeats."""
+        return [self.originals.get(sluice_id, sluice_id) for sluice_id in sluices["sluice_id"].to_pylist()]
+
+    def for_grouping(self, field: Field) -> Field:
+        """Return the field with one spelling for values such as `News` and `news`: the first in the alphabet."""
+        if field.name in _IDS or not field.is_of_corpus:
+            return field
+        usual: dict[str, str] = {}
+        values = sorted(set(filter(None, self.values(field))))
+        spellings = {value: usual.setdefault(value_alike(value), value) for value in values}
+        return replace(field, respelled=tuple(pair for pair in spellings.items() if pair[0] != pair[1]))
 
     @property
     def usual(self) -> list[Field]:
@@ -102,7 +118,15 @@ class Fields:
 
     def shares(self) -> Iterator[pa.Table]:
         """A row for each document, or for each speaker's share of it. A part at a time: there may be millions."""
-        return (_with_year(_by_speaker(tables.read(part))) for part in tables.parts(self.run.root / "documents"))
+        for number, part in enumerate(tables.parts(self.run.root / "documents")):
+            yield _completed(_by_speaker(self.copies.out_of_part(number, tables.read(part))))
+
+    @cached_property
+    def has_words(self) -> bool:
+        """Return whether the run has counted words. In an older one, its tokens stand in for them."""
+        return all(
+            "words" in tables.open_part(part).schema_arrow.names for part in tables.parts(self.run.root / "documents")
+        )
 
     def values(self, field: Field) -> Iterator[Value]:
         """All that occur in the run, some of them more than once."""
@@ -127,22 +151,43 @@ def _looked_up(table: pa.Table, keys: Sequence[str]) -> pa.ChunkedArray:
     return pc.coalesce(*(pc.map_lookup(maps, key, "last") for maps in _maps(table) for key in keys))
 
 
-def _with_year(table: pa.Table) -> pa.Table:
-    """The date's, or else the metadata's if that is a number."""
+def _completed(table: pa.Table) -> pa.Table:
+    """Return the table with the `source` and `type` of turns that have their own, and with the column `year`.
+
+    That is the date's, or else the metadata's if that is a number.
+    """
+    spellings = {key: spelled_alike(key) for key in sorted(_keys(table))}
+    for name in ("source", "type"):
+        if keys := [key for key in spellings if spellings[key] == name]:
+            values = pc.coalesce(_looked_up(table, keys), table[name])
+            table = table.set_column(table.column_names.index(name), name, values)
     years = pc.year(table["date"])
-    if keys := sorted(key for key in _keys(table) if spelled_alike(key) == "year"):
+    if keys := [key for key in spellings if spellings[key] == "year"]:
         digits = pc.struct_field(pc.extract_regex(_looked_up(table, keys), r"^\s*(?P<year>\d{4})(?:\.0)?\s*$"), "year")
         years = pc.coalesce(years, digits.cast(pa.int64()))
     return table.append_column("year", years)
 
 
 def _by_speaker(documents: pa.Table) -> pa.Table:
-    if "speakers" not in documents.column_names:  # the first release's
+    """Return a row for each share. Older runs have no `words`, and the oldest no `speakers`."""
+    if "words" not in documents.column_names:
+        documents = documents.append_column("words", documents["tokens"])
+    if "speakers" not in documents.column_names:
         return documents
     speakers = documents["speakers"].combine_chunks()
-    documents = documents.drop_columns("speakers")
+    shares = speakers.flatten()
+    columns = {"speaker": shares.field("speaker"), "turn": shares.field("meta")}
+    columns["tokens"] = columns["words"] = shares.field("tokens")
+    if "speaker_words" in documents.column_names:
+        columns |= {
+            "words": pc.list_flatten(documents["speaker_words"]),
+            "date": pc.list_flatten(documents["speaker_dates"]),
+        }
+    lists = {"speakers", "speaker_words", "speaker_dates", "sluice_ids"}
+    documents = documents.drop_columns(list(lists.intersection(documents.column_names)))
     whole = documents.filter(pc.equal(pc.list_value_length(speakers), 0))
-    divided, shares = documents.drop_columns("tokens").take(pc.list_parent_indices(speakers)), speakers.flatten()
-    for column, name in [("tokens", "tokens"), ("speaker", "speaker"), ("turn", "meta")]:
-        divided = divided.append_column(column, shares.field(name))
+    inherited = documents.drop_columns([name for name in columns if name in documents.column_names])
+    divided = inherited.take(pc.list_parent_indices(speakers))
+    for name, values in columns.items():
+        divided = divided.append_column(name, values)
     return pa.concat_tables([whole, divided], promote_options="default")

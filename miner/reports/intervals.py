@@ -1,6 +1,7 @@
 """95% intervals. docs/study.md says what they assume."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from math import sqrt
 from typing import NamedTuple
 
@@ -8,11 +9,16 @@ Z = 1.959964
 
 
 class Size(NamedTuple):
-    """Of some documents."""
+    """The size of some documents."""
 
     documents: int
-    tokens: int
-    squares: float  # of each one's tokens, summed
+    words: int
+    squares: float  # of each one's words, summed
+
+
+class Hit(NamedTuple):
+    document: Hashable
+    original: Hashable  # the same for a sluice and its repeats
 
 
 def poisson(count: float) -> tuple[float, float]:
@@ -22,25 +28,54 @@ def poisson(count: float) -> tuple[float, float]:
     return low, high
 
 
-def clustering(hits: Sequence[tuple[int, int]], size: Size) -> float:
-    """How many times the variance between documents exceeds what chance would give, and at least 1.
+def per_million(hits: Sequence[Hit], words_of: Mapping[Hashable, int], size: Size) -> tuple[float, float, float]:
+    """Return the rate and its bounds. Clustered or repeated sluices tell as much as fewer independent ones would."""
+    factor, millions = 1.0, size.words / 1e6
+    if hits:
+        alone = {hit.document: hit.document for hit in hits}
+        clustering = (_clustering(hits, clusters, words_of, size) for clusters in (alone, _linked(hits)))
+        factor = max(repetition(hit.original for hit in hits), *clustering)
+    low, high = poisson(len(hits) / factor)
+    return len(hits) / millions, low * factor / millions, high * factor / millions
 
-    `hits` has the sluices and tokens of each document that has any sluice.
+
+def repetition(originals: Iterable[Hashable]) -> float:
+    """Return how many times the variance of a count grows because some of its sluices are repeats."""
+    copies = Counter(originals).values()
+    return sum(count**2 for count in copies) / sum(copies) if copies else 1.0
+
+
+def _linked(hits: Sequence[Hit]) -> dict[Hashable, Hashable]:
+    """Return a cluster for each document. Those that share a sluice are in the same one."""
+    parents, first_holders = {hit.document: hit.document for hit in hits}, dict[Hashable, Hashable]()
+
+    def root(document: Hashable) -> Hashable:
+        while parents[document] != document:
+            parents[document] = parents[parents[document]]
+            document = parents[document]
+        return document
+
+    for document, original in hits:
+        parents[root(document)] = root(first_holders.setdefault(original, document))
+    return {document: root(document) for document in parents}
+
+
+def _clustering(
+    hits: Sequence[Hit], clusters: Mapping[Hashable, Hashable], words_of: Mapping[Hashable, int], size: Size
+) -> float:
+    """Return how many times the variance between clusters exceeds what chance would give.
+
+    A document without a sluice is a cluster by itself, and is known only through `size`.
     """
-    count = sum(sluices for sluices, _ in hits)
-    if not count or size.documents < 2:
+    counts, words = Counter(clusters[hit.document] for hit in hits), Counter[Hashable]()
+    for document, cluster in clusters.items():
+        words[cluster] += words_of[document]
+    number, rate = size.documents - len(clusters) + len(counts), len(hits) / size.words
+    if number < 2:
         return 1.0
-    rate = count / size.tokens
-    # The sum of (sluices - rate * tokens)² over all documents, those without a sluice too
-    residuals = sum(sluices * (sluices - 2 * rate * tokens) for sluices, tokens in hits) + rate**2 * size.squares
-    return max(residuals * size.documents / (size.documents - 1) / count, 1.0)
-
-
-def per_million(hits: Sequence[tuple[int, int]], size: Size) -> tuple[float, float, float]:
-    """The rate and its bounds. Clustered sluices tell as much as fewer independent ones would."""
-    count, factor, millions = sum(sluices for sluices, _ in hits), clustering(hits, size), size.tokens / 1e6
-    low, high = poisson(count / factor)
-    return count / millions, low * factor / millions, high * factor / millions
+    residuals = sum((count - rate * words[cluster]) ** 2 for cluster, count in counts.items())
+    residuals += rate**2 * (size.squares - sum(words_of[document] ** 2 for document in clusters))
+    return residuals * number / (number - 1) / len(hits)
 
 
 def wilson(share: float, trials: float) -> tuple[float, float]:

@@ -7,7 +7,7 @@ from typing import Any
 import pyarrow as pa
 
 from miner.antecedents.quotation import Quotation
-from miner.io.locations import Location
+from miner.io.outputs import Output
 
 _START = r"""% Compile this file as it is, or \input it in a paper that loads gb4e.
 % To change the look, define \remnant, \antecedent, \correlate, \speaker or \examplesource beforehand.
@@ -66,7 +66,7 @@ def _spelled(character: str) -> str:
     return rf"{{{is_known} {character}\else[U+{ord(character):04X}]\fi}}"
 
 
-def write_latex(sluices: pa.Table, output: Location) -> None:
+def write_latex(sluices: pa.Table, output: Output) -> None:
     with output.writing() as stream:
         stream.write(_START.encode())
         for batch in sluices.to_batches(10_000):

@@ -1,6 +1,6 @@
 """How often an embedded question is sluiced rather than spelled out."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -9,9 +9,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from miner.errors import MinerError
+from miner.io import tables
+from miner.io.locations import Location
 from miner.io.run_folder import RunFolder
+from miner.reports.copies import Copies
 from miner.reports.fields import Field
-from miner.reports.intervals import wilson
+from miner.reports.intervals import repetition, wilson
 from miner.reports.rates import Group
 from miner.reports.selection import Filters, Selection
 
@@ -37,27 +40,54 @@ def sluiced_shares(selection: Selection, by: Sequence[Field]) -> list[Sluiced]:
             "Overt questions are counted only by wh_type and governor: leave out the other fields and filters. "
             "For one part of a corpus, mine that part."
         )
-    overt, embedded = _overt_questions(run), selection.sluices.filter(pc.field("governor").is_valid())
+    overt = _overt_questions(run, selection.fields.copies)
+    embedded = selection.sluices.filter(pc.field("governor").is_valid())
     for condition in selection.conditions:
         overt = condition.of(overt)
-    if (record := run.record("pmi")) and record.settings.get("count_repeats_once"):
-        embedded = embedded.filter(~pc.field("sluice_id").isin(run["repeats"]["sluice_id"].combine_chunks()))
-    sluiced, spelled_out = Counter[Group](), Counter[Group]()
-    for row in embedded.select(list(_COUNTED_BY)).to_pylist():
-        sluiced[tuple(row[field.name] for field in by)] += 1
+    sluiced, spelled_out = defaultdict(list), Counter[Group]()  # the sluices go by their originals
+    rows = embedded.select(list(_COUNTED_BY)).to_pylist()
+    for row, original in zip(rows, selection.fields.originals_of(embedded), strict=True):
+        sluiced[tuple(row[field.name] for field in by)].append(original)
     for row in overt.to_pylist():
         spelled_out[tuple(row[field.name] for field in by)] += row["count"]
-    found = []
-    for group, total in sorted((sluiced + spelled_out).items(), key=lambda pair: (-pair[1], pair[0])):
-        share = sluiced[group] / total
-        found.append(Sluiced(group, sluiced[group], spelled_out[group], share, *wilson(share, total)))
-    return found
+    found, is_once = [], _counts_repeats_once(run)
+    for group in {*sluiced, *spelled_out}:
+        originals = set(sluiced[group]) if is_once else sluiced[group]
+        sluices, questions = len(originals), round(spelled_out[group])
+        if total := sluices + questions:
+            bounds = wilson(sluices / total, total / repetition(originals))
+            found.append(Sluiced(group, sluices, questions, sluices / total, *bounds))
+    return sorted(found, key=lambda row: (-row.sluices - row.overt, row.group))
 
 
-def _overt_questions(run: RunFolder) -> pa.Table:
-    """They must have been counted in the text in which the sluices were found."""
+def _counts_repeats_once(run: RunFolder) -> bool:
+    record = run.record("pmi")
+    return bool(record and record.settings.get("count_repeats_once"))
+
+
+def _overt_questions(run: RunFolder, copies: Copies) -> pa.Table:
+    """Return their counts, and those of the copies with a minus. They must be from the text that has the sluices."""
     records = [run.record(job) for job in ("pmi", "resolve")]
     sizes = {record and (record.counts["documents"], record.counts["tokens"]) for record in records}
     if "overt_questions" not in run or len(sizes) > 1:
         raise MinerError(f"{run.root} has no count of the overt questions in the same corpus: run `mine` on it.")
-    return run["overt_questions"]
+    if not copies or _counts_repeats_once(run):
+        return run["overt_questions"]
+    return pa.concat_tables([run["overt_questions"], _of_copies(run.root, copies)], promote_options="permissive")
+
+
+def _of_copies(root: Location, copies: Copies) -> pa.Table:
+    """Return the copies' counts, negated. They are kept by fingerprint, so two copies of three have two thirds."""
+    fingerprints = copies.documents["fingerprint"].combine_chunks()
+    is_copied = pc.field("fingerprint").isin(fingerprints)
+    left_out = Counter(fingerprints.to_pylist())
+    alike = Counter(tables.read(root / "documents", ["fingerprint"]).filter(is_copied)["fingerprint"].to_pylist())
+    try:
+        counts = tables.read(root / tables.STATE / "pmi" / "counts", ["wh_type", "embedder", "count", "fingerprint"])
+    except MinerError as error:
+        raise MinerError(f"{root} does not say which overt questions are in the copies: run `mine` on it.") from error
+    counts = counts.filter(is_copied)
+    shares = pa.array([-left_out[value] / alike[value] for value in counts["fingerprint"].to_pylist()], pa.float64())
+    return pa.table(
+        {"wh_type": counts["wh_type"], "governor": counts["embedder"], "count": pc.multiply(counts["count"], shares)}
+    )

@@ -73,7 +73,7 @@ function barRow(label, value, scale, bounds, count) {
 function drawRates() {
   const by = data.fields[byId("by").value];
   const all = data.shares ? ratesOf(data, matching, by, chosen) : by.rates;
-  const largest = new Set(all.toSorted((a, b) => b.tokens - a.tokens || b.sluices - a.sluices).slice(0, MOST_BARS));
+  const largest = new Set(all.toSorted((a, b) => b.words - a.words || b.sluices - a.sluices).slice(0, MOST_BARS));
   const rates = all.filter((rate) => largest.has(rate));
   const highest = Math.max(...rates.map((rate) => rate.high), Number.MIN_VALUE);
   const step = 10 ** Math.floor(Math.log10(highest)) / 2;
@@ -144,10 +144,12 @@ function addTies() {
 }
 
 byId("summary").textContent = [
-  `${whole(data.total)} in ${whole(data.tokens)} tokens${data.filters && ` (${data.filters})`}.`,
+  `${whole(data.total)} in ${whole(data.words)} ${data.unit}${data.filters && ` (${data.filters})`}.`,
+  data.copies,
   data.hits.length < data.total && `The concordance is a random sample of ${whole(data.hits.length)}.`,
   !data.finished && "The run is not complete.",
 ].filter(Boolean).join(" ");
+byId("unit").textContent = data.unit;
 addFacets();
 addTies();
 byId("filters").addEventListener("input", filter);

@@ -16,11 +16,12 @@ from miner.io import tables
 from miner.io.locations import Location
 from miner.io.run_record import is_complete
 from miner.reports.export import cell, for_review, harmless
-from miner.reports.fields import Field, Value
+from miner.reports.fields import Field
 from miner.reports.intervals import Z
 from miner.reports.rates import FEW_DOCUMENTS, keyed_by, rates, tuples_of
 from miner.reports.sampling import Sampling
 from miner.reports.selection import Selection
+from miner.reports.values import Value
 
 MOST_HITS = 20_000
 MOST_CANDIDATES = 8
@@ -43,20 +44,26 @@ def page(selection: Selection, most_hits: int) -> str:
 def _data(selection: Selection, most_hits: int) -> dict[str, Any]:
     """Charts count every sluice; the concordance holds a random sample if there are too many."""
     root, shown = selection.fields.run.root, Sampling(most_hits).of(selection)
-    fields = [field for field in selection.fields.usual if _is_worth_offering(selection, field)]
+    fields = [
+        selection.fields.for_grouping(field) for field in selection.fields.usual if _is_worth_offering(selection, field)
+    ]
     charts = [
         {"name": field.name, "ofCorpus": field.is_of_corpus, "rates": _rates(selection, field)} for field in fields
     ]
     numbers: dict[str, int] = defaultdict(count().__next__)  # of the documents
     candidates, rows = _candidates(root, shown["sluice_id"]), list(map(for_review, shown.to_pylist()))
+    originals = selection.fields.originals_of(shown)
     hits = [
-        _hit(row, candidates[row["sluice_id"]]) | {"document": numbers[document], "values": values}
-        for row, (document, *values) in zip(rows, tuples_of(keyed_by(shown, fields)), strict=True)
+        _hit(row, candidates[row["sluice_id"]])
+        | {"document": numbers[document], "original": original, "values": values}
+        for row, original, (document, *values) in zip(rows, originals, tuples_of(keyed_by(shown, fields)), strict=True)
     ]
     return {
         "total": len(selection.sluices),
-        "tokens": sum(rate.tokens for rate in rates(selection, [])),
+        "words": sum(rate.words for rate in rates(selection, [])),
         "finished": is_complete(root / "resolve.json"),
+        "unit": "words" if selection.fields.has_words else "tokens",
+        "copies": str(selection.fields.copies or ""),
         "filters": str(selection.filters),
         "z": Z,
         "fewDocuments": FEW_DOCUMENTS,
@@ -82,15 +89,15 @@ def _rates(selection: Selection, field: Field) -> list[dict[str, Any]]:
 
 
 def _shares(selection: Selection, fields: Sequence[Field], numbers: dict[str, int]) -> list[list[Any]] | None:
-    """Each is a document's number, some of its tokens, and their values for the fields of the corpus."""
+    """Each is a document's number, some of its words, and their values for the fields of the corpus."""
     sizes = Counter[tuple[Any, ...]]()
     for shares in selection.shares():
         keyed = keyed_by(shares, [field for field in fields if field.is_of_corpus])
-        for (document, *values), tokens in zip(tuples_of(keyed), shares["tokens"].to_pylist(), strict=True):
-            sizes[numbers[document], *values] += tokens
+        for (document, *values), words in zip(tuples_of(keyed), shares["words"].to_pylist(), strict=True):
+            sizes[numbers[document], *values] += words
         if len(sizes) > MOST_SHARES:
             return None
-    return [[document, tokens, *values] for (document, *values), tokens in sizes.items() if tokens]
+    return [[document, words, *values] for (document, *values), words in sizes.items() if words]
 
 
 def _candidates(folder: Location, ids: pa.ChunkedArray) -> dict[str, list[dict[str, Any]]]:

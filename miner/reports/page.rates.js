@@ -7,23 +7,50 @@ function poisson(count, z) {
   return [low, (count + 1) * (1 - 1 / (9 * (count + 1)) + z / (3 * Math.sqrt(count + 1))) ** 3];
 }
 
-// `counts` and `sizes` give sluices and tokens by document.
-function rateOf(counts, sizes, z) {
-  const sluices = sum([...counts.values()]);
-  const tokens = sum([...sizes.values()]);
-  const documents = sizes.size;
-  const residuals = sum([...sizes].map(([document, size]) => ((counts.get(document) ?? 0) - (sluices / tokens) * size) ** 2));
-  const factor = sluices && documents > 1 ? Math.max((residuals * documents) / (documents - 1) / sluices, 1) : 1;
-  const [low, high] = poisson(sluices / factor, z).map((bound) => (1e6 * bound * factor) / tokens);
-  return { documents, sluices, tokens, per_million: (1e6 * sluices) / tokens, low, high };
+// From [key, amount] pairs to each key's total
+function totals(pairs) {
+  const sums = new Map();
+  for (const [key, amount] of pairs) sums.set(key, (sums.get(key) ?? 0) + amount);
+  return sums;
 }
 
-// From [group, document, amount] to each group's amounts by document
-function tallied(triples) {
+// Gives a function from a document to its cluster. Documents that share a sluice are in the same one.
+function linked(hits) {
+  const [parents, firstHolders] = [new Map(), new Map()];
+  const root = (document) => {
+    while (parents.has(document)) document = parents.get(document);
+    return document;
+  };
+  for (const { document, original } of hits) {
+    if (!firstHolders.has(original)) firstHolders.set(original, document);
+    const [one, other] = [root(document), root(firstHolders.get(original))];
+    if (one !== other) parents.set(one, other);
+  }
+  return root;
+}
+
+function clustering(hits, sizes, clusterOf) {
+  const counts = totals(hits.map((hit) => [clusterOf(hit.document), 1]));
+  const words = totals([...sizes].map(([document, size]) => [clusterOf(document), size]));
+  const rate = hits.length / sum([...words.values()]);
+  const residuals = sum([...words].map(([cluster, size]) => ((counts.get(cluster) ?? 0) - rate * size) ** 2));
+  return words.size > 1 ? (residuals * words.size) / (words.size - 1) / hits.length : 1;
+}
+
+// `sizes` gives the words of each document.
+function rateOf(hits, sizes, z) {
+  const [sluices, words] = [hits.length, sum([...sizes.values()])];
+  const repetition = sum([...totals(hits.map((hit) => [hit.original, 1])).values()].map((copies) => copies ** 2)) / sluices;
+  const factor = sluices ? Math.max(repetition, clustering(hits, sizes, (document) => document), clustering(hits, sizes, linked(hits))) : 1;
+  const [low, high] = poisson(sluices / factor, z).map((bound) => (1e6 * bound * factor) / words);
+  return { documents: sizes.size, sluices, words, per_million: (1e6 * sluices) / words, low, high };
+}
+
+function grouped(items, keyOf) {
   const groups = new Map();
-  for (const [group, document, amount] of triples) {
-    if (!groups.has(group)) groups.set(group, new Map());
-    groups.get(group).set(document, (groups.get(group).get(document) ?? 0) + amount);
+  for (const item of items) {
+    if (!groups.has(keyOf(item))) groups.set(keyOf(item), []);
+    groups.get(keyOf(item)).push(item);
   }
   return groups;
 }
@@ -34,10 +61,10 @@ function ratesOf(data, hits, by, chosen) {
   const admits = (field, value) => !chosen.has(field) || chosen.get(field) === value;
   const shares = data.shares.filter(([, , ...values]) => ofCorpus.every((field, n) => admits(field, values[n])));
   const partOf = (values) => (by.ofCorpus ? values[ofCorpus.indexOf(by)] : "all");
-  const sizes = tallied(shares.map(([document, tokens, ...values]) => [partOf(values), document, tokens]));
-  const counts = tallied(hits.map((hit) => [hit.values[data.fields.indexOf(by)], hit.document, 1]));
+  const sizes = new Map([...grouped(shares, ([, , ...values]) => partOf(values))].map(([part, own]) => [part, totals(own)]));
+  const hitsOf = grouped(hits, (hit) => hit.values[data.fields.indexOf(by)]);
   return by.rates.flatMap(({ group }) => {
     const part = sizes.get(by.ofCorpus ? group : "all");
-    return part && admits(by, group) ? [{ group, ...rateOf(counts.get(group) ?? new Map(), part, data.z) }] : [];
+    return part && admits(by, group) ? [{ group, ...rateOf(hitsOf.get(group) ?? [], part, data.z) }] : [];
   });
 }

@@ -9,7 +9,7 @@ from typing import Any
 
 from miner.antecedents.quotation import Quotation, Row
 from miner.errors import MinerError
-from miner.reports.intervals import wilson
+from miner.reports.intervals import repetition, wilson
 from miner.reports.sheets import Sheet, Verdict
 
 _FIELD = re.compile(r"(?:^|, )(\S+): ")  # in a stratum's name
@@ -30,17 +30,18 @@ def approval(verdicts: Mapping[str, Verdict]) -> float:
     return fmean(bool(verdict.is_sluice) for verdict in verdicts.values())
 
 
-def review_of(sheets: Sequence[Sheet], sluices: Mapping[str, Row]) -> dict[str, Any]:
-    """A hit counts once, however many have judged it."""
+def review_of(sheets: Sequence[Sheet], sluices: Mapping[str, Row], originals: Mapping[str, str]) -> dict[str, Any]:
+    """A hit counts once, however many have judged it. Repeats of one sluice add no certainty."""
     hits = verdicts_by_hit(sheets)
     if not hits:
         raise MinerError("Every verdict is unsure: write yes or no for some of the hits.")
     pairs = [_agreement(first, second, hits) for first, second in combinations([sheet.name for sheet in sheets], 2)]
     kappas = [pair["kappa"] for pair in pairs if pair["kappa"] is not None]
-    strata = _strata(list(hits.values()))
-    return _precision(list(map(approval, hits.values()))) | {
+    factor = repetition(originals.get(sluice_id, sluice_id) for sluice_id in hits)
+    strata = _strata(list(hits.values()), factor)
+    return _precision(list(map(approval, hits.values())), factor) | {
         "kappa": fmean(kappas) if kappas else None,
-        "weighted": _weighted(strata) if strata and not _overlap(strata) else None,
+        "weighted": _weighted(strata, factor) if strata and not _overlap(strata) else None,
         "strata": strata,
         "reviewers": list(map(_tally, sheets)),
         "pairs": pairs,
@@ -48,8 +49,8 @@ def review_of(sheets: Sequence[Sheet], sluices: Mapping[str, Row]) -> dict[str, 
     }
 
 
-def _precision(approvals: Sequence[float]) -> dict[str, Any]:
-    return {"reviewed": len(approvals)} | _with_bounds(fmean(approvals), len(approvals))
+def _precision(approvals: Sequence[float], factor: float) -> dict[str, Any]:
+    return {"reviewed": len(approvals)} | _with_bounds(fmean(approvals), len(approvals) / factor)
 
 
 def _with_bounds(precision: float, trials: float) -> dict[str, Any]:
@@ -75,7 +76,7 @@ def _agreement(first: str, second: str, hits: Mapping[str, Mapping[str, Verdict]
     return {"files": [first, second], "shared": len(both), "kappa": kappa}
 
 
-def _strata(hits: Sequence[Mapping[str, Verdict]]) -> list[dict[str, Any]]:
+def _strata(hits: Sequence[Mapping[str, Verdict]], factor: float) -> list[dict[str, Any]]:
     """None, unless every hit comes with its stratum."""
     approvals = defaultdict(list)
     for verdicts in hits:
@@ -83,7 +84,9 @@ def _strata(hits: Sequence[Mapping[str, Verdict]]) -> list[dict[str, Any]]:
         if not placed:
             return []
         approvals[placed[0].stratum, placed[0].stratum_size].append(approval(verdicts))
-    return [{"stratum": name, "size": size} | _precision(own) for (name, size), own in sorted(approvals.items())]
+    return [
+        {"stratum": name, "size": size} | _precision(own, factor) for (name, size), own in sorted(approvals.items())
+    ]
 
 
 def _overlap(strata: Sequence[dict[str, Any]]) -> bool:
@@ -92,12 +95,12 @@ def _overlap(strata: Sequence[dict[str, Any]]) -> bool:
     return len(set(names)) < len(names) or len({tuple(_FIELD.findall(name)) for name in names}) > 1
 
 
-def _weighted(strata: Sequence[dict[str, Any]]) -> dict[str, Any]:
+def _weighted(strata: Sequence[dict[str, Any]], factor: float) -> dict[str, Any]:
     """Each stratum counts as it does in the run. Unequal weights make a sample worth fewer hits, as Kish reckons."""
     whole = sum(own["size"] for own in strata)
     precision = sum(own["size"] * own["precision"] for own in strata) / whole
     return {"size": whole} | _with_bounds(
-        precision, whole**2 / sum(own["size"] ** 2 / own["reviewed"] for own in strata)
+        precision, whole**2 / sum(own["size"] ** 2 / own["reviewed"] for own in strata) / factor
     )
 
 

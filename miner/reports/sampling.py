@@ -32,7 +32,7 @@ class Sampling:
 
     def _strata(self, selection: Selection) -> list[str]:
         """Each sluice's, such as "genre: talk, kind: root"."""
-        fields = dict.fromkeys(map(selection.fields.named, self.stratify))
+        fields = map(selection.fields.for_grouping, map(selection.fields.named, self.stratify))
         columns = {field.name: field.of(selection.sluices).fill_null("(none)").to_pylist() for field in fields}
         return [", ".join(f"{name}: {own[n]}" for name, own in columns.items()) for n in range(len(selection.sluices))]
 

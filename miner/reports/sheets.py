@@ -1,16 +1,15 @@
 """An exported CSV, as a reviewer's spreadsheet has saved it."""
 
 import re
-from collections.abc import Collection, Iterator
-from contextlib import suppress
+from collections.abc import Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
-from miner.errors import MinerError, UnreadableError
+from miner.errors import MinerError
 from miner.io.lines import lines
-from miner.io.locations import Location
-from miner.io.spreadsheets import FIRST_ROWS, layout_of, spelled_alike
+from miner.io.spreadsheets import FIRST_ROWS, OPEN_QUOTE, layout_of, spelled_alike
 from miner.io.streams import InputFile
+from miner.reports.matching import Matcher
 
 _ANSWERS = {
     **dict.fromkeys(("yes", "y", "true", "1"), True),
@@ -19,10 +18,6 @@ _ANSWERS = {
 }
 _ENDING = re.compile(r"\.$|[.,]00?$")  # of "Yes." and "1.0"
 _NEEDED = ("sluice_id", "is_sluice")
-
-
-class NoSheetError(MinerError):
-    """A file has no column of verdicts."""
 
 
 class Verdict(NamedTuple):
@@ -39,16 +34,14 @@ class Sheet(NamedTuple):
     blank: int  # rows that are not reviewed yet
 
 
-def read_sheet(file: InputFile, name: str, ids: Collection[str]) -> Sheet:
+def read_sheet(file: InputFile, name: str, matcher: Matcher) -> Sheet:
     verdicts, blank = dict[str, Verdict](), 0
     for place, row in _rows(file):
         sluice_id = row["sluice_id"].lower()
         if not row["is_sluice"]:
             blank += bool(sluice_id)
             continue
-        if sluice_id not in ids:
-            remedy = "give the folder that it was exported from, and leave the ids as they were"
-            raise MinerError(f"{place}: this run has no sluice {sluice_id!r}: {remedy}.")
+        matcher.check(sluice_id, row, place)
         verdict = _verdict(row, place)
         if verdicts.setdefault(sluice_id, verdict).is_sluice != verdict.is_sluice:
             raise MinerError(
@@ -57,13 +50,6 @@ def read_sheet(file: InputFile, name: str, ids: Collection[str]) -> Sheet:
     if not verdicts:
         raise MinerError(f"{file.location} has no verdicts: write yes or no under `is_sluice`, and save it as CSV.")
     return Sheet(name, verdicts, blank)
-
-
-def protect_verdicts(target: Location) -> None:
-    """Before a file is replaced."""
-    with suppress(NoSheetError, UnreadableError):
-        if target.info().is_file and any(row["is_sluice"] for _, row in _rows(InputFile(target, target.name))):
-            raise MinerError(f"{target} holds a reviewer's verdicts: write to another file, or delete it.")
 
 
 def _verdict(row: dict[str, str], place: str) -> Verdict:
@@ -88,10 +74,12 @@ def _rows(file: InputFile) -> Iterator[tuple[str, dict[str, str]]]:
     names = list(map(spelled_alike, layout.header.cells)) if layout else []
     if not (layout and set(_NEEDED) <= set(names)):
         remedy = "give a file that `export --to csv` wrote, and save it as CSV, not as a workbook"
-        raise NoSheetError(f"{file.location} has no header with `sluice_id` and `is_sluice`: {remedy}.")
+        raise MinerError(f"{file.location} has no header with `sluice_id` and `is_sluice`: {remedy}.")
     if names.count("is_sluice") > 1:
         raise MinerError(f"{file.location} has `is_sluice` twice: give each reviewer a file of their own.")
-    for line, cells in layout.body(chain(first, source)):
+    for line, cells, may_be_several in layout.body(chain(first, source)):
+        if may_be_several:
+            raise MinerError(f"{file.location}, line {line}, {OPEN_QUOTE}. If not, put the cell on one line.")
         if "".join(cells[len(names) :]).strip():
             raise MinerError(
                 f"{file.location}, line {line}, has a cell beyond the header: name its column, or clear it."

@@ -7,9 +7,11 @@ from itertools import pairwise
 import numpy as np
 
 from miner.errors import Problem
+from miner.io.search import padded
 from miner.jit import Array
 from miner.syntax.documents import Document
-from miner.syntax.sentences import Sentences
+from miner.syntax.sentences import Sentences, edges_of
+from miner.syntax.words import measured
 
 SECTION = 1000  # sentences
 
@@ -22,6 +24,18 @@ class Batch(ABC):
         self.firsts = np.cumsum([0, *(document.sentences for document in documents)])
         self.problems: list[Problem] = []
         self._listed: set[Problem] = set()
+        self.words = np.zeros(0, np.int64)  # of each sentence, once the reader has counted them
+
+    def measure(self, sentences: list[bytes]) -> None:
+        """Count the words and take the fingerprints, from each sentence's text in UTF-8."""
+        edges = edges_of(sentences)
+        self.take_sizes(*measured(padded(b"".join(sentences)), edges[:-1], edges[1:], self.firsts))
+
+    def take_sizes(self, words: Array, fingerprints: Array) -> None:
+        """Keep what `measured` has returned."""
+        self.words, totals = words, np.diff(np.append(0, words.cumsum())[self.firsts])
+        for document, total, fingerprint in zip(self.documents, totals.tolist(), fingerprints.tolist(), strict=True):
+            document.words, document.fingerprint = total, fingerprint
 
     @abstractmethod
     def with_wh_word(self) -> Array:
@@ -35,6 +49,11 @@ class Batch(ABC):
         """The size of each stretch of a document's sentences, counted as its `tokens` are."""
         first = int(self.firsts[owner])
         return [sum(map(self.length, range(first + start, first + end))) for start, end in pairwise(edges)]
+
+    def words_between(self, owner: int, edges: list[int]) -> list[int]:
+        """Return the number of words in each stretch of a document's sentences."""
+        words = self.words[self.firsts[owner] : self.firsts[owner + 1]].tolist()
+        return [sum(words[start:end]) for start, end in pairwise(edges)]
 
     def sections(self, numbers: Array) -> list[Array]:
         """Sentence numbers in lots that can be mined one after another, so that few are in memory at once.

@@ -26,6 +26,8 @@ class Turn(NamedTuple):
     sentence: int  # its first
     speaker: str | None
     fields: dict[str, str]
+    written_date: str | None = None  # if it has a date of its own, which need not be readable
+    date: datetime.date | None = None  # that date, once it is read
 
 
 class Share(NamedTuple):
@@ -34,6 +36,8 @@ class Share(NamedTuple):
     speaker: str | None
     tokens: int
     fields: dict[str, str]
+    words: int
+    date: datetime.date | None
 
 
 @dataclass(slots=True)
@@ -52,6 +56,8 @@ class Document:
     turns: tuple[Turn, ...] = ()
     gaps: tuple[int, ...] = ()  # for each place where the corpus has left words out, the sentence after it
     shares: tuple[Share, ...] = ()  # filled in before the turns far from any sluice are dropped
+    words: int = 0
+    fingerprint: int = 0  # a hash of its letters and digits
 
     def __post_init__(self) -> None:
         if match := _GIGAWORD_ID.match(self.doc_id):
@@ -65,6 +71,11 @@ class Document:
     def turn_at(self, sentence: int) -> Turn:
         after = bisect_right(self.turns, sentence, key=lambda turn: turn.sentence)
         return self.turns[after - 1] if after else Turn(0, None, {})
+
+    def date_at(self, sentence: int) -> datetime.date | None:
+        """Return the date of the sentence's turn or, if that gives none, the document's."""
+        turn = self.turn_at(sentence)
+        return self.date if turn.written_date is None else turn.date
 
     def between_gaps(self, sentence: int) -> range:
         """The sentences that no gap parts from this one."""

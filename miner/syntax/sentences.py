@@ -4,7 +4,7 @@ import re
 from array import array
 from collections.abc import Iterable, Iterator, Sequence, Sized
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import compress
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ from miner.syntax.tokens import AUXILIARY_FORMS, CLINGS, TOKEN
 from miner.syntax.trees import EXTENT
 
 Packed = tuple[bytes, bytes, bytes, bytes]  # the arrays of `Sentences`
+_decoded = lru_cache(maxsize=4096)(decode)  # for tokens, which recur
 _SPACE = re.compile(r"\s")
 _AUXILIARIES = {code(lemma): lemma for lemma in AUXILIARY_FORMS}
 
@@ -57,7 +58,7 @@ class Sentence:
     @cached_property
     def _words(self) -> list[str]:
         text, starts, ends = self.text.tobytes(), self.tokens["word_start"].tolist(), self.tokens["word_end"].tolist()
-        return [decode(text[start:end]) for start, end in zip(starts, ends, strict=True)]
+        return [_decoded(text[start:end]) for start, end in zip(starts, ends, strict=True)]
 
     @cached_property
     def _unspaced(self) -> list[str]:
@@ -75,7 +76,7 @@ class Sentence:
         """In lower case."""
         token = self.tokens[i]
         own = self.text[token["word_end"] : token["lemma_end"]].tobytes()
-        return _AUXILIARIES.get(token["lemma"]) or (decode(own) or self.string(i, i + 1)).lower()
+        return _AUXILIARIES.get(token["lemma"]) or (_decoded(own) or self.string(i, i + 1)).lower()
 
     def characters(self, start: int, end: int) -> tuple[int, int] | tuple[None, None]:
         """Where a span lies in the original document, if the input says."""

@@ -19,6 +19,7 @@ class TextBatch(UnparsedBatch):
     def __init__(self, texts: list[Text], parser: Callable[[], Parser]) -> None:
         super().__init__([text.document for text in texts], parser)
         self.texts, self._firsts = texts, self.firsts.tolist()
+        self.measure([piece for text in texts for piece in text.pieces()])
 
     def unparsed(self, number: int) -> Unparsed:
         owner = bisect_right(self._firsts, number) - 1

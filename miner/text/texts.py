@@ -14,6 +14,7 @@ from miner.jit import Array, allocating_kernel, kernel
 from miner.syntax.documents import Document, Turn
 from miner.syntax.lexicon import WH_WORD
 from miner.syntax.spelling import rough_tokens
+from miner.syntax.words import SEPARATOR
 from miner.text.boundaries import Spans, line_spans, sentence_spans
 from miner.text.markup import without_markup
 from miner.text.prose import GAP, Prose
@@ -29,7 +30,7 @@ _LEFT_OUT = {"@ @": re.compile(r"@(?: ++@){2,}+[.,;:?!]*"), "--UNCL": re.compile
 _BEFORE, _AFTER = 50, 80  # characters round a WH-word that hold all the tokens that are looked at
 
 
-def _count_words(text: str) -> int:
+def _count_tokens(text: str) -> int:
     """Between spaces, as `str.split` has them, whose list would take ten times the text's memory."""
     return _count_runs(np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32))
 
@@ -56,6 +57,7 @@ class TurnAt(NamedTuple):
     place: int
     speaker: str | None
     fields: dict[str, str]
+    written_date: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +69,7 @@ class Text:
 
     def __post_init__(self) -> None:
         self.document.sentences = len(self.spans)
-        self.document.tokens = _count_words(self.text) if self.tokens is None else sum(map(len, self.tokens))
+        self.document.tokens = _count_tokens(self.text) if self.tokens is None else sum(map(len, self.tokens))
 
     @property
     def text(self) -> str:
@@ -86,7 +88,9 @@ class Text:
             prose = prose.sub(left_out, GAP) if sign in prose.text else prose
         text = cls(document, prose, line_spans(prose.text) if by_line else sentence_spans(prose.text))
         document.gaps = tuple(text.first_from(gap.end()) for gap in _GAP.finditer(prose.text))
-        document.turns = tuple(Turn(text.first_from(prose.index_of(t.place)), t.speaker, t.fields) for t in turns)
+        document.turns = tuple(
+            Turn(text.first_from(prose.index_of(t.place)), t.speaker, t.fields, t.written_date) for t in turns
+        )
         return text
 
     @classmethod
@@ -101,7 +105,14 @@ class Text:
             return sum(map(len, self.tokens[first:last]))
         start, end = self._start_of(first), self._start_of(last)
         before = self.text[max(start - 1, 0) : start]
-        return _count_words(before + self.text[start:end]) - len(before.split())
+        return _count_tokens(before + self.text[start:end]) - len(before.split())
+
+    def pieces(self) -> list[bytes]:
+        """Return the text in UTF-8, divided before each sentence, for counting words."""
+        if self.tokens is not None:
+            return [SEPARATOR.join(["", *words]).encode(errors="replace") for words in self.tokens]
+        edges = [0, *self.spans.starts[1:], len(self.text)] if self.spans else []
+        return [self.text[start:end].encode(errors="replace") for start, end in pairwise(edges)]
 
     def _start_of(self, sentence: int) -> int:
         if sentence == len(self.spans):

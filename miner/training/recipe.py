@@ -9,7 +9,7 @@ from miner.io.locations import Location
 from miner.labels.analyses import Analysis
 from miner.labels.examples import Example
 from miner.labels.marked import RunningText
-from miner.models import model_files
+from miner.models import container, model_files
 from miner.models.base import Model
 from miner.models.kinds import KINDS
 
@@ -35,3 +35,12 @@ def train(recipe: Recipe, examples: Sequence[Example]) -> Model:
     """On those examples that have an antecedent."""
     kind = KINDS[recipe.kind]
     return kind.imported(kind.trainer)(recipe, [example for example in examples if example.gold])
+
+
+def is_checkpoint(file: Location) -> bool:
+    """Return whether training wrote this file. Every trainer's checkpoint names the identity of its data."""
+    try:
+        header, _ = container.unpack(file.read())
+    except ValueError:
+        return False
+    return isinstance(header, dict) and "identity" in header

@@ -21,7 +21,7 @@ def test_the_output_may_be_the_input_folder(job, corpus, mined, tmp_path):
         job(name, corpus, "-o", corpus)
     assert (counts(corpus)["documents"], counts(corpus)["resumed"], counts(corpus)["problems"]) == (9, 5, 1)
     job("report", corpus, "-o", tmp_path / "x.html")
-    assert '"total":17,"tokens":317' in (tmp_path / "x.html").read_text()
+    assert '"total":17,"words":265' in (tmp_path / "x.html").read_text()
 
 
 @pytest.mark.parametrize("options", [[], ["--format", "gigaword"]])

@@ -11,7 +11,7 @@ import jobs.options.scoring
 import jobs.runtime.run
 from jobs.runtime import sharding
 from miner.antecedents.pmi import PmiTable
-from miner.io.locations import Location
+from miner.io.locations import Location, without_keys
 from miner.syntax.spelling import written
 from tests import sample
 from tests.helpers import counts, rows
@@ -33,7 +33,7 @@ def settings(out):
 def by_two_jobs(job, corpus, out, counting=(), scoring=()):
     job("pmi", corpus, "-o", out, *counting)
     job("resolve", corpus, "-o", out, "--pmi", out, *scoring)
-    return tables(out)
+    return tables(out) | {"problems": [row for row in rows(out / "problems") if row["job"] == "resolve"]}
 
 
 def spoil(corpus):
@@ -62,6 +62,7 @@ def test_its_tables_are_those_of_the_two_jobs(job, mixed, out, tmp_path):
     assert "mine: " in job("mine", mixed, "-o", out)
     expected = by_two_jobs(job, mixed, tmp_path / "two")
     assert tables(out) == expected and all(expected.values())
+    assert len(set(rows(out / "problems", "shard", "detail"))) == len(rows(out / "problems")) == counts(out)["problems"]
     both = counts(tmp_path / "two", "pmi") | counts(tmp_path / "two")
     assert counts(out, "mine") == both | {"windows": counts(out, "mine")["windows"]}
 
@@ -198,3 +199,55 @@ def test_a_forced_run_that_stops_leaves_no_old_scores(job, corpus, out, monkeypa
         job("mine", corpus, "-o", out, "--model", "fast", "--force", status=1)
     job("mine", corpus, "-o", out, "--model", "fast")
     assert (counts(out)["resumed"], counts(out)["sluices"]) == (0, 17)
+
+
+def test_a_stopped_scan_leaves_no_figures_to_read(job, corpus, out, tmp_path, monkeypatch):
+    def failing(*_):
+        raise OSError("killed")
+
+    job("mine", corpus, "-o", out, "--model", "fast")
+    finished = (out / "resolve.json").read_bytes()
+    (corpus / "more.conllu").write_text(CONLLU)
+    monkeypatch.setattr(jobs.runtime.run, "run_tasks", failing)
+    job("mine", corpus, "-o", out, "--model", "fast", status=1)
+    assert "finished" not in job("status", out)
+    for _ in range(2):
+        for command, *options in (
+            ["rates"],
+            ["report", "-o", tmp_path / "x"],
+            ["export", "--to", "csv", "-o", tmp_path / "x"],
+        ):
+            assert "is not finished" in job(command, out, *options, status=2)
+        assert "is not finished" in job("resolve", corpus, "-o", tmp_path / "other", "--pmi", out, status=2)
+        (out / "resolve.json").write_bytes(finished)  # the second release left it there
+    monkeypatch.undo()
+    job("resolve", corpus, "-o", out, "--model", "fast")
+    assert "per_million" in job("rates", out)
+
+
+def test_an_unfinished_store_is_not_mined(job, tmp_path):
+    (shutil.copytree(RELEASE / "store", tmp_path / "store") / "parse.json").unlink()
+    assert "is not finished" in job("mine", tmp_path / "store", "-o", tmp_path / "out", status=2)
+
+
+@pytest.mark.parametrize("format", ["conllu", "trees", "gigaword", "jsonl", "sgml"])
+def test_a_format_under_which_nothing_is_read_fails(job, tmp_path, out, format, spacy_parser):
+    (tmp_path / "a.txt").write_text("It broke. Why?\n")
+    assert "No text was read" in job("mine", tmp_path / "a.txt", "-o", out, "--format", format, status=1)
+
+
+def test_the_record_has_the_inputs_and_the_command(job, corpus, out):
+    job("mine", corpus, "-o", out, "--model", "fast")
+    record = json.loads((out / "mine.json").read_text())
+    assert record["command"] == ["sluice-miner", "mine", str(corpus), "-o", str(out), "--model", "fast"]
+    assert record["inputs"] == [str(corpus)]
+
+
+@pytest.mark.parametrize("typed", ["s3://KEY:SE%2FCRET@b/x?region=r", "s3://b/x?access_key=KEY&secret_key=S"])
+def test_keys_are_left_out_of_the_command(typed):
+    assert (without_keys(typed), without_keys(f"--output={typed}")) == ("s3://b/x", "--output=s3://b/x")
+
+
+@pytest.mark.parametrize("command", [["mine", SAMPLE, "-o", "x"], ["show", "Why?"], ["rates", "x"]])
+def test_nan_is_no_probability(cli, command):
+    assert "nan is not a number from 0 to 1" in cli(*command, "--min-probability", "nan", status=2)

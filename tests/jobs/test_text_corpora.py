@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -53,3 +54,17 @@ def test_a_missing_field_stops_the_job_before_it_starts(cli, tmp_path):
     (tmp_path / "x.jsonl").write_text('{"id": 1, "body": "Why?"}')
     assert "no field 'text', only id, body" in cli("resolve", tmp_path, "-o", tmp_path / "out", status=2)
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("name", ["x.txt", "x.jsonl"])
+def test_offsets_count_from_the_start_of_a_large_file_or_conversation(
+    job, tmp_path, out, spacy_parser, monkeypatch, name
+):
+    monkeypatch.setattr("jobs.runtime.sharding.RANGE_BYTES", 1 << 20)
+    lines = ["Le café était “fermé”. " * 2000 + "The pump broke. Nobody knows why."] * 170
+    records = [json.dumps({"thread": "t", "text": line}, ensure_ascii=False) for line in lines]
+    (tmp_path / name).write_text("\n".join(lines if name == "x.txt" else records))
+    job("resolve", tmp_path / name, "-o", out, "--model", "fast", *["--group-field", "thread"] * (name != "x.txt"))
+    assert len(rows(out / "documents")) > 1
+    starts = [start for (start,) in rows(out / "sluices", "remnant_char_start")]
+    assert sorted(starts) == [match.start() for match in re.finditer("why", "\n".join(lines))]

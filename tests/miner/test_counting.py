@@ -68,4 +68,4 @@ def test_lemmas_are_those_of_spacys_whole_pipeline(spacy_parser):
 def test_overt_questions_go_by_the_embedding_word(spacy_parser, text, questions, prefilter):
     counts = OvertCounts(bundled_marker().detector)
     counts.add(TextBatch([Text.of(Document("d", "f", 0), text)], lambda: spacy_parser), prefilter)
-    assert [(wh, embedder) for wh, *_, embedder in counts.take() if embedder] == questions
+    assert [(count.wh_type, count.embedder) for count in counts.take() if count.embedder] == questions

@@ -16,9 +16,9 @@ def test_a_run_opens_as_its_tables(study):
         miner.open_run(study / "sluices")
 
 
-def test_an_unfinished_run_warns(study, tmp_path):
+def test_an_unfinished_run_is_refused(study, tmp_path):
     (shutil.copytree(study, tmp_path / "out") / "resolve.json").unlink()
-    with pytest.warns(UserWarning, match="lacks some files"):
+    with pytest.raises(miner.MinerError, match="is not finished"):
         miner.open_run(tmp_path / "out")
 
 

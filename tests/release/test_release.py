@@ -1,4 +1,4 @@
-"""What the first release offered and stored still works."""
+"""What the releases offered and stored still works."""
 
 import json
 import shutil
@@ -10,10 +10,15 @@ import miner
 from miner.labels.files import read_labels
 from tests.helpers import rows
 from tests.release.surface import surface
-from tests.sample import SAMPLE
+from tests.sample import SAMPLE, TUTORIAL
 
 RELEASE = Path(__file__).parent / "cd614bf"
-CHOICES = json.loads((RELEASE / "choices.json").read_text())
+SECOND = Path(__file__).parent / "73f4128"
+MODELS = {
+    release / "models" / name: choices
+    for release in (RELEASE, SECOND)
+    for name, choices in json.loads((release / "choices.json").read_text()).items()
+}
 PLACE = ("sluice_id", "doc_id", "shard", "sentence", "remnant")
 
 
@@ -27,6 +32,50 @@ def test_every_command_option_column_and_name_is_still_there(cli, run, tmp_path)
     for line in set((RELEASE / "surface.txt").read_text().splitlines()) - set(surface()):
         assert line.startswith(("command export --stratify ", "command export --wh-type ", "command export --kind "))
         cli("export", run, "--to", "jsonl", "-o", tmp_path / "x", "--sample", 1, *line.split(maxsplit=3)[2:])
+
+
+def test_all_that_the_second_release_offered_is_still_there():
+    assert set((SECOND / "surface.txt").read_text().splitlines()) - set(surface()) == set()
+
+
+def test_the_version_has_moved_and_has_its_notes():
+    released = json.loads((SECOND / "run" / "mine.json").read_text())["versions"]["sluice-miner"]
+    assert miner.__version__ != released
+    assert f"\n## {miner.__version__}\n" in (RELEASE.parents[2] / "CHANGELOG.md").read_text()
+
+
+def test_a_mined_folder_gives_the_rates_that_it_gave(cli, tmp_path):
+    printed = cli("rates", SECOND / "run", "--by", "genre", "--preposition", "swiped")
+    assert "Its tokens stand in for words" in printed
+    assert "talk 4 252 15,873.0 3,938.7 42,241.2 252" in " ".join(printed.split())
+    assert "Tenor,0,15," in cli("rates", SECOND / "run", "--by", "speaker", "--to", "csv")
+    assert "know,2,1," in cli(
+        "rates", SECOND / "run", "--against-overt", "--by", "governor", "--wh-type", "why", "--to", "csv"
+    )
+    cli("report", SECOND / "run", "-o", tmp_path / "x.html")
+    assert len(miner.open_run(SECOND / "run")["sluices"]) == 29
+
+
+def test_a_filled_in_sheet_gives_the_same_review_there_and_in_a_new_run(cli, study, tmp_path):
+    for folder in (SECOND / "run", study):
+        review = json.loads(cli("review", folder, SECOND / "sheet.csv", "--to", "json"))
+        assert review == json.loads((SECOND / "review.json").read_text())
+    cli("review", SECOND / "run", SECOND / "sheet.csv", "--labels", tmp_path / "x.jsonl")
+    assert (tmp_path / "x.jsonl").read_text() == (SECOND / "labels.jsonl").read_text()
+    assert [len(read_labels([str(SECOND / name)]).records) for name in ("labels.jsonl", "brat")] == [19, 12]
+
+
+def test_mining_again_in_a_mined_folder_and_from_a_store_keeps_the_ids(job, spacy_parser, tmp_path):
+    run = shutil.copytree(SECOND / "run", tmp_path / "run")
+    job("mine", SAMPLE, TUTORIAL / "talk.csv", "-o", run, "--group-field", "conversation")
+    job("mine", SECOND / "store", "-o", tmp_path / "out")
+    assert (
+        rows(run / "sluices", *PLACE)
+        == rows(tmp_path / "out" / "sluices", *PLACE)
+        == rows(SECOND / "run" / "sluices", *PLACE)
+    )
+    sizes = "doc_id", "words", "fingerprint"
+    assert rows(run / "documents", *sizes) == rows(tmp_path / "out" / "documents", *sizes)
 
 
 def test_a_run_folder_can_be_studied(cli, run, tmp_path):
@@ -53,7 +102,7 @@ def test_a_run_folder_opens_as_it_is(job, run, tmp_path):
         run / "sluices", "sluice_id", "question"
     )
     job("report", run, "-o", tmp_path / "x.html")
-    assert '"total":17,"tokens":317,"finished":true' in (tmp_path / "x.html").read_text()
+    assert '"total":17,"words":317,"finished":true,"unit":"tokens"' in (tmp_path / "x.html").read_text()
     assert "17 sluices" in job("resolve", SAMPLE, "-o", tmp_path / "out", "--pmi", run)
     assert files() == before
 
@@ -98,13 +147,13 @@ def test_a_brat_export_is_read_and_trained_on(cli, tmp_path, spacy_parser):
     assert "on 17 records" in cli("train", RELEASE / "brat", "--model", "maxent", "-o", tmp_path / "model.json")
 
 
-def with_its_needs(name):
-    is_tagger = Path(name).stem in ("lstm", "cascade", "stack")
-    return pytest.param(name, marks=[pytest.mark.extended] if is_tagger else [])
+def with_its_needs(model):
+    marks = [pytest.mark.extended] if model.stem in ("lstm", "cascade", "stack") else []
+    return pytest.param(model, marks=marks, id=f"{model.parents[1].name}-{model.stem}")
 
 
-@pytest.mark.parametrize("name", [with_its_needs(name) for name in CHOICES])
-def test_a_model_chooses_as_it_did(job, tmp_path, name):
-    job("resolve", SAMPLE, "-o", tmp_path, "--model", RELEASE / "models" / name)
+@pytest.mark.parametrize("model", list(map(with_its_needs, MODELS)))
+def test_a_model_chooses_as_it_did(job, tmp_path, model):
+    job("resolve", SAMPLE, "-o", tmp_path, "--model", model)
     chosen = rows(tmp_path / "sluices", "sluice_id", "antecedent", "confidence")
-    assert {sluice_id: [text, pytest.approx(chance, abs=0.01)] for sluice_id, text, chance in chosen} == CHOICES[name]
+    assert {sluice_id: [text, pytest.approx(chance, abs=0.01)] for sluice_id, text, chance in chosen} == MODELS[model]

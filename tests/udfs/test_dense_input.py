@@ -28,6 +28,7 @@ def resolve(corpus, out):
         Folder(Location.of(out), "resolve"),
         lease,
         "",
+        {},
     )
     task.prepare()
     task.run(*divide(find_inputs([str(corpus)]), reading))

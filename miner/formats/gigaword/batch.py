@@ -14,13 +14,13 @@ from miner.syntax.sentences import Sentences
 class GigawordBatch(ScannedBatch):
     """It reads from the reader's buffer, so it is good only until the next batch is asked for."""
 
-    def __init__(self, data: Array, documents: list[Document], scanned: Array, sentences: Array) -> None:
+    def __init__(self, data: Array, documents: list[Document], scanned: Array, sentences: Array, text: Array) -> None:
         """`scanned` has the scanner's record of each document."""
         sizes = zip(scanned["sentences"].tolist(), scanned["tokens"].tolist(), strict=True)
         for document, size in zip(documents, sizes, strict=True):
             document.sentences, document.tokens = size
         first = scanned["first_sentence"][0]
-        super().__init__(documents, data, sentences[first : first + scanned["sentences"].sum()])
+        super().__init__(documents, data, sentences[first : first + scanned["sentences"].sum()], text)
         for document, faults in zip(documents, scanned["faults"].tolist(), strict=True):
             if faults:
                 first_fault = next(text for fault, text in scanner.FAULTS.items() if fault & faults)

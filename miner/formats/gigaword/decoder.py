@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from miner.formats.gigaword.entities import copy_text
-from miner.formats.gigaword.scanner import stripped
+from miner.formats.gigaword.entities import copy_text, stripped
 from miner.io.arrays import with_room
 from miner.io.intrinsics import BLOCK, SHORT, count_bits, matches, starts
 from miner.io.search import after_blanks, below, count_brackets, find, next_tag

@@ -1,14 +1,14 @@
-"""XML's entities, as bytes."""
+"""The text of XML's elements, as bytes, with its entities spelled out."""
 
 import numpy as np
 
-from miner.formats.gigaword.scanner import stripped
-from miner.io.intrinsics import SHORT, copy_short
-from miner.io.search import find
+from miner.io.intrinsics import SHORT, copy_short, equal_bytes, first_bit, matches
+from miner.io.search import after_blanks, before_blanks, find
 from miner.jit import Array, inlined_kernel, kernel
 from miner.syntax.codes import code_at, lookup, table
 
-_AMPERSAND, _SEMICOLON, _HASH = b"&;#"
+_AMPERSAND, _SEMICOLON, _HASH, _LESS = b"&;#<"
+_CONTROL_BITS = 0x1F  # a byte below the space has no others
 _LONGEST = len("&#x10FFFF;")
 _LEADING_BITS = (0, 0xC0, 0xE0, 0xF0)  # in UTF-8, by the number of bytes that follow
 _DIGITS = np.array(["0123456789abcdef".find(chr(byte).lower()) for byte in range(256)])  # -1 for other bytes
@@ -16,12 +16,22 @@ _ENTITIES = table({ord("&"): "amp", ord("<"): "lt", ord(">"): "gt", ord('"'): "q
 
 
 @inlined_kernel
+def stripped(data: Array, start: int, end: int) -> tuple[int, int]:
+    """An element's text from `start`, without the white space around it."""
+    end = find(data, start, end, _LESS)
+    start = after_blanks(data, start, end)
+    return start, before_blanks(data, start, end)
+
+
+@inlined_kernel
 def copy_text(data: Array, p: int, end: int, text: Array, used: int) -> int:
     """Append an element's text with its entities spelled out, and return the new length."""
-    p, end = stripped(data, p, end)
-    if end - p <= SHORT and find(data, p, end, _AMPERSAND) == end:
+    blanks = matches(data, p, " ") | equal_bytes(data, p, _CONTROL_BITS, _CONTROL_BITS)
+    size = first_bit(matches(data, p, "<") | matches(data, p, "&") | blanks | 1 << SHORT)
+    if data[p + size] == _LESS and p + size <= end:
         copy_short(data, p, text, used)  # a loop over the letters would end on a mispredicted branch
-        return used + end - p
+        return used + size
+    p, end = stripped(data, p, end)
     while p < end:
         point = 0
         if data[p] == _AMPERSAND:

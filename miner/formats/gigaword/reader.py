@@ -40,7 +40,7 @@ def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
     corenlp_header = None
     while not buffer.is_last:
         buffer.fill()
-        found, sentences, settled = scanner.scan(buffer.data, buffer.held, buffer.is_last)
+        found, sentences, settled = scanner.scan(buffer.data, buffer.held, buffer.is_last, buffer.text, buffer.places)
         if buffer.offset == 0 and (corenlp := _CORENLP.match(buffer.data.data, 0, buffer.held)):
             corenlp_header = bytes(corenlp[1])
         if corenlp_header is not None:
@@ -53,7 +53,7 @@ def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
             documents = [buffer.document_at(start) for start in found["start"][first:beyond].tolist()]
             if corenlp_header:
                 documents = [_with_corenlp_fields(document, corenlp_header) for document in documents]
-            yield GigawordBatch(buffer.data, documents, found[first:beyond], sentences)
+            yield GigawordBatch(buffer.data, documents, found[first:beyond], sentences, buffer.text)
         is_unfinished = settled == 0  # one document fills the buffer
         starts_with_tag = _OPENING_TAG.match(buffer.data.data, 0, buffer.held)
         if beyond < len(found) or (is_unfinished and starts_with_tag and buffer.offset >= stop):
@@ -76,6 +76,11 @@ class _Buffer:
         self.stream, self.room = stream, room
         self.data = np.empty(room + PADDING, np.uint8)
         self.held, self.is_last = 0, False
+        self._make_scratch()
+
+    def _make_scratch(self) -> None:
+        """Make the scanner's arrays. It touches little of them, and fresh pages for each batch would slow it."""
+        self.text, self.places = np.empty(len(self.data), np.uint8), np.empty(len(self.data), np.int32)
 
     @property
     def offset(self) -> int:
@@ -89,6 +94,7 @@ class _Buffer:
     def grow(self) -> None:
         self.room = min(2 * self.room, limits.DOCUMENT_BYTES)
         self.data = np.pad(self.data, (0, self.room + PADDING - len(self.data)))
+        self._make_scratch()
 
     def drop(self, count: int) -> None:
         self.held -= count

@@ -2,11 +2,13 @@
 
 import numpy as np
 
+from miner.formats.gigaword.entities import copy_text
 from miner.formats.scanned import SENTENCE, is_wh_word
 from miner.io.arrays import with_room
-from miner.io.intrinsics import BLOCK, count_bits, first_bit, matches, starts
-from miner.io.search import after_blanks, before_blanks, count_brackets, find, next_tag
+from miner.io.intrinsics import BLOCK, first_bit, matches, starts
+from miner.io.search import below, count_brackets, find, next_tag
 from miner.jit import Array, Fields, allocating_kernel, inlined_kernel, item_type, kernel
+from miner.syntax.words import SEPARATOR
 
 NO_START, NO_END, BROKEN_SENTENCE = 1, 2, 4
 FAULTS = {
@@ -15,18 +17,21 @@ FAULTS = {
     BROKEN_SENTENCE: "its <sentence> tags do not pair up",
 }
 _LESS, _GREATER, _SLASH = b"<>/"
+_SEPARATOR = ord(SEPARATOR)
 _TAG_BYTES = 1024  # else each of many unclosed tags would be followed to the end of the buffer
 DOCUMENT = item_type(start=np.int64, first_sentence=np.int64, sentences=np.int64, tokens=np.int64, faults=np.int64)
 
 
 @allocating_kernel
-def scan(data: Array, end: int, last: bool) -> tuple[Array, Array, int]:
+def scan(data: Array, end: int, last: bool, text: Array, places: Array) -> tuple[Array, Array, int]:
     """Find the documents that end in data[:end]; if this is the `last` of the file, also one that is cut off.
 
-    Returns DOCUMENT[d], SENTENCE[n], and the place from which to scan again when more has been read.
+    Returns DOCUMENT[d], SENTENCE[n], and the place from which to scan again when more has been read. The words are
+    copied to `text`, and `places` is scratch space. Each must have as many items as `data`.
     """
     documents, sentences = np.empty(64, DOCUMENT), np.empty(2048, SENTENCE)
     d = n = 0  # how many of each are closed; the open one comes next
+    used = 0  # of the text
     in_document = in_sentence = False
     settled = 0
     limit = end if last else end - BLOCK  # a tag that starts later may not be all there
@@ -51,9 +56,12 @@ def scan(data: Array, end: int, last: bool) -> tuple[Array, Array, int]:
             if in_sentence:
                 document.faults |= BROKEN_SENTENCE
             sentence.start, sentence.end, sentence.tokens, sentence.marked = p, p, 0, False
+            sentence.text_start = sentence.text_end = used
             in_sentence = not _is_self_closing(data, p, end)
             if in_sentence:
-                p, sentence.tokens, sentence.marked = _scan_sentence(data, p, end)
+                p, sentence.tokens, sentence.marked = _scan_sentence(data, p, end, places)
+                sentence.text_end = used = _copy_words(data, places[: sentence.tokens], end, text, used)
+                sentence.marked |= _has_wh_word(text, sentence.text_start, used)
                 document.tokens += sentence.tokens
             else:
                 n += 1
@@ -97,38 +105,59 @@ def _next_boundary(data: Array, at: int, end: int) -> int:
 
 
 @kernel
-def _scan_sentence(data: Array, start: int, end: int) -> tuple[int, int, bool]:
-    """Returns a place before the sentence's end, its number of tokens, and whether to decode it.
+def _scan_sentence(data: Array, start: int, end: int, places: Array) -> tuple[int, int, bool]:
+    """Returns a place before the sentence's end, its number of tokens, and whether anything is amiss.
 
-    It is decoded if it has a WH-word, or if anything is amiss, so that the decoder can say what.
+    If so it is decoded, so that the decoder can say what. `places` gets those of its words' tags.
     """
-    count, marked = 0, False
+    count = 0
     for block in range(start + 1, end, BLOCK):
         words = matches(data, block, "<w")
         stops = matches(data, block, "<_t____s") | matches(data, block, "<s____n")
         words &= (stops & -stops) - 1  # those before the first stop
-        count += count_bits(words)
-        words &= matches(data, block, "______WH") | matches(data, block, "______HO") | matches(data, block, "______ ")
-        while words:
-            first, last = stripped(data, block + first_bit(words) + 6, end)
-            marked |= is_wh_word(data, first, last)
-            words &= words - 1
+        count = _note_places(words, block, places, count)
         if stops:
             p = block + first_bit(stops)
             if not starts(data, p, "</tokens>") or count == 0 or p >= end:
                 return start, count, True
             tree = next_tag(data, p, end)
             opening, closing = count_brackets(data, tree, find(data, tree + 1, end, _LESS))
-            return p, count, marked or opening != closing
+            return p, count, opening != closing
     return start, count, True
 
 
 @inlined_kernel
-def stripped(data: Array, start: int, end: int) -> tuple[int, int]:
-    """An element's text from `start`, without the white space around it."""
-    end = find(data, start, end, _LESS)
-    start = after_blanks(data, start, end)
-    return start, before_blanks(data, start, end)
+def _note_places(tags: int, block: int, places: Array, count: int) -> int:
+    """Append a mask's places, and return the new count. A test for an empty mask would often be mispredicted."""
+    while True:
+        places[count] = block + first_bit(tags)
+        count += tags != 0
+        tags &= tags - 1
+        if not tags:
+            return count
+
+
+@kernel
+def _copy_words(data: Array, places: Array, end: int, text: Array, used: int) -> int:
+    """Append the words whose tags are at these places, and return the text's new length."""
+    for place in places:
+        if starts(data, place, "<word>") and place + len("<word>") < end:
+            text[used] = _SEPARATOR
+            used = copy_text(data, place + len("<word>"), end, text, used + 1)
+    return used
+
+
+@kernel
+def _has_wh_word(text: Array, start: int, end: int) -> bool:
+    """Return whether one of a sentence's copied words is a WH-word."""
+    for block in range(start, end, BLOCK):
+        separators = (matches(text, block, "\x1fWH") | matches(text, block, "\x1fHO")) & below(end - block)
+        while separators:
+            first = block + first_bit(separators) + 1
+            if is_wh_word(text, first, find(text, first, end, _SEPARATOR)):
+                return True
+            separators &= separators - 1
+    return False
 
 
 @kernel

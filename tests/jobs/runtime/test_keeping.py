@@ -1,8 +1,10 @@
 """No slip, upgrade or damage loses rows, mixes them, or changes their ids."""
 
+import gzip
 import json
 import os
 import shutil
+from importlib import metadata
 
 import pytest
 
@@ -103,8 +105,8 @@ def test_damaged_state_costs_only_its_own_shard(job, corpus, out, content):
     for file in (state / "leases" / "old.json", min((state / "markers").iterdir())):
         file.write_text(content)
     assert "3 done, 0 failed, 1 left; stopped" in job("status", out)
-    for file in (state / "plan.json", out / "pmi.json"):
-        file.write_text(content)
+    (state / "plan.json").write_text(content)
+    (out / "pmi.json").write_text("")  # as after a power cut
     assert "3 of 4 shards are done" in job("pmi", corpus, "-o", out)
     assert tables(out) == before
 
@@ -151,9 +153,25 @@ def test_nor_does_a_slip_or_another_way_to_give_the_same_files(job, tmp_path, ou
     assert rows(out / "documents", "shard") == [("a/x.xml",), ("x.xml",)]
 
 
-def test_texts_given_with_their_own_store_are_warned_of(job, corpus, out):
+def test_ids_that_stand_for_two_sluices_are_warned_of(job, corpus, out):
     job("parse", corpus, "-o", corpus / "store")
-    assert "17 sluice ids occur twice" in job("resolve", corpus / "*", "-o", out)
+    assert "stand for two" not in job("resolve", corpus / "*", "-o", out)
+    file = next(file for file in corpus.glob("*.gz") if b"janitor" in gzip.decompress(file.read_bytes()))
+    file.write_bytes(gzip.compress(gzip.decompress(file.read_bytes()).replace(b"janitor", b"steward")))
+    assert "1 sluice ids stand for two" in job("resolve", corpus / "*", "-o", out)
+
+
+@pytest.mark.parametrize("package", ["spacy", "en_core_web_sm"])
+def test_an_upgraded_parser_does_its_shards_again(job, tmp_path, out, monkeypatch, spacy_parser, package):
+    write(tmp_path / "in" / "a.txt", "It broke. Why?")
+    job("mine", tmp_path / "in", "-o", out, "--model", "fast")
+    installed = metadata.version
+    assert json.loads((out / "mine.json").read_text())["versions"][package] == installed(package)
+    monkeypatch.setattr(metadata, "version", lambda name: "9.9" if name == package else installed(name))
+    write(tmp_path / "in" / "b.txt", "It fell. Why?")
+    assert "have been moved to" in job("mine", tmp_path / "in", "-o", out, "--model", "fast")
+    record = json.loads((out / "mine.json").read_text())
+    assert (record["counts"]["resumed"], record["counts"]["sluices"], record["versions"][package]) == (0, 2, "9.9")
 
 
 @pytest.mark.parametrize(("name", "status"), [("run.log", 0), ("arriving.txt", 1)])

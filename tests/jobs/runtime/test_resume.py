@@ -80,7 +80,7 @@ def test_a_second_run_is_refused_unless_the_first_has_died(cli, corpus, out):
 
 def test_a_task_whose_run_has_ended_publishes_nothing(corpus, out):
     folder = Folder(Location.of(out), "pmi")
-    task = Task(CountWork(ReadOptions(), False), folder, folder.leases / "gone.json", "")
+    task = Task(CountWork(ReadOptions(), False), folder, folder.leases / "gone.json", "", {})
     task.prepare()
     with pytest.raises(MinerError, match="no longer holds"):
         task.run(sharding.divide(find_inputs([str(corpus)]), ReadOptions())[0])

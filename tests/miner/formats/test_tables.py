@@ -2,6 +2,8 @@ import csv
 import io
 import random
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from miner.errors import MinerError
@@ -31,6 +33,61 @@ def test_as_spreadsheets_save_them(tmp_path, name, content):
 def test_quotes_of_the_texts_own_swallow_no_row(tmp_path):
     (tmp_path / "x.tsv").write_text('id\ttext\n1\t"It broke\n2\tNo"\n3\t"Why?" he said.\n')
     assert texts(tmp_path) == ([("1", ['"It broke']), ("2", ['No"']), ("3", ['"Why?" he said.'])], [])
+
+
+@pytest.mark.parametrize("separator", ",;|")
+@pytest.mark.parametrize(
+    "content",
+    [
+        'id,text\n1,"It broke\n2,Why?\n3,No"\n4,So.\n',
+        'text,id\n"It broke,r1\nWhy?,r2\n\nNo",r3\nSo.,r4\n',
+    ],
+)
+def test_a_quotation_mark_left_open_swallows_no_row(tmp_path, content, separator):
+    (tmp_path / "x.csv").write_text(content.replace(",", separator))
+    documents, problems = texts(tmp_path)
+    assert ([own for _, own in documents], problems) == ([['"It broke'], ["Why?"], ['No"'], ["So."]], [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "About\n2,000 came.",
+        "Well, he left.\nNo, why?",
+        "Prices rose in\n1998, and fell\n1999, too",
+        "May 3, 2019\nso, 4",
+    ],
+)
+def test_a_cell_of_several_lines_stays_whole(text):
+    for table in ([["id", "text"], ["1", text]], [["text", "id"], [text, "1"]]):
+        csv.writer(content := io.StringIO()).writerows(table)
+        assert [row[1:] for row in rows(content.getvalue().splitlines(keepends=True), ",")] == [
+            (cells, False) for cells in table
+        ]
+
+
+@pytest.mark.parametrize(
+    "content", ['who,text\nAnn Lee,"It broke\nBo,No"\n', 'text,genre\n"It broke,news\n6 ft 2",story\n']
+)
+def test_a_cell_that_may_have_swallowed_rows_is_named(tmp_path, content):
+    (tmp_path / "x.csv").write_text(content)
+    _, (problem,) = texts(tmp_path)
+    assert "x.csv, line 2, has a cell whose lines look like rows" in problem.detail
+    with pytest.raises(MinerError, match="line 2, has a cell whose lines"):
+        SideTable.read(str(tmp_path / "x.csv"))
+
+
+def test_a_second_text_column_in_parquet_is_refused(tmp_path):
+    pq.write_table(pa.table([["It broke."], ["Why?"]], ["text", "text"]), tmp_path / "x.parquet")
+    documents, (problem,) = texts(tmp_path)
+    assert documents == [] and "two columns named 'text'" in problem.detail
+
+
+@pytest.mark.parametrize("header", ["id,text,text", "id,Text,text"])
+def test_a_second_text_column_is_refused(tmp_path, header):
+    (tmp_path / "x.csv").write_text(f"{header}\n1,It broke.,Nobody knows why.\n")
+    documents, (problem,) = texts(tmp_path)
+    assert documents == [] and "two columns named 'text'" in problem.detail
 
 
 def test_a_row_that_does_not_fit_is_listed(tmp_path):

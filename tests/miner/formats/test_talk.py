@@ -120,4 +120,4 @@ def test_convokit_with_its_side_files(tmp_path, is_zipped):
     assert texts(tmp_path) == ([("1", ["It broke.", "Why?"])], [])
     (document,) = described(tmp_path)
     assert document.meta == {"film": "Pump"}
-    assert document.turn_at(1) == (1, "B", {"sex": "f", "id": "2", "reply-to": "1", "score": "3"})
+    assert document.turn_at(1)[:3] == (1, "B", {"sex": "f", "id": "2", "reply-to": "1", "score": "3"})

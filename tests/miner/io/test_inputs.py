@@ -1,11 +1,17 @@
 import os
 import random
+import shutil
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
+from benchmarks.layouts import tarred
 from miner.formats.base import ReadOptions
 from miner.formats.reading import read_corpus
 from miner.io.inputs import find_inputs
+from tests.helpers import texts
+from tests.release.test_release import RELEASE
 
 
 def write(folder, *names):
@@ -74,13 +80,29 @@ def test_only_our_own_files_and_sparks_are_passed_over(tmp_path):
     ours = ["resolve.json", "_state/resolve/plan.json", f"documents/resolve-{key}.parquet", "pmi/pmi-all.parquet"]
     store = [f"store/parsed/parse-{key}.parquet", "store/parse.json", "store/_state/parse/plan.json"]
     write(tmp_path, *theirs, *ours, *store, "_SUCCESS", "_common_metadata", ".hidden")
+    for record in ("resolve.json", "store/parse.json"):
+        shutil.copy(RELEASE / "run" / "resolve.json", tmp_path / record)
     assert names(tmp_path) == [name.rpartition("/")[2] for name in theirs]
     assert names(tmp_path / "store") == [f"parse-{key}.parquet"]
     as_the_shell_expands_it = sorted(tmp_path.glob("[!.s]*"))
     assert len(names(*as_the_shell_expands_it)) == len(theirs)
 
 
-def test_a_delta_tables_log_is_warned_of(tmp_path):
-    write(tmp_path, "_delta_log/0.checkpoint.parquet")
-    (batch,) = read_corpus(find_inputs([str(tmp_path)]), ReadOptions())
-    assert ["Rows that it deletes are still counted" in problem.detail for problem in batch.problems] == [True]
+@pytest.mark.parametrize("given", ["", "table/**/*.parquet", "table/data/year=2020/part-0.parquet", "table.zip"])
+@pytest.mark.parametrize(
+    "kind, log",
+    [("Delta", "_delta_log/0.json"), ("Hudi", ".hoodie/1.commit"), ("Iceberg", "metadata/v1.metadata.json")],
+)
+def test_a_table_that_keeps_deleted_rows_is_refused_by_name(tmp_path, kind, log, given):
+    write(tmp_path, f"table/{log}", "table/data/year=2020/part-0.parquet")
+    pq.write_table(pa.table({"text": ["It was deleted. Why?"]}), tmp_path / "table/data/year=2020/part-0.parquet")
+    shutil.make_archive(tmp_path / "table", "zip", tmp_path, "table")
+    documents, problems = texts(tmp_path / given)
+    assert documents == [] and problems
+    assert all(kind in problem.detail and "as plain Parquet" in problem.detail for problem in problems)
+
+
+def test_such_a_table_in_a_tar_fails_the_run(tmp_path):
+    (tmp_path / "x.tar").write_bytes(tarred([("t/_delta_log/0.json", b"{}"), ("t/a.txt", b"Why?")]))
+    documents, (problem,) = texts(tmp_path)
+    assert (documents, problem.reason) == ([], "unreadable file")

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from miner.errors import MinerError
-from miner.parsing import stanza_parser
+from miner.parsing import parsers, stanza_parser
 from miner.parsing.stanza_parser import StanzaParser, download, installed, word_starts
 from miner.syntax.sentences import Sentence, Word
 from tests.sample import stories, words
@@ -249,3 +249,18 @@ def test_pretrained_parses_a_sluice(pretrained):
     assert found[0][2:5] == ("PRP", 1, "nsubj")
     assert found[1][:4] == ("left", "leave", "VBD", -1)
     assert "(WRB why)" in tree
+
+
+@pytest.mark.parametrize("size", [0, 100, 5000])
+def test_a_damaged_model_is_explained(folder, home, size):
+    shutil.copytree(folder, home, dirs_exist_ok=True)
+    os.truncate(next((home / "en" / "pos").glob("*.pt")), size)
+    with pytest.raises(MinerError, match="may be damaged: delete that folder"):
+        StanzaParser(False)
+
+
+def test_the_measured_parser_comes_first(folder, home, spacy_parser, monkeypatch):
+    shutil.copytree(folder, home, dirs_exist_ok=True)
+    assert installed() and parsers.choose("auto") == "spacy"
+    monkeypatch.setattr("miner.parsing.spacy_parser.installed", lambda: False)
+    assert parsers.choose("auto") == "stanza" and set(parsers.versions("stanza")) == {"stanza", "stanza's models"}

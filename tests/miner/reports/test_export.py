@@ -87,6 +87,8 @@ def test_brat_there_and_back(cli, mined, tmp_path, spacy_parser):
     assert "16 records; 2 with a discontinuous antecedent; 1 more left out" in output
     assert "all             16" in cli("evaluate", folder, "--model", tmp_path / "m.json")
 
-    assert "may have been corrected" in cli("export", mined, "--to", "brat", "--output", folder, status=2)
+    assert "not this command's own untouched output" in cli(
+        "export", mined, "--to", "brat", "--output", folder, status=2
+    )
     edited.with_suffix(".txt").write_text("Oh, " + edited.with_suffix(".txt").read_text())
     assert f"{edited.name}, line 1, does not match" in cli("evaluate", folder, "--model", "clst", status=2)

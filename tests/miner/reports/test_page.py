@@ -93,6 +93,9 @@ def test_charts_give_the_figures_of_rates(opened, cli, study, tmp_path, by, filt
         return [row | {"sluice_id": f"s{n}"} for n, row in enumerate(sluices + more)]
 
     folder = rewritten(study, tmp_path / "out", "sluices", clustered)
+    ids = [own for own, doc_id in rows(folder / "sluices", "sluice_id", "doc_id") if doc_id in ("kitchen", "flat")]
+    repeats = [{"sluice_id": own, "original_id": ids[0]} for own in ids[1::2]]
+    folder = rewritten(folder, tmp_path / "repeated", "repeats", lambda _: repeats)
     page = opened(folder)
     choose(page, **filters)
     page.select_option("#by", label=by)

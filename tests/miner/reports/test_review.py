@@ -9,7 +9,8 @@ from sklearn.metrics import cohen_kappa_score
 
 import miner
 from miner.labels.files import read_labels
-from tests.helpers import program, read_sheet, rewritten
+from tests.helpers import program, read_sheet, rewritten, rows
+from tests.sample import SAMPLE, TUTORIAL
 
 
 @pytest.fixture
@@ -89,14 +90,6 @@ def test_bad_files_are_explained(cli, study, sheet, tmp_path):
     assert "--labels" in cli("train", tmp_path / "x.csv", "--model", "fast", "-o", tmp_path / "m", status=2)
 
 
-def test_verdicts_are_never_overwritten(cli, study, sheet, tmp_path):
-    cli("export", study, "--to", "csv", "-o", tmp_path / "all.csv")
-    file = saved(tmp_path / "all.csv", sheet, ["no"], delimiter=";")
-    assert "holds a reviewer's verdicts" in cli("export", study, "--to", "csv", "-o", file, status=2)
-    assert "holds a reviewer's verdicts" in cli("report", study, "-o", file, status=2)
-    assert "holds a reviewer's verdicts" in cli("review", study, file, "--labels", file, status=2)
-
-
 def test_corrections_become_records(cli, study, sheet, tmp_path):
     def records(**changes):
         rows = [row | {"is_sluice": "yes"} | changes.get(row["speaker"], {}) for row in sheet]
@@ -157,3 +150,62 @@ def test_there_and_back_through_libreoffice(cli, review, study, sheet, tmp_path,
     for file in ("x.csv", "calc/x.csv"):
         cli("review", study, tmp_path / file, "--labels", tmp_path / f"{file}.jsonl")
     assert (tmp_path / "x.csv.jsonl").read_text() == (tmp_path / "calc/x.csv.jsonl").read_text()
+
+
+@pytest.fixture(scope="module")
+def namesakes(job, spacy_parser, tmp_path_factory):
+    """A sheet of 2019/a.txt, and a new run in which 2018/a.txt has taken its name."""
+    folder = tmp_path_factory.mktemp("namesakes")
+    for year, thing in [("2019", "pump"), ("2018", "lamp")]:
+        (folder / "in" / year).mkdir(parents=True)
+        (folder / "in" / year / "a.txt").write_text(f"The {thing} broke. Nobody knows why.")
+        job("mine", folder / "in", "-o", folder / year, "--model", "fast")
+    job("export", folder / "2019", "--to", "csv", "-o", folder / "x.csv")
+    return folder
+
+
+@pytest.mark.parametrize(
+    "columns, message",
+    [
+        (["passage"], "its text is not that of"),
+        (["quote_before", "quote"], "its text is not that of"),
+        ([], "could be a sluice of 2019/a.txt or of a.txt"),
+    ],
+)
+def test_a_verdict_never_lands_on_another_sluice(cli, namesakes, tmp_path, columns, message):
+    sheet = [{name: row[name] for name in ["sluice_id", *columns]} for row in read_sheet(namesakes / "x.csv")]
+    file = saved(tmp_path / "x.csv", sheet, ["no"])
+    assert message in cli("review", namesakes / "2018", file, status=2)
+    assert "0.0% of 1 hits" in cli("review", namesakes / "2019", file)
+
+
+@pytest.mark.parametrize("radius", [0, 6])
+def test_a_sheet_fits_a_run_with_more_or_less_context(job, sheet, tmp_path, radius):
+    options = "--group-field", "conversation", "--model", "fast", "--radius", radius, "--min-probability", 0.01
+    job("mine", SAMPLE, TUTORIAL / "talk.csv", "-o", tmp_path / "out", *options)
+    found = {own for (own,) in rows(tmp_path / "out" / "sluices", "sluice_id")}
+    shared = [row for row in sheet if row["sluice_id"] in found]
+    assert len(shared) > 25
+    assert f"of {len(shared)} hits" in job("review", tmp_path / "out", saved(tmp_path / "x.csv", shared, ["yes"] * 29))
+
+
+def test_labels_are_no_corpus(cli, study, sheet, tmp_path):
+    cli("review", study, saved(tmp_path / "x.csv", sheet, ["yes"]), "--labels", tmp_path / "x.jsonl")
+    assert "the labels of a review" in cli("mine", tmp_path / "x.jsonl", "-o", tmp_path / "out", status=2)
+
+
+@pytest.mark.parametrize(
+    "cells, status",
+    [
+        ({"passage": "Lódz left. Nobody knows [why]."}, 0),
+        ({"passage": "?ód? left. Nobody knows [why]."}, 0),
+        ({"passage": "Zoë left. Nobody knows [why]."}, 2),
+        ({"antecedent_text": "left"}, 0),
+        ({"antecedent_text": "The mayor quit"}, 2),
+    ],
+)
+def test_a_recoded_passage_fits_and_another_does_not(cli, namesakes, tmp_path, cells, status):
+    texts = {"quote_before": "Łódź left.", "context_before": "Łódź left .", "antecedent_pieces": []}
+    folder = rewritten(namesakes / "2019", tmp_path / "out", "sluices", lambda own: [row | texts for row in own])
+    ((sluice_id,),) = rows(folder / "sluices", "sluice_id")
+    cli("review", folder, saved(tmp_path / "x.csv", [{"sluice_id": sluice_id} | cells], ["no"]), status=status)

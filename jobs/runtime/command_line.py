@@ -1,0 +1,15 @@
+"""The command line as it was typed, for a run's record. click keeps only the values that it has parsed."""
+
+import click
+
+from miner.io.locations import without_keys
+
+_KEY = "sluice-miner.command"
+
+
+def remember(context: click.Context, arguments: list[str]) -> None:
+    context.meta[_KEY] = ["sluice-miner", context.command.name, *map(without_keys, arguments)]
+
+
+def command_line() -> list[str]:
+    return click.get_current_context().meta[_KEY]

@@ -1,0 +1,130 @@
+"""The one rule for replacing a file: never an input, and without --force only our own untouched output.
+
+A CSV file or a model has no place for a checksum. So each file that we write gets a receipt, in a hidden folder beside
+it, which has its kind and a hash of its content.
+"""
+
+import hashlib
+import os
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import cached_property
+
+import pyarrow as pa
+from pyarrow.fs import FileType
+
+from miner.errors import MinerError
+from miner.io.listing import listing
+from miner.io.locations import Location
+from miner.io.names import digest
+
+_RECEIPTS = ".sluice-miner"
+
+
+@dataclass(frozen=True)
+class Guard:
+    """What one command must not replace."""
+
+    inputs: list[Location]
+    force: bool
+
+    def check(self, file: Location, is_ours: Callable[[Location], bool]) -> None:
+        """Raise MinerError unless the file may be written."""
+        info = file.info()
+        if info.type == FileType.NotFound:
+            return
+        if not info.is_file:
+            kind = "a folder" if info.type == FileType.Directory else "a device or a pipe"
+            raise MinerError(f"Cannot write {file} (it is {kind}): choose another place.")
+        if _identity(file) in self._identities:
+            raise MinerError(f"{file} is an input, and inputs are never replaced: write to another place.")
+        if not (self.force or is_ours(file)):
+            raise MinerError(
+                f"{file} is there already, and is not this command's own untouched output: "
+                "write to another place, move that file, or replace it with --force."
+            )
+
+    def output(self, file: Location, kind: str) -> "Output":
+        """Return a file to write, having checked it now so that no long work is done in vain."""
+        output = Output(file, kind, self)
+        output.check()
+        file.check_writable()
+        return output
+
+    @cached_property
+    def _identities(self) -> set[Hashable]:
+        return set(map(_identity, self.inputs))
+
+
+@dataclass(frozen=True)
+class Output:
+    location: Location
+    kind: str  # such as "csv" or "model"
+    guard: Guard
+
+    def check(self) -> None:
+        self.guard.check(self.location, self._is_untouched)
+
+    @contextmanager
+    def writing(self) -> Iterator[pa.NativeFile]:
+        """Yield a stream whose content replaces the file, or the one that a link leads to."""
+        self.check()
+        with _followed(self.location).writing() as stream:
+            yield stream
+        self._receipt.parent.make_folder()
+        self._receipt.write(self._description(self.location))
+
+    def write(self, content: bytes) -> None:
+        with self.writing() as stream:
+            stream.write(content)
+
+    def remove(self) -> None:
+        self.check()
+        self.location.remove()
+        self._receipt.remove()
+
+    @property
+    def _receipt(self) -> Location:
+        file = _followed(self.location)
+        return file.parent / _RECEIPTS / digest(file.name)
+
+    def _is_untouched(self, file: Location) -> bool:
+        """Return whether the receipt fits. Without one, an empty file will do, such as `mktemp` makes."""
+        return self._receipt.read() == self._description(file) if self._receipt.exists() else not file.info().size
+
+    def _description(self, file: Location) -> bytes:
+        checksum = hashlib.sha256()
+        with file.open() as content:
+            while block := content.read(1 << 20):
+                checksum.update(block)
+        return f"{self.kind} {checksum.hexdigest()}\n".encode()
+
+
+def files_in(names: Iterable[str | None]) -> list[Location]:
+    """Return every file that some files, folders and globs stand for. An option that was not given is None."""
+    return [file.location for name in names if name for file in listing(Location.of(name)).files]
+
+
+@contextmanager
+def keeping_modes(files: Iterable[Location]) -> Iterator[None]:
+    """Give the files their present permissions again after a block that deletes them and writes them anew."""
+    modes = {file.path: os.stat(file.path).st_mode for file in files if not file.root and file.exists()}
+    try:
+        yield
+    finally:
+        for path, mode in modes.items():
+            with suppress(FileNotFoundError, PermissionError):  # it is gone, or is another user's
+                os.chmod(path, mode)
+
+
+def _followed(file: Location) -> Location:
+    return file if file.root else Location(os.path.realpath(file.path))
+
+
+def _identity(file: Location) -> Hashable:
+    """Return what is the same for every path to a file, through links or in another letter case."""
+    if file.root or not os.path.exists(file.path):
+        return str(file)
+    status = os.stat(file.path)
+    return status.st_dev, status.st_ino
