@@ -114,7 +114,8 @@ def test_at_most_one_request_for_8_mb(endpoint, tmp_path, name):
         requests.clear()
         assert sum(len(batch.documents) for batch in read_corpus(sources, ReadOptions())) == 1400
     assert 0 < requests.count("GET") <= sources[0].size / 8e6
-    assert requests.count("HEAD") <= 5  # one for each time that it is opened
+    looks_for_logs = 2 * name.endswith("parquet")  # those of a Delta and of a Hudi table
+    assert requests.count("HEAD") <= 5 + looks_for_logs  # else one for each time that it is opened
 
 
 @pytest.mark.parametrize(

@@ -40,7 +40,7 @@ def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
     corenlp_header = None
     while not buffer.is_last:
         buffer.fill()
-        found, sentences, settled = scanner.scan(buffer.data, buffer.held, buffer.is_last, buffer.text, buffer.places)
+        found, sentences, settled = scanner.scan(buffer.data, buffer.held, buffer.is_last, buffer.text)
         if buffer.offset == 0 and (corenlp := _CORENLP.match(buffer.data.data, 0, buffer.held)):
             corenlp_header = bytes(corenlp[1])
         if corenlp_header is not None:
@@ -76,11 +76,7 @@ class _Buffer:
         self.stream, self.room = stream, room
         self.data = np.empty(room + PADDING, np.uint8)
         self.held, self.is_last = 0, False
-        self._make_scratch()
-
-    def _make_scratch(self) -> None:
-        """Make the scanner's arrays. It touches little of them, and fresh pages for each batch would slow it."""
-        self.text, self.places = np.empty(len(self.data), np.uint8), np.empty(len(self.data), np.int32)
+        self.text = np.empty_like(self.data)  # for the scanner, which touches little of it
 
     @property
     def offset(self) -> int:
@@ -94,7 +90,7 @@ class _Buffer:
     def grow(self) -> None:
         self.room = min(2 * self.room, limits.DOCUMENT_BYTES)
         self.data = np.pad(self.data, (0, self.room + PADDING - len(self.data)))
-        self._make_scratch()
+        self.text = np.empty_like(self.data)
 
     def drop(self, count: int) -> None:
         self.held -= count

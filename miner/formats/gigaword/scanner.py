@@ -18,19 +18,21 @@ FAULTS = {
 }
 _LESS, _GREATER, _SLASH = b"<>/"
 _SEPARATOR = ord(SEPARATOR)
+_PLACES = 1024  # of words, which are noted first and copied later
 _TAG_BYTES = 1024  # else each of many unclosed tags would be followed to the end of the buffer
 DOCUMENT = item_type(start=np.int64, first_sentence=np.int64, sentences=np.int64, tokens=np.int64, faults=np.int64)
 
 
 @allocating_kernel
-def scan(data: Array, end: int, last: bool, text: Array, places: Array) -> tuple[Array, Array, int]:
+def scan(data: Array, end: int, last: bool, text: Array) -> tuple[Array, Array, int]:
     """Find the documents that end in data[:end]; if this is the `last` of the file, also one that is cut off.
 
     Returns DOCUMENT[d], SENTENCE[n], and the place from which to scan again when more has been read. The words are
-    copied to `text`, and `places` is scratch space. Each must have as many items as `data`.
+    copied to `text`, which must be as long as `data`.
     """
     documents, sentences = np.empty(64, DOCUMENT), np.empty(2048, SENTENCE)
     d = n = 0  # how many of each are closed; the open one comes next
+    places = np.empty(_PLACES, np.int64)
     used = 0  # of the text
     in_document = in_sentence = False
     settled = 0
@@ -59,9 +61,11 @@ def scan(data: Array, end: int, last: bool, text: Array, places: Array) -> tuple
             sentence.text_start = sentence.text_end = used
             in_sentence = not _is_self_closing(data, p, end)
             if in_sentence:
-                p, sentence.tokens, sentence.marked = _scan_sentence(data, p, end, places)
-                sentence.text_end = used = _copy_words(data, places[: sentence.tokens], end, text, used)
-                sentence.marked |= _has_wh_word(text, sentence.text_start, used)
+                stop, sentence.tokens, used = _copy_sentence(data, p, end, places, text, used)
+                is_whole = stop < end and sentence.tokens > 0 and starts(data, stop, "</tokens>")
+                is_amiss = not (is_whole and _has_balanced_tree(data, stop, end))  # the decoder will say what
+                sentence.text_end, sentence.marked = used, is_amiss or _has_wh_word(text, sentence.text_start, used)
+                p = stop if is_whole else p
                 document.tokens += sentence.tokens
             else:
                 n += 1
@@ -105,25 +109,28 @@ def _next_boundary(data: Array, at: int, end: int) -> int:
 
 
 @kernel
-def _scan_sentence(data: Array, start: int, end: int, places: Array) -> tuple[int, int, bool]:
-    """Returns a place before the sentence's end, its number of tokens, and whether anything is amiss.
-
-    If so it is decoded, so that the decoder can say what. `places` gets those of its words' tags.
-    """
-    count = 0
+def _copy_sentence(data: Array, start: int, end: int, places: Array, text: Array, used: int) -> tuple[int, int, int]:
+    """Append a sentence's words. Return where its tokens stop, their number, and the text's new length."""
+    count = noted = 0
     for block in range(start + 1, end, BLOCK):
         words = matches(data, block, "<w")
         stops = matches(data, block, "<_t____s") | matches(data, block, "<s____n")
         words &= (stops & -stops) - 1  # those before the first stop
-        count = _note_places(words, block, places, count)
-        if stops:
-            p = block + first_bit(stops)
-            if not starts(data, p, "</tokens>") or count == 0 or p >= end:
-                return start, count, True
-            tree = next_tag(data, p, end)
-            opening, closing = count_brackets(data, tree, find(data, tree + 1, end, _LESS))
-            return p, count, opening != closing
-    return start, count, True
+        noted = _note_places(words, block, places, noted)
+        if stops or noted > len(places) - BLOCK or block + BLOCK >= end:
+            used = _copy_words(data, places[:noted], end, text, used)
+            count, noted = count + noted, 0
+            if stops:
+                return block + first_bit(stops), count, used
+    return end, count, used
+
+
+@kernel
+def _has_balanced_tree(data: Array, p: int, end: int) -> bool:
+    """Return whether the element after p has as many opening brackets as closing ones."""
+    tree = next_tag(data, p, end)
+    opening, closing = count_brackets(data, tree, find(data, tree + 1, end, _LESS))
+    return opening == closing
 
 
 @inlined_kernel

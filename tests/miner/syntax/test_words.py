@@ -95,3 +95,13 @@ def test_gum_as_text_and_as_treebanks(data, tmp_path):
         assert [total(documents), trees.words] == pytest.approx([plain_count(text)] * 2, rel=0.005)
         assert trees.fingerprint == measured(text)[0].fingerprint
         assert sum(document.fingerprint in in_xml for document in documents) >= len(documents) - 1
+
+
+def test_a_long_sentence_of_xml_is_counted_whole(tmp_path):
+    words = [f"w{n}" for n in range(2500)]
+    tokens = "".join(f"<token><word>{word}</word></token>" for word in words)
+    sentence = f'<sentence id="1"><tokens>{tokens}</tokens></sentence>'
+    (tmp_path / "x.xml").write_text(f'<DOC id="a"><sentences>{sentence}</sentences></DOC>')
+    (document,) = described(tmp_path, format="gigaword")
+    assert (document.tokens, document.words) == (2500, 2500)
+    assert document.fingerprint == measured(" ".join(words))[0].fingerprint
