@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from miner.io.locations import Location
 from miner.io.names import digest
+from miner.io.run_record import plan_file
 from miner.io.streams import InputFile
 from miner.io.tables import MINE, PART_NAME, SCHEMAS, STATE
 from udfs.marker import Marker
@@ -67,7 +68,7 @@ class Folder:
 
     @property
     def plan(self) -> Location:
-        return self.state / "plan.json"
+        return plan_file(self.root, self.job)
 
     @property
     def record(self) -> Location:

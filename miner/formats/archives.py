@@ -14,7 +14,7 @@ from typing import IO, Any
 from miner import errors, limits
 from miner.errors import Problem, UnreadableError
 from miner.formats.base import Format, Item, ReadOptions, Split
-from miner.formats.strays import TABLE_LOG, VERSIONED, refuse
+from miner.formats.strays import HOLDS_DELETED_ROWS, TABLE_LOG, refuse
 from miner.io.allowance import Allowance
 from miner.io.compression import FAULTS
 from miner.io.decoding import decode
@@ -55,7 +55,7 @@ def _in_zip(archive: zipfile.ZipFile, file: InputFile, allowance: Allowance) -> 
     for name in names & _OTHER_OFFICE.keys():
         refuse(file, _OTHER_OFFICE[name])
     if any(map(TABLE_LOG.search, names)):
-        refuse(file, f"an archive with a Delta, Hudi or Iceberg table in it, {VERSIONED}")
+        refuse(file, f"an archive with a Delta, Hudi or Iceberg table in it, {HOLDS_DELETED_ROWS}")
 
     def extract(entry: zipfile.ZipInfo) -> IO[bytes]:
         try:
@@ -119,7 +119,7 @@ def _in_tar(content: Any, file: InputFile, allowance: Allowance) -> Iterator[Inp
             if not entry or (file.stop is not None and entry.offset >= file.stop):
                 return
             if TABLE_LOG.search(entry.name):  # the table's other files may have been read by now
-                raise UnreadableError(f"{file.name} holds a Delta, Hudi or Iceberg table, {VERSIONED}.")
+                raise UnreadableError(f"{file.name} holds a Delta, Hudi or Iceberg table, {HOLDS_DELETED_ROWS}.")
             allowance.check(entry.size)
             allowance.spend(members=1)
             if entry.isfile() and not _HIDDEN.search(entry.name) and file.has(entry.offset):

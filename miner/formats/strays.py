@@ -18,7 +18,9 @@ NOT_JSON_LINES = "JSON, but not a document a line. Write it as JSON Lines"
 BRAT_EXPORT = re.compile(r"s[0-9a-f]{20}\.(txt|ann)|annotation\.conf")
 TABLE_LOG = re.compile(r"(^|/)(_delta_log/|\.hoodie/|metadata/[^/]*\.metadata\.json$)")
 _TABLE_FILE = re.compile(rf"{TABLE_LOG.pattern}|\.(parquet|bin)$")
-VERSIONED = "whose files still hold the rows that were deleted. Write its rows as plain Parquet, in another folder"
+HOLDS_DELETED_ROWS = (
+    "whose files still hold the rows that were deleted. Write its rows as plain Parquet, in another folder"
+)
 _SIGNATURES = {
     rb'sluice_id[,;]doc_id[,;]|\{"sluice_id":': "an export of sluices",
     rb'\s*\{ *"id": *"s[0-9a-f]{20}",[^\n]*"remnant":': "the labels of a review, which are for `train`",
@@ -38,7 +40,7 @@ def refuse_by_path(file: InputFile) -> None:
     if not file.named and BRAT_EXPORT.fullmatch(file.location.name):
         refuse(file, "part of an export for brat")
     if _TABLE_FILE.search(file.location.path) and (table := _versioned_table_of(file.location)):
-        refuse(file, f"part of {table}, {VERSIONED}")
+        refuse(file, f"part of {table}, {HOLDS_DELETED_ROWS}")
 
 
 def _versioned_table_of(file: Location) -> str | None:

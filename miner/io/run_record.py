@@ -57,15 +57,19 @@ def is_record(file: Location) -> bool:
     return file.read_json(_Unedited) is not None
 
 
+def plan_file(root: Location, job: str) -> Location:
+    return root / tables.STATE / job / "plan.json"
+
+
 def has_stopped(root: Location, job: str) -> bool:
     """Return whether a job has been started in a folder and has not ended, because it still runs or was killed."""
     if job == "resolve" and _is_of_mine(root, "resolve") and _is_of_mine(root, "pmi") and has_stopped(root, "pmi"):
         return True  # an earlier release kept this job's record while `mine` scanned again
-    return (root / tables.STATE / job / "plan.json").exists() and not (root / f"{job}.json").exists()
+    return plan_file(root, job).exists() and not (root / f"{job}.json").exists()
 
 
 def _is_of_mine(root: Location, job: str) -> bool:
-    return (root / tables.STATE / job / "plan.json").read_json(_Command) == _Command(tables.MINE)
+    return plan_file(root, job).read_json(_Command) == _Command(tables.MINE)
 
 
 def check_ended(root: Location, job: str) -> None:

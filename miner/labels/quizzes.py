@@ -46,13 +46,7 @@ def read_quizzes(location: Location) -> list[Quiz]:
     """Return the records for which someone wrote a question. A text on one line is divided into its sentences."""
     quizzes, unanswered = [], 0
     for record in json_lines(InputFile(location, location.name), _Record):
-        text, questions = record.text.strip(), list(filter(None, record.questions))
-        spans = sentence_spans(text)
-        lines = (
-            text.splitlines()
-            if "\n" in text
-            else [text[a:b].strip() for a, b in zip(spans.starts, spans.ends, strict=True)]
-        )
+        lines, questions = _lines(record.text.strip()), list(filter(None, record.questions))
         if len(lines) < 2:
             raise MinerError(
                 f"{location}, record {record.id!r}, has nothing before its sluice: put that on a line before."
@@ -64,6 +58,13 @@ def read_quizzes(location: Location) -> list[Quiz]:
     if unanswered:
         warnings.warn(f"{location} has records without `questions`, which are left out: {unanswered:,}.", stacklevel=1)
     return quizzes
+
+
+def _lines(text: str) -> list[str]:
+    if "\n" in text:
+        return text.splitlines()
+    spans = sentence_spans(text)
+    return [text[start:end].strip() for start, end in zip(spans.starts, spans.ends, strict=True)]
 
 
 def marked_quizzes(quizzes: list[Quiz], parser: Parser) -> list[Marked]:

@@ -66,8 +66,8 @@ def copies_in(table: Location, sluices: pa.Table) -> Copies:
     parts = tables.parts(table)
     if not parts or not all("fingerprint" in tables.open_part(part).schema_arrow.names for part in parts):
         return NONE  # the run is too old to have fingerprints
-    has_its_own_store = len(sluices["sluice_id"].unique()) < len(sluices)
-    copies = Copies(_later_copies(parts, 1 if has_its_own_store else FEWEST_WORDS))
+    has_texts_and_their_store = len(sluices["sluice_id"].unique()) < len(sluices)
+    copies = Copies(_later_copies(parts, 1 if has_texts_and_their_store else FEWEST_WORDS))
     with_sluices = _rows(parts, pc.list_value_length(pc.field("sluice_ids")) > 0, _COLUMNS, copies)
     passages = passages_of(sluices)
     if not (suspects := suspected_files(with_sluices, passages)):

@@ -21,6 +21,8 @@ from miner.reports import copies
 from miner.reports.values import Value, value_alike
 from miner.slips import hint, nearest
 
+# A sluice's sentence between its contexts: as the source spells them, and as tokens
+TEXT_COLUMNS = ("quote_before", "quote", "quote_after"), ("context_before", "sentence_text", "context_after")
 _IDS = ("doc_id", "shard")
 _OF_THE_CORPUS = ("source", "year", "date", "type", "speaker", "doc_id", "shard")
 _POSSIBLE = {

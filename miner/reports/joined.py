@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 
 _SHARED = 0.9  # of the sluices of either side, the least share that the other must have
 _TOLERANCE = 0.02  # in the number of words
-_TELLING = 10  # sluices; with fewer, some run of documents may have the right length by chance
+_FEWEST_FOR_A_RUN = 10  # sluices; with fewer, some run of documents may have the right length by chance
 Place = tuple[int, int]  # a document's `part` and `row`
 
 
@@ -54,7 +54,7 @@ def joined_files(documents: pa.Table, suspects: Mapping[str, Suspect], passages:
     others = documents.filter(~is_suspect).sort_by("shard")
     _, firsts = np.unique(others["fingerprint"], return_index=True)  # short documents may still be there twice
     corpus = _Documents(others.take(np.sort(firsts)), passages)
-    return [size["shard"] for size in sizes if corpus.make_up(suspects[size["shard"]], size["words_sum"])]
+    return [size["shard"] for size in sizes if corpus.are_joined_in(suspects[size["shard"]], size["words_sum"])]
 
 
 class _Documents:
@@ -67,12 +67,12 @@ class _Documents:
         self.numbers = {(row["part"], row["row"]): n for n, row in rows.items()}
         self.passages = {n: set(map(passages.get, row["sluice_ids"])) for n, row in rows.items()}
 
-    def make_up(self, suspect: Suspect, words: int) -> bool:
+    def are_joined_in(self, suspect: Suspect, words: int) -> bool:
         """Return whether some of them have the suspect's number of words, its sluices, and hardly any others."""
         pieces = [self.numbers[piece] for piece in suspect.pieces if piece in self.numbers]
         if len(pieces) < max(2, _SHARED * len(suspect.pieces)):
             return False
-        for size, numbers in self._choices(pieces, words, len(suspect.passages) >= _TELLING):
+        for size, numbers in self._choices(pieces, words, len(suspect.passages) >= _FEWEST_FOR_A_RUN):
             if abs(size - words) <= _TOLERANCE * words:
                 others = set().union(*(self.passages.get(n, ()) for n in numbers)) - suspect.passages
                 if len(others) <= (1 - _SHARED) * len(suspect.passages):

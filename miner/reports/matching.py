@@ -7,10 +7,11 @@ from difflib import SequenceMatcher
 
 import pyarrow as pa
 
-from miner.antecedents.quotation import Quotation, Row
+from miner.antecedents.quotation import Row
 from miner.errors import MinerError
+from miner.reports.export import for_review
+from miner.reports.fields import TEXT_COLUMNS
 
-_TEXTS = ("quote_before", "quote", "quote_after"), ("context_before", "sentence_text", "context_after")
 _REMEDY = "give the folder that the sheet was exported from. To keep the ids when you add files, mine into that folder"
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]+")
 _WORD, _ASCII_WORD = re.compile(r"[^\W_]+"), re.compile(r"[a-z0-9]+")
@@ -45,7 +46,7 @@ class Matcher:
     def _is_shown(self, row: Row, cells: Mapping[str, str], place: str) -> bool:
         if cells.get("passage"):
             return _is_same_text(_passage(row), cells["passage"], filter(None, row.get("context_speakers") or ()))
-        for names in _TEXTS:
+        for names in TEXT_COLUMNS:
             if cells.get(names[1]) and names[1] in row:
                 shown = [name for name in names if name in cells]
                 return _is_same_text(" ".join(row[name] for name in shown), " ".join(cells[name] for name in shown))
@@ -66,8 +67,7 @@ def _position(row: Row) -> tuple[str, int, int]:
 
 
 def _passage(row: Row) -> str:
-    quotation = Quotation.of(row)
-    return quotation.bracketed(quotation.whole)
+    return for_review(dict(row))["passage"]
 
 
 def _is_same_text(ours: str, typed: str, speakers: Iterable[str] = ()) -> bool:

@@ -10,10 +10,9 @@ import pyarrow.compute as pc
 
 from miner.errors import MinerError
 from miner.reports.conditions import Condition
-from miner.reports.fields import Fields
+from miner.reports.fields import TEXT_COLUMNS, Fields
 
 _NAMED = ("wh_type", "governor", "kind", "construction", "preposition", "source", "year")
-_TEXTS = ("context_before", "sentence_text", "context_after"), ("quote_before", "quote", "quote_after")
 
 
 @dataclass(frozen=True)
@@ -79,7 +78,7 @@ class Selection:
         """In the tokens, and in the source's spelling."""
         if not self.filters.search:
             return sluices
-        forms = [names for names in _TEXTS if names[0] in sluices.column_names]
+        forms = [names for names in TEXT_COLUMNS if names[0] in sluices.column_names]
         texts = (pc.binary_join_element_wise(*(sluices[name] for name in names), " ") for names in forms)
         text = pc.binary_join_element_wise(*texts, "\0")
         return sluices.filter(pc.match_substring_regex(text, _pattern(self.filters.search), ignore_case=True))
