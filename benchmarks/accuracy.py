@@ -8,18 +8,17 @@ from typing import cast
 import numpy as np
 
 from benchmarks.pages import markdown, publish
-from miner.evaluation.metrics import Outcome, accuracy_at, calibration_error, predict
-from miner.evaluation.metrics import accuracy as exact_share
-from miner.labels.analyses import Analysis, analyses_by_parser, analyses_in_corpus
-from miner.labels.examples import Example, WindowOptions, make_examples, training_examples
-from miner.labels.files import SPLITS, read_labels
-from miner.labels.records import Record
 from miner.models.base import Model
 from miner.models.marking import Marking
 from miner.models.model_files import bundled_marker
 from miner.parsing import parsers
+from miner.training.evaluation import Outcome, accuracy_at, calibration_error, fold_models, predict
+from miner.training.evaluation import accuracy as exact_share
+from miner.training.labels.analyses import Analysis, analyses_by_parser, analyses_in_corpus
+from miner.training.labels.examples import Example, WindowOptions, make_examples, training_examples
+from miner.training.labels.files import SPLITS, read_labels
+from miner.training.labels.records import Record
 from miner.training.recipe import Recipe
-from miner.training.validation import fold_models
 
 KINDS, FOLDS = ("hillclimb", "fast", "best"), 10
 COVERAGES = (0.25, 0.5, 0.75, 0.9, 1.0)

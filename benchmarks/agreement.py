@@ -6,12 +6,12 @@ from pathlib import Path
 
 from benchmarks.data import RUNNING_DEV
 from benchmarks.pages import markdown, publish
-from miner.counting import OvertCounts
 from miner.formats.base import ReadOptions
+from miner.formats.inputs import find_inputs
 from miner.formats.reading import read_corpus
-from miner.io.inputs import find_inputs
-from miner.mining import wh_phrases
 from miner.models.model_files import bundled_marker
+from miner.pipeline.counting import OvertCounts
+from miner.pipeline.phrases import wh_phrases
 
 
 def pairs_in(counts: OvertCounts) -> Counter[tuple[str, str]]:

@@ -6,13 +6,12 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.pages import markdown, publish
-from miner.evaluation.metrics import Outcome, interval, paired_p, predict
-from miner.labels.analyses import analyses_by_parser
-from miner.labels.examples import Example, WindowOptions, make_examples
-from miner.labels.files import SPLITS, read_labels
 from miner.parsing import parsers
+from miner.training.evaluation import Outcome, fold_models, interval, paired_p, predict
+from miner.training.labels.analyses import analyses_by_parser
+from miner.training.labels.examples import Example, WindowOptions, make_examples
+from miner.training.labels.files import SPLITS, read_labels
 from miner.training.recipe import Recipe, train
-from miner.training.validation import fold_models
 
 # ConAccuracy and TokF on the training folds, then on the test folds
 PAPER = {

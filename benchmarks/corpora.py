@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from benchmarks.data import RUNNING_TRAIN, TREEBANKS
 from benchmarks.harness import CORES, SAMPLE, repeated
-from miner.io.inputs import find_inputs
-from miner.io.lines import lines
+from miner.formats.inputs import find_inputs
+from miner.io.streams import lines
 
 SMALL_FILES = 10_000
 _SMALL_FILE_CHARACTERS = 2500

@@ -6,15 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.agreement import pairs_in
-from miner.counting import OvertCounts
 from miner.detection.detector import are_sluices
-from miner.excerpts import excerpts_of
 from miner.formats.base import ReadOptions
+from miner.formats.inputs import find_inputs
 from miner.formats.reading import read_corpus
-from miner.io.inputs import find_inputs
-from miner.mining import Hit, wh_phrases
 from miner.models import model_files
-from miner.resolving import Resolver
+from miner.pipeline.counting import OvertCounts
+from miner.pipeline.phrases import Hit, wh_phrases
+from miner.pipeline.scan import excerpts_of
+from miner.pipeline.score import Resolver
 
 
 def recall(path: Path, model: str) -> None:

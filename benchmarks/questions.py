@@ -5,11 +5,11 @@ from pathlib import Path
 
 from benchmarks.data import RUNNING_DEV
 from benchmarks.pages import publish
-from miner.counting import OvertCounts
 from miner.formats.base import ReadOptions
+from miner.formats.inputs import find_inputs
 from miner.formats.reading import read_corpus
-from miner.io.inputs import find_inputs
 from miner.models.model_files import bundled_marker
+from miner.pipeline.counting import OvertCounts
 from miner.syntax.documents import Document
 from miner.text.batch import TextBatch
 from miner.text.texts import Text

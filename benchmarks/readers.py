@@ -18,8 +18,8 @@ from benchmarks.harness import CORES, FAST, ROOT
 from benchmarks.layouts import LAYOUTS, Sentences, tarred, zipped
 from benchmarks.pages import markdown, publish
 from miner.formats.base import ReadOptions
+from miner.formats.inputs import find_inputs
 from miner.formats.reading import read_corpus
-from miner.io.inputs import find_inputs
 from miner.syntax.documents import Document
 from miner.syntax.spelling import rough_tokens, written
 from miner.text.texts import Text

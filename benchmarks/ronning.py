@@ -8,12 +8,12 @@ import numpy as np
 
 from benchmarks.pages import markdown, publish
 from miner.antecedents.window import Span
-from miner.evaluation.metrics import f1, predict
 from miner.io.locations import Location
-from miner.labels.analyses import analyses_by_parser
-from miner.labels.examples import Example, WindowOptions, make_examples, training_examples
-from miner.labels.files import read_labels
 from miner.parsing import parsers
+from miner.training.evaluation import f1, predict
+from miner.training.labels.analyses import analyses_by_parser
+from miner.training.labels.examples import Example, WindowOptions, make_examples, training_examples
+from miner.training.labels.files import read_labels
 from miner.training.recipe import Recipe, train
 
 SYSTEMS = {

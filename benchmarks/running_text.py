@@ -11,17 +11,17 @@ import miner
 from benchmarks.data import QUIZZES, RUNNING_DEV
 from benchmarks.harness import FAST, run_job
 from benchmarks.pages import markdown, publish
-from miner.evaluation.metrics import calibration_gap, f1
 from miner.formats.base import ReadOptions
+from miner.formats.inputs import find_inputs
 from miner.formats.reading import read_corpus
-from miner.io import tables
-from miner.io.inputs import find_inputs
 from miner.io.locations import Location
-from miner.labels.quizzes import read_quizzes
-from miner.labels.running_text import SUFFIX, Label, read_running_labels
 from miner.models.marker import RIGHT
+from miner.runs import tables
 from miner.text.batch import TextBatch
 from miner.text.prose import Prose
+from miner.training.evaluation import calibration_gap, f1
+from miner.training.labels.questions import read_quizzes
+from miner.training.labels.running_text import SUFFIX, Label, read_running_labels
 
 MODELS = ("best", "fast")
 MEASURES = ("precision", "recall", "words", "resolved", "none", "question")

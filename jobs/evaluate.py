@@ -9,15 +9,13 @@ from jobs.options.command import Command, bundle, force_option
 from jobs.options.training import LabelledData, TrainingOptions, data_options, training_options
 from miner.antecedents.window import RADIUS, Span
 from miner.errors import MinerError
-from miner.evaluation.metrics import Outcome, accuracy, paired_p, predict
-from miner.evaluation.summary import summary
 from miner.io.locations import Location
 from miner.io.outputs import Guard
-from miner.labels.examples import Example, WindowOptions, make_examples, training_examples
 from miner.models import model_files
 from miner.models.kinds import KINDS
+from miner.training.evaluation import Outcome, accuracy, cross_validate, paired_p, predict, summary
+from miner.training.labels.examples import Example, WindowOptions, make_examples, training_examples
 from miner.training.recipe import Recipe
-from miner.training.validation import cross_validate
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,11 @@ from jobs.options.selecting import files_of_run, filter_options, selection_in
 from miner.errors import MinerError
 from miner.io.locations import Location
 from miner.io.outputs import Guard
-from miner.reports.brat import write_brat
-from miner.reports.export import write_csv, write_jsonl
-from miner.reports.latex import write_latex
-from miner.reports.sampling import Sampling
-from miner.reports.selection import Filters
+from miner.study.brat import write_brat
+from miner.study.export import write_csv, write_jsonl
+from miner.study.latex import write_latex
+from miner.study.sampling import Sampling
+from miner.study.selection import Filters
 
 _sampling_options = bundle(
     "sampling",

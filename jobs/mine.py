@@ -21,9 +21,9 @@ from jobs.runtime.summing import sum_counts
 from miner.antecedents.pmi import PmiTable
 from miner.errors import MinerError
 from miner.formats.base import ReadOptions
-from miner.io import tables
 from miner.io.locations import Location
 from miner.models import model_files
+from miner.runs import tables
 from udfs.pmi import ScanWork
 from udfs.resolve import ScoreWork
 
@@ -57,7 +57,7 @@ def mine(options: RunOptions, reading: ReadOptions, counting: Counting, scoring:
 
         pmi = given_pmi or chosen_pmi(run.root, PmiTable(tables.read(scans.table("pmi"))))
         score = ScoreWork(reading, pmi.in_model(model), scoring.radius, scoring.min_probability, scans=scans)
-        shards = [replace(shard, size=scanned.markers[shard.key].sizes.get("windows", 0)) for shard in run.shards]
+        shards = [replace(shard, size=scanned.receipts[shard.key].sizes.get("windows", 0)) for shard in run.shards]
         outcome = joined(scanned, run.perform("resolve", score, find_repeats, {"pmi": pmi.description}, shards))
         scans.mine_record.write_json(outcome.record)
     summarize(tables.MINE, run.root, outcome)

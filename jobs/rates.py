@@ -7,11 +7,11 @@ import click
 from jobs.options.command import Command, names_in
 from jobs.options.selecting import filter_options, selection_in, warn_without_words
 from miner.errors import MinerError
-from miner.reports import printing
-from miner.reports.overt import Sluiced, sluiced_shares
-from miner.reports.rates import FEW_DOCUMENTS, Rate
-from miner.reports.rates import rates as rates_of
-from miner.reports.selection import Filters
+from miner.study import printing
+from miner.study.overt import Sluiced, sluiced_shares
+from miner.study.rates import FEW_DOCUMENTS, Rate
+from miner.study.rates import rates as rates_of
+from miner.study.selection import Filters
 
 _FORMS = {"table": printing.as_text, "csv": printing.as_csv, "latex": printing.as_latex}
 

@@ -6,8 +6,8 @@ from jobs.options.command import Command, force_option
 from jobs.options.selecting import files_of_run, filter_options, selection_in, warn_without_words
 from miner.io.locations import Location
 from miner.io.outputs import Guard
-from miner.reports.page import MOST_HITS, page
-from miner.reports.selection import Filters
+from miner.study.page import MOST_HITS, page
+from miner.study.selection import Filters
 
 
 @click.command(cls=Command)

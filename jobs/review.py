@@ -8,16 +8,16 @@ import click
 
 from jobs.options.command import Command, force_option
 from jobs.options.selecting import files_of_run
-from miner.io.inputs import find_inputs
+from miner.formats.inputs import find_inputs
 from miner.io.locations import Location
 from miner.io.outputs import Guard, Output
-from miner.reports.copies import copies_in
-from miner.reports.fields import Fields
-from miner.reports.labelling import labelled_records
-from miner.reports.matching import Matcher
-from miner.reports.printing import as_text
-from miner.reports.review import review_of
-from miner.reports.sheets import read_sheet
+from miner.study.copies import copies_in
+from miner.study.fields import Fields
+from miner.study.labelling import labelled_records
+from miner.study.matching import Matcher
+from miner.study.printing import as_text
+from miner.study.review import review_of
+from miner.study.sheets import read_sheet
 
 
 @click.command(cls=Command)

@@ -6,15 +6,15 @@ import click
 
 from jobs.options.command import Command
 from jobs.options.resolving import model_option, parser_option, probability_option, radius_option
-from miner.antecedents.quotation import Quotation
-from miner.antecedents.results import Sluice, columns_of
 from miner.api import hits_in
-from miner.extras import sparing
+from miner.extras import block_imports
 from miner.io.decoding import decode_lines
 from miner.models import model_files
 from miner.parsing import parsers
-from miner.parsing.apart import parser_apart
-from miner.resolving import Resolver
+from miner.parsing.subprocess_parser import parser_apart
+from miner.pipeline.quotation import Quotation
+from miner.pipeline.score import Resolver
+from miner.pipeline.sluice import Sluice, columns_of
 
 
 @click.command(cls=Command)
@@ -38,11 +38,11 @@ def show(text: str, model: str, parser: str, radius: int | None, min_probability
     text, parser, hit = decode_lines(sys.stdin.buffer.read()) if text == "-" else text, parsers.choose(parser), None
     click.echo(f"Parser: {parser}", err=True)
     with parser_apart(parser) as loading:
-        with sparing("pandas"):  # pyarrow would import it
+        with block_imports("pandas"):  # pyarrow would import it
             resolver = Resolver(model_files.load(model), radius, min_probability)
         if encoder := model_files.marker_of(resolver.model).encoder:
             encoder.load()
-        with sparing("pandas", "scipy"):
+        with block_imports("pandas", "scipy"):
             for hit in hits_in(text, lambda: loading, resolver):
                 _print(resolver.sluice(hit), resolver.model.explain(hit.window))
     if not hit:

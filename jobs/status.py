@@ -8,10 +8,9 @@ from jobs.options.command import Command
 from jobs.runtime.lease import holders
 from jobs.runtime.plan import Plan, read_plan
 from miner.errors import MinerError
-from miner.io import tables
 from miner.io.locations import Location
-from udfs.layout import Folder
-from udfs.marker import Marker
+from miner.runs import tables
+from udfs.layout import Folder, Receipt
 
 _LISTED = 20
 
@@ -39,19 +38,19 @@ def status(output: str) -> None:
         click.echo(f"{tables.MINE}: {tally}; {_state(scans, scans.mine_record.exists() and not left)}")
 
 
-def _tally(folder: Folder, plan: Plan) -> tuple[str, list[Marker], list[str]]:
+def _tally(folder: Folder, plan: Plan) -> tuple[str, list[Receipt], list[str]]:
     """In words; and the shards that failed, and the labels of those that are left."""
     sizes = folder.part_sizes()
-    markers = {key: marker for key, marker in folder.read_markers().items() if folder.is_whole(key, marker, sizes)}
-    failed = [marker for marker in markers.values() if marker.unreadable]
-    left = [label for key, label in plan.shards.items() if key not in markers]
-    return f"{len(markers) - len(failed):,} done, {len(failed):,} failed, {len(left):,} left", failed, left
+    receipts = {key: receipt for key, receipt in folder.read_receipts().items() if folder.is_whole(key, receipt, sizes)}
+    failed = [receipt for receipt in receipts.values() if receipt.unreadable]
+    left = [label for key, label in plan.shards.items() if key not in receipts]
+    return f"{len(receipts) - len(failed):,} done, {len(failed):,} failed, {len(left):,} left", failed, left
 
 
 def _show(folder: Folder, plan: Plan) -> None:
     tally, failed, left = _tally(folder, plan)
     click.echo(f"{folder.job}: {tally}; {_state(folder, folder.record.exists() and not left)}")
-    _list("failed", [fault for marker in failed for fault in marker.unreadable])
+    _list("failed", [fault for receipt in failed for fault in receipt.unreadable])
     _list("left", left)
     if aside := sum(info.size for _, info in folder.displaced.files(recursive=True)):
         click.echo(f"  set aside: {aside / 1e6:,.1f} MB of earlier rows, in {folder.displaced}")

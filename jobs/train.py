@@ -9,10 +9,10 @@ from jobs.options.training import LabelledData, TrainingOptions, data_options, t
 from miner.errors import MinerError
 from miner.io.locations import Location
 from miner.io.outputs import Guard, files_in
-from miner.labels.examples import training_examples
-from miner.labels.running_text import SUFFIX
 from miner.models import model_files
 from miner.models.kinds import KINDS
+from miner.training.labels.examples import training_examples
+from miner.training.labels.running_text import SUFFIX
 from miner.training.recipe import is_checkpoint
 from miner.training.recipe import train as train_model
 

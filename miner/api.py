@@ -2,19 +2,33 @@
 
 import os
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from functools import partial
+from typing import Any
 
-from miner.antecedents.results import Sluice, as_html
+import pyarrow as pa
+import pyarrow.compute as pc
+from tqdm import tqdm
+
 from miner.detection.detector import LIKELY
-from miner.errors import MinerError
-from miner.excerpts import excerpts_of
+from miner.detection.phrases import WH_TYPES
+from miner.errors import MinerError, did_you_mean
+from miner.formats.base import ReadOptions
 from miner.formats.fields import storable
-from miner.mining import Hit
+from miner.formats.reading import gathered
+from miner.io.locations import Location
 from miner.models import model_files
 from miner.parsing import parsers
 from miner.parsing.base import Parser
-from miner.resolving import Resolver
+from miner.pipeline.phrases import Hit
+from miner.pipeline.rows import sluice_row
+from miner.pipeline.scan import excerpts_of
+from miner.pipeline.score import Resolver
+from miner.pipeline.sluice import Sluice, as_html
+from miner.runs import tables
+from miner.runs.folder import RunFolder
+from miner.runs.record import check_ended
+from miner.runs.tables import SCHEMAS
 from miner.syntax.batch import Batch
 from miner.syntax.documents import Document
 from miner.text.batch import TextBatch
@@ -80,3 +94,76 @@ def hits_among(texts: Batch, parser: Callable[[], Parser], resolver: Resolver) -
     yield from (found for found in resolver.findings(batch) if isinstance(found, Hit))
     for problem in batch.problems:
         warnings.warn(problem.detail, stacklevel=3)
+
+
+_AT_ONCE = 200_000  # characters: few enough for the progress bar to move
+
+
+def resolve_many(
+    texts: Iterable[Content] | Mapping[Any, Content],
+    *,
+    model: str | os.PathLike[str] = model_files.DEFAULT,
+    parser: str = "auto",
+    radius: int | None = None,
+    min_probability: float = LIKELY,
+    as_frame: bool = False,
+    progress: bool = True,
+) -> Any:
+    """The sluices of many texts, as an Arrow table with the columns of `sluices` or, with `as_frame`, a DataFrame.
+
+    >>> resolve_many({"a": "It rained.", "b": "The pump broke. Why?"}, progress=False)["doc_id"].to_pylist()
+    ['b']
+
+    A text's `doc_id` is its key in a dict, its label in a Series, or else its place, counted from 0.
+    The other arguments are those of `resolve`.
+    """
+    if isinstance(texts, str | bytes | os.PathLike) or hasattr(texts, "columns"):
+        raise MinerError('Give a list, dict or Series of texts, such as frame["text"]. For one text, use `resolve`.')
+    resolver, options = resolver_for(model, radius, min_probability), ReadOptions(parser=parsers.choose(parser))
+    texts = texts.to_pylist() if hasattr(texts, "to_pylist") else texts
+    named = enumerate(texts.items() if hasattr(texts, "items") else enumerate(texts))
+    documents = (text_of(content, Document(str(name), "texts", place)) for place, (name, content) in named)
+    found = [SCHEMAS["sluices"].empty_table()]
+    with tqdm(total=len(texts) if isinstance(texts, Sized) else None, unit=" texts", disable=not progress) as bar:
+        for batch in gathered(documents, options, _AT_ONCE):
+            hits = hits_among(batch, options.load_parser, resolver)
+            rows = [sluice_row(hit.document, resolver.sluice(hit)) for hit in hits]
+            found.append(pa.Table.from_pylist(rows, SCHEMAS["sluices"]))
+            bar.update(len(batch.documents))
+    table = pa.concat_tables(found)
+    return table.to_pandas() if as_frame else table
+
+
+Folder = str | os.PathLike[str]
+
+
+def open_run(folder: Folder) -> Mapping[str, pa.Table]:
+    """The tables of a job's output folder by name, as in `open_run("out")["sluices"].to_pandas()`.
+
+    Each is read when it is first asked for. Raises MinerError if the run has not finished, and warns if it is a
+    trial or lacks a file that failed.
+    """
+    run = RunFolder(Location.of(folder))
+    for job, table in zip(tables.JOBS, ("parsed", "pmi", "sluices"), strict=True):
+        if table in run:
+            check_ended(run.root, job)
+    return run
+
+
+def npmi(wh_type: str, governor: str, run: Folder | Mapping[str, pa.Table] | None = None) -> float | None:
+    """The normalized PMI of a WH type and the lemma of its overt clause's predicate, or None if they never met.
+
+    >>> npmi("how much", "cost") > npmi("why", "cost")
+    True
+
+    `run` is a folder or, for many calls, what `open_run` gave. Without one, the bundled table is used.
+    """
+    if wh_type.lower() not in WH_TYPES:
+        raise MinerError(f"There is no WH type {wh_type!r}. {did_you_mean(wh_type, WH_TYPES)}")
+    run = open_run(run) if isinstance(run, str | os.PathLike) else run
+    table = model_files.default_pmi().rows if run is None else run["pmi"]
+    own = table.filter(pc.equal(table["governor"], governor.lower()))
+    if not len(own):
+        advice = did_you_mean(governor, table["governor"].unique().to_pylist())
+        warnings.warn(f"The PMI table has no lemma {governor!r}. {advice}", stacklevel=2)
+    return next((row["npmi"] for row in own.to_pylist() if row["wh_type"] == wh_type.lower()), None)

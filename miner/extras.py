@@ -30,7 +30,7 @@ class _Refusing(MetaPathFinder):
 
 
 @contextmanager
-def sparing(*libraries: str) -> Iterator[None]:
+def block_imports(*libraries: str) -> Iterator[None]:
     """Unless they are loaded already, they seem not to be installed, to others that would import them just in case."""
     sys.meta_path.insert(0, finder := _Refusing(libraries))
     try:

@@ -103,11 +103,11 @@ def _columns(fields: tuple[str, ...], names: tuple[str, ...]) -> Array:
     return np.array(list(map(fields.index, names)), int)
 
 
-def chance(log_odds: Any) -> Any:
+def sigmoid(log_odds: Any) -> Any:
     return np.exp(-np.logaddexp(0, -log_odds))
 
 
-def odds_of(probability: float) -> float:
+def logit(probability: float) -> float:
     """Log odds, which stay finite."""
     return float(np.log((probability + 1e-4) / (1 - probability + 1e-4)))
 

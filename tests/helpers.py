@@ -14,11 +14,11 @@ from miner.detection.detector import are_sluices, probabilities
 from miner.detection.governors import sluice_governor
 from miner.detection.phrases import WH_TYPES
 from miner.formats.base import ReadOptions
+from miner.formats.inputs import find_inputs
 from miner.formats.reading import read_corpus
-from miner.io.inputs import find_inputs
-from miner.mining import Hit
 from miner.models.model_files import bundled_marker
-from miner.resolving import Resolver
+from miner.pipeline.phrases import Hit
+from miner.pipeline.score import Resolver
 from miner.syntax.sentences import Sentence, Sentences, Word
 from miner.text.tidying import tidy
 from tests import sample

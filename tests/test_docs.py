@@ -13,7 +13,7 @@ import duckdb
 import pytest
 
 from jobs.cli import main
-from miner.io.tables import SCHEMAS
+from miner.runs.tables import SCHEMAS
 from tests.helpers import read_sheet, rows
 from tests.sample import SAMPLE, TUTORIAL
 from udfs.layout import INTERNAL
@@ -146,9 +146,9 @@ from miner.antecedents.features.matrix import feature_matrix
 from miner.api import hits_in
 from miner.formats.base import ReadOptions
 from miner.formats.reading import read_corpus
-from miner.io.inputs import find_inputs
+from miner.formats.inputs import find_inputs
 from miner.models import model_files
-from miner.resolving import Resolver
+from miner.pipeline.score import Resolver
 
 (batch,) = read_corpus(find_inputs(["x"]), ReadOptions())
 print([document.doc_id for document in batch.documents], len(batch.problems))

@@ -8,26 +8,21 @@ import pytest
 from jobs.cli import main
 
 ROOT = Path(__file__).parent.parent
-# Each room uses only itself and those on the lines above it.
+# Each package uses only itself and those on the lines above it.
 LAYERS = [
-    "miner.errors miner.limits miner.slips",
+    "miner.errors miner.limits",
     "miner.extras miner.jit",
     "miner.io",
-    "miner.forest",
+    "miner.forest miner.runs",
     "miner.syntax",
     "miner.parsing",
     "miner.detection",
-    "miner.antecedents",
-    "miner.text miner.context miner.rows",
-    "miner.formats miner.mining",
-    "miner.counting",
-    "miner.excerpts",
-    "miner.labels miner.models",
-    "miner.resolving",
-    "miner.evaluation miner.api miner.lookup",
-    "miner.many",
-    "miner.training miner",
-    "miner.taggers miner.reports",
+    "miner.text",
+    "miner.formats miner.antecedents",
+    "miner.questions miner.models",
+    "miner.pipeline",
+    "miner.api miner.training",
+    "miner miner.taggers miner.study",
     "udfs",
     "jobs.runtime",
     "jobs.options",
@@ -35,7 +30,7 @@ LAYERS = [
     "benchmarks",
     "tests",
 ]
-DEPTH = {room: depth for depth, rooms in enumerate(LAYERS) for room in rooms.split()}
+DEPTH = {layer: depth for depth, packages in enumerate(LAYERS) for layer in packages.split()}
 SOURCES = [file for package in ("miner", "udfs", "jobs") for file in sorted((ROOT / package).rglob("*.py"))]
 PUBLIC_DESPITE_ITS_UNDERSCORE = {"_asdict", "_replace", "_fields", "_exit"}  # of named tuples, and of os
 
@@ -44,8 +39,8 @@ def module_of(file):
     return ".".join(file.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
 
 
-def room_of(name):
-    return max((room for room in DEPTH if f"{name}.".startswith(f"{room}.")), key=len, default=None)
+def layer_of(name):
+    return max((layer for layer in DEPTH if f"{name}.".startswith(f"{layer}.")), key=len, default=None)
 
 
 def nodes(file):
@@ -60,14 +55,14 @@ def imported(file):
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
-def test_every_module_of_miner_is_in_a_room():
-    assert [module_of(file) for file in SOURCES if room_of(module_of(file)) == "miner"] == ["miner"]
+def test_every_module_of_miner_is_in_a_layer():
+    assert [module_of(file) for file in SOURCES if layer_of(module_of(file)) == "miner"] == ["miner"]
 
 
-@pytest.mark.parametrize("room", sorted({room_of(module_of(file)) for file in SOURCES}))
-def test_a_room_uses_only_those_above_it(room):
-    used = {room_of(name) for file in SOURCES if room_of(module_of(file)) == room for name in imported(file)}
-    assert {other for other in used - {room, None} if DEPTH[other] >= DEPTH[room]} == set()
+@pytest.mark.parametrize("layer", sorted({layer_of(module_of(file)) for file in SOURCES}))
+def test_a_layer_uses_only_those_above_it(layer):
+    used = {layer_of(name) for file in SOURCES if layer_of(module_of(file)) == layer for name in imported(file)}
+    assert {other for other in used - {layer, None} if DEPTH[other] >= DEPTH[layer]} == set()
 
 
 def test_only_jobs_knows_spark_and_click():

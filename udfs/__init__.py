@@ -1,1 +1,1 @@
-"""What an executor runs: one shard in, Parquet parts and a marker out."""
+"""What an executor runs: one shard in, Parquet parts and a receipt out."""

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import pyarrow as pa
 
-from miner.io import tables
 from miner.io.locations import Location
+from miner.runs import tables
 
 _BATCH_ROWS = 4096
 

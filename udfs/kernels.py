@@ -11,15 +11,15 @@ from miner.detection.phrases import after_emphasis
 from miner.formats.base import ReadOptions
 from miner.formats.reading import read_corpus
 from miner.io.streams import InputFile
-from miner.mining import Hit
 from miner.models import model_files
-from miner.resolving import Resolver
+from miner.pipeline.phrases import Hit
+from miner.pipeline.score import Resolver
 from miner.syntax.sentences import Sentence, Sentences
 from miner.syntax.tokens import TOKEN, says
 from miner.syntax.trees import EXTENT
 from miner.text.batch import TextBatch
 from miner.text.markup import without_markup
-from miner.text.surroundings import Surroundings, are_suggested
+from miner.text.texts import Surroundings, are_suggested
 
 
 def compile_reader(file: InputFile, reading: ReadOptions) -> None:

@@ -3,12 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+import msgspec
+
+from miner import errors
 from miner.io.locations import Location
 from miner.io.names import digest
-from miner.io.run_record import plan_file
 from miner.io.streams import InputFile
-from miner.io.tables import MINE, PART_NAME, SCHEMAS, STATE
-from udfs.marker import Marker
+from miner.runs.record import plan_file
+from miner.runs.tables import MINE, PART_NAME, SCHEMAS, STATE
 
 # Tables that only the jobs read
 INTERNAL = ("counts", "windows")
@@ -39,6 +41,22 @@ class Shard:
         return digest(*((str(file.location), file.size, file.modified) for file in self.files))
 
 
+class Receipt(msgspec.Struct, kw_only=True, rename={"unreadable": errors.UNREADABLE, "not_corpus": errors.NOT_CORPUS}):
+    shard: str  # its label
+    input: str  # its identity
+    settings: str  # their digest, which covers the code
+    parser: str = "auto"  # "auto" if the run needed none
+    parser_versions: dict[str, str] = {}  # of its library and its model
+    counts: dict[str, int]
+    unreadable: list[str]  # why it has to be done again
+    not_corpus: list[str]
+    doubts: list[str] = []
+    met: dict[str, list[str]] = {}  # its documents' `sources` and `types`, if the run filters by them
+    tables: list[str]  # those of which it has a part
+    sizes: dict[str, int] = {}  # of those parts
+    seconds: float
+
+
 @dataclass(frozen=True)
 class Folder:
     """One job's share of an output folder."""
@@ -55,7 +73,7 @@ class Folder:
         return self.state / "drafts"
 
     @property
-    def markers(self) -> Location:
+    def receipts(self) -> Location:
         return self.state / "markers"
 
     @property
@@ -85,8 +103,8 @@ class Folder:
     def part(self, table: str, key: str) -> Location:
         return self.table(table) / f"{self.job}-{key}.parquet"
 
-    def marker(self, key: str) -> Location:
-        return self.markers / f"{key}.json"
+    def receipt(self, key: str) -> Location:
+        return self.receipts / f"{key}.json"
 
     def part_sizes(self, *names: str) -> dict[Location, int]:
         """Of this job's parts of some tables, or of all. Other files there are not ours."""
@@ -101,15 +119,15 @@ class Folder:
         match = PART_NAME.fullmatch(file.name)
         return match["key"] if match and match["job"] == self.job else ""
 
-    def is_whole(self, key: str, marker: Marker, sizes: Mapping[Location, int]) -> bool:
+    def is_whole(self, key: str, receipt: Receipt, sizes: Mapping[Location, int]) -> bool:
         """Whether each of a shard's parts is among the files, with the size that it was written with."""
-        parts = {self.part(table, key): marker.sizes.get(table) for table in marker.tables}
+        parts = {self.part(table, key): receipt.sizes.get(table) for table in receipt.tables}
         return all(part in sizes and size in (None, sizes[part]) for part, size in parts.items())
 
-    def read_marker(self, key: str) -> Marker | None:
+    def read_receipt(self, key: str) -> Receipt | None:
         """One that is damaged, as by a power cut, counts as missing."""
-        return self.marker(key).read_json(Marker)
+        return self.receipt(key).read_json(Receipt)
 
-    def read_markers(self) -> dict[str, Marker]:
-        keys = (file.name.removesuffix(".json") for file, _ in self.markers.files() if file.name.endswith(".json"))
-        return {key: marker for key in keys if (marker := self.read_marker(key))}
+    def read_receipts(self) -> dict[str, Receipt]:
+        keys = (file.name.removesuffix(".json") for file, _ in self.receipts.files() if file.name.endswith(".json"))
+        return {key: receipt for key in keys if (receipt := self.read_receipt(key))}

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 
-from miner.formats.parsed import parsed_rows
-from miner.io.tables import SCHEMAS
+from miner.formats.treebanks.parsed import parsed_rows
+from miner.runs.tables import SCHEMAS
 from miner.syntax.batch import Batch
 from udfs.work import Rows, Work
 

@@ -7,7 +7,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from miner.io import tables
+from miner.runs import tables
 from udfs.layout import Folder
 
 _PENDING_ROWS = 500  # as Python's objects, rows take ten times the memory

@@ -7,10 +7,10 @@ from typing import Any, ClassVar
 import msgspec
 import pyarrow as pa
 
-from miner.counting import OvertCounts
-from miner.excerpts import excerpts_of
-from miner.io import tables
 from miner.models.model_files import bundled_marker
+from miner.pipeline.counting import OvertCounts
+from miner.pipeline.scan import excerpts_of
+from miner.runs import tables
 from miner.syntax.batch import Batch
 from udfs.work import Rows, Work
 

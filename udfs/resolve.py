@@ -10,15 +10,15 @@ from typing import Any
 import msgspec
 import pyarrow as pa
 
-from miner.antecedents.results import Sluice
 from miner.detection.detector import LIKELY
-from miner.excerpts import Excerpts, excerpts_of
-from miner.io.tables import SCHEMAS, candidates_schema, open_part
-from miner.mining import Hit
 from miner.models import model_files
 from miner.models.base import Model
-from miner.resolving import Resolver
-from miner.rows import document_row, origin, sluice_row
+from miner.pipeline.phrases import Hit
+from miner.pipeline.rows import document_row, origin, sluice_row
+from miner.pipeline.scan import Excerpts, excerpts_of
+from miner.pipeline.score import Resolver
+from miner.pipeline.sluice import Sluice
+from miner.runs.tables import SCHEMAS, candidates_schema, open_part
 from miner.syntax.batch import Batch
 from udfs.layout import Folder, Shard
 from udfs.work import Rows, Work

@@ -1,4 +1,4 @@
-"""One Spark task: stream a shard through a job's work, publish its parts, then its marker."""
+"""One Spark task: stream a shard through a job's work, publish its parts, then its receipt."""
 
 import json
 import time
@@ -13,13 +13,12 @@ import pyarrow as pa
 
 from miner import errors
 from miner.errors import MinerError
-from miner.extras import sparing
-from miner.io import tables
+from miner.extras import block_imports
 from miner.io.locations import Location
 from miner.parsing.parsers import needless
+from miner.runs import tables
 from miner.syntax.batch import Batch
-from udfs.layout import Folder, Shard
-from udfs.marker import Marker
+from udfs.layout import Folder, Receipt, Shard
 from udfs.memory import collect_seldom, freeze_loaded
 from udfs.parts import Parts
 from udfs.work import Work
@@ -65,24 +64,24 @@ class Task:
 
     def prepare(self) -> None:
         """On the driver. A part without rows gives each table its schema."""
-        for place in (self.folder.drafts, self.folder.markers, *map(self.folder.table, self.schemas())):
+        for place in (self.folder.drafts, self.folder.receipts, *map(self.folder.table, self.schemas())):
             place.make_folder()
         for name, schema in self.schemas().items():
             tables.write(self.folder.part(name, "schema"), schema.empty_table(), self.folder.drafts)
 
-    def run(self, shard: Shard) -> Marker:
+    def run(self, shard: Shard) -> Receipt:
         """Running a shard twice, even at once, does no harm."""
         began = time.perf_counter()
         tally = _Tally(self.work.reading.has_filters)
         with ExitStack() as stack:
             parts = Parts(self.folder, shard.key, self.schemas(), stack)
-            with sparing(*needless(self.work.reading.parser)):
+            with block_imports(*needless(self.work.reading.parser)):
                 for table, rows in self.work.rows(self._batches(shard, parts, tally)):
                     parts.add(table, rows)
             parts.finish()
             if not self.lease.exists():  # its driver has gone, and another run may own the folder
                 raise MinerError(f"This run no longer holds {self.folder.root}: run it again.")
-        marker = Marker(
+        receipt = Receipt(
             shard=shard.label,
             input=shard.identity,
             settings=self.settings,
@@ -98,8 +97,8 @@ class Task:
             seconds=round(time.perf_counter() - began, 3),
         )
         if not shard.trial:
-            self.folder.marker(shard.key).write_json(marker)
-        return marker
+            self.folder.receipt(shard.key).write_json(receipt)
+        return receipt
 
     def _batches(self, shard: Shard, parts: Parts, tally: _Tally) -> Iterator[Batch]:
         """The shard's batches, each counted and its problems listed once the work is done with it."""
@@ -123,9 +122,9 @@ def run_partition(shared: Any, bytes_done: Any, batches: Iterator[pa.RecordBatch
     for batch in batches:
         for shard in (shard for i in batch["id"].to_pylist() for shard in lists[i]):
             try:
-                marker = task.run(shard)
+                receipt = task.run(shard)
             except OSError as error:  # faults of the input are problems, not exceptions
                 raise MinerError(f"Cannot write to {task.folder.root} ({error}): make room or mend it.") from error
             freeze_loaded(task.folder.job)
             bytes_done.add(shard.size)
-            yield pa.record_batch({"key": [shard.key], "marker": [json.dumps(msgspec.to_builtins(marker))]})
+            yield pa.record_batch({"key": [shard.key], "receipt": [json.dumps(msgspec.to_builtins(receipt))]})

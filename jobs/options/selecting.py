@@ -4,10 +4,10 @@ import click
 
 from jobs.options.command import Probability, bundle, names_option
 from jobs.runtime.plan import read_plan
-from miner.io import tables
 from miner.io.locations import Location
-from miner.reports.fields import Fields
-from miner.reports.selection import Filters, Selection
+from miner.runs import tables
+from miner.study.fields import Fields
+from miner.study.selection import Filters, Selection
 from miner.syntax.documents import source_name
 from udfs.layout import Folder
 

@@ -9,20 +9,20 @@ from jobs.options.resolving import parser_option
 from miner.antecedents.features.matrix import GROUPS
 from miner.antecedents.pmi import PmiTable
 from miner.errors import MinerError
-from miner.io import tables
-from miner.io.inputs import find_inputs
+from miner.formats.inputs import find_inputs
 from miner.io.locations import Location
 from miner.io.outputs import files_in
-from miner.labels.analyses import Analysis, analyses_by_parser, analyses_in_corpus
-from miner.labels.cases import marked_cases
-from miner.labels.files import SPLITS, read_labels
-from miner.labels.marked import RunningText
-from miner.labels.quizzes import marked_quizzes, read_quizzes
-from miner.labels.records import Record
-from miner.labels.running_text import read_marked
 from miner.models import model_files
 from miner.models.kinds import KINDS
 from miner.parsing import parsers
+from miner.runs import tables
+from miner.training.labels.analyses import Analysis, analyses_by_parser, analyses_in_corpus
+from miner.training.labels.cases import marked_cases
+from miner.training.labels.files import SPLITS, read_labels
+from miner.training.labels.questions import marked_quizzes, read_quizzes
+from miner.training.labels.records import Record
+from miner.training.labels.running_text import read_marked
+from miner.training.labels.windows import RunningText
 from miner.training.recipe import Recipe
 
 

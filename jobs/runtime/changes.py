@@ -8,37 +8,36 @@ from miner import errors
 from miner.errors import MinerError, Problem
 from miner.formats.base import ReadOptions
 from miner.formats.registry import format_of
-from miner.io import tables
 from miner.io.listing import listing
 from miner.io.locations import Location
 from miner.io.streams import InputFile
-from udfs.layout import Shard
-from udfs.marker import Marker
+from miner.runs import tables
+from udfs.layout import Receipt, Shard
 from udfs.task import Task
 
 
-def note_changes(task: Task, inputs: Sequence[str], shards: Sequence[Shard], markers: dict[str, Marker]) -> int:
+def note_changes(task: Task, inputs: Sequence[str], shards: Sequence[Shard], receipts: dict[str, Receipt]) -> int:
     """Fail the shards whose files are no longer as planned. Returns how many files that adds to `problems`."""
     folder, now = task.folder, _stamps(inputs)
     problems = {}
     for shard in shards:
         changed = [file for file in shard.files if now.get(file.location) != (file.size, file.modified)]
-        changed = [file for file in changed if not _is_stray(file, markers[shard.key], task.work.reading)]
+        changed = [file for file in changed if not _is_stray(file, receipts[shard.key], task.work.reading)]
         for file in changed:
             detail = f"{file.name} changed during the run, so its rows may be wrong: run again once it is finished."
             problems[file.name] = Problem(file.name, None, errors.UNREADABLE, detail)
-            markers[shard.key].unreadable.append(detail)
+            receipts[shard.key].unreadable.append(detail)
         if changed and not shard.trial:
-            folder.marker(shard.key).write_json(markers[shard.key])
+            folder.receipt(shard.key).write_json(receipts[shard.key])
     if problems and task.work.lists_problems:
         rows = tables.of_tuples([(*problem, folder.job) for problem in problems.values()], tables.SCHEMAS["problems"])
         tables.write(folder.part("problems", ALL), rows, folder.drafts)
     return len(problems)
 
 
-def _is_stray(file: InputFile, marker: Marker, reading: ReadOptions) -> bool:
+def _is_stray(file: InputFile, receipt: Receipt, reading: ReadOptions) -> bool:
     """Whether it was not mined and would not be now, like a log that is being written."""
-    if not any(note.startswith(f"{file.name} is not mined") for note in marker.not_corpus):
+    if not any(note.startswith(f"{file.name} is not mined") for note in receipt.not_corpus):
         return False
     try:
         format_of(file, reading)

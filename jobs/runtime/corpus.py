@@ -12,10 +12,10 @@ from jobs.runtime.sharding import divide
 from jobs.runtime.survey import survey
 from miner.errors import MinerError
 from miner.formats.base import Format, ReadOptions
-from miner.io.inputs import find_inputs
+from miner.formats.inputs import find_inputs
 from miner.io.locations import Location
-from miner.io.run_record import is_complete
 from miner.io.streams import InputFile
+from miner.runs.record import is_complete
 from udfs.layout import Folder, Shard
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import pyarrow as pa
 
-from miner.io import tables
+from miner.runs import tables
 from udfs.gather import read_partition, serialized
 from udfs.layout import Folder
 

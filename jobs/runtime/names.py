@@ -5,8 +5,8 @@ from contextlib import suppress
 
 from jobs.runtime.plan import read_plan
 from miner.errors import MinerError
-from miner.io import tables
 from miner.io.streams import InputFile
+from miner.runs import tables
 from udfs.layout import Folder
 
 

@@ -4,9 +4,9 @@ from typing import Any
 
 import msgspec
 
-from miner.io import tables
 from miner.io.names import digest
-from miner.io.run_record import read_versioned
+from miner.runs import tables
+from miner.runs.record import read_versioned
 from udfs.layout import Folder
 
 
@@ -22,10 +22,10 @@ class Plan(msgspec.Struct, frozen=True, kw_only=True):
 
     @property
     def settings_key(self) -> str:
-        """The parser is left out because it is settled only once a file needs it. Markers name it themselves."""
+        """The parser is left out because it is settled only once a file needs it. Receipts name it themselves."""
         return digest(sorted((name, value) for name, value in self.settings.items() if name != "parser"))
 
 
 def read_plan(folder: Folder) -> Plan | None:
-    """The last run's. One that is damaged counts as missing: the markers tell what can be kept."""
+    """The last run's. One that is damaged counts as missing: the receipts tell what can be kept."""
     return read_versioned(folder.plan, Plan)

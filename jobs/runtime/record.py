@@ -11,12 +11,12 @@ import msgspec
 
 import miner
 from jobs.runtime.java import spark_version
-from miner.antecedents.quotation import Quotation
-from miner.io import tables
+from miner.errors import did_you_mean
 from miner.io.locations import Location
-from miner.io.run_record import RunRecord, Timings
-from miner.slips import hint
-from udfs.marker import Marker
+from miner.pipeline.quotation import Quotation
+from miner.runs import tables
+from miner.runs.record import RunRecord, Timings
+from udfs.layout import Receipt
 
 _FOUND = ("gaps", "overt phrases", "sluices", "lookalikes")
 _NOTES = 10  # of each kind in the summary; `problems` has them all
@@ -24,11 +24,11 @@ _NOTES = 10  # of each kind in the summary; `problems` has them all
 
 class Outcome(NamedTuple):
     record: RunRecord
-    markers: dict[str, Marker]
+    receipts: dict[str, Receipt]
     trial: bool
 
     def status(self, strict: bool) -> int:
-        has_failed = self.has_read_nothing or any(marker.unreadable for marker in self.markers.values())
+        has_failed = self.has_read_nothing or any(receipt.unreadable for receipt in self.receipts.values())
         return 1 if has_failed or (strict and self.skipped) else 0
 
     @property
@@ -41,23 +41,23 @@ class Outcome(NamedTuple):
         return self.record.counts["problems"] - self.record.counts.get("doubts", 0)
 
 
-def totals(markers: Collection[Marker], table_names: Iterable[str]) -> dict[str, int]:
-    counts = sum((Counter(marker.counts) for marker in markers), Counter[str]())
+def totals(receipts: Collection[Receipt], table_names: Iterable[str]) -> dict[str, int]:
+    counts = sum((Counter(receipt.counts) for receipt in receipts), Counter[str]())
     return {name: counts[name] for name in ("documents", "words", "tokens", *table_names, *counts)}
 
 
 def record_of(
-    settings: dict[str, Any], counts: dict[str, int], markers: Collection[Marker], seconds: float, trial: bool
+    settings: dict[str, Any], counts: dict[str, int], receipts: Collection[Receipt], seconds: float, trial: bool
 ) -> RunRecord:
     versions = {name: metadata.version(name) for name in ("pyarrow", "numba", "lemminflect")}
-    versions |= {name: version for marker in markers for name, version in marker.parser_versions.items()}
+    versions |= {name: version for receipt in receipts for name, version in receipt.parser_versions.items()}
     return RunRecord(
         format_version=tables.FORMAT_VERSION,
-        complete=not trial and not any(marker.unreadable for marker in markers),
+        complete=not trial and not any(receipt.unreadable for receipt in receipts),
         settings=settings,
         versions=versions | {"sluice-miner": miner.__version__, "spark": spark_version()},
         counts=counts,
-        timings=Timings(round(seconds, 1), round(sum(marker.seconds for marker in markers), 1)),
+        timings=Timings(round(seconds, 1), round(sum(receipt.seconds for receipt in receipts), 1)),
     )
 
 
@@ -71,12 +71,12 @@ def joined(scanned: Outcome, scored: Outcome) -> Outcome:
         counts=first.counts | second.counts | {"resumed": first.counts["resumed"]},
         timings=Timings(second.timings.seconds, round(first.timings.task_seconds + second.timings.task_seconds, 1)),
     )
-    failed = {key: marker for key, marker in scanned.markers.items() if marker.unreadable}
-    return Outcome(record, scored.markers | failed, scored.trial)
+    failed = {key: receipt for key, receipt in scanned.receipts.items() if receipt.unreadable}
+    return Outcome(record, scored.receipts | failed, scored.trial)
 
 
 def summarize(command: str, root: Location, outcome: Outcome) -> None:
-    record, counts, markers = outcome.record, outcome.record.counts, outcome.markers.values()
+    record, counts, receipts = outcome.record, outcome.record.counts, outcome.receipts.values()
     found = [f"; {counts[name]:,} {name}" for name in _FOUND if name in counts]
     if "pmi" in record.settings:
         click.echo(f"PMI: {record.settings['pmi']}.", err=True)
@@ -84,9 +84,9 @@ def summarize(command: str, root: Location, outcome: Outcome) -> None:
         f"{command}{' trial' if outcome.trial else ''}: {counts['documents']:,} documents, {counts['words']:,} words "
         f"in {record.timings.seconds} s{''.join(found)}. The tables are in {root}"
     )
-    faults = [f"Error: {note}" for marker in markers for note in marker.unreadable]
-    strays = [f"Warning: {note}" for marker in markers for note in marker.not_corpus]
-    doubts = [f"Warning: {note}" for marker in markers for note in marker.doubts]
+    faults = [f"Error: {note}" for receipt in receipts for note in receipt.unreadable]
+    strays = [f"Warning: {note}" for receipt in receipts for note in receipt.not_corpus]
+    doubts = [f"Warning: {note}" for receipt in receipts for note in receipt.doubts]
     for line in [*list(dict.fromkeys(faults))[:_NOTES], *strays[:_NOTES], *doubts[:_NOTES], *_slips(outcome)]:
         click.echo(line, err=True)
     if outcome.skipped:
@@ -98,10 +98,10 @@ def summarize(command: str, root: Location, outcome: Outcome) -> None:
 def _slips(outcome: Outcome) -> Iterator[str]:
     """The names given to --include-source and the like that no document has."""
     for verb, noun in product(("include", "exclude"), ("source", "type")):
-        met = {name for marker in outcome.markers.values() for name in marker.met.get(f"{noun}s", [])}
+        met = {name for receipt in outcome.receipts.values() for name in receipt.met.get(f"{noun}s", [])}
         for name in outcome.record.settings[f"{verb}_{noun}s"].split(","):
             if name and name not in met and not outcome.trial:
-                yield f"Warning: --{verb}-{noun}: no document has the {noun} {name!r}. {hint(name, met)}"
+                yield f"Warning: --{verb}-{noun}: no document has the {noun} {name!r}. {did_you_mean(name, met)}"
 
 
 def print_sluices(root: Location, count: int) -> None:

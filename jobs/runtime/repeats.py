@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from jobs.runtime.gather import Gathered, collected, read_parts
-from miner.io import tables
+from miner.runs import tables
 from udfs.layout import Folder
 
 if TYPE_CHECKING:

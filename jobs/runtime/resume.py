@@ -8,11 +8,10 @@ import msgspec
 from jobs.runtime import displaced
 from jobs.runtime.plan import Plan, read_plan
 from miner.errors import MinerError
-from miner.io import tables
 from miner.io.locations import Location
 from miner.parsing import parsers
-from udfs.layout import Folder, Shard
-from udfs.marker import Marker
+from miner.runs import tables
+from udfs.layout import Folder, Receipt, Shard
 
 ALL = "all"  # the key of a part that spans shards
 _CODE = ("version", "code")  # the settings that an upgrade changes
@@ -26,19 +25,19 @@ def reconcile(
 
     The records go before anything else changes, so that a folder with a record always holds what that says.
     """
-    markers, earlier = {} if force else folder.read_markers(), read_plan(folder)
-    if markers:
+    receipts, earlier = {} if force else folder.read_receipts(), read_plan(folder)
+    if receipts:
         plan = agreed(folder, plan, trial)
     for record in records:
         record.remove()
-    if markers and earlier and not _has_same_code(earlier, plan):
+    if receipts and earlier and not _has_same_code(earlier, plan):
         click.echo("Another version of sluice-miner wrote these tables, so each shard is done again.", err=True)
-    elif markers and earlier and earlier.command == plan.command == tables.MINE:
-        markers = _without_outdated_scores(folder, markers, shards, earlier, plan)
+    elif receipts and earlier and earlier.command == plan.command == tables.MINE:
+        receipts = _without_outdated_scores(folder, receipts, shards, earlier, plan)
     folder.plan.write_json(plan)
-    own = _own(markers, shards, plan)
+    own = _own(receipts, shards, plan)
     if not force:
-        _set_aside_others(folder, markers, own)
+        _set_aside_others(folder, receipts, own)
     done = _sound(folder, own)
     delete_all_but(folder, done)
     todo = [shard for shard in shards if shard.key not in done]
@@ -47,7 +46,7 @@ def reconcile(
 
 def agreed(folder: Folder, plan: Plan, trial: bool) -> Plan:
     """The plan, with the parser of the run that the folder holds. It is refused if it would not fit that run."""
-    if not folder.markers.files():
+    if not folder.receipts.files():
         return plan
     if trial:
         raise MinerError(f"{folder.root} holds a real run, which --limit would replace: choose another folder.")
@@ -79,38 +78,38 @@ def _has_same_code(earlier: Plan, plan: Plan) -> bool:
 
 
 def _without_outdated_scores(
-    folder: Folder, markers: dict[str, Marker], shards: Sequence[Shard], earlier: Plan, plan: Plan
-) -> dict[str, Marker]:
+    folder: Folder, receipts: dict[str, Receipt], shards: Sequence[Shard], earlier: Plan, plan: Plan
+) -> dict[str, Receipt]:
     """Rows from the same windows are deleted rather than set aside, since they can be had again at little cost."""
-    outdated = _own(markers, shards, earlier).keys() - _own(markers, shards, plan).keys()
+    outdated = _own(receipts, shards, earlier).keys() - _own(receipts, shards, plan).keys()
     for key in outdated:
-        folder.marker(key).remove()
-        for table in markers[key].tables:
+        folder.receipt(key).remove()
+        for table in receipts[key].tables:
             folder.part(table, key).remove()
-    return {key: marker for key, marker in markers.items() if key not in outdated}
+    return {key: receipt for key, receipt in receipts.items() if key not in outdated}
 
 
-def _own(markers: dict[str, Marker], shards: Sequence[Shard], plan: Plan) -> dict[str, Marker]:
-    """The markers of these shards that are from the same files, settings, code and parser."""
+def _own(receipts: dict[str, Receipt], shards: Sequence[Shard], plan: Plan) -> dict[str, Receipt]:
+    """The receipts of these shards that are from the same files, settings, code and parser."""
     inputs, settings = {shard.key: shard.identity for shard in shards}, plan.settings_key
     parser = plan.settings["parser"]
     accepted = [("auto", {}), (parser, parsers.versions(parser))]
     return {
-        key: marker
-        for key, marker in markers.items()
-        if (marker.input, marker.settings) == (inputs.get(key), settings)
-        and (marker.parser, marker.parser_versions) in accepted
+        key: receipt
+        for key, receipt in receipts.items()
+        if (receipt.input, receipt.settings) == (inputs.get(key), settings)
+        and (receipt.parser, receipt.parser_versions) in accepted
     }
 
 
-def _set_aside_others(folder: Folder, markers: dict[str, Marker], own: dict[str, Marker]) -> None:
-    others = markers.keys() - own.keys()
+def _set_aside_others(folder: Folder, receipts: dict[str, Receipt], own: dict[str, Receipt]) -> None:
+    others = receipts.keys() - own.keys()
     for key in others:
-        displaced.set_aside(folder, key, markers[key])
-    accounted_for = {*markers, ALL, "schema", "trial"}
+        displaced.set_aside(folder, key, receipts[key])
+    accounted_for = {*receipts, ALL, "schema", "trial"}
     unmarked = {part: key for part, key in folder.parts().items() if key not in accounted_for}
     displaced.set_aside_unmarked(folder, unmarked)
-    with_rows = {key for key in others if markers[key].counts.get("documents")}
+    with_rows = {key for key in others if receipts[key].counts.get("documents")}
     if count := len({*with_rows, *unmarked.values()}):
         click.echo(
             f"The rows of {count:,} earlier shard{'s' if count > 1 else ''} are not this run's, and have been moved to "
@@ -120,20 +119,20 @@ def _set_aside_others(folder: Folder, markers: dict[str, Marker], own: dict[str,
         )
 
 
-def _sound(folder: Folder, markers: dict[str, Marker]) -> set[str]:
+def _sound(folder: Folder, receipts: dict[str, Receipt]) -> set[str]:
     """The keys of the shards that were read to their end, and whose parts are as they were written."""
     sizes = folder.part_sizes()
-    whole = {key for key, marker in markers.items() if folder.is_whole(key, marker, sizes)}
-    if damaged := sorted(markers[key].shard for key in set(markers) - whole):
+    whole = {key for key, receipt in receipts.items() if folder.is_whole(key, receipt, sizes)}
+    if damaged := sorted(receipts[key].shard for key in set(receipts) - whole):
         click.echo(f"Shards with a missing or damaged part are done again: {len(damaged):,} ({damaged[0]}).", err=True)
-    return {key for key in whole if not markers[key].unreadable}
+    return {key for key in whole if not receipts[key].unreadable}
 
 
 def delete_all_but(folder: Folder, done: set[str]) -> None:
-    """Markers go before their parts, so that a crash in between leaves nothing marked that is not there."""
-    for marker_file, _ in folder.markers.files():
-        if marker_file.name.removesuffix(".json") not in done:
-            marker_file.remove()
+    """Receipts go before their parts, so that a crash in between leaves nothing marked that is not there."""
+    for receipt_file, _ in folder.receipts.files():
+        if receipt_file.name.removesuffix(".json") not in done:
+            receipt_file.remove()
     for part, key in folder.parts().items():
         if key not in done:
             part.remove()
@@ -143,9 +142,9 @@ def delete_all_but(folder: Folder, done: set[str]) -> None:
 def _restore(folder: Folder, plan: Plan, todo: Sequence[Shard]) -> list[Shard]:
     """Returns the shards that are still to do."""
     aside = _own(displaced.find(folder, todo, plan.settings_key), todo, plan)
-    back = {key: marker for key, marker in aside.items() if not marker.unreadable}
-    for key, marker in back.items():
-        displaced.restore(folder, key, marker)
+    back = {key: receipt for key, receipt in aside.items() if not receipt.unreadable}
+    for key, receipt in back.items():
+        displaced.restore(folder, key, receipt)
     if back:
         click.echo(f"Shards restored from {folder.displaced}: {len(back):,}.", err=True)
     return [shard for shard in todo if shard.key not in back]

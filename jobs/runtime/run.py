@@ -22,13 +22,12 @@ from jobs.runtime.record import Outcome, record_of, totals
 from jobs.runtime.tasks import run_tasks
 from miner.errors import MinerError
 from miner.formats.base import ReadOptions
-from miner.io import tables
 from miner.io.locations import Location
 from miner.io.outputs import Guard, keeping_modes
-from miner.io.run_record import is_record
 from miner.parsing import parsers
-from udfs.layout import Folder, Shard
-from udfs.marker import Marker
+from miner.runs import tables
+from miner.runs.record import is_record
+from udfs.layout import Folder, Receipt, Shard
 from udfs.task import Task
 from udfs.work import Work
 
@@ -129,15 +128,15 @@ class Run(ExitStack):
         if counts["resumed"]:
             click.echo(f"Resuming {job}: {counts['resumed']:,} of {len(shards):,} shards are done.", err=True)
         with spark.explained(options.verbose):
-            markers = folder.read_markers()
-            markers |= self._run_tasks(task, todo) if todo else {}
-            counts |= totals(markers.values(), task.schemas()) | (self._gathered(folder, gather) if gather else {})
-            counts["problems"] += note_changes(task, options.inputs, shards, markers)
-            record = record_of(plan.settings | (notes or {}), counts, markers.values(), self.seconds, trial)
+            receipts = folder.read_receipts()
+            receipts |= self._run_tasks(task, todo) if todo else {}
+            counts |= totals(receipts.values(), task.schemas()) | (self._gathered(folder, gather) if gather else {})
+            counts["problems"] += note_changes(task, options.inputs, shards, receipts)
+            record = record_of(plan.settings | (notes or {}), counts, receipts.values(), self.seconds, trial)
             record.command, record.inputs = command_line(), [str(Location.of(name)) for name in options.inputs]
             resume.clear_drafts(folder)
             folder.record.write_json(record)
-        return Outcome(record, markers, trial)
+        return Outcome(record, receipts, trial)
 
     @property
     def seconds(self) -> float:
@@ -150,7 +149,7 @@ class Run(ExitStack):
             tables.write(folder.part(table, resume.ALL), rows, folder.drafts)
         return gathered.counts
 
-    def _run_tasks(self, task: Task, todo: Sequence[Shard]) -> dict[str, Marker]:
+    def _run_tasks(self, task: Task, todo: Sequence[Shard]) -> dict[str, Receipt]:
         compiling, session = self._compiling[task.folder.job], self._session  # Spark starts in the meantime
         wait(compiling)
         return run_tasks(session, task, todo)

@@ -8,12 +8,12 @@ from pathlib import Path
 import miner
 
 ROOT = Path(miner.__file__).resolve().parent.parent
-_SHAPING_NO_ROWS = ("miner/evaluation/", "miner/labels/", "miner/reports/")
+_SHAPING_NO_ROWS = ("miner/study/", "miner/training/")
 
 
 def _sources() -> dict[str, bytes]:
     files = sorted(file for package in ("miner", "udfs") for file in (ROOT / package).rglob("*.py"))
-    files.append(ROOT / "miner/bundled/fast.json")  # its marker serves `pmi`, and any model that has none
+    files.append(ROOT / "miner/bundled/fast.json")  # its receipt serves `pmi`, and any model that has none
     return {file.relative_to(ROOT).as_posix(): file.read_bytes() for file in files}
 
 

@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 
 from jobs.runtime.gather import Gathered, collected, read_parts
 from miner.antecedents.pmi import with_npmi
-from miner.io import tables
+from miner.runs import tables
 from udfs.layout import Folder
 
 if TYPE_CHECKING:

@@ -12,8 +12,8 @@ import click
 
 from miner.errors import MinerError, MissingFieldError, NotCorpusError, UnreadableError
 from miner.formats.base import Format, ReadOptions
+from miner.formats.inputs import find_inputs
 from miner.formats.registry import ARCHIVES, format_of
-from miner.io.inputs import find_inputs
 from miner.io.streams import InputFile, opened
 from miner.parsing import parsers
 

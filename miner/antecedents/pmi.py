@@ -9,10 +9,10 @@ import pyarrow.compute as pc
 
 from miner.detection.phrases import WH_TYPES
 from miner.errors import MinerError
-from miner.io import tables
 from miner.io.locations import Location
-from miner.io.run_record import check_ended
 from miner.jit import Array, kernel
+from miner.runs import tables
+from miner.runs.record import check_ended
 from miner.syntax.codes import code
 
 FEW_PHRASES = 100_000  # some eight million words of news; with fewer, most pairs have been seen once or never

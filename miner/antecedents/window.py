@@ -81,25 +81,6 @@ class Window:
         return {(span.sentence, i) for i in self.sentences[span.sentence].word_places(span.start, span.end)}
 
 
-class Marks(NamedTuple):
-    """An antecedent's own words."""
-
-    pieces: tuple[Span, ...]  # in one sentence; none if the text does not have them
-    correlate: Span | None
-    confidence: float | None
-
-
-class Ranking(NamedTuple):
-    """A window's candidates, best first."""
-
-    spans: list[Span]
-    scores: Array
-    features: Array  # [candidates, names]
-    names: tuple[str, ...]
-    confidence: float | None  # in the first candidate
-    marks: Marks | None = None  # from a model that chooses words as well as clauses
-
-
 def _candidates(sentences: Sequence[Sentence], remnant: Span) -> list[Span]:
     clauses = {
         Span(n, *map(int, trimmed(sentence.tokens, start, end)))

@@ -4,7 +4,7 @@ import numpy as np
 
 from miner.detection import cues
 from miner.detection.classify import SHARED
-from miner.forest import Forest, as_matrix, chance, feature_names, row_type
+from miner.forest import Forest, as_matrix, feature_names, row_type, sigmoid
 from miner.jit import Array, kernel
 from miner.syntax.sentences import Sentences
 
@@ -16,7 +16,7 @@ _ROW = row_type(CUES)
 def probabilities(detector: Forest, sentences: Sentences, phrases: Array) -> Array:
     """0 for those that are not suggested."""
     found, suggested = np.zeros(len(phrases)), phrases["is_suggested"]
-    found[suggested] = chance(detector.sums(cue_matrix(sentences, phrases[suggested])))
+    found[suggested] = sigmoid(detector.sums(cue_matrix(sentences, phrases[suggested])))
     return found
 
 

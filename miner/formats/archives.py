@@ -14,12 +14,11 @@ from typing import IO, Any
 from miner import errors, limits
 from miner.errors import Problem, UnreadableError
 from miner.formats.base import Format, Item, ReadOptions, Split
-from miner.formats.strays import HOLDS_DELETED_ROWS, TABLE_LOG, refuse
-from miner.io.allowance import Allowance
+from miner.formats.other_files import HOLDS_DELETED_ROWS, TABLE_LOG, refuse
 from miner.io.compression import FAULTS
 from miner.io.decoding import decode
 from miner.io.locations import GLANCE
-from miner.io.members import Member
+from miner.io.members import Allowance, Member
 from miner.io.streams import InputFile, Stream
 
 _HIDDEN = re.compile(r"(^|/)(\.[^./]|__MACOSX/)")

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from miner import errors
 from miner.errors import ArchiveLimitError, MinerError, NotCorpusError, Problem
 from miner.formats.base import Format, Item, ReadOptions
-from miner.formats.convokit import is_side_file
 from miner.formats.describing import Describing
+from miner.formats.other_files import refuse
 from miner.formats.registry import ARCHIVES, format_of
-from miner.formats.strays import refuse
+from miner.formats.talk.convokit import is_side_file
 from miner.io.streams import InputFile, opened
 from miner.syntax.batch import Batch
 from miner.syntax.documents import Document

@@ -3,36 +3,36 @@
 import pkgutil
 
 from miner.errors import MissingFieldError
-from miner.formats import layouts, strays
+from miner.formats import other_files, unsupported
 from miner.formats.archives import ARCHIVES
 from miner.formats.base import Format, Head, ReadOptions
-from miner.formats.records import missing_field
+from miner.formats.records.base import missing_field
 from miner.io.streams import InputFile
 
 # The first to recognize a file has it. What none of them knows is text, unless `layouts` refuses it.
 _ALL = (
-    "miner.formats.parsed:FORMAT",
-    "miner.formats.parquet:FORMAT",
-    "miner.formats.convokit:FORMAT",
-    "miner.formats.jsonl:FORMAT",
-    "miner.formats.wet:FORMAT",
-    "miner.formats.tables:FORMAT",
-    "miner.formats.conllu:FORMAT",
-    "miner.formats.chat:FORMAT",
-    "miner.formats.subtitles:FORMAT",
-    "miner.formats.coca:WORDS",
-    "miner.formats.coca:TEXT",
-    "miner.formats.vertical:FORMAT",
-    "miner.formats.xml:TEI",
-    "miner.formats.xml:WORD",
+    "miner.formats.treebanks.parsed:FORMAT",
+    "miner.formats.records.parquet:FORMAT",
+    "miner.formats.talk.convokit:FORMAT",
+    "miner.formats.records.jsonl:FORMAT",
+    "miner.formats.markup.wet:FORMAT",
+    "miner.formats.records.tables:FORMAT",
+    "miner.formats.treebanks.conllu:FORMAT",
+    "miner.formats.talk.chat:FORMAT",
+    "miner.formats.talk.subtitles:FORMAT",
+    "miner.formats.markup.coca:WORDS",
+    "miner.formats.markup.coca:TEXT",
+    "miner.formats.markup.vertical:FORMAT",
+    "miner.formats.markup.xml:TEI",
+    "miner.formats.markup.xml:WORD",
     "miner.formats.gigaword.reader:FORMAT",
-    "miner.formats.sgml:FORMAT",
-    "miner.formats.trees:FORMAT",
-    "miner.formats.tagged:FORMAT",
-    "miner.formats.markdown:FORMAT",
-    "miner.formats.html:FORMAT",
-    "miner.formats.gutenberg:FORMAT",
-    "miner.formats.transcript:FORMAT",
+    "miner.formats.markup.sgml:FORMAT",
+    "miner.formats.treebanks.trees:FORMAT",
+    "miner.formats.markup.tagged:FORMAT",
+    "miner.formats.markup.markdown:FORMAT",
+    "miner.formats.markup.html:FORMAT",
+    "miner.formats.markup.gutenberg:FORMAT",
+    "miner.formats.talk.transcript:FORMAT",
     "miner.formats.plain_text:TEXT",
     "miner.formats.plain_text:LINES",
 )
@@ -41,7 +41,7 @@ FORMATS: dict[str, Format] = {format.name: format for format in map(pkgutil.reso
 
 def format_of(file: InputFile, options: ReadOptions) -> Format:
     """Raises NotCorpusError for a file that is something else."""
-    strays.refuse_by_path(file)
+    other_files.refuse_by_path(file)
     head = Head(file, options)
     if archive := next((format for format in ARCHIVES if format.recognizes(head)), None):
         return archive  # --format is for its members
@@ -55,7 +55,7 @@ def format_of(file: InputFile, options: ReadOptions) -> Format:
 def _recognized(head: Head) -> Format:
     format = next((format for format in FORMATS.values() if format.recognizes(head)), None)
     if not (format and format.binary):
-        strays.refuse_other_files(head)
+        other_files.refuse_other_files(head)
     if not format:
-        layouts.refuse_unknown(head)
+        unsupported.refuse_unknown(head)
     return format or FORMATS["text"]

@@ -7,10 +7,10 @@ from itertools import chain, islice
 
 from miner import limits
 from miner.errors import MinerError
-from miner.io.inputs import find_inputs
-from miner.io.lines import lines
+from miner.formats.inputs import find_inputs
 from miner.io.locations import Location
 from miner.io.spreadsheets import FIRST_ROWS, OPEN_QUOTE, Layout, layout_of, spelled_alike
+from miner.io.streams import lines
 from miner.syntax.documents import Document
 
 _KEYS = ("doc_id", "textid", "text_id", "file", "filename", "file_name", "shard", "id")  # or else the first column

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import IO, Any
 
 from miner import limits
+from miner.errors import ArchiveLimitError
 from miner.io.locations import READ_AHEAD, Location
 
 
@@ -63,3 +64,23 @@ class _Passing(io.RawIOBase):
 
 def _too_large() -> OSError:
     return OSError(f"over {limits.MEMBER_BYTES >> 20} MB, a file of its kind has to be taken out of its archive")
+
+
+class Allowance:
+    def __init__(self, name: str, size: int) -> None:
+        self.name = name
+        self.bytes = max(limits.ARCHIVE_BYTES, limits.ARCHIVE_EXPANSION * size)
+        self.members = limits.ARCHIVE_MEMBERS
+
+    def check(self, size: int = 0, members: int = 0) -> None:
+        if size > self.bytes:
+            excess = f"unpacks to over {limits.ARCHIVE_BYTES >> 20} MB and {limits.ARCHIVE_EXPANSION} times its size"
+        elif members > self.members:
+            excess = f"has over {limits.ARCHIVE_MEMBERS:,} members"
+        else:
+            return
+        raise ArchiveLimitError(f"{self.name} is refused: it {excess}. If you trust it, unpack it and give its folder.")
+
+    def spend(self, size: int = 0, members: int = 0) -> None:
+        self.check(size, members)
+        self.bytes, self.members = self.bytes - size, self.members - members

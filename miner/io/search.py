@@ -3,7 +3,7 @@
 import numpy as np
 
 from miner.io.intrinsics import BLOCK, count_bits, equal_bytes, first_bit, matches
-from miner.jit import Array, inlined_kernel
+from miner.jit import Array, allocating_kernel, inlined_kernel
 
 PADDING = 2 * BLOCK
 _LEFT, _RIGHT, _SPACE = b"() "
@@ -81,3 +81,14 @@ def before_blanks(data: Array, start: int, end: int) -> int:
     while start < end and data[end - 1] <= _SPACE:
         end -= 1
     return end
+
+
+@allocating_kernel
+def reserve(array: Array, used: int, room: int) -> Array:
+    """The same array if it has room for so many more items, else a larger one with those in use."""
+    if used + room <= len(array):
+        return array
+    larger = np.empty(2 * used + room, array.dtype)
+    for i in range(used):  # slice assignment compiles slowly
+        larger[i] = array[i]
+    return larger

@@ -6,13 +6,16 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from itertools import chain
+from typing import TypeVar
 
+import msgspec
 import numpy as np
 
-from miner.errors import UnreadableError
+from miner.errors import MinerError, UnreadableError
 from miner.io import compression
-from miner.io.allowance import Allowance
+from miner.io.decoding import decode
 from miner.io.locations import READ_AHEAD, Location
+from miner.io.members import Allowance
 
 _WIDE_WITH_MARK, _WIDE_WITHOUT = ("utf-16", "utf-32"), ("utf-16-le", "utf-16-be")
 
@@ -109,3 +112,26 @@ def _skipping(count: int, blocks: Iterable[bytes]) -> Iterator[bytes]:
     for block in blocks:
         yield block[count:]
         count = max(count - len(block), 0)
+
+
+Form = TypeVar("Form")
+
+
+def lines(file: InputFile, keep_ends: bool = False) -> Iterator[str]:
+    ends = "" if keep_ends else "\r\n"
+    with opened(file) as stream:
+        rest = b""
+        while content := stream.read(max(1 << 20, len(rest))):
+            *whole, rest = (rest + content).splitlines(keepends=True)
+            yield from (decode(line).rstrip(ends) for line in whole)
+        yield from [decode(rest).rstrip(ends)] if rest else []
+
+
+def json_lines(file: InputFile, form: type[Form]) -> Iterator[Form]:
+    """Blank lines are passed over."""
+    for number, line in enumerate(lines(file), 1):
+        try:
+            if text := line.lstrip("\ufeff").strip():
+                yield msgspec.json.decode(text, type=form)
+        except msgspec.DecodeError as error:
+            raise MinerError(f"{file.location}, line {number}: {error}. docs/training.md gives the form.") from error

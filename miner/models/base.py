@@ -8,8 +8,9 @@ import numpy as np
 
 from miner.antecedents.features.matrix import feature_matrix
 from miner.antecedents.pmi import PmiTable
-from miner.antecedents.window import Ranking, Window
+from miner.antecedents.window import Window
 from miner.jit import Array
+from miner.models.resolution import Ranking
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from miner.antecedents.window import Window
-from miner.forest import Forest, chance
+from miner.forest import Forest, sigmoid
 from miner.jit import Array
 from miner.models.base import Model
 
@@ -26,7 +26,7 @@ class Boosted(Model):
 
     def confidence(self, scores: Array) -> float:
         slope, intercept = self.calibration
-        return float(chance(slope * log_odds(scores) + intercept))
+        return float(sigmoid(slope * log_odds(scores) + intercept))
 
     def parameters(self) -> dict[str, Any]:
         return {"trees": self.trees, "calibration": self.calibration}

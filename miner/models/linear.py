@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from miner.antecedents.results import sluice_type
+from miner.antecedents.sluice_types import sluice_type
 from miner.antecedents.window import Window
 from miner.jit import Array, allocating_kernel
 from miner.models.base import Model

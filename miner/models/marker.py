@@ -10,13 +10,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from miner.antecedents import rare_correlates
-from miner.antecedents.features.stretches import STRETCH_FEATURES, stretch_matrix
+from miner.antecedents.features.span_matrix import SPAN_FEATURES, span_matrix
 from miner.antecedents.spans import correlate_spans, holders, pieces_of, speech_tags, word_spans
-from miner.antecedents.window import Marks, Span, Window
+from miner.antecedents.window import Span, Window
 from miner.detection.detector import CUES
-from miner.forest import Forest, chance, odds_of, softmax
+from miner.forest import Forest, logit, sigmoid, softmax
 from miner.jit import Array
 from miner.models.encoder import Encoder, Reading
+from miner.models.resolution import Antecedent
 
 DISMISSED = 0.03  # below this probability from the detector's trees, the encoder is not asked
 RIGHT = 0.8  # the word F1 from which an antecedent counts as right
@@ -49,7 +50,7 @@ class Marker:
     @classmethod
     def restored(cls, stored: dict[str, Any], arrays: dict[str, Array]) -> "Marker":
         detector = Forest(CUES, stored["detector"])
-        words, correlates = (Forest(STRETCH_FEATURES, stored[name]) for name in ("words", "correlates"))
+        words, correlates = (Forest(SPAN_FEATURES, stored[name]) for name in ("words", "correlates"))
         return cls(detector, words, correlates, Blend(**stored["blend"]), Encoder.of_arrays(arrays) if arrays else None)
 
     def stored(self) -> dict[str, Any]:
@@ -65,10 +66,10 @@ class Marker:
         """That it is a sluice, given what the detector's trees said."""
         if not self.encoder or first < DISMISSED:
             return first
-        return float(chance(self.probability_evidence(window, first) @ self.blend.probability))
+        return float(sigmoid(self.probability_evidence(window, first) @ self.blend.probability))
 
     def probability_evidence(self, window: Window, first: float) -> Array:
-        return np.array([odds_of(first), self._reading(window).sluice, 1.0])
+        return np.array([logit(first), self._reading(window).sluice, 1.0])
 
     def opinion(self, window: Window) -> Opinion:
         spans, evidence = self.words_evidence(window)
@@ -79,7 +80,7 @@ class Marker:
         reading: Reading | None = self._reading(window)
         spans = sorted({*word_spans(window), *(reading.favourites(_FAVOURITES) if reading else ())})
         spans = [spans[k] for k in np.flatnonzero(holders(spans, window.candidates).any(axis=1))]
-        columns = [self.words.sums(stretch_matrix(window, [window.remnant, *spans])), np.arange(len(spans) + 1) == 0]
+        columns = [self.words.sums(span_matrix(window, [window.remnant, *spans])), np.arange(len(spans) + 1) == 0]
         if reading:
             encoded = reading.log_chances(spans)
             columns += [np.nan_to_num(encoded), np.isnan(encoded)]
@@ -101,25 +102,25 @@ class Marker:
         winner = (agreement @ opinion.chances[best] + rightness).argmax()
         return options[winner], float(rightness[winner])
 
-    def marks(self, window: Window, opinion: Opinion) -> Marks:
+    def marks(self, window: Window, opinion: Opinion) -> Antecedent:
         pieces, rightness = self._choice(window, opinion)
-        confidence = float(chance(np.dot([odds_of(min(rightness, 1)), 1.0], self.blend.confidence)))
+        confidence = float(sigmoid(np.dot([logit(min(rightness, 1)), 1.0], self.blend.confidence)))
         if not pieces:
-            return Marks((), None, confidence)
+            return Antecedent((), None, confidence)
         spans, evidence = self.correlate_evidence(window, pieces)
         correlate = [None, *spans][(evidence @ self.blend.correlate).argmax()]
-        return Marks(pieces, rare_correlates.mended(window, correlate, spans), confidence)
+        return Antecedent(pieces, rare_correlates.mended(window, correlate, spans), confidence)
 
     def correlate_evidence(self, window: Window, pieces: tuple[Span, ...]) -> tuple[list[Span], Array]:
         """As `words_evidence`."""
         reading, spans = self._reading(window), correlate_spans(window, pieces)
-        trees = self.correlates.sums(stretch_matrix(window, [window.remnant, *spans]))
+        trees = self.correlates.sums(span_matrix(window, [window.remnant, *spans]))
         columns = [trees, np.arange(len(spans) + 1) == 0]
         if reading:
             columns.append(np.r_[0, reading.correlate_odds(spans)])
         return spans, np.stack(columns, axis=1)
 
-    def marks_within(self, window: Window, clause: Span) -> Marks:
+    def marks_within(self, window: Window, clause: Span) -> Antecedent:
         """For a model that chooses only a clause."""
         spans, chances = self.opinion(window)
         chances = chances * np.r_[0, holders(spans, [clause])[:, 0]]

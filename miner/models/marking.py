@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 
 from miner.antecedents.spans import holders
-from miner.antecedents.window import Ranking, Window
+from miner.antecedents.window import Window
 from miner.forest import softmax
 from miner.jit import Array
 from miner.models.boosted import Boosted
 from miner.models.ensemble import Ensemble
 from miner.models.marker import Marker, Opinion
+from miner.models.resolution import Ranking
 
 # The weights in this file were chosen on the newswire of 1994-95, a third of the dialogue and held-out running text.
 _LEAST_SUPPORT = 0.01

@@ -4,7 +4,7 @@ import importlib
 from functools import cache, lru_cache
 from types import ModuleType
 
-from miner.extras import sparing
+from miner.extras import block_imports
 
 INFLECTED = dict.fromkeys("VBD VBG VBN VBP VBZ VERB".split(), "VERB") | {"NNS": "NOUN", "JJR": "ADJ", "JJS": "ADJ"}
 
@@ -12,7 +12,7 @@ INFLECTED = dict.fromkeys("VBD VBG VBN VBP VBZ VERB".split(), "VERB") | {"NNS": 
 @cache
 def _lemminflect() -> ModuleType:
     """It imports spaCy if it can, and with that PyTorch: 550 MB that a worker does not need."""
-    with sparing("spacy"):
+    with block_imports("spacy"):
         return importlib.import_module("lemminflect")
 
 

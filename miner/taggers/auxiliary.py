@@ -5,9 +5,8 @@ from fnmatch import fnmatchcase
 from functools import cache
 
 from miner.errors import MinerError
-from miner.io.inputs import find_inputs
-from miner.io.lines import lines
-from miner.io.streams import InputFile
+from miner.formats.inputs import find_inputs
+from miner.io.streams import InputFile, lines
 
 Tagged = list[tuple[str, str]]  # a sentence's words with their labels
 _FILES = {"pos": "*.conllu", "chunking": "chunk*", "ccg": "ccg*", "compression": "com*"}

@@ -7,9 +7,10 @@ import numpy as np
 import torch
 
 from miner.antecedents.pmi import PmiTable
-from miner.antecedents.window import Ranking, Span, Window
+from miner.antecedents.window import Span, Window
 from miner.jit import Array
 from miner.models.base import Model
+from miner.models.resolution import Ranking
 from miner.taggers.network import ANTECEDENT, ARCHITECTURES, Network
 from miner.taggers.vectors import Vectors
 

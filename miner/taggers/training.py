@@ -9,15 +9,15 @@ import torch
 from tqdm import tqdm
 
 from miner.antecedents.features.matrix import LINEAR_FEATURES
-from miner.evaluation.metrics import predict
 from miner.jit import Array
-from miner.labels.examples import Example
 from miner.taggers.auxiliary import read_task
 from miner.taggers.network import ANTECEDENT, ARCHITECTURES
 from miner.taggers.progress import Progress
 from miner.taggers.tagger import MARKS, Tagger, encode
 from miner.taggers.vectors import Vectors, load_vectors
 from miner.training.autocast import half_precision
+from miner.training.evaluation import predict
+from miner.training.labels.examples import Example
 from miner.training.recipe import Recipe
 
 BATCH = 10

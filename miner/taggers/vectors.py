@@ -9,8 +9,8 @@ import numpy as np
 
 from miner.errors import MinerError
 from miner.extras import require
-from miner.io.inputs import find_inputs
-from miner.io.lines import lines
+from miner.formats.inputs import find_inputs
+from miner.io.streams import lines
 from miner.jit import Array
 from miner.parsing import spacy_parser
 from miner.parsing.base import straighten

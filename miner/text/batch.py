@@ -8,8 +8,7 @@ import numpy as np
 
 from miner.jit import Array
 from miner.parsing.base import Parser
-from miner.text.surroundings import Surroundings, are_suggested
-from miner.text.texts import Text
+from miner.text.texts import Surroundings, Text, are_suggested
 from miner.text.unparsed import Unparsed, UnparsedBatch
 
 _AT_ONCE = 1000  # WH-words

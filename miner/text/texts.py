@@ -9,8 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from miner.detection.suggest import suggested
 from miner.io.intrinsics import starts
 from miner.jit import Array, allocating_kernel, kernel
+from miner.syntax.columns import untagged
 from miner.syntax.documents import Document, Turn
 from miner.syntax.lexicon import WH_WORD
 from miner.syntax.spelling import rough_tokens
@@ -18,7 +20,6 @@ from miner.syntax.words import SEPARATOR
 from miner.text.boundaries import Spans, line_spans, sentence_spans
 from miner.text.markup import without_markup
 from miner.text.prose import GAP, Prose
-from miner.text.surroundings import Surroundings
 from miner.text.tidying import tidy
 from miner.text.unparsed import Unparsed
 from miner.text.wrapping import unwrapped
@@ -49,6 +50,14 @@ def _count_runs(characters: Array) -> int:
 def _may_start_wh_word(lower: Array) -> list[int]:
     """`re` would take ten times as long to find these places."""
     return [i for i in range(len(lower) - 2) if starts(lower, i, "wh") or starts(lower, i, "how")]
+
+
+class Surroundings(NamedTuple):
+    """In rough tokens."""
+
+    before: list[str]
+    word: str
+    after: list[str]
 
 
 class TurnAt(NamedTuple):
@@ -149,3 +158,12 @@ class Text:
         before = tidy(self.text[max(low, start - _BEFORE) : start])
         after = tidy(self.text[end : min(high, end + _AFTER)])
         return Surroundings(rough_tokens(before), self.text[start:end], rough_tokens(after))
+
+
+def are_suggested(lot: list[Surroundings]) -> Array:
+    words: list[str] = []
+    places = []
+    for before, word, after in lot:
+        places.append(len(words) + len(before))
+        words += [*before, word, *after, "."]
+    return suggested(untagged(words), np.array(places))

@@ -9,10 +9,10 @@ import numpy as np
 from miner.antecedents.features.matrix import FEATURES, feature_matrix
 from miner.extras import require
 from miner.jit import Array
-from miner.labels.examples import Example
-from miner.labels.folds import assign_folds
 from miner.models.boosted import Boosted, log_odds
 from miner.syntax.categories import is_categorical
+from miner.training.labels.examples import Example
+from miner.training.labels.folds import assign_folds
 from miner.training.matrix import Matrix, solvable
 from miner.training.recipe import Recipe
 

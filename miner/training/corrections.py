@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from miner.detection.detector import CUES, cue_matrix
-from miner.forest import Forest, chance
-from miner.labels.analyses import Analysis
-from miner.labels.examples import suggested_at
+from miner.forest import Forest, sigmoid
 from miner.models.marker import Marker
 from miner.syntax.sentences import Sentences
 from miner.training.boosting import boosted, dumped
+from miner.training.labels.analyses import Analysis
+from miner.training.labels.examples import suggested_at
 
 # Few and small, since a review is small and says nothing of the sluices that were missed.
 _ROUNDS = 40
@@ -38,6 +38,6 @@ def corrected(marker: Marker, reviewed: Sequence[Analysis], seed: int) -> Marker
     cues, detector = np.array(rows), marker.detector
     sums = detector.sums(cues)
     # An accepted hit keeps its probability. To raise it would raise the non-hits like it, which nobody has seen.
-    wanted = np.where(np.array(verdicts), chance(sums), 0.0)
+    wanted = np.where(np.array(verdicts), sigmoid(sums), 0.0)
     more = boosted(cues, wanted, CUES, _ROUNDS, objective="cross_entropy", init_score=sums, seed=seed, **_OPTIONS)
     return replace(marker, detector=Forest(CUES, [*detector.trees, *dumped(more)]))

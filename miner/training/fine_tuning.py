@@ -14,11 +14,11 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits as log_loss
 from tqdm import tqdm
 
-from miner.labels.marked import Marked, RunningText
 from miner.models import container
 from miner.models.encoder import Encoder
 from miner.models.view import AFTER, BEFORE, Splitter, View, splitter
 from miner.training.autocast import half_precision
+from miner.training.labels.windows import LabelledWindow, RunningText
 from miner.training.network import Logits, Network, exported, pretrained
 from miner.training.recipe import Recipe
 
@@ -33,7 +33,7 @@ _MASK, _MASKED = 50264, 0.04  # RoBERTa's <mask>, and the share of pieces that i
 
 
 class Item(NamedTuple):
-    marked: Marked
+    marked: LabelledWindow
     view: View
 
 
@@ -66,7 +66,12 @@ def averaged(runs: list[Network]) -> Network:
 
 
 def _fit(
-    network: Network, labelled: Sequence[Marked], quizzes: Sequence[Marked], split: Splitter, epochs: int, seed: int
+    network: Network,
+    labelled: Sequence[LabelledWindow],
+    quizzes: Sequence[LabelledWindow],
+    split: Splitter,
+    epochs: int,
+    seed: int,
 ) -> None:
     chance = random.Random(seed)
     optimizer = torch.optim.AdamW(_groups(network), fused=True)
@@ -95,7 +100,7 @@ def _groups(network: Network) -> list[dict[str, Any]]:
     return [*groups, {"params": [*network.of_mark.parameters(), *network.of_token.parameters()], "lr": 5e-4}]
 
 
-def _cropped(marked: Marked, split: Splitter, chance: random.Random) -> View:
+def _cropped(marked: LabelledWindow, split: Splitter, chance: random.Random) -> View:
     """A view of random size, which is quicker and never twice the same. It keeps the antecedent, if it can."""
     window, whole = marked.window, View.of(marked.window, split)
     starts = window.flat.starts

@@ -5,15 +5,15 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from miner.antecedents.features.matrix import GROUPS, LINEAR_FEATURES, feature_matrix
-from miner.antecedents.results import SLUICE_TYPES
+from miner.antecedents.sluice_types import SLUICE_TYPES
 from miner.errors import MinerError
 from miner.extras import require
 from miner.jit import Array
-from miner.labels.examples import Example
 from miner.models.base import Model
 from miner.models.baselines import baseline
 from miner.models.linear import ANY_TYPE, Linear
 from miner.training.hillclimb import hillclimb
+from miner.training.labels.examples import Example
 from miner.training.matrix import Matrix, solvable
 from miner.training.recipe import Recipe
 

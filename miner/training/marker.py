@@ -5,18 +5,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from miner.antecedents.features.stretches import STRETCH_FEATURES, stretch_matrix
+from miner.antecedents.features.span_matrix import SPAN_FEATURES, span_matrix
 from miner.antecedents.spans import correlate_spans, pieces_of, speech_tags, word_spans
 from miner.antecedents.window import Span, Window
 from miner.detection.detector import CUES
 from miner.errors import MinerError
 from miner.extras import require
-from miner.forest import Forest, chance, odds_of
+from miner.forest import Forest, logit, sigmoid
 from miner.jit import Array
-from miner.labels.marked import Marked, RunningText
 from miner.models.marker import DISMISSED, RIGHT, Blend, Marker, word_f1
 from miner.models.marking import Marking
 from miner.training.boosting import boosted, dumped, fit_booster
+from miner.training.labels.windows import LabelledWindow, RunningText
 from miner.training.matrix import Matrix
 from miner.training.recipe import Recipe
 
@@ -43,7 +43,7 @@ def train_marker(recipe: Recipe, text: RunningText) -> Marker:
     return blended(marker, [each for each in text.marked if each.is_held_out], held_out)
 
 
-def _detector(marked: Sequence[Marked], seed: int) -> Forest:
+def _detector(marked: Sequence[LabelledWindow], seed: int) -> Forest:
     judged = [each for each in marked if each.cues is not None]
     cues, wanted = np.array([each.cues for each in judged]), np.array([each.is_sluice for each in judged])
     options = {"learning_rate": 0.06, "min_sum_hessian_in_leaf": 0.5, "lambda_l2": 5.0, "feature_fraction": 0.3}
@@ -53,8 +53,8 @@ def _detector(marked: Sequence[Marked], seed: int) -> Forest:
 def _forest(choices: Iterable[Choices], seed: int, rounds: int, learning_rate: float) -> Forest:
     matrix = _matrix(choices)
     weights = np.ones(len(matrix.starts) - 1)
-    booster = fit_booster(matrix, weights, seed, STRETCH_FEATURES, rounds, learning_rate=learning_rate, lambda_l2=10.0)
-    return Forest(STRETCH_FEATURES, dumped(booster))
+    booster = fit_booster(matrix, weights, seed, SPAN_FEATURES, rounds, learning_rate=learning_rate, lambda_l2=10.0)
+    return Forest(SPAN_FEATURES, dumped(booster))
 
 
 def _matrix(choices: Iterable[Choices]) -> Matrix:
@@ -70,19 +70,19 @@ def _agreements(window: Window, options: Iterable[Sequence[Span]], label: tuple[
     return np.array([word_f1(set(window.places(pieces)), wanted) for pieces in ((), *options)])
 
 
-def _word_choices(marked: Marked) -> Choices:
+def _word_choices(marked: LabelledWindow) -> Choices:
     window, spans = marked.window, word_spans(marked.window)
     gaps = list(map(speech_tags, window.sentences))
     options = (pieces_of(window, span, gaps[span.sentence]) for span in spans)
-    return stretch_matrix(window, [window.remnant, *spans]), _agreements(window, options, marked.words)
+    return span_matrix(window, [window.remnant, *spans]), _agreements(window, options, marked.words)
 
 
-def _correlate_choices(marked: Marked) -> Choices:
+def _correlate_choices(marked: LabelledWindow) -> Choices:
     window, spans = marked.window, correlate_spans(marked.window, marked.pieces)
-    return stretch_matrix(window, [window.remnant, *spans]), _agreements(window, zip(spans), marked.correlate)
+    return span_matrix(window, [window.remnant, *spans]), _agreements(window, zip(spans), marked.correlate)
 
 
-def blended(marker: Marker, judged: Sequence[Marked], sluices: Sequence[Marked]) -> Marker:
+def blended(marker: Marker, judged: Sequence[LabelledWindow], sluices: Sequence[LabelledWindow]) -> Marker:
     """With the weights that suit some held-out WH-words, and the sluices among them."""
     words, correlates = [], []
     for each in sluices:
@@ -101,21 +101,21 @@ def calibrated(model: Marking, text: RunningText) -> Marking:
     evidence, right = [], []
     for each in _sluices(text):
         if each.is_held_out and (marks := model.rank(each.window).marks):
-            evidence.append([odds_of(marks.confidence or 0.0), 1.0])
+            evidence.append([logit(marks.confidence or 0.0), 1.0])
             right.append(_agreements(each.window, [marks.pieces], each.words)[1] >= RIGHT)
     blend = model.marker.blend._replace(confidence=_yes_or_no_weights(np.array(evidence), right))
     return replace(model, marker=replace(model.marker, blend=blend))
 
 
-def _sluices(text: RunningText) -> list[Marked]:
+def _sluices(text: RunningText) -> list[LabelledWindow]:
     return [each for each in text.marked if each.words is not None and each.window.candidates]
 
 
-def _probability_weights(marker: Marker, judged: Sequence[Marked]) -> list[float]:
+def _probability_weights(marker: Marker, judged: Sequence[LabelledWindow]) -> list[float]:
     if not marker.encoder:
         return []
     suggested = [each for each in judged if each.cues is not None]
-    firsts = chance(marker.detector.sums(np.array([each.cues for each in suggested])))
+    firsts = sigmoid(marker.detector.sums(np.array([each.cues for each in suggested])))
     asked = [(each, first) for each, first in zip(suggested, firsts, strict=True) if first >= DISMISSED]
     evidence = np.array([marker.probability_evidence(each.window, first) for each, first in asked])
     return _yes_or_no_weights(evidence, [bool(each.is_sluice) for each, _ in asked])

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from miner.labels.examples import Example
 from miner.models import model_files
 from miner.models.marking import Marking
 from miner.training.boosting import train_boosted
 from miner.training.corrections import corrected
+from miner.training.labels.examples import Example
 from miner.training.marker import calibrated, train_marker
 from miner.training.recipe import Recipe
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from miner.errors import MinerError
 from miner.jit import Array
-from miner.labels.examples import Example
+from miner.training.labels.examples import Example
 
 
 class Matrix(NamedTuple):

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from miner.antecedents.features.matrix import GROUPS
 from miner.antecedents.pmi import PmiTable
 from miner.io.locations import Location
-from miner.labels.analyses import Analysis
-from miner.labels.examples import Example
-from miner.labels.marked import RunningText
 from miner.models import container, model_files
 from miner.models.base import Model
 from miner.models.kinds import KINDS
+from miner.training.labels.analyses import Analysis
+from miner.training.labels.examples import Example
+from miner.training.labels.windows import RunningText
 
 
 @dataclass(frozen=True)

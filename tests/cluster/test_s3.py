@@ -13,10 +13,10 @@ import zstandard
 from pyarrow import fs
 
 from miner.formats.base import ReadOptions
+from miner.formats.inputs import find_inputs
 from miner.formats.reading import read_corpus
-from miner.io import tables
-from miner.io.inputs import find_inputs
 from miner.io.locations import Location
+from miner.runs import tables
 from tests.cluster.processes import JOBS, MINER, SHARDS, contents, free_ports, run, started
 from tests.cluster.relay import counting
 from tests.helpers import counts

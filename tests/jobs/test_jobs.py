@@ -8,7 +8,7 @@ import pytest
 from benchmarks import usual_way
 from jobs.runtime import sharding
 from miner.antecedents.pmi import PmiTable
-from miner.io.tables import SCHEMAS
+from miner.runs.tables import SCHEMAS
 from tests import sample
 from tests.helpers import rows
 from tests.sample import SAMPLE

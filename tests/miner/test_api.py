@@ -8,7 +8,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 import miner
-from miner.io.tables import SCHEMAS
+from miner.runs.tables import SCHEMAS
 from tests.helpers import rows
 
 TEXT = "The pump broke\non Monday. “We don’t know why,” the owner said. It will be fixed, but nobody can say when."

@@ -13,7 +13,7 @@ from miner import jit
 from miner.api import hits_in
 from miner.models import model_files
 from miner.parsing import parsers
-from miner.resolving import Resolver
+from miner.pipeline.score import Resolver
 from miner.syntax.spelling import written
 from tests import sample
 from tests.helpers import contents, read_file

@@ -9,8 +9,8 @@ import click
 
 import miner
 from jobs.cli import main
-from miner.io.tables import SCHEMAS, candidates_schema
 from miner.models import model_files
+from miner.runs.tables import SCHEMAS, candidates_schema
 
 ROOT = Path(miner.__file__).parent.parent
 

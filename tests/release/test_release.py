@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import miner
-from miner.labels.files import read_labels
+from miner.training.labels.files import read_labels
 from tests.helpers import rows
 from tests.release.surface import surface
 from tests.sample import SAMPLE, TUTORIAL

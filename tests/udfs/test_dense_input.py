@@ -6,9 +6,9 @@ import pyarrow.parquet as pq
 import pytest
 
 from jobs.runtime.sharding import divide
-from miner.extras import sparing
+from miner.extras import block_imports
 from miner.formats.base import ReadOptions
-from miner.io.inputs import find_inputs
+from miner.formats.inputs import find_inputs
 from miner.io.locations import Location
 from miner.models import model_files
 from miner.parsing.parsers import needless
@@ -49,6 +49,6 @@ def test_small_sections_and_row_groups_change_no_row(tmp_path, monkeypatch, spac
 
 def test_a_worker_with_spacy_does_not_load_torch(monkeypatch):
     monkeypatch.delitem(sys.modules, "torch", raising=False)
-    with sparing(*needless("spacy")), pytest.raises(ImportError):
+    with block_imports(*needless("spacy")), pytest.raises(ImportError):
         import torch  # noqa: F401
     assert "torch" not in sys.modules

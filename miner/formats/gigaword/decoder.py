@@ -3,9 +3,8 @@
 import numpy as np
 
 from miner.formats.gigaword.entities import copy_text, stripped
-from miner.io.arrays import with_room
 from miner.io.intrinsics import BLOCK, SHORT, count_bits, matches, starts
-from miner.io.search import after_blanks, below, count_brackets, find, next_tag
+from miner.io.search import after_blanks, below, count_brackets, find, next_tag, reserve
 from miner.jit import Array, allocating_kernel, inlined_kernel, kernel
 from miner.limits import SENTENCE_TOKENS, TREE_DEPTH
 from miner.syntax import encoding
@@ -41,8 +40,8 @@ def decode_sentences(data: Array, scanned: Array, whole: bool) -> tuple[Array, A
     for n in range(len(scanned)):
         start, end, at, after = scanned[n].start, scanned[n].end, bounds[n], bounds[n + 1]
         after.token, after.byte, after.clause = at.token, at.byte, at.clause
-        tokens = with_room(tokens, at.token, SENTENCE_TOKENS)
-        text = with_room(text, at.byte, end - start + SHORT)
+        tokens = reserve(tokens, at.token, SENTENCE_TOKENS)
+        text = reserve(text, at.byte, end - start + SHORT)
         faults[n], token_count, byte_count, p = _read_tokens(
             data, start, end, tokens[at.token :], text[at.byte :], whole
         )
@@ -55,7 +54,7 @@ def decode_sentences(data: Array, scanned: Array, whole: bool) -> tuple[Array, A
         if not whole and _can_spare_tree(data, tree_start, tree_end, s):
             tree_end = tree_start
         node_count, _ = count_brackets(data, tree_start, tree_end)
-        nodes, clauses = with_room(nodes, 0, node_count), with_room(clauses, at.clause, node_count)
+        nodes, clauses = reserve(nodes, 0, node_count), reserve(clauses, at.clause, node_count)
         clause_count = add_syntax(s, text[at.byte :], data[tree_start:tree_end], nodes, clauses[at.clause :])
         if clause_count < 0:
             faults[n] = clause_count

@@ -12,13 +12,15 @@ from miner import errors, limits
 from miner.errors import Problem
 from miner.formats.base import Format, Item, ReadOptions, Split
 from miner.formats.doc_tags import document_of_tag, is_annotated
-from miner.formats.gigaword import scanner
-from miner.formats.gigaword.batch import GigawordBatch, skipping_note
+from miner.formats.gigaword import decoder, scanner
+from miner.formats.scanned import ScannedBatch
 from miner.io.decoding import decode
 from miner.io.search import PADDING
 from miner.io.streams import Stream
 from miner.jit import Array
 from miner.syntax.documents import Document
+from miner.syntax.encoding import OVER_LIMITS
+from miner.syntax.sentences import Sentences
 
 BUFFER_BYTES = 30 << 20  # spreads Python's share over many documents; from 32 MB on, malloc gets new pages each time
 _OPENING_TAG = re.compile(rb"<DOC ([^<>]{0,2000})")
@@ -112,3 +114,41 @@ def _too_large(document: Document) -> Problem:
 
 
 FORMAT = Format("gigaword", _read, is_annotated, split=Split.BYTES, bulk=4)
+
+
+class GigawordBatch(ScannedBatch):
+    """It reads from the reader's buffer, so it is good only until the next batch is asked for."""
+
+    def __init__(self, data: Array, documents: list[Document], scanned: Array, sentences: Array, text: Array) -> None:
+        """`scanned` has the scanner's record of each document."""
+        sizes = zip(scanned["sentences"].tolist(), scanned["tokens"].tolist(), strict=True)
+        for document, size in zip(documents, sizes, strict=True):
+            document.sentences, document.tokens = size
+        first = scanned["first_sentence"][0]
+        super().__init__(documents, data, sentences[first : first + scanned["sentences"].sum()], text)
+        for document, faults in zip(documents, scanned["faults"].tolist(), strict=True):
+            if faults:
+                first_fault = next(text for fault, text in scanner.FAULTS.items() if fault & faults)
+                self.skip(document, errors.DAMAGED, skipping_note(document, first_fault))
+
+    def sections(self, numbers: Array) -> list[Array]:
+        return [numbers]
+
+    def read(self, numbers: Array) -> Sentences:
+        return self._decoded(numbers, whole=True)
+
+    def skim(self, numbers: Array) -> Sentences:
+        return self._decoded(numbers, whole=False)
+
+    def _decoded(self, numbers: Array, whole: bool) -> Sentences:
+        *fields, faults = decoder.decode_sentences(self.data, self.scanned[numbers], whole)
+        for i in np.flatnonzero(faults):
+            owner = int(self.owners(numbers[i]))
+            document, place = self.documents[owner], numbers[i] - self.firsts[owner]
+            reason = errors.OVER_LIMIT if faults[i] in OVER_LIMITS else errors.DAMAGED
+            self.skip(document, reason, skipping_note(document, f"in sentence {place}, {decoder.FAULTS[faults[i]]}"))
+        return Sentences(*fields)
+
+
+def skipping_note(document: Document, fault: str) -> str:
+    return f"The document at byte {document.place} is skipped: {fault}. Mend or replace it."

@@ -4,9 +4,8 @@ import numpy as np
 
 from miner.formats.gigaword.entities import copy_text
 from miner.formats.scanned import SENTENCE, is_wh_word
-from miner.io.arrays import with_room
 from miner.io.intrinsics import BLOCK, first_bit, matches, starts
-from miner.io.search import below, count_brackets, find, next_tag
+from miner.io.search import below, count_brackets, find, next_tag, reserve
 from miner.jit import Array, Fields, allocating_kernel, inlined_kernel, item_type, kernel
 from miner.syntax.words import SEPARATOR
 
@@ -39,7 +38,7 @@ def scan(data: Array, end: int, last: bool, text: Array) -> tuple[Array, Array, 
     limit = end if last else end - BLOCK  # a tag that starts later may not be all there
     p = _next_boundary(data, 0, limit)
     while p < limit:
-        documents, sentences = with_room(documents, d, 2), with_room(sentences, n, 1)
+        documents, sentences = reserve(documents, d, 2), reserve(sentences, n, 1)
         opens, closes = starts(data, p, "<DOC ") or starts(data, p, "<DOC>"), starts(data, p, "</DOC>")
         opens_sentence = starts(data, p, "<sentence ")
         if opens and in_document:

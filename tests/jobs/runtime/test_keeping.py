@@ -116,7 +116,7 @@ def test_other_code_does_every_shard_again(job, corpus, out, tmp_path, monkeypat
     for package in ("miner", "udfs"):
         shutil.copytree(shipping.ROOT / package, tmp_path / package, ignore=shutil.ignore_patterns("*.safetensors"))
     monkeypatch.setattr(shipping, "ROOT", tmp_path)
-    for file, resumed in (("miner/reports/page.py", 4), ("miner/detection/classify.py", 0)):
+    for file, resumed in (("miner/study/page.py", 4), ("miner/detection/classify.py", 0)):
         with open(tmp_path / file, "a") as source:
             source.write("CHANGED = True\n")
         job("pmi", corpus, "-o", out)
@@ -189,9 +189,9 @@ def test_a_file_that_grows_during_the_run(job, tmp_path, out, monkeypatch, momen
     def disturbed(*arguments):
         if moment == "before its task":
             write(growing, STORY * 2)
-        markers = run_tasks(*arguments)
+        receipts = run_tasks(*arguments)
         write(growing, STORY * 2)
-        return markers
+        return receipts
 
     with monkeypatch.context() as patch:
         patch.setattr(jobs.runtime.run, "run_tasks", disturbed)

@@ -10,7 +10,7 @@ from jobs.runtime import sharding
 from jobs.runtime.lease import leased
 from miner.errors import MinerError
 from miner.formats.base import ReadOptions
-from miner.io.inputs import find_inputs
+from miner.formats.inputs import find_inputs
 from miner.io.locations import Location
 from tests import sample
 from tests.helpers import counts, rows
@@ -84,7 +84,7 @@ def test_a_task_whose_run_has_ended_publishes_nothing(corpus, out):
     task.prepare()
     with pytest.raises(MinerError, match="no longer holds"):
         task.run(sharding.divide(find_inputs([str(corpus)]), ReadOptions())[0])
-    assert (set(folder.parts().values()), folder.read_markers(), folder.drafts.files()) == ({"schema"}, {}, [])
+    assert (set(folder.parts().values()), folder.read_receipts(), folder.drafts.files()) == ({"schema"}, {}, [])
 
 
 @pytest.mark.parametrize(

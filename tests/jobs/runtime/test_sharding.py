@@ -6,8 +6,8 @@ import pyarrow.parquet as pq
 
 from jobs.runtime import sharding
 from miner.formats.base import ReadOptions
+from miner.formats.inputs import find_inputs
 from miner.formats.reading import read_corpus
-from miner.io.inputs import find_inputs
 from miner.io.locations import Location
 from miner.io.streams import InputFile
 from tests import sample

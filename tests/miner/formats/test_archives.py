@@ -9,7 +9,7 @@ import zstandard
 
 from benchmarks.layouts import tarred, zipped
 from miner import limits
-from miner.io.inputs import find_inputs
+from miner.formats.inputs import find_inputs
 from tests.helpers import texts
 
 MEMBERS = [(f"in/{name}.txt", f"Pump {name} broke. Why?".encode()) for name in "abc"]

@@ -26,16 +26,16 @@ import zstandard
 
 from benchmarks.layouts import LAYOUTS, tarred, zipped
 from miner import errors
-from miner.excerpts import excerpts_of
 from miner.formats.base import ReadOptions
+from miner.formats.inputs import find_inputs
 from miner.formats.reading import read_corpus
 from miner.formats.registry import FORMATS
-from miner.io import tables
-from miner.io.inputs import find_inputs
-from miner.labels.files import read_labels
 from miner.parsing import parsers
 from miner.parsing.base import Parser
+from miner.pipeline.scan import excerpts_of
+from miner.runs import tables
 from miner.syntax.sentences import Word
+from miner.training.labels.files import read_labels
 from tests import sample
 
 pytestmark = pytest.mark.extended

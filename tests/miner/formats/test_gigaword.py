@@ -11,7 +11,7 @@ from miner import limits
 from miner.errors import UnreadableError
 from miner.formats.base import ReadOptions
 from miner.formats.gigaword import reader
-from miner.io.inputs import find_inputs
+from miner.formats.inputs import find_inputs
 from miner.io.search import find
 from miner.io.streams import opened
 from tests import sample

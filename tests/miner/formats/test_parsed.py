@@ -3,9 +3,9 @@ import pyarrow.parquet as pq
 import pytest
 
 from miner.formats.base import ReadOptions
+from miner.formats.inputs import find_inputs
 from miner.formats.reading import read_corpus
-from miner.io import tables
-from miner.io.inputs import find_inputs
+from miner.runs import tables
 from tests.helpers import read_file
 
 

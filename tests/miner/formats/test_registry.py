@@ -3,8 +3,8 @@ import gzip
 import pytest
 
 from miner.formats.base import ReadOptions
+from miner.formats.inputs import find_inputs
 from miner.formats.registry import format_of
-from miner.io.inputs import find_inputs
 from tests.helpers import PARAGRAPH, read_file, sgml, texts
 
 

@@ -8,10 +8,10 @@ import pytest
 
 from benchmarks.layouts import LAYOUTS
 from miner.formats.base import ReadOptions, Split
+from miner.formats.inputs import find_inputs
 from miner.formats.reading import read_corpus
 from miner.formats.registry import FORMATS, format_of
 from miner.io import chunks
-from miner.io.inputs import find_inputs
 from miner.syntax.spelling import written
 from miner.text.tidying import tidy
 

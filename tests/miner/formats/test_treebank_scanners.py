@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from miner.formats.base import ReadOptions
+from miner.formats.inputs import find_inputs
 from miner.formats.reading import read_corpus
-from miner.io.inputs import find_inputs
 from miner.limits import SENTENCE_TOKENS
 from miner.syntax.inflection import lemma_of
 from miner.syntax.lexicon import WH_FORMS

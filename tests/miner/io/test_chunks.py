@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 
 from miner import limits
+from miner.formats.inputs import find_inputs
 from miner.io import chunks
-from miner.io.inputs import find_inputs
 from tests.helpers import SENTENCES, sgml, texts
 
 

@@ -6,21 +6,21 @@ import torch
 
 from miner.antecedents.window import Span
 from miner.errors import MinerError
-from miner.evaluation.metrics import predict
 from miner.formats.base import ReadOptions
+from miner.formats.inputs import find_inputs
 from miner.formats.reading import read_corpus
-from miner.io.inputs import find_inputs
 from miner.io.locations import Location
-from miner.labels.examples import WindowOptions, make_examples
-from miner.labels.records import Record
-from miner.mining import Hit
 from miner.models import model_files
-from miner.resolving import Resolver
+from miner.pipeline.phrases import Hit
+from miner.pipeline.score import Resolver
 from miner.syntax.sentences import Sentence, Word
 from miner.taggers import progress
 from miner.taggers.network import ARCHITECTURES, Network
 from miner.taggers.vectors import load_vectors
 from miner.taggers.zoneout import ZoneoutLstm
+from miner.training.evaluation import predict
+from miner.training.labels.examples import WindowOptions, make_examples
+from miner.training.labels.records import Record
 from miner.training.recipe import Recipe, train
 from tests.helpers import rows
 from tests.sample import SAMPLE

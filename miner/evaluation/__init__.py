@@ -1,1 +1,0 @@
-"""Scoring the choices of a model."""

@@ -1,0 +1,1 @@
+"""Readers of text with tags or codes in it."""

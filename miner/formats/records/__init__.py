@@ -1,0 +1,1 @@
+"""Readers of records with named fields: JSON Lines, Parquet, CSV and TSV."""

@@ -1,0 +1,173 @@
+"""A resolved sluice, as the Python API returns it and the tables store it."""
+
+import html
+from dataclasses import dataclass
+from typing import Any
+
+from miner.antecedents import prepositions
+from miner.antecedents.site import is_negated
+from miner.antecedents.sluice_types import sluice_type
+from miner.antecedents.window import Span, Window
+from miner.detection import phrases
+from miner.models.resolution import Antecedent, Ranking
+from miner.pipeline.quotation import Quotation
+from miner.questions.question import question
+from miner.runs.tables import SCHEMAS
+
+_STYLES = {
+    "remnant": "background: #ffd978; color: #000; font-weight: bold",
+    "antecedent": "background: #dcebff; color: #000",
+    "correlate": "background: #c9efd3; color: #000; text-decoration: underline",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Passage:
+    """Some tokens of a sentence. Counting is from 0 and ends are exclusive."""
+
+    sentence: int
+    start: int
+    end: int
+    text: str  # the tokens, joined by spaces
+    char_start: int | None  # in the document's text, where the input says
+    char_end: int | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Candidate(Passage):
+    score: float
+    features: dict[str, float]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sluice:
+    remnant: Passage
+    wh_type: str
+    sluice_type: str
+    kind: str  # "embedded" or "root"
+    governor: str | None
+    negated: bool
+    sentence_text: str
+    context_before: str  # a sentence a line
+    context_after: str
+    candidates: tuple[Candidate, ...]  # best first
+    confidence: float | None
+    correlate: Passage | None
+    question: str | None  # the sluice spelled out
+    probability: float = 1.0  # that it is a sluice
+    antecedent_pieces: tuple[Passage, ...] = ()  # its own words
+    antecedent_text: str | None = None  # as the source spells them
+    quote: str = ""  # its sentence, as the source spells it
+    quote_before: str = ""  # its context likewise, a sentence a line
+    quote_after: str = ""
+    construction: str | None = None  # "merger" or "sprouting", if it has an antecedent
+    preposition: str | None = None  # "pied-piped", "swiped" or "stranded"
+    antecedent_distance: int | None = None  # in sentences
+    antecedent_direction: str | None = None  # "before", "after" or "around" the remnant
+
+    @property
+    def antecedent(self) -> Candidate | None:
+        """The clause that holds the antecedent's words."""
+        return self.candidates[0] if self.antecedent_pieces else None
+
+    def _repr_html_(self) -> str:
+        return as_html(self)
+
+
+def as_html(sluice: Sluice) -> str:
+    """For notebooks, which must not take the text between two dollar signs for a formula."""
+    quotation = Quotation.of(columns_of(sluice))
+    marked = "".join(
+        f'<mark title="{role}" style="{_STYLES[role]}">{html.escape(text)}</mark>' if role else html.escape(text)
+        for text, role in quotation.segments(quotation.near)
+    )
+    facts = sluice.question, sluice.kind, sluice.construction, sluice.preposition
+    note = html.escape(" · ".join([*filter(None, facts), f"probability {sluice.probability:.2f}"]))
+    content = f"{marked}<br><small>{note}</small>".replace("$", "<span>$</span>")
+    return f'<p class="tex2jax_ignore mathjax_ignore">{content}</p>'
+
+
+def columns_of(sluice: Sluice, origin: int = 0) -> dict[str, Any]:
+    """Its row of the table, with nothing of its document but the `origin` from which characters count."""
+
+    def fields(passage: Passage) -> dict[str, Any]:
+        if passage.char_start is None or passage.char_end is None:
+            return vars(passage)
+        return vars(passage) | {"char_start": origin + passage.char_start, "char_end": origin + passage.char_end}
+
+    row = vars(sluice) | {"sentence": sluice.remnant.sentence}
+    for name in ("remnant", "antecedent", "correlate"):
+        if passage := getattr(sluice, name):
+            row |= {name if key == "text" else f"{name}_{key}": value for key, value in fields(passage).items()}
+    row["antecedent_pieces"] = list(map(fields, sluice.antecedent_pieces))
+    return {column: row.get(column) for column in SCHEMAS["sluices"].names}
+
+
+def _construction(marks: Antecedent) -> str | None:
+    if not marks.pieces:
+        return None
+    return "merger" if marks.correlate else "sprouting"
+
+
+def _preposition(window: Window, correlate: Span | None) -> str | None:
+    n, start, end = correlate or (window.remnant.sentence, 0, 0)
+    number = prepositions.preposition_of(window.home.tokens, window.site, window.sentences[n].tokens, start, end)
+    return prepositions.BY_NUMBER[number]
+
+
+def _direction(remnant: Span, pieces: tuple[Span, ...]) -> str | None:
+    if not pieces:
+        return None
+    if pieces[-1] < remnant:
+        return "before"
+    return "after" if remnant < pieces[0] else "around"
+
+
+def describe(window: Window, first: int, ranking: Ranking, marks: Antecedent, probability: float) -> Sluice:
+    """`first` is the number of the window's first sentence in its document."""
+
+    def passage(span: Span) -> Passage:
+        sentence = window.sentences[span.sentence]
+        char_start, char_end = sentence.characters(span.start, span.end)
+        text = sentence.string(span.start, span.end)
+        return Passage(
+            sentence=first + span.sentence,
+            start=span.start,
+            end=span.end,
+            text=text,
+            char_start=char_start,
+            char_end=char_end,
+        )
+
+    at, home, site = window.remnant.sentence, window.home, window.site
+    candidates = tuple(
+        Candidate(**vars(passage(span)), score=score, features=dict(zip(ranking.names, values, strict=True)))
+        for span, score, values in zip(ranking.spans, ranking.scores.tolist(), ranking.features.tolist(), strict=True)
+    )
+    texts = [sentence.string() for sentence in window.sentences]
+    quotes = [sentence.spelled() for sentence in window.sentences]
+    return Sluice(
+        remnant=passage(window.remnant),
+        wh_type=phrases.WH_TYPES[site.wh],
+        sluice_type=sluice_type(window),
+        kind="embedded" if site.governor >= 0 else "root",
+        governor=home.lemma(site.governor) if site.governor >= 0 else None,
+        negated=bool(is_negated(home.tokens, site)),
+        sentence_text=texts[at],
+        context_before="\n".join(texts[:at]),
+        context_after="\n".join(texts[at + 1 :]),
+        candidates=candidates,
+        confidence=marks.confidence,
+        correlate=passage(marks.correlate) if marks.correlate else None,
+        question=question(window, marks.pieces, marks.correlate) if marks.pieces else None,
+        probability=probability,
+        antecedent_pieces=tuple(map(passage, marks.pieces)),
+        antecedent_text=" … ".join(window.sentences[n].spelled(start, end) for n, start, end in marks.pieces) or None,
+        quote=quotes[at],
+        quote_before="\n".join(quotes[:at]),
+        quote_after="\n".join(quotes[at + 1 :]),
+        construction=_construction(marks),
+        preposition=_preposition(window, marks.correlate),
+        antecedent_distance=abs(marks.pieces[0].sentence - at) if marks.pieces else None,
+        antecedent_direction=_direction(window.remnant, marks.pieces),
+    )

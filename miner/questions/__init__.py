@@ -1,0 +1,1 @@
+"""Spelling a sluice out as a full question."""

@@ -1,0 +1,46 @@
+"""Records with syntax, from a parser or from a parsed corpus."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from miner.errors import UNREADABLE, MinerError
+from miner.formats.base import ReadOptions
+from miner.formats.inputs import find_inputs
+from miner.formats.reading import read_corpus
+from miner.parsing.base import Parser
+from miner.syntax.sentences import Sentence, Word
+from miner.training.labels.records import Record
+
+
+class Analysis(NamedTuple):
+    record: Record
+    sentences: list[Sentence]
+
+
+def analyses_by_parser(records: Sequence[Record], parser: Parser) -> list[Analysis]:
+    sentences = iter(parser.parse([list(map(Word, words)) for record in records for words in record.sentences]))
+    return [Analysis(record, [next(sentences) for _ in record.sentences]) for record in records]
+
+
+def analyses_in_corpus(records: Iterable[Record], inputs: Sequence[str]) -> list[Analysis]:
+    """Each record that has a document of the same id in a parsed corpus, with that document's sentences."""
+    wanted = {record.id: record for record in records}
+    found = {}
+    for batch in read_corpus(find_inputs(inputs), ReadOptions()):
+        for document, first in zip(batch.documents, batch.firsts, strict=False):
+            if record := wanted.get(document.doc_id):
+                sentences = list(batch.read(first + np.arange(document.sentences)))
+                if list(map(len, sentences)) != list(map(len, record.sentences)):
+                    raise MinerError(
+                        f"{document.file_name}: the document {record.id} is damaged, or its tokens are not those of "
+                        "the record with that id. Mend it or leave the record out."
+                    )
+                found[record.id] = sentences
+        for problem in batch.problems:
+            if problem.reason == UNREADABLE:
+                raise MinerError(problem.detail)
+    if not found:
+        raise MinerError(f"No document in {', '.join(inputs)} has the id of a labelled record.")
+    return [Analysis(record, found[record.id]) for record in wanted.values() if record.id in found]

@@ -1,0 +1,135 @@
+"""Labels on whole documents, by character offsets: NAME.labels.jsonl, beside a folder NAME that holds the documents."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Literal
+
+import msgspec
+import numpy as np
+
+from miner.antecedents.window import Span, Window
+from miner.detection.classify import COPULAR, find_phrases
+from miner.detection.detector import cue_matrix
+from miner.errors import MinerError
+from miner.formats.base import ReadOptions
+from miner.formats.inputs import find_inputs
+from miner.formats.reading import read_corpus
+from miner.io.streams import InputFile, json_lines
+from miner.jit import Array
+from miner.pipeline.phrases import read_contexts
+from miner.syntax import tag
+from miner.syntax.lexicon import WH_WORD
+from miner.text.batch import TextBatch
+from miner.text.texts import Text
+from miner.training.labels.windows import LabelledWindow, is_held_out
+
+SUFFIX = ".labels.jsonl"
+Characters = tuple[int, int]
+
+
+class Label(msgspec.Struct):
+    doc_id: str
+    wh: Characters
+    label: Literal["sluice", "no", "doubtful"]
+    remnant: Characters | None = None
+    antecedent: list[Characters] | None = None
+    correlate: Characters | None = None
+    question: str | None = None
+
+
+def read_running_labels(file: InputFile) -> dict[str, list[Label]]:
+    """By document."""
+    labels = defaultdict(list)
+    for label in json_lines(file, Label):
+        labels[label.doc_id].append(label)
+    return dict(labels)
+
+
+def read_marked(file: InputFile, parser: str) -> list[LabelledWindow]:
+    """Every WH-word that is labelled or suggested, except the doubtful ones."""
+    if not file.name.endswith(SUFFIX):
+        raise MinerError(f"{file.location} must be named NAME{SUFFIX}, after the folder NAME that holds its documents.")
+    labels, folder = read_running_labels(file), str(file.location).removesuffix(SUFFIX)
+    marked, unmet = [], set(labels)
+    for batch in read_corpus(find_inputs([folder]), ReadOptions(parser=parser)):
+        if batch.problems:
+            raise MinerError(f"{batch.problems[0].file_name} cannot be read whole: {batch.problems[0].detail}")
+        if not isinstance(batch, TextBatch):
+            raise MinerError(f"{folder} is parsed already, and labels count characters: give the documents as text.")
+        for text in batch.texts:
+            _check_offsets(text, labels.get(text.document.doc_id, []))
+        marked += marked_in(batch, labels)
+        unmet -= {document.doc_id for document in batch.documents}
+    if unmet:
+        raise MinerError(f"{file.location} labels the document {min(unmet)!r}, which is not in {folder}: add it.")
+    return marked
+
+
+def _check_offsets(text: Text, labels: list[Label]) -> None:
+    for label in labels:
+        if not WH_WORD.match(text.text[slice(*map(text.prose.index_of, label.wh))].lower()):
+            place = f"characters {label.wh[0]} to {label.wh[1]} of the document {label.doc_id!r}"
+            raise MinerError(f"A label's `wh`, {place}, is no WH-word: count characters from 0 in its `text`.")
+
+
+def marked_in(batch: TextBatch, labels: dict[str, list[Label]]) -> list[LabelledWindow]:
+    labelled = [
+        first + text.sentence_at(label.wh[0])
+        for text, first in zip(batch.texts, batch.firsts.tolist(), strict=False)
+        for label in labels.get(text.document.doc_id, [])
+    ]
+    numbers = np.union1d(batch.with_possible_sluice(), np.array(labelled, int))
+    sentences = batch.read(numbers)
+    phrases = find_phrases(sentences.tokens, sentences.starts)
+    phrases = phrases[phrases["leader"] == np.arange(len(phrases))]
+    kept = []
+    for phrase, cues in zip(phrases, cue_matrix(sentences, phrases), strict=True):
+        number, sentence = int(numbers[phrase["sentence"]]), sentences[phrase["sentence"]]
+        doc_id = batch.documents[batch.owners(np.array(number))].doc_id
+        label = _label_of(labels.get(doc_id, []), sentence.tokens[phrase["word"] : phrase["end"]])
+        if label and label.label == "doubtful" and phrase["kind"] == COPULAR:
+            label = msgspec.structs.replace(label, label="no")  # "That's why" is listed among the look-alikes
+        is_doubtful = label and label.label == "doubtful"
+        if (label or phrase["is_suggested"]) and not is_doubtful:
+            remnant = Span(number, int(phrase["start"]), int(phrase["end"]))
+            kept.append((doc_id, sentence, remnant, label, cues if phrase["is_suggested"] else None))
+    # Parsing every suggestion's context would take long, and only labelled and held-out ones need it.
+    wanted = [remnant for doc_id, _, remnant, label, _ in kept if label or is_held_out(doc_id)]
+    windows = {remnant: own.window for remnant, own in zip(wanted, read_contexts(batch, wanted, None), strict=True)}
+    return [
+        _marked(doc_id, windows.get(remnant) or Window.of([sentence], remnant._replace(sentence=0), []), label, cues)
+        for doc_id, sentence, remnant, label, cues in kept
+    ]
+
+
+def _label_of(labels: list[Label], tokens: Array) -> Label | None:
+    """A joined remnant may have one for each of its WH-words."""
+    own = [label for label in labels if tokens["begin"][0] <= label.wh[0] < tokens["end"][-1]]
+    return min(own, key=lambda label: ("sluice", "doubtful", "no").index(label.label), default=None)
+
+
+def _marked(doc_id: str, window: Window, label: Label | None, cues: Array | None) -> LabelledWindow:
+    if not label or label.label == "no":
+        return LabelledWindow(doc_id, window, False, cues=cues, has_label=bool(label))
+    words = None if label.antecedent is None else _antecedent_tokens(window, label.antecedent)
+    correlate = tuple(_tokens_within(window, [label.correlate] if label.correlate else []).tolist())
+    return LabelledWindow(doc_id, window, True, words, correlate, cues)
+
+
+def _antecedent_tokens(window: Window, pieces: Sequence[Characters]) -> tuple[int, ...] | None:
+    """Those in the sentence that has the most of them, without punctuation at the edges. None if they lie outside."""
+    tokens = _tokens_within(window, pieces)
+    words = tokens[window.flat.tokens["tag"][tokens] & tag.PUNCTUATION == 0]
+    if not len(words):
+        return None if pieces else ()
+    sentences = np.searchsorted(window.flat.starts, words, side="right")
+    own = words[sentences == np.bincount(sentences).argmax()]
+    return tuple(tokens[(tokens >= own[0]) & (tokens <= own[-1])].tolist())
+
+
+def _tokens_within(window: Window, pieces: Sequence[Characters]) -> Array:
+    tokens = window.flat.tokens
+    inside = np.zeros(len(tokens), bool)
+    for start, end in pieces:
+        inside |= (tokens["begin"] < end) & (tokens["end"] > start)
+    return np.flatnonzero(inside)

@@ -1,0 +1,112 @@
+from itertools import groupby
+
+import numpy as np
+import pytest
+
+from miner.antecedents.window import Span, Window
+from miner.detection.classify import find_phrases
+from miner.questions.question import question
+from miner.syntax.sentences import Word
+
+
+def marked(tokens, opening, closing):
+    """The runs of tokens between two marks, which are no tokens themselves."""
+    inside, flags = False, []
+    for token in tokens:
+        inside = token == opening or (inside and token != closing)
+        flags += [] if token in "[]{}" else [inside]
+    runs = [list(run) for flag, run in groupby(range(len(flags)), flags.__getitem__) if flag]
+    return tuple(Span(0, run[0], run[-1] + 1) for run in runs)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("[ The doorbells kept ringing ] . | Nobody knows why .", "why the doorbells kept ringing"),
+        ("[ Her new job pays { well } ] , but she wo n't say how well .", "how well her new job pays"),
+        ("[ The prize ] -- he wo n't say how much -- goes to Ohio .", "how much the prize is"),
+        ("[ Fares ] , he said , [ will rise ] . | When ?", "when fares will rise"),
+        ("[ If it rains , we will stay ] . | Why ?", "why we will stay if it rains"),
+        ("[ The pump broke ] . | How come ?", "why the pump broke"),
+        ("[ It is , uh , broken ] . | Why ?", "why it is broken"),
+        ("[ I seem to , to miss them ] . | Why ?", "why I seem to miss them"),
+        ("He said [ that the pump broke ] . | Why ?", "why the pump broke"),
+        ("[ I can not stay ] . | Why ?", "why I cannot stay"),
+        ("[ We 're gon na lose ] . | How ?", "how we're gonna lose"),
+        # Noun phrases
+        ("She has [ a brother who lives abroad ] . | Where ?", "where the brother lives abroad"),
+        ("[ All men who met her loved her ] . | Why ?", "why all men who met her loved her"),
+        ("We came to [ a small river ] . | Where ?", "where the small river was"),
+        # Correlates
+        ("[ { They } are late ] . | Who ?", "who is late"),
+        ("[ { People } mock her ] . | Who ?", "who mocks her"),
+        ("[ { They } put it there ] . | Who ?", "who put it there"),
+        ("[ { Somebody } returned the painting ] . | I do n't know who .", "who returned the painting"),
+        ("[ It will close { some shops } ] but did not say how many .", "how many shops it will close"),
+        ("[ They hired { one of the clerks } ] . | I forget which .", "which of the clerks they hired"),
+        ("[ The firm will pay { damages } ] . | How much ?", "how much in damages the firm will pay"),
+        ("[ We met { a bunch of sailors in blue } ] . | How many ?", "how many sailors we met"),
+        ("[ He bought { a car } ] . | What kind ?", "what kind of car he bought"),
+        ("[ { He } 's such a bore ] . | Who ?", "who is such a bore"),
+        ("[ He is a fraud of { some kind } ] . | What kind ?", "what kind he is a fraud of"),
+        # Prepositions
+        ("[ She went through { a door } ] . | Which one ?", "which one she went through"),
+        ("[ She spoke to { someone } ] . | To whom ?", "to whom she spoke"),
+        ("[ She danced with { someone } ] . | Who with ?", "who she danced with"),
+        ("[ I want it ] . | What for ?", "what I want it for"),
+        ("[ I want it ] . | What the hell for ?", "what I want it for"),
+        ("[ She fought ] . | Who against ?", "who she fought against"),
+        # Why not
+        ("[ The council did n't repair it ] . | Why not ?", "why the council didn't repair it"),
+        ("[ We could leave ] . | Why not ?", "why we could not leave"),
+        ("[ I 'll take the bus ] . | Why not ?", "why I should not take the bus"),
+        ("[ She takes the bus ] . | I do n't see why not .", "why she does not take the bus"),
+        ("[ It is worth it ] . | Why or why not ?", "why it is worth it"),
+        ("[ He 's sold the farm ] . | I do n't see why not .", "why he has not sold the farm"),
+        ("[ She 'd left ] . | Why not ?", "why she had not left"),
+        ("[ I 'm going to sell it ] . | Why not ?", "why I should not sell it"),
+        # Commands and verb phrases
+        ("She stood there , [ staring at the door ] . | Why ?", "why she was staring at the door"),
+        ("We talked of [ selling it ] . | Why not ?", "why we should not sell it"),
+        ("[ She has fought it ] in the only way she knew how .", "how to fight it"),
+        ("[ She has fought it ] , and we all know how .", "how she has fought it"),
+        ("[ She has fought it ] in the only way that she knew how .", "how to fight it"),
+        ("[ She has fought it ] , and we all must know how .", "how she has fought it"),
+        ("[ She has fought it ] , and the best doctors know how .", "how she has fought it"),
+        ("[ She has fought it ] . | By the way , I know how .", "how she has fought it"),
+        ("[ She has fought it ] . | Either way I know how .", "how she has fought it"),
+        ("[ Do n't open it ] . | Why not ?", "why I should not open it"),
+        ("[ Never pay cash ] . | Why ?", "why I should never pay cash"),
+        ("[ Let 's go home ] . | Why ?", "why we should go home"),
+        ("He wants [ to help ] but does n't know how .", "how to help"),
+        ("She got up and [ left the room ] . | Why ?", "why she left the room"),
+        # Questions and their answers
+        ("[ Did { anyone } answer ] ? | Yes . | Who ?", "who answered"),
+        ("[ Do { they } sell it ] ? | Who ?", "who sells it"),
+        ("Why [ 'd you sell it ] ? | Why ?", "why you sold it"),
+        ("Did [ you sell it ] ? | When ?", "when you sold it"),
+        ("Why 'd [ you sell it ] ? | Why ?", "why you sold it"),
+        ("Nobody knows [ who is coming ] . | Or why ?", "why they are coming"),
+        ("They wo n't say [ what was taken ] . | By whom ?", "by whom it was taken"),
+        ("It is unclear [ which towns flooded ] . | When ?", "when those towns flooded"),
+        ("[ Has the train left ] ? | Why ?", "why the train has left"),
+        ("[ Did she sell it ] ? | Yes . | When ?", "when she sold it"),
+        ("[ Does the old man live here ] ? | No . | Why ?", "why the old man does not live here"),
+        ("[ Who wrote the note ] ? | Ada . | When ?", "when Ada wrote the note"),
+        ("[ What did he lose ] ? | His hat . | Where ?", "where he lost his hat"),
+        ("[ Where did he go ] ? | Paris . | When ?", "when he went to Paris"),
+        ("[ When did she die ] ? | 1909 . | Where ?", "where she died in 1909"),
+        ("[ When did she die ] ? | Friday . | Where ?", "where she died on Friday"),
+        ("[ Did he ever meet anyone ] ? | Yes . | When ?", "when he met someone"),
+        ("[ Where did he go ] ? | To Paris . | When ?", "when he went to Paris"),
+        ("[ Did he not go ] ? | Why ?", "why he did not go"),
+        ("[ What he did was wrong ] . | Why ?", "why what he did was wrong"),
+    ],
+)
+def test_with_the_antecedent_in_brackets_and_the_correlate_in_braces(spacy_parser, text, expected):
+    parts = [part.split() for part in text.split("|")]
+    sentences = list(spacy_parser.parse([[Word(token) for token in part if token not in "[]{}"] for part in parts]))
+    found = find_phrases(sentences[-1].tokens, np.array([0, len(sentences[-1])]))
+    window = Window.of(sentences, Span(len(sentences) - 1, *found[["start", "end"]][0].tolist()))
+    correlate = marked(parts[0], "{", "}")
+    assert question(window, marked(parts[0], "[", "]"), correlate[0] if correlate else None) == expected

@@ -1,0 +1,217 @@
+import csv
+import random
+from collections import Counter
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from scipy import stats
+
+from miner.runs.tables import SCHEMAS
+from miner.study.conditions import Condition
+from miner.study.fields import Field
+from miner.study.intervals import Hit, Size, per_million, poisson, wilson
+from miner.study.values import sort_key, value_alike
+from tests.helpers import read_sheet, rewritten, rows
+from tests.sample import SAMPLE
+
+
+@pytest.fixture
+def rates(cli):
+    def call(folder, *options):
+        lines = cli("rates", folder, "--to", "csv", *options).splitlines()
+        return list(csv.DictReader(line for line in lines if not line.startswith("Warning")))
+
+    return call
+
+
+def counted(found):
+    return {tuple(row.values())[:-6]: (int(row["sluices"]), int(row["words"])) for row in found}
+
+
+def test_the_columns_and_the_groups_without_hits(rates, study):
+    news, talk = rates(study, "--by", "genre", "--preposition", "swiped")
+    assert list(news) == ["genre", "sluices", "words", "per_million", "low", "high", "tokens"]
+    assert counted([news, talk]) == {("news",): (0, 265), ("talk",): (4, 252)} and news["tokens"] == "317"
+    assert (float(news["low"]), float(news["high"])) == (0, pytest.approx(3.69e6 / 265, rel=0.01))
+    assert float(talk["per_million"]) == pytest.approx(4e6 / 252)
+    assert counted(rates(study, "--by", "speaker"))["Tenor",] == (0, 15)
+    assert counted(rates(study, "--by", "genre", "wh_type"))["talk", "whose"] == (0, 252)
+
+
+def test_fields_are_typed_in_any_way(rates, study):
+    ways = [["--by", "genre", "wh_type"], ["--by", "Genre, WH-type"], ["--by", "meta.genre", "--by", "wh_type"]]
+    assert counted(rates(study, *ways[0])) == counted(rates(study, *ways[1])) == counted(rates(study, *ways[2]))
+
+
+def test_only_a_filter_on_the_corpus_leaves_out_words(rates, study):
+    assert counted(rates(study, "--where", "genre=TALK")) == {(): (12, 252)}
+    assert counted(rates(study, "--by", "kind", "--kind", "root")) == {("root",): (9, 517)}
+    assert set(counted(rates(study, "--by", "year", "--year", "..2002"))) == {("2001",), ("2002",)}
+    assert rates(study, "--year", 1066) == []
+
+
+def invented_run(folder, chance):
+    """Each turn as its fields, its words and its sluices' kinds. Fields belong to documents or to turns."""
+    turns, documents, sluices = [], [], []
+    for n in range(chance.randint(1, 40)):
+        meta = chance.choice([{}, {"Genre": "a"}, {"genre": "b", "kind": "x"}])
+        place = {"doc_id": str(n // 2), "shard": str(n % 2)}
+        speakers = [{"speaker": name, "meta": chance.choice([{}, {"age": "9"}])} for name in "AB"[: n % 3]]
+        for share in speakers or [{"speaker": None, "meta": {}}]:
+            share["words"], kinds = chance.randint(1, 99), chance.choices(["root", "embedded"], k=chance.randrange(4))
+            share["tokens"] = share["words"] + 1
+            own = {"speaker": share["speaker"], "meta": meta | share["meta"]}
+            sluices += [place | own | {"kind": kind, "sluice_id": str(chance.random())} for kind in kinds]
+            fields = {name.lower(): value for name, value in own["meta"].items()} | {"speaker": share["speaker"]}
+            turns.append((n, fields | {"meta.kind": fields.get("kind")}, share["words"], kinds))
+        shares = {"speaker_words": [share["words"] for share in speakers], "speaker_dates": [None] * len(speakers)}
+        words = sum(size for document, _, size, _ in turns if document == n)
+        documents.append(
+            place | {"meta": meta, "speakers": speakers, "words": words, "tokens": words + 1, "fingerprint": n} | shares
+        )
+    for name, table in [("documents", documents), ("sluices", sluices)]:
+        (folder / name).mkdir()
+        for part in range(3):
+            pq.write_table(pa.Table.from_pylist(table[part::3], SCHEMAS[name]), folder / name / f"{part}.parquet")
+    return turns
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_against_a_plain_count(rates, tmp_path, seed):
+    chance = random.Random(seed)
+    turns = invented_run(tmp_path, chance)
+    present = sorted({name for _, fields, _, _ in turns for name in fields if fields[name]} - {"kind"})
+    by = chance.sample(present, min(2, len(present)))
+    found = rates(tmp_path, "--by", *by, "kind")
+    assert sum(int(row["words"]) for row in found) == 2 * sum(size for _, _, size, _ in turns)
+    for row in found:
+        sizes, counts = Counter(), Counter()
+        for document, fields, size, kinds in turns:
+            if all((fields.get(name) or "") == row[name] for name in by):
+                sizes[document] += size
+                counts[document] += kinds.count(row["kind"])
+        count, tokens, n = counts.total(), sizes.total(), len(sizes)
+        variance = sum((counts[own] - count * sizes[own] / tokens) ** 2 for own in sizes) * n / max(n - 1, 1)
+        factor = max(variance / max(count, 1), 1)
+        bounds = [1e6 * factor * bound / tokens for bound in poisson(count / factor)]
+        assert [float(figure) for figure in list(row.values())[-6:-1]] == pytest.approx(
+            [count, tokens, 1e6 * count / tokens, *bounds]
+        )
+
+
+def test_bounds_against_scipy():
+    for count in (1, 2, 5, 30, 10_000):
+        exact = stats.gamma.ppf(0.025, count), stats.gamma.ppf(0.975, count + 1)
+        assert poisson(count) == pytest.approx(exact, abs=0.02)
+    for right, trials in [(0, 5), (19, 20), (200, 200)]:
+        exact = stats.binomtest(right, trials).proportion_ci(method="wilson")
+        assert wilson(right / trials, trials) == pytest.approx(tuple(exact))
+
+
+@pytest.mark.parametrize("shape, least, most", [(1e6, 0.94, 0.99), (0.5, 0.9, 0.97)], ids=["even", "clustered"])
+def test_intervals_hold_the_true_rate(shape, least, most):
+    chance, held, held_unclustered = np.random.default_rng(0), [], []
+    for _ in range(500):
+        tokens = chance.integers(500, 20_000, 100)
+        counts = chance.poisson(tokens * 200e-6 * chance.gamma(shape, 1 / shape, 100))
+        hits = [Hit(n, (n, k)) for n, count in enumerate(counts) for k in range(count)]
+        _, low, high = per_million(hits, tokens, Size(100, tokens.sum(), (tokens**2).sum()))
+        held.append(low <= 200 <= high)
+        low, high = poisson(counts.sum())
+        held_unclustered.append(low <= 200e-6 * tokens.sum() <= high)
+    assert least <= np.mean(held) <= most
+    assert (np.mean(held_unclustered) < 0.7) == (shape < 1)
+
+
+def test_against_overt_questions(rates, cli, study):
+    assert ("why", "know", 1) in rows(study / "overt_questions", "wh_type", "governor", "count")
+    (row,) = rates(study, "--by", "governor", "wh_type", "--against-overt", "--governor", "know", "--wh-type", "why")
+    assert list(row.values())[:4] == ["know", "why", "2", "1"] and float(row["share"]) == pytest.approx(2 / 3)
+    assert "only by wh_type and governor" in cli("rates", study, "--by", "genre", "--against-overt", status=2)
+
+
+def test_counts_of_another_corpus_are_not_compared(job, tmp_path):
+    job("pmi", SAMPLE, "-o", tmp_path, "--include-source", "nyt")
+    job("resolve", SAMPLE, "-o", tmp_path)
+    assert "in the same corpus" in job("rates", tmp_path, "--against-overt", status=2)
+
+
+def test_what_would_give_a_wrong_rate_is_said(cli, study, tmp_path):
+    assert "only hits with a probability from 0.5" in cli("rates", study, "--min-probability", 0.2)
+    assert "2 of 2 rows rest on under 20 documents" in cli("rates", study, "--by", "genre")
+    folder = rewritten(study, tmp_path / "out", "documents", lambda own: [r for r in own if r["doc_id"] != "flat"])
+    assert "lacks the text of some sluices" in cli("rates", folder, "--by", "speaker", status=2)
+    record = folder / "resolve.json"
+    record.write_text(record.read_text().replace('"complete": true', '"complete": false'))
+    assert "is a trial, or lacks some files" in cli("rates", folder, "--year", 2001)
+
+
+def test_years_and_spellings_in_the_metadata(cli, rates, study, tmp_path):
+    def described(own):
+        meta = {"flat": {"Year": "1998.0", "genre": "Talk"}, "office": {"year": "the 1990s"}}
+        undated = {"date": None, "speakers": [], "speaker_words": [], "speaker_dates": []}
+        return [row | undated | {"meta": meta[row["doc_id"]]} if row["doc_id"] in meta else row for row in own]
+
+    folder = rewritten(rewritten(study, tmp_path / "a", "documents", described), tmp_path / "b", "sluices", described)
+    assert counted(rates(folder, "--by", "year", "--year", "..2000,none")) == {("1998",): (2, 40), ("",): (2, 33)}
+    assert counted(rates(folder, "--where", "meta.year=the 1990s")) == {(): (2, 33)}
+    cli("export", folder, "--to", "csv", "-o", tmp_path / "x.csv", "--year", 1998)
+    assert [row["year"] for row in read_sheet(tmp_path / "x.csv")] == ["1998", "1998"]
+    assert counted(rates(folder, "--by", "genre", "--where", "genre=talk")) == {("Talk",): (10, 219)}
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_repeats_do_not_narrow_an_interval(seed):
+    """Every document has a sluice here, so sending each story again changes nothing at all."""
+    chance = random.Random(seed)
+    words = {n: chance.randint(100, 900) for n in range(30)}
+    counts = {n: chance.randint(1, 1 + 3 * seed) for n in words}
+
+    def interval(copies):
+        sizes = {(n, copy): size for n, size in words.items() for copy in range(copies)}
+        hits = [Hit((n, copy), (n, k)) for n, copy in sizes for k in range(counts[n])]
+        return per_million(hits, sizes, Size(len(sizes), sum(sizes.values()), sum(size**2 for size in sizes.values())))
+
+    assert interval(3) == pytest.approx(interval(1))
+
+
+@pytest.mark.parametrize(
+    "wanted, admitted",
+    [
+        ("2..5", ["2;06.15", "3;00.", "3;00.20", "5;11", "4"]),
+        ("1;00..3;00", ["1;11.30", "2;06.15", "3;00.", "3;00.20"]),
+        ("2;06", ["2;06.15"]),
+        ("..3;00.10", ["1;11.30", "2;06.15", "3;00."]),
+        ("10..", ["25;00"]),
+    ],
+)
+def test_ages_as_chat_writes_them(wanted, admitted):
+    ages = ["1;11.30", "2;06.15", "3;00.", "3;00.20", "5;11", "6;", "25;00", "4", "unknown"]
+    assert list(filter(Condition(Field("age"), (wanted,)).admits, ages)) == admitted
+
+
+def test_the_order_and_the_likeness_of_values():
+    ordered = ["2;06", "2;11", "3", "10;00", "9:30", "10:30", "a", "A-", "s2", "s10", None]
+    assert sorted(random.Random(0).sample(ordered, len(ordered)), key=sort_key) == ordered
+    assert value_alike(" Short_Story") == value_alike("short story") and value_alike("1.10") != value_alike("1.1")
+
+
+@pytest.mark.parametrize("dates", [("2019-12-30", "2021-01-02"), ("2019", "2021"), ("30/12/2019", "Jan 2, 2021")])
+def test_a_turn_counts_under_its_own_date(job, rates, tmp_path, spacy_parser, dates):
+    turns = [["thread", "date", "text"], ["t", dates[0], "The pump broke down."], ["t", dates[1], "Nobody knows why."]]
+    with open(tmp_path / "x.csv", "w", newline="") as file:
+        csv.writer(file).writerows(turns)
+    job("parse", tmp_path / "x.csv", "-o", tmp_path / "store", "--group-field", "thread")
+    for n, corpus in enumerate([[tmp_path / "x.csv", "--group-field", "thread"], [tmp_path / "store"]]):
+        job("mine", *corpus, "-o", tmp_path / str(n), "--model", "fast")
+        assert counted(rates(tmp_path / str(n), "--by", "year")) == {("2019",): (0, 4), ("2021",): (1, 3)}
+
+
+def test_a_turn_counts_under_its_own_year_and_source(job, rates, tmp_path, spacy_parser):
+    content = "thread,date,year,source,text\nt,2019-01-05,,forum,The pump broke down.\nt,,2021,chat,Nobody knows why.\n"
+    (tmp_path / "x.csv").write_text(content)
+    job("mine", tmp_path / "x.csv", "--group-field", "thread", "-o", tmp_path / "out", "--model", "fast")
+    found = counted(rates(tmp_path / "out", "--by", "year", "source"))
+    assert found == {("2019", "forum"): (0, 4), ("2021", "chat"): (1, 3)}
