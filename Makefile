@@ -36,13 +36,12 @@ install: $(VENV)/.dev
 java: $(VENV)/.base
 	@$(BIN)/python -m jobs.runtime.java
 
-# With PMI=, a table that was counted into OUT beforehand stays as it is, so `resolve` runs instead of `mine`.
+# With PMI=, a table that was counted into OUT beforehand stays as it is, so `resolve` may run instead of `mine`.
+JOB = $(if $(PMI),$$($(BIN)/python -m jobs.runtime.pipeline "$$PMI" "$$OUT"),mine)
 resolve-corpus: java
 	@needed=$$($(BIN)/python -m jobs.runtime.survey "$$CORPUS") && if [ -n "$$needed" ]; then \
 		echo "This corpus needs a parser: getting spaCy."; $(PIP) --editable '.[spacy]' && $(MINER) models --download spacy; fi
-	@job=mine; case "$$PMI" in "") ;; "$$OUT" | "$$OUT"/pmi*) job=resolve ;; \
-		*) if [ "$$PMI" -ef "$$OUT" ] || { [ -e "$$OUT/pmi.json" ] && [ ! -e "$$OUT/mine.json" ]; }; then job=resolve; fi ;; esac; \
-	$(SUBMIT) jobs/$$job.py "$$CORPUS" --output "$$OUT" $(if $(FORCE),--force) --show 8 $(if $(PMI),--pmi "$$PMI")
+	@$(SUBMIT) jobs/$(JOB).py "$$CORPUS" --output "$$OUT" $(if $(FORCE),--force) --show 8 $(if $(PMI),--pmi "$$PMI")
 
 test: $(VENV)/.test java
 	$(PYTEST) -m 'not extended'

@@ -3,16 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import cast
 
 import numpy as np
 
 from benchmarks.pages import markdown, publish
-from miner.models.base import Model
-from miner.models.marking import Marking
-from miner.models.model_files import bundled_marker
+from miner.models import model_files
+from miner.models.model import Model
 from miner.parsing import parsers
-from miner.training.evaluation import Outcome, accuracy_at, calibration_error, fold_models, predict
+from miner.training.evaluation import Prediction, accuracy_at, calibration_error, fold_models, predict
 from miner.training.evaluation import accuracy as exact_share
 from miner.training.labels.analyses import Analysis, analyses_by_parser, analyses_in_corpus
 from miner.training.labels.examples import Example, WindowOptions, make_examples, training_examples
@@ -58,25 +56,27 @@ def _models(training: list[Example]) -> Iterator[tuple[str, Model, set[Record]]]
         yield "hillclimb", model, held_out
     for model, held_out in fold_models(Recipe("fast"), training, FOLDS):
         yield "fast", model, held_out
-        yield "best", replace(cast(Marking, model), marker=bundled_marker("best")), held_out
+        yield "best", replace(model_files.bundled("best"), clauses=model.clauses), held_out
 
 
 def accuracy(data: Path) -> None:
     training, tests = _examples(data)
-    outcomes: dict[tuple[str, str], list[Outcome]] = {(kind, name): [] for kind in KINDS for name in tests}
+    predictions: dict[tuple[str, str], list[Prediction]] = {(kind, name): [] for kind in KINDS for name in tests}
     for kind, model, held_out in _models(training):
         for name, examples in tests.items():
-            outcomes[kind, name] += [predict(model, example) for example in examples if example.record in held_out]
+            predictions[kind, name] += [predict(model, example) for example in examples if example.record in held_out]
 
-    def cell(own: list[Outcome]) -> str:
+    def cell(own: list[Prediction]) -> str:
         return f"{exact_share(own):.1%}, {np.mean([o.token_f1 for o in own]):.3f}" if own else "-"
 
-    rows = [[name, f"{len(tests[name]):,}", *(cell(outcomes[kind, name]) for kind in KINDS)] for name in tests]
+    rows = [[name, f"{len(tests[name]):,}", *(cell(predictions[kind, name]) for kind in KINDS)] for name in tests]
     publish("accuracy.md", "accuracy", markdown(["setting", "records", *(f"`{kind}`" for kind in KINDS)], rows))
     rows = []
     for kind in KINDS:
         for name in (*_REAL_USE, "dialogue"):
-            own = [o for (k, n), some in outcomes.items() if k == kind and n.startswith(name) for o in some if o.span]
+            own = [
+                o for (k, n), some in predictions.items() if k == kind and n.startswith(name) for o in some if o.span
+            ]
             if own:
                 kept = (f"{share:.0%} ({least:.2f})" for share, least in (accuracy_at(own, c) for c in COVERAGES))
                 rows.append([f"`{kind}`", name, f"{calibration_error(own):.3f}", *kept])

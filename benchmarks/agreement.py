@@ -9,17 +9,17 @@ from benchmarks.pages import markdown, publish
 from miner.formats.base import ReadOptions
 from miner.formats.inputs import find_inputs
 from miner.formats.reading import read_corpus
-from miner.models.model_files import bundled_marker
+from miner.models.model_files import default_detector
 from miner.pipeline.counting import OvertCounts
 from miner.pipeline.phrases import wh_phrases
 
 
 def pairs_in(counts: OvertCounts) -> Counter[tuple[str, str]]:
-    return Counter((own.wh_type, own.governor) for own in counts.take() for _ in range(own.times))
+    return Counter((row["wh_type"], row["governor"]) for row in counts.take() for _ in range(row["count"]))
 
 
 def agreement(data: Path) -> None:
-    rows, counts = [], OvertCounts(bundled_marker().detector)
+    rows, counts = [], OvertCounts(default_detector())
     for file in find_inputs([str(data / RUNNING_DEV)]):
         (batch,) = islice(read_corpus([file], ReadOptions(parser="spacy")), 1)
         counts.add(batch, prefilter=True)

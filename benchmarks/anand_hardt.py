@@ -7,11 +7,12 @@ import numpy as np
 
 from benchmarks.pages import markdown, publish
 from miner.parsing import parsers
-from miner.training.evaluation import Outcome, fold_models, interval, paired_p, predict
+from miner.training.evaluation import Prediction, fold_models, interval, paired_p, predict
 from miner.training.labels.analyses import analyses_by_parser
 from miner.training.labels.examples import Example, WindowOptions, make_examples
 from miner.training.labels.files import SPLITS, read_labels
-from miner.training.recipe import Recipe, train
+from miner.training.model import train
+from miner.training.recipe import Recipe
 
 # ConAccuracy and TokF on the training folds, then on the test folds
 PAPER = {
@@ -37,15 +38,15 @@ PAPER = {
 }
 
 
-def _outcomes(name: str, examples: list[Example]) -> tuple[list[Outcome], list[Outcome]]:
+def _outcomes(name: str, examples: list[Example]) -> tuple[list[Prediction], list[Prediction]]:
     """On the training folds and on the test folds. As in the paper, the fixed baselines get all records at once."""
     if name.startswith("Clst"):
         model = train(Recipe(name.lower()), [])
         return [predict(model, example) for example in examples], []
     recipe = Recipe("hillclimb", name[3:]) if name.startswith("HC") else Recipe(name.lower(), "DCSNR")
     examples = [example for example in examples if SPLITS["test"](example.record.month)]
-    seen: list[Outcome] = []
-    unseen: list[Outcome] = []
+    seen: list[Prediction] = []
+    unseen: list[Prediction] = []
     for model, held_out in fold_models(recipe, examples, 10):
         for example in examples:
             (unseen if example.record in held_out else seen).append(predict(model, example))
@@ -57,7 +58,7 @@ def reproduce(data: Path) -> None:
     examples = make_examples(analyses_by_parser(records, parsers.load("spacy")), WindowOptions(given=True))
     began = time.perf_counter()
     rows = []
-    full: list[Outcome] = []
+    full: list[Prediction] = []
     for name, theirs in PAPER.items():
         seen, unseen = _outcomes(name, examples)
         ours = [

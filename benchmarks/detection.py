@@ -12,17 +12,17 @@ from miner.formats.inputs import find_inputs
 from miner.formats.reading import read_corpus
 from miner.models import model_files
 from miner.pipeline.counting import OvertCounts
-from miner.pipeline.phrases import Hit, wh_phrases
+from miner.pipeline.phrases import wh_phrases
 from miner.pipeline.scan import excerpts_of
-from miner.pipeline.score import Resolver
+from miner.pipeline.score import Hit, Scorer
 
 
 def recall(path: Path, model: str) -> None:
     records = map(json.loads, path.read_text().splitlines())
     remnants, found = {record["id"]: record["remnant"] for record in records}, set()
-    resolver, reading = Resolver(model_files.bundled(model)), ReadOptions(parser="spacy")
+    scorer, reading = Scorer(model_files.bundled(model)), ReadOptions(parser="spacy")
     for batch in read_corpus(find_inputs([str(path)]), reading):
-        findings = resolver.findings(excerpts_of(batch, None, prefilter=True).batch(reading.load_parser))
+        findings = scorer.findings(excerpts_of(batch, None, prefilter=True).batch(reading.load_parser))
         for document, first, window, _ in (hit for hit in findings if isinstance(hit, Hit)):
             (n, start, end), wanted = window.remnant, remnants[document.doc_id]
             if wanted and first + n == wanted["sentence"] and start < wanted["end"] and wanted["start"] < end:
@@ -31,13 +31,13 @@ def recall(path: Path, model: str) -> None:
 
 
 def _mined(pattern: Path) -> tuple[Counter[Any], Counter[Any], Counter[Any]]:
-    detector = model_files.bundled_marker().detector
+    detector = model_files.default_detector()
     counts = OvertCounts(detector)
     sluices: Counter[Any] = Counter()
     for batch in read_corpus(find_inputs([str(pattern)]), ReadOptions()):
         counts.add(batch, True)
         for phrases in wh_phrases(batch):
-            for phrase in phrases.found[are_sluices(phrases.found, phrases.judged(detector))]:
+            for phrase in phrases.records[are_sluices(phrases.records, phrases.probabilities(detector))]:
                 s = phrases.sentences[phrase["sentence"]]
                 sluices[tuple(s.tokens["word"][s.word_places(0, len(s))]), phrase["start"]] += 1
     pairs = pairs_in(counts)

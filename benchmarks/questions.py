@@ -8,7 +8,7 @@ from benchmarks.pages import publish
 from miner.formats.base import ReadOptions
 from miner.formats.inputs import find_inputs
 from miner.formats.reading import read_corpus
-from miner.models.model_files import bundled_marker
+from miner.models.model_files import default_detector
 from miner.pipeline.counting import OvertCounts
 from miner.syntax.documents import Document
 from miner.text.batch import TextBatch
@@ -19,7 +19,7 @@ LABELS = Path(__file__).with_name("embedded_questions.csv")
 
 
 def questions(data: Path) -> None:
-    reading, counts = ReadOptions(parser="spacy"), OvertCounts(bundled_marker().detector)
+    reading, counts = ReadOptions(parser="spacy"), OvertCounts(default_detector())
     batches = read_corpus(find_inputs([str(data / RUNNING_DEV)]), reading)
     texts = {text.document.doc_id: text for batch in batches if isinstance(batch, TextBatch) for text in batch.texts}
     labelled = counted = right = 0
@@ -28,7 +28,7 @@ def questions(data: Path) -> None:
         sentence = text.sentence(text.sentence_at(int(label["character"]))).text
         alone = Text.of(Document("d", "f", 0), " ".join(sentence.split()))
         counts.add(TextBatch([alone], reading.load_parser), prefilter=True)
-        found = [count.embedder for count in counts.take() if count.embedder for _ in range(count.times)]
+        found = [row["embedder"] for row in counts.take() if row["embedder"] for _ in range(row["count"])]
         labelled += bool(label["governor"])
         counted += len(found)
         right += label["governor"] in found

@@ -9,12 +9,14 @@ import numpy as np
 from benchmarks.pages import markdown, publish
 from miner.antecedents.window import Span
 from miner.io.locations import Location
+from miner.models.words import f1
 from miner.parsing import parsers
-from miner.training.evaluation import f1, predict
+from miner.training.evaluation import predict
 from miner.training.labels.analyses import analyses_by_parser
 from miner.training.labels.examples import Example, WindowOptions, make_examples, training_examples
 from miner.training.labels.files import read_labels
-from miner.training.recipe import Recipe, train
+from miner.training.model import train
+from miner.training.recipe import Recipe
 
 SYSTEMS = {
     "hillclimb": ("Anand and Hardt's hill climber", "0.67 0.23 0.06"),

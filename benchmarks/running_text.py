@@ -15,11 +15,11 @@ from miner.formats.base import ReadOptions
 from miner.formats.inputs import find_inputs
 from miner.formats.reading import read_corpus
 from miner.io.locations import Location
-from miner.models.marker import RIGHT
+from miner.models.words import RIGHT_F1, f1
 from miner.runs import tables
 from miner.text.batch import TextBatch
 from miner.text.prose import Prose
-from miner.training.evaluation import calibration_gap, f1
+from miner.training.evaluation import calibration_gap, multiset
 from miner.training.labels.questions import read_quizzes
 from miner.training.labels.running_text import SUFFIX, Label, read_running_labels
 
@@ -59,13 +59,13 @@ def score(document: Document, hits: list[dict[str, Any]], tally: Tally) -> None:
             agreements[label.remnant] = _score_sluice(document.prose, hit, label, tally)
     for remnant in {label.remnant for label in document.labels if label.label == "sluice"}:
         tally["recall"].append(remnant in agreements)
-        tally["resolved"].append(agreements.get(remnant, 0) >= RIGHT)
+        tally["resolved"].append(agreements.get(remnant, 0) >= RIGHT_F1)
 
 
 def _score_sluice(text: Prose, hit: dict[str, Any], label: Label, tally: Tally) -> float:
     ours = _places(text, ((piece["char_start"], piece["char_end"]) for piece in hit["antecedent_pieces"]))
     theirs = _places(text, label.antecedent or [])
-    agreement = f1(ours, theirs) if ours or theirs else 1.0
+    agreement = f1(ours, theirs)
     tally["precision"].append(1)
     tally["words"].append(agreement)
     tally["confidence"].append(hit["confidence"] or 0.0)
@@ -76,7 +76,9 @@ def _score_sluice(text: Prose, hit: dict[str, Any], label: Label, tally: Tally) 
     for measure in ("construction", f"{labelled} recall", f"{hit['construction']} precision"):
         tally[measure].append(hit["construction"] == labelled)
     if label.question:
-        tally["question"].append(f1(*(_WORD.findall((q or "").lower()) for q in (hit["question"], label.question))))
+        tally["question"].append(
+            f1(*(multiset(_WORD.findall((q or "").lower())) for q in (hit["question"], label.question)))
+        )
     return agreement
 
 
@@ -124,7 +126,7 @@ def running_text(data: Path, work: Path) -> None:
         constructions.append(_constructions(model, _tally(documents, hits, "all")))
         for genre in ("all", *sorted({document.genre for document in documents.values()})):
             tally = _tally(documents, hits, genre)
-            error = calibration_gap(tally["confidence"], [words >= RIGHT for words in tally["words"]])
+            error = calibration_gap(tally["confidence"], [words >= RIGHT_F1 for words in tally["words"]])
             means = (f"{fmean(tally[name]):.3f}" if tally[name] else "-" for name in MEASURES)
             rows.append(
                 [f"`{model}`", genre, str(len(tally["recall"])), *means, f"{error:.3f}" if genre == "all" else ""]

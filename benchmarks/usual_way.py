@@ -13,7 +13,7 @@ from lxml import etree
 from miner.detection.classify import find_phrases
 from miner.detection.detector import are_overt, are_sluices, probabilities
 from miner.detection.phrases import WH_TYPES
-from miner.models.model_files import bundled_marker
+from miner.models.model_files import default_detector
 from miner.syntax.lexicon import WH_FORMS
 from miner.syntax.sentences import Sentence, Sentences, Word
 
@@ -60,7 +60,7 @@ def count(path: str) -> tuple[Counter[tuple[str, str]], int]:
                     s = sentence(element)
                     alone = Sentences.of([s])
                     phrases = find_phrases(alone.tokens, alone.starts)
-                    chances = probabilities(bundled_marker().detector, alone, phrases)
+                    chances = probabilities(default_detector(), alone, phrases)
                     counted = phrases[are_overt(phrases, chances)]
                     overt.update((WH_TYPES[p["wh"]], s.lemma(p["predicate"])) for p in counted)
                     sluices += int(are_sluices(phrases, chances).sum())

@@ -1,4 +1,4 @@
-"""The `sluice-miner` command."""
+"""This module is the `sluice-miner` command, which dispatches to the others."""
 
 import atexit
 import gc
@@ -17,7 +17,7 @@ _NAMES = "mine pmi resolve parse status show rates report export review train ev
 
 
 class _Commands(Mapping[str, click.Command]):
-    """Each is the function of its name in the module of its name, which is imported only when it is asked for."""
+    """The command NAME is the function `jobs.NAME.NAME`. Its module is imported only when the command is used."""
 
     def __getitem__(self, name: str) -> click.Command:
         if name not in _NAMES:

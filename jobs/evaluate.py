@@ -1,4 +1,4 @@
-"""sluice-miner evaluate"""
+"""This module is the command `sluice-miner evaluate`."""
 
 import json
 from dataclasses import asdict, dataclass, replace
@@ -13,13 +13,13 @@ from miner.io.locations import Location
 from miner.io.outputs import Guard
 from miner.models import model_files
 from miner.models.kinds import KINDS
-from miner.training.evaluation import Outcome, accuracy, cross_validate, paired_p, predict, summary
+from miner.training.evaluation import Prediction, accuracy, cross_validate, paired_p, predict, summary
 from miner.training.labels.examples import Example, WindowOptions, make_examples, training_examples
 from miner.training.recipe import Recipe
 
 
 @dataclass(frozen=True)
-class _Windows:
+class _WindowChoices:
     given: bool
     radius: int
     pad: bool
@@ -28,7 +28,7 @@ class _Windows:
 
 _window_options = bundle(
     "windows",
-    _Windows,
+    _WindowChoices,
     click.option(
         "--candidates",
         "given",
@@ -51,15 +51,17 @@ _window_options = bundle(
 @_window_options
 @click.option("--folds", type=click.IntRange(2), help="Cross-validate, in this many folds.")
 @training_options
-@click.option("--predictions", metavar="FILE", help="Write each record's chosen span here, as JSON Lines.")
+@click.option(
+    "--predictions", "predictions_file", metavar="FILE", help="Write each record's chosen span here, as JSON Lines."
+)
 @force_option
 def evaluate(
     data: LabelledData,
     model: str,
-    windows: _Windows,
+    windows: _WindowChoices,
     folds: int | None,
     training: TrainingOptions,
-    predictions: str | None,
+    predictions_file: str | None,
     force: bool,
 ) -> None:
     """Score a model on labelled records, or cross-validate a kind of model.
@@ -74,7 +76,7 @@ def evaluate(
     if not folds and (training.without or training.per_type):
         raise MinerError("--without and --per-type affect training: add --folds, or give them to `train`.")
     guard = Guard([*data.files, *training.files, *model_files.files_of(model)], force)
-    target = guard.output(Location.of(predictions), "predictions") if predictions else None
+    target = guard.output(Location.of(predictions_file), "predictions") if predictions_file else None
     recipe = training.recipe(model)
     trained = None if folds else model_files.load(model)
     records = data.records()
@@ -82,26 +84,28 @@ def evaluate(
     tests = make_examples(analyses, WindowOptions(**asdict(windows), seed=training.seed + 1))
     examples: list[Example] = []
     if trained:
-        trained = replace(trained, pmi=recipe.pmi) if training.pmi else trained
-        outcomes = [predict(trained, example) for example in tests]
+        trained = trained.with_pmi(recipe.pmi) if training.pmi else trained
+        predictions = [predict(trained, example) for example in tests]
     else:
         examples = training_examples([analyses], "given" if windows.given else "parsed", training.seed)
-        outcomes = cross_validate(recipe, examples, tests, folds or 0)
+        predictions = cross_validate(recipe, examples, tests, folds or 0)
     if target:
-        target.write("".join(map(_prediction, outcomes)).encode())
-    scored = [outcome for outcome in outcomes if outcome.example.gold]
+        target.write("".join(map(_json_line, predictions)).encode())
+    scored = [prediction for prediction in predictions if prediction.example.gold]
     click.echo(summary(scored, windows.detect))
     if folds and (training.without or training.per_type):
         full = replace(recipe, groups=Recipe.groups, per_type=False)
-        rivals = [outcome for outcome in cross_validate(full, examples, tests, folds) if outcome.example.gold]
-        click.echo(f"The full model scores {accuracy(rivals):.1%}; paired t-test, p = {paired_p(scored, rivals):.3f}.")
+        of_full = [prediction for prediction in cross_validate(full, examples, tests, folds) if prediction.example.gold]
+        click.echo(
+            f"The full model scores {accuracy(of_full):.1%}; paired t-test, p = {paired_p(scored, of_full):.3f}."
+        )
     if not folds and model in model_files.TRAINED:
         click.echo("The bundled models have seen the public sluice data: on that, use --folds.", err=True)
 
 
-def _prediction(outcome: Outcome) -> str:
-    example, span = outcome.example, outcome.span
-    place: dict[str, int | None] = dict.fromkeys(Span._fields)
+def _json_line(prediction: Prediction) -> str:
+    example, span = prediction.example, prediction.span
+    fields: dict[str, int | None] = dict.fromkeys(Span._fields)
     if span and example.is_own_sentence(span.sentence):
-        place |= span._replace(sentence=span.sentence - example.shift)._asdict()
-    return json.dumps({"id": example.record.id, **place, "confidence": round(outcome.confidence, 4)}) + "\n"
+        fields |= span._replace(sentence=span.sentence - example.shift)._asdict()
+    return json.dumps({"id": example.record.id, **fields, "confidence": round(prediction.confidence, 4)}) + "\n"

@@ -1,4 +1,4 @@
-"""spark-submit jobs/parse.py INPUT... --output DIR"""
+"""Run this job as `spark-submit jobs/parse.py INPUT... --output DIR`, or as `sluice-miner parse`."""
 
 import sys
 from pathlib import Path
@@ -15,7 +15,7 @@ from jobs.runtime.run import Run, RunOptions
 from miner.errors import MinerError
 from miner.formats.base import ReadOptions
 from miner.io.locations import Location
-from udfs.parse import ParseWork
+from udfs.stages import Parse
 
 
 @click.command(cls=Command)
@@ -30,9 +30,10 @@ def parse(options: RunOptions, reading: ReadOptions) -> None:
     """
     if Location.of(options.output) in map(Location.of, options.inputs):
         raise MinerError("The output folder is an input too, so each text would be there twice: choose another.")
-    with Run("parse", options, reading) as run:
-        outcome = run.perform("parse", ParseWork(run.corpus.reading))
-    summarize("parse", run.root, outcome)
+    with Run("parse", options, [Parse(reading)]) as run:
+        run.perform(Parse(reading))
+        outcome = run.finish()
+    summarize(outcome)
     sys.exit(outcome.status(options.strict))
 
 

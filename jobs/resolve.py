@@ -1,4 +1,4 @@
-"""spark-submit jobs/resolve.py INPUT... --output DIR"""
+"""Run this job as `spark-submit jobs/resolve.py INPUT... --output DIR`, or as `sluice-miner resolve`."""
 
 import sys
 from pathlib import Path
@@ -9,15 +9,11 @@ if not __package__:  # spark-submit puts jobs/ on the path, not the root
 import click
 
 from jobs.options.command import Command
-from jobs.options.corpus import reading_options, run_options
-from jobs.options.scoring import ChosenPmi, Scoring, chosen_pmi, scoring_options
+from jobs.options.corpus import reading_options, run_options, scoring_options
+from jobs.runtime.pipeline import Scoring, run_pipeline
 from jobs.runtime.record import print_sluices, summarize
-from jobs.runtime.repeats import find_repeats
-from jobs.runtime.run import Run, RunOptions
+from jobs.runtime.run import RunOptions
 from miner.formats.base import ReadOptions
-from miner.io.locations import Location
-from miner.models import model_files
-from udfs.resolve import ResolveWork
 
 
 @click.command(cls=Command)
@@ -33,13 +29,9 @@ def resolve(options: RunOptions, reading: ReadOptions, scoring: Scoring) -> None
         antecedent: Fares will rise in March
         question: by how much fares will rise in March
     """
-    model = model_files.load(scoring.model)
-    pmi = chosen_pmi(Location.of(scoring.pmi)) if scoring.pmi else ChosenPmi(model.pmi, "the model's own")
-    with Run("resolve", options, reading, model_files.files_of(scoring.model)) as run:
-        work = ResolveWork(run.corpus.reading, pmi.in_model(model), scoring.radius, scoring.min_probability)
-        outcome = run.perform("resolve", work, find_repeats, {"pmi": pmi.description})
-    summarize("resolve", run.root, outcome)
-    print_sluices(run.root, scoring.show)
+    outcome = run_pipeline("resolve", options, reading, None, scoring)
+    summarize(outcome)
+    print_sluices(outcome.root, scoring.show)
     sys.exit(outcome.status(options.strict))
 
 

@@ -1,4 +1,4 @@
-"""sluice-miner show"""
+"""This module is the command `sluice-miner show`."""
 
 import sys
 
@@ -7,14 +7,13 @@ import click
 from jobs.options.command import Command
 from jobs.options.resolving import model_option, parser_option, probability_option, radius_option
 from miner.api import hits_in
-from miner.extras import block_imports
 from miner.io.decoding import decode_lines
 from miner.models import model_files
 from miner.parsing import parsers
-from miner.parsing.subprocess_parser import parser_apart
+from miner.parsing.subprocess_parser import parser_in_subprocess
 from miner.pipeline.quotation import Quotation
-from miner.pipeline.score import Resolver
-from miner.pipeline.sluice import Sluice, columns_of
+from miner.pipeline.score import Scorer
+from miner.pipeline.sluice import Sluice, columns_of, describe
 
 
 @click.command(cls=Command)
@@ -35,17 +34,17 @@ def show(text: str, model: str, parser: str, radius: int | None, min_probability
       Antecedent: The pump broke
       Question: why the pump broke
     """
-    text, parser, hit = decode_lines(sys.stdin.buffer.read()) if text == "-" else text, parsers.choose(parser), None
+    text = decode_lines(sys.stdin.buffer.read()) if text == "-" else text
+    parser = parsers.choose(parser)
     click.echo(f"Parser: {parser}", err=True)
-    with parser_apart(parser) as loading:
-        with block_imports("pandas"):  # pyarrow would import it
-            resolver = Resolver(model_files.load(model), radius, min_probability)
-        if encoder := model_files.marker_of(resolver.model).encoder:
-            encoder.load()
-        with block_imports("pandas", "scipy"):
-            for hit in hits_in(text, lambda: loading, resolver):
-                _print(resolver.sluice(hit), resolver.model.explain(hit.window))
-    if not hit:
+    with parser_in_subprocess(parser) as remote:
+        loaded = model_files.load(model)
+        loaded.warm_up()
+        hits = list(hits_in(text, lambda: remote, Scorer(loaded, radius, min_probability)))
+    for _, first, window, probability in hits:
+        resolution = loaded.resolve(window)
+        _print(describe(window, first, resolution, probability), loaded.clauses.explain(window, resolution.ranking))
+    if not hits:
         click.echo("No sluice found.")
 
 

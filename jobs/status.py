@@ -1,4 +1,4 @@
-"""sluice-miner status"""
+"""This module is the command `sluice-miner status`."""
 
 import time
 
@@ -12,7 +12,7 @@ from miner.io.locations import Location
 from miner.runs import tables
 from udfs.layout import Folder, Receipt
 
-_LISTED = 20
+_MAX_LISTED = 20
 
 
 @click.command(cls=Command)
@@ -35,11 +35,11 @@ def status(output: str) -> None:
     scans = Folder(root, "pmi")
     if (plan := plans[scans]) and plan.command == tables.MINE:
         tally, _, left = _tally(scans, plan)
-        click.echo(f"{tables.MINE}: {tally}; {_state(scans, scans.mine_record.exists() and not left)}")
+        click.echo(f"{tables.MINE}: {tally}; {_state(scans, (root / f'{tables.MINE}.json').exists() and not left)}")
 
 
 def _tally(folder: Folder, plan: Plan) -> tuple[str, list[Receipt], list[str]]:
-    """In words; and the shards that failed, and the labels of those that are left."""
+    """Return the shards' state in words, the receipts of those that failed, and the labels of those that are left."""
     sizes = folder.part_sizes()
     receipts = {key: receipt for key, receipt in folder.read_receipts().items() if folder.is_whole(key, receipt, sizes)}
     failed = [receipt for receipt in receipts.values() if receipt.unreadable]
@@ -65,7 +65,7 @@ def _state(folder: Folder, has_ended: bool) -> str:
 
 
 def _list(heading: str, lines: list[str]) -> None:
-    for line in lines[:_LISTED]:
+    for line in lines[:_MAX_LISTED]:
         click.echo(f"  {heading}: {line}")
-    if len(lines) > _LISTED:
-        click.echo(f"  {heading}: {len(lines) - _LISTED:,} more")
+    if len(lines) > _MAX_LISTED:
+        click.echo(f"  {heading}: {len(lines) - _MAX_LISTED:,} more")

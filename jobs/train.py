@@ -1,4 +1,4 @@
-"""sluice-miner train"""
+"""This module is the command `sluice-miner train`."""
 
 from dataclasses import replace
 
@@ -13,8 +13,8 @@ from miner.models import model_files
 from miner.models.kinds import KINDS
 from miner.training.labels.examples import training_examples
 from miner.training.labels.running_text import SUFFIX
+from miner.training.model import train as train_model
 from miner.training.recipe import is_checkpoint
-from miner.training.recipe import train as train_model
 
 
 @click.command(cls=Command)
@@ -22,7 +22,9 @@ from miner.training.recipe import train as train_model
 @click.option("--model", "kind", required=True, type=click.Choice(list(KINDS)))
 @click.option("--output", "-o", required=True, metavar="PATH", help="The model file to write.")
 @click.option("--candidates", type=click.Choice(["given", "parsed"]), help="Default: both, where records have both.")
-@click.option("--running-text", metavar="FILE", help="For fast and best: labels on documents, to train the marker on.")
+@click.option(
+    "--running-text", metavar="FILE", help="For fast and best: labels on documents, for all but the clause ranker."
+)
 @click.option("--questions", metavar="FILE", help="With those, for best: more sluices, each with its full questions.")
 @training_options
 @force_option
@@ -58,7 +60,7 @@ def train(
     analyses = [data.from_parser(records)]
     if data.corpus:
         analyses.append(data.from_corpus(records))
-    recipe = replace(recipe, reviewed=[each for each in analyses[0] if each.record.is_sluice is not None])
+    recipe = replace(recipe, reviewed=[analysis for analysis in analyses[0] if analysis.record.is_sluice is not None])
     examples = training_examples(analyses, candidates, recipe.seed)
     target.write(model_files.dumps(train_model(recipe, examples)))
     checkpoint.remove()

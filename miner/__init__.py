@@ -15,14 +15,14 @@ if TYPE_CHECKING:
 
 __all__ = ["Candidate", "MinerError", "Passage", "Sluice", "npmi", "open_run", "resolve", "resolve_many"]
 __version__ = "0.2.0"
-_HOMES = {"resolve": "miner.api", "resolve_many": "miner.api", "npmi": "miner.api", "open_run": "miner.api"}
 
 # These libraries report to their makers unless told not to before they load. Every process of ours starts here.
 os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
 
 
 def __getattr__(name: str) -> Any:
-    """Loaded on first use, since they bring in numba."""
+    """Import a public name on its first use, since the modules behind it load numba."""
     if name not in __all__:
         raise AttributeError(f"module 'miner' has no attribute {name!r}")
-    return getattr(importlib.import_module(_HOMES.get(name, "miner.pipeline.sluice")), name)
+    is_class = name[0].isupper()
+    return getattr(importlib.import_module("miner.pipeline.sluice" if is_class else "miner.api"), name)

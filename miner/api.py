@@ -1,4 +1,4 @@
-"""Resolving a text in this process, without Spark."""
+"""These are the public Python calls. They resolve texts in this process, without Spark, and read a run's tables."""
 
 import os
 import warnings
@@ -8,22 +8,18 @@ from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
-from tqdm import tqdm
 
 from miner.detection.detector import LIKELY
 from miner.detection.phrases import WH_TYPES
 from miner.errors import MinerError, did_you_mean
-from miner.formats.base import ReadOptions
 from miner.formats.fields import storable
-from miner.formats.reading import gathered
 from miner.io.locations import Location
 from miner.models import model_files
 from miner.parsing import parsers
 from miner.parsing.base import Parser
-from miner.pipeline.phrases import Hit
 from miner.pipeline.rows import sluice_row
 from miner.pipeline.scan import excerpts_of
-from miner.pipeline.score import Resolver
+from miner.pipeline.score import Hit, Scorer
 from miner.pipeline.sluice import Sluice, as_html
 from miner.runs import tables
 from miner.runs.folder import RunFolder
@@ -35,6 +31,8 @@ from miner.text.batch import TextBatch
 from miner.text.texts import Text
 
 Content = str | Sequence[Sequence[str]]
+PathName = str | os.PathLike[str]
+_BATCH_CHARACTERS = 200_000  # few enough for the progress bar to move
 
 
 class _Sluices(list[Sluice]):
@@ -45,12 +43,12 @@ class _Sluices(list[Sluice]):
 def resolve(
     text: Content,
     *,
-    model: str | os.PathLike[str] = model_files.DEFAULT,
+    model: PathName = model_files.DEFAULT,
     parser: str = "auto",
     radius: int | None = None,
     min_probability: float = LIKELY,
 ) -> list[Sluice]:
-    """The sluices in a text, or in sentences given as lists of tokens, in order.
+    """Return the sluices in a text, or in sentences given as lists of tokens, in order.
 
     >>> [sluice.antecedent_text for sluice in resolve("The pump broke. Nobody knows why.")]
     ['The pump broke']
@@ -58,25 +56,25 @@ def resolve(
     `model` is a bundled name or a file; `parser` is "auto", "stanza" or "spacy". Raises MinerError if one of them is
     missing, and warns of any sentence that is too long to parse. `radius` and `min_probability` are as in the jobs.
     """
-    resolver = resolver_for(model, radius, min_probability)
-    return _Sluices(map(resolver.sluice, hits_in(text, partial(parsers.load, parsers.choose(parser)), resolver)))
+    scorer = _scorer_for(model, radius, min_probability)
+    return _Sluices(map(scorer.sluice, hits_in(text, partial(parsers.load, parsers.choose(parser)), scorer)))
 
 
-def hits_in(text: Content, parser: Callable[[], Parser], resolver: Resolver) -> Iterator[Hit]:
-    return hits_among(TextBatch([text_of(text, Document("text", "text", 0))], parser), parser, resolver)
+def hits_in(text: Content, parser: Callable[[], Parser], scorer: Scorer) -> Iterator[Hit]:
+    return _hits_among(TextBatch([_text_of(text, Document("text", "text", 0))], parser), parser, scorer)
 
 
-def resolver_for(model: str | os.PathLike[str], radius: int | None, min_probability: float) -> Resolver:
+def _scorer_for(model: PathName, radius: int | None, min_probability: float) -> Scorer:
     if radius is not None and radius < 0:
         raise MinerError("The radius cannot be negative.")
     if not 0 <= min_probability <= 1:
         raise MinerError("min_probability must be from 0 to 1.")
     name = os.fspath(model)
     chosen = model_files.bundled(name) if name in model_files.BUNDLED else model_files.load(name)
-    return Resolver(chosen, radius, min_probability)
+    return Scorer(chosen, radius, min_probability)
 
 
-def text_of(content: Content, document: Document) -> Text:
+def _text_of(content: Content, document: Document) -> Text:
     if isinstance(content, str):
         return Text.of(document, storable(content))
     if isinstance(content, Iterable) and all(map(_is_sentence, content)):
@@ -89,56 +87,56 @@ def _is_sentence(words: object) -> bool:
     return isinstance(words, list | tuple) and all(isinstance(word, str) for word in words)
 
 
-def hits_among(texts: Batch, parser: Callable[[], Parser], resolver: Resolver) -> Iterator[Hit]:
-    batch = excerpts_of(texts, resolver.radius, prefilter=True).batch(parser)
-    yield from (found for found in resolver.findings(batch) if isinstance(found, Hit))
+def _hits_among(texts: Batch, parser: Callable[[], Parser], scorer: Scorer) -> Iterator[Hit]:
+    batch = excerpts_of(texts, scorer.radius, prefilter=True).batch(parser)
+    yield from (finding for finding in scorer.findings(batch) if isinstance(finding, Hit))
     for problem in batch.problems:
         warnings.warn(problem.detail, stacklevel=3)
-
-
-_AT_ONCE = 200_000  # characters: few enough for the progress bar to move
 
 
 def resolve_many(
     texts: Iterable[Content] | Mapping[Any, Content],
     *,
-    model: str | os.PathLike[str] = model_files.DEFAULT,
+    model: PathName = model_files.DEFAULT,
     parser: str = "auto",
     radius: int | None = None,
     min_probability: float = LIKELY,
     as_frame: bool = False,
     progress: bool = True,
 ) -> Any:
-    """The sluices of many texts, as an Arrow table with the columns of `sluices` or, with `as_frame`, a DataFrame.
+    """Return the sluices of many texts, as an Arrow table like `sluices` or, with `as_frame`, as a DataFrame.
 
     >>> resolve_many({"a": "It rained.", "b": "The pump broke. Why?"}, progress=False)["doc_id"].to_pylist()
     ['b']
 
-    A text's `doc_id` is its key in a dict, its label in a Series, or else its place, counted from 0.
+    A text's `doc_id` is its key in a dict, its label in a Series, or else its position, counted from 0.
     The other arguments are those of `resolve`.
     """
+    # These are imported here so that `resolve` starts without loading the readers.
+    from tqdm import tqdm
+
+    from miner.formats.base import ReadOptions
+    from miner.formats.reading import gathered
+
     if isinstance(texts, str | bytes | os.PathLike) or hasattr(texts, "columns"):
         raise MinerError('Give a list, dict or Series of texts, such as frame["text"]. For one text, use `resolve`.')
-    resolver, options = resolver_for(model, radius, min_probability), ReadOptions(parser=parsers.choose(parser))
+    scorer, options = _scorer_for(model, radius, min_probability), ReadOptions(parser=parsers.choose(parser))
     texts = texts.to_pylist() if hasattr(texts, "to_pylist") else texts
     named = enumerate(texts.items() if hasattr(texts, "items") else enumerate(texts))
-    documents = (text_of(content, Document(str(name), "texts", place)) for place, (name, content) in named)
-    found = [SCHEMAS["sluices"].empty_table()]
+    documents = (_text_of(content, Document(str(name), "texts", place)) for place, (name, content) in named)
+    parts = [SCHEMAS["sluices"].empty_table()]
     with tqdm(total=len(texts) if isinstance(texts, Sized) else None, unit=" texts", disable=not progress) as bar:
-        for batch in gathered(documents, options, _AT_ONCE):
-            hits = hits_among(batch, options.load_parser, resolver)
-            rows = [sluice_row(hit.document, resolver.sluice(hit)) for hit in hits]
-            found.append(pa.Table.from_pylist(rows, SCHEMAS["sluices"]))
+        for batch in gathered(documents, options, _BATCH_CHARACTERS):
+            hits = _hits_among(batch, options.load_parser, scorer)
+            rows = [sluice_row(hit.document, scorer.sluice(hit)) for hit in hits]
+            parts.append(pa.Table.from_pylist(rows, SCHEMAS["sluices"]))
             bar.update(len(batch.documents))
-    table = pa.concat_tables(found)
+    table = pa.concat_tables(parts)
     return table.to_pandas() if as_frame else table
 
 
-Folder = str | os.PathLike[str]
-
-
-def open_run(folder: Folder) -> Mapping[str, pa.Table]:
-    """The tables of a job's output folder by name, as in `open_run("out")["sluices"].to_pandas()`.
+def open_run(folder: PathName) -> Mapping[str, pa.Table]:
+    """Return the tables of a job's output folder by name, as in `open_run("out")["sluices"].to_pandas()`.
 
     Each is read when it is first asked for. Raises MinerError if the run has not finished, and warns if it is a
     trial or lacks a file that failed.
@@ -150,8 +148,8 @@ def open_run(folder: Folder) -> Mapping[str, pa.Table]:
     return run
 
 
-def npmi(wh_type: str, governor: str, run: Folder | Mapping[str, pa.Table] | None = None) -> float | None:
-    """The normalized PMI of a WH type and the lemma of its overt clause's predicate, or None if they never met.
+def npmi(wh_type: str, governor: str, run: PathName | Mapping[str, pa.Table] | None = None) -> float | None:
+    """Return the normalized PMI of a WH type and its clause's predicate, or None if the pair never occurred.
 
     >>> npmi("how much", "cost") > npmi("why", "cost")
     True
@@ -162,8 +160,8 @@ def npmi(wh_type: str, governor: str, run: Folder | Mapping[str, pa.Table] | Non
         raise MinerError(f"There is no WH type {wh_type!r}. {did_you_mean(wh_type, WH_TYPES)}")
     run = open_run(run) if isinstance(run, str | os.PathLike) else run
     table = model_files.default_pmi().rows if run is None else run["pmi"]
-    own = table.filter(pc.equal(table["governor"], governor.lower()))
-    if not len(own):
+    rows = table.filter(pc.equal(table["governor"], governor.lower()))
+    if not len(rows):
         advice = did_you_mean(governor, table["governor"].unique().to_pylist())
         warnings.warn(f"The PMI table has no lemma {governor!r}. {advice}", stacklevel=2)
-    return next((row["npmi"] for row in own.to_pylist() if row["wh_type"] == wh_type.lower()), None)
+    return next((row["npmi"] for row in rows.to_pylist() if row["wh_type"] == wh_type.lower()), None)

@@ -1,11 +1,9 @@
-"""Optional dependencies."""
+"""This module imports optional dependencies."""
 
 import importlib
 import shutil
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
-from importlib.abc import MetaPathFinder
+from types import ModuleType
 from typing import Any
 
 from miner.errors import MinerError
@@ -20,23 +18,15 @@ def require(module: str, extra: str) -> Any:
         raise MinerError(f"This needs {missing} ({error}). In the checkout, run: pip install '.[{extra}]'") from error
 
 
-class _Refusing(MetaPathFinder):
-    def __init__(self, libraries: tuple[str, ...]) -> None:
-        self.libraries = libraries
-
-    def find_spec(self, name: str, path: Any, target: Any = None) -> None:
-        if name in self.libraries:
-            raise ModuleNotFoundError(name, name=name)
-
-
-@contextmanager
-def block_imports(*libraries: str) -> Iterator[None]:
-    """Unless they are loaded already, they seem not to be installed, to others that would import them just in case."""
-    sys.meta_path.insert(0, finder := _Refusing(libraries))
+def import_without(module: str, unwanted: str) -> ModuleType:
+    """Import a module, but not a large library that it would import only because that is installed."""
+    if unwanted in sys.modules:
+        return importlib.import_module(module)
+    sys.modules[unwanted] = None  # type: ignore[assignment]  # Python's way to make an import fail
     try:
-        yield
+        return importlib.import_module(module)
     finally:
-        sys.meta_path.remove(finder)
+        del sys.modules[unwanted]
 
 
 def conda_client() -> str | None:

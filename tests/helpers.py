@@ -16,9 +16,8 @@ from miner.detection.phrases import WH_TYPES
 from miner.formats.base import ReadOptions
 from miner.formats.inputs import find_inputs
 from miner.formats.reading import read_corpus
-from miner.models.model_files import bundled_marker
-from miner.pipeline.phrases import Hit
-from miner.pipeline.score import Resolver
+from miner.models.model_files import default_detector
+from miner.pipeline.sluice import describe
 from miner.syntax.sentences import Sentence, Sentences, Word
 from miner.text.tidying import tidy
 from tests import sample
@@ -64,7 +63,7 @@ def phrases(sentence):
     """Each WH-phrase as (text, type, kind, governor), as `fast` judges it."""
     alone = Sentences.of([sentence])
     found = find_phrases(alone.tokens, alone.starts)
-    sluices = are_sluices(found, probabilities(bundled_marker().detector, alone, found))
+    sluices = are_sluices(found, probabilities(default_detector(), alone, found))
     described = []
     for p, is_sluice in zip(found, sluices, strict=True):
         kind, governor, end = PHRASE_KINDS[p["kind"]], p["predicate"], p["end"]
@@ -78,7 +77,7 @@ def phrases(sentence):
 
 
 def resolved(window, model):
-    return Resolver(model).sluice(Hit(None, 0, window, 1.0))
+    return describe(window, 0, model.resolve(window), 1.0)
 
 
 def contents(sentence):

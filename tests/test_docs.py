@@ -148,7 +148,7 @@ from miner.formats.base import ReadOptions
 from miner.formats.reading import read_corpus
 from miner.formats.inputs import find_inputs
 from miner.models import model_files
-from miner.pipeline.score import Resolver
+from miner.pipeline.score import Scorer
 
 (batch,) = read_corpus(find_inputs(["x"]), ReadOptions())
 print([document.doc_id for document in batch.documents], len(batch.problems))
@@ -156,6 +156,6 @@ main(["train", sys.argv[1], "--model", "typical", "--parser", "spacy", "-o", "ty
 text = "Ada Lind left Ohio. Why?"
 print(miner.resolve(text, model="typical.json", parser="spacy")[0].antecedent.features)
 fast = model_files.load("fast")
-((_, _, window, _),) = hits_in(text, ReadOptions(parser="spacy").load_parser, Resolver(fast))
-print(feature_matrix(window, fast.pmi, ("names",)).tolist(), len(fast.rank(window).names))
+((_, _, window, _),) = hits_in(text, ReadOptions(parser="spacy").load_parser, Scorer(fast))
+print(feature_matrix(window, fast.clauses.pmi, ("names",)).tolist(), len(fast.resolve(window).ranking.names))
 """

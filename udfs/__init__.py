@@ -1,1 +1,1 @@
-"""What an executor runs: one shard in, Parquet parts and a receipt out."""
+"""Executors run this package. It turns one shard into Parquet parts and a receipt."""

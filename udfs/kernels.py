@@ -1,4 +1,4 @@
-"""Calls that make numba compile the kernels, in parts that share little and so can be compiled side by side."""
+"""These calls make numba compile the kernels. The three share few kernels, and so can run side by side."""
 
 from itertools import islice
 
@@ -12,8 +12,7 @@ from miner.formats.base import ReadOptions
 from miner.formats.reading import read_corpus
 from miner.io.streams import InputFile
 from miner.models import model_files
-from miner.pipeline.phrases import Hit
-from miner.pipeline.score import Resolver
+from miner.pipeline.sluice import describe
 from miner.syntax.sentences import Sentence, Sentences
 from miner.syntax.tokens import TOKEN, says
 from miner.syntax.trees import EXTENT
@@ -35,7 +34,7 @@ def compile_reader(file: InputFile, reading: ReadOptions) -> None:
 
 
 def compile_detection() -> None:
-    nothing, detector = Sentences.of([]), model_files.bundled_marker().detector
+    nothing, detector = Sentences.of([]), model_files.default_detector()
     probabilities(detector, nothing, find_phrases(nothing.tokens, nothing.starts))
     detector.sums(np.zeros((1, len(detector.names))))
 
@@ -47,4 +46,4 @@ def compile_features() -> None:
     after_emphasis(tokens, 0)
     sentence = Sentence(tokens, np.zeros(0, np.uint8), np.array([(0, 2)], EXTENT))
     window = Window.of([sentence, sentence], Span(1, 0, 1))
-    Resolver(model_files.bundled("fast")).sluice(Hit(None, 0, window, 1.0))  # type: ignore[arg-type]
+    describe(window, 0, model_files.bundled("fast").resolve(window), 1.0)

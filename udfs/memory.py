@@ -1,4 +1,4 @@
-"""Sparing the garbage collector: libraries, models and tokens are millions of objects, and hardly any garbage."""
+"""These calls save the garbage collector work. Libraries, models and tokens are millions of objects, and no garbage."""
 
 import gc
 from functools import cache
@@ -10,6 +10,6 @@ def collect_seldom() -> None:
 
 @cache
 def freeze_loaded(job: str) -> None:
-    """PySpark collects garbage after each task. Once frozen, what a job has loaded is no longer searched."""
+    """Hide what a job has loaded from the garbage collection that PySpark runs after each task."""
     gc.collect()
     gc.freeze()

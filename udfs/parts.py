@@ -1,13 +1,12 @@
-"""Writing one shard's Parquet parts."""
+"""This module writes one shard's Parquet parts."""
 
 from collections import Counter
 from contextlib import ExitStack
-from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from miner.runs import tables
+from miner.pipeline.rows import Row
 from udfs.layout import Folder
 
 _PENDING_ROWS = 500  # as Python's objects, rows take ten times the memory
@@ -19,13 +18,13 @@ class Parts:
 
     def __init__(self, folder: Folder, key: str, schemas: dict[str, pa.Schema], stack: ExitStack) -> None:
         self.folder, self.key, self.schemas, self.stack = folder, key, schemas, stack
-        self.pending: dict[str, list[Any]] = {name: [] for name in schemas}
+        self.pending: dict[str, list[Row]] = {name: [] for name in schemas}
         self.packed: dict[str, list[pa.Table]] = {name: [] for name in schemas}
         self.packed_bytes: Counter[str] = Counter()
         self.writers: dict[str, pq.ParquetWriter] = {}
         self.counts: Counter[str] = Counter()
 
-    def add(self, table: str, rows: list[Any] | pa.Table) -> None:
+    def add(self, table: str, rows: list[Row] | pa.Table) -> None:
         self.counts[table] += len(rows)
         if isinstance(rows, list):
             self.pending[table] += rows
@@ -44,10 +43,8 @@ class Parts:
                 self._write(table)
 
     def _pack(self, table: str) -> None:
-        schema, rows = self.schemas[table], self.pending[table]
-        packed = pa.Table.from_pylist(rows, schema) if isinstance(rows[0], dict) else tables.of_tuples(rows, schema)
-        self._keep(table, packed)
-        rows.clear()
+        self._keep(table, pa.Table.from_pylist(self.pending[table], self.schemas[table]))
+        self.pending[table] = []
 
     def _keep(self, table: str, packed: pa.Table) -> None:
         self.packed[table].append(packed)

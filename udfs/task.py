@@ -1,4 +1,4 @@
-"""One Spark task: stream a shard through a job's work, publish its parts, then its receipt."""
+"""A `Task` streams a shard through a stage, and then publishes its parts and its receipt."""
 
 import json
 import time
@@ -12,25 +12,27 @@ import msgspec
 import pyarrow as pa
 
 from miner import errors
-from miner.errors import MinerError
-from miner.extras import block_imports
+from miner.errors import MinerError, Problem
 from miner.io.locations import Location
-from miner.parsing.parsers import needless
+from miner.parsing import parsers
+from miner.pipeline.rows import problem_row
 from miner.runs import tables
 from miner.syntax.batch import Batch
 from udfs.layout import Folder, Receipt, Shard
 from udfs.memory import collect_seldom, freeze_loaded
 from udfs.parts import Parts
-from udfs.work import Work
+from udfs.stages import Stage
+
+_OF_WHOLE_FILES = (errors.UNREADABLE, errors.NOT_CORPUS, errors.DOUBTFUL)
 
 
 class _Tally:
-    """What has been read of a shard, and what is wrong with its files as wholes."""
+    """A _Tally counts what has been read of a shard, and collects the problems that concern whole files."""
 
     def __init__(self, is_filtered: bool) -> None:
         self.met: dict[str, set[str]] = {"sources": set(), "types": set()} if is_filtered else {}
         self.counts: Counter[str] = Counter()
-        self.details: dict[str, list[str]] = {errors.UNREADABLE: [], errors.NOT_CORPUS: [], errors.DOUBTFUL: []}
+        self.file_problems: list[Problem] = []
 
     def add(self, batch: Batch) -> None:
         kept = batch.kept_documents
@@ -45,14 +47,15 @@ class _Tally:
             source, doc_type = document.source_and_type()
             self.met["sources"].add(source)
             self.met["types"].add(doc_type)
-        for problem in batch.problems:
-            if problem.reason in self.details:
-                self.details[problem.reason].append(problem.detail)
+        self.file_problems += [problem for problem in batch.problems if problem.reason in _OF_WHOLE_FILES]
+
+    def details(self, reason: str) -> list[str]:
+        return [problem.detail for problem in self.file_problems if problem.reason == reason]
 
 
 @dataclass(frozen=True)
 class Task:
-    work: Work
+    stage: Stage
     folder: Folder
     lease: Location
     settings: str  # their digest
@@ -60,24 +63,24 @@ class Task:
     limit: int | None = None  # documents
 
     def schemas(self) -> dict[str, pa.Schema]:
-        return self.work.schemas() | {"problems": tables.SCHEMAS["problems"]}
+        return self.stage.schemas() | {"problems": tables.SCHEMAS["problems"]}
 
     def prepare(self) -> None:
-        """On the driver. A part without rows gives each table its schema."""
-        for place in (self.folder.drafts, self.folder.receipts, *map(self.folder.table, self.schemas())):
-            place.make_folder()
+        """Make the folders, on the driver. Each table gets a part without rows, so that it always has a schema."""
+        for location in (self.folder.drafts, self.folder.receipts, *map(self.folder.table, self.schemas())):
+            location.make_folder()
         for name, schema in self.schemas().items():
             tables.write(self.folder.part(name, "schema"), schema.empty_table(), self.folder.drafts)
 
     def run(self, shard: Shard) -> Receipt:
-        """Running a shard twice, even at once, does no harm."""
+        """Process one shard. Doing so twice, even at the same time, does no harm."""
         began = time.perf_counter()
-        tally = _Tally(self.work.reading.has_filters)
+        tally = _Tally(self.stage.reading.has_filters)
         with ExitStack() as stack:
             parts = Parts(self.folder, shard.key, self.schemas(), stack)
-            with block_imports(*needless(self.work.reading.parser)):
-                for table, rows in self.work.rows(self._batches(shard, parts, tally)):
-                    parts.add(table, rows)
+            parsers.import_lean(self.stage.reading.parser)
+            for table, rows in self.stage.rows(self._batches(shard, parts, tally)):
+                parts.add(table, rows)
             parts.finish()
             if not self.lease.exists():  # its driver has gone, and another run may own the folder
                 raise MinerError(f"This run no longer holds {self.folder.root}: run it again.")
@@ -85,12 +88,13 @@ class Task:
             shard=shard.label,
             input=shard.identity,
             settings=self.settings,
-            parser=self.work.reading.parser,
+            parser=self.stage.reading.parser,
             parser_versions=self.parser_versions,
             counts={**parts.counts, **tally.counts},
-            unreadable=tally.details[errors.UNREADABLE],
-            not_corpus=tally.details[errors.NOT_CORPUS],
-            doubts=tally.details[errors.DOUBTFUL],
+            unreadable=tally.details(errors.UNREADABLE),
+            not_corpus=tally.details(errors.NOT_CORPUS),
+            unmined_files=[problem.file_name for problem in tally.file_problems if problem.reason == errors.NOT_CORPUS],
+            doubts=tally.details(errors.DOUBTFUL),
             met={kind: sorted(filter(None, names)) for kind, names in tally.met.items()},
             tables=sorted(parts.writers),
             sizes={table: self.folder.part(table, shard.key).info().size for table in sorted(parts.writers)},
@@ -101,22 +105,22 @@ class Task:
         return receipt
 
     def _batches(self, shard: Shard, parts: Parts, tally: _Tally) -> Iterator[Batch]:
-        """The shard's batches, each counted and its problems listed once the work is done with it."""
-        for batch in self.work.batches(shard):
+        """Yield the shard's batches. Once the stage has finished with one, count it and list its problems."""
+        for batch in self.stage.batches(shard):
             if self.limit:
-                room = self.limit - tally.counts["documents"]
-                for document in batch.kept_documents[room:]:
+                remaining = self.limit - tally.counts["documents"]
+                for document in batch.kept_documents[remaining:]:
                     document.skipped = True
             yield batch
             tally.add(batch)
-            if self.work.lists_problems:
-                parts.add("problems", [(*problem, self.folder.job) for problem in batch.problems])
+            if self.stage.lists_problems():
+                parts.add("problems", [problem_row(problem, self.folder.job) for problem in batch.problems])
             if tally.counts["documents"] == self.limit:
                 return
 
 
 def run_partition(shared: Any, bytes_done: Any, batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-    """For mapInArrow, over the numbers of the broadcast lists of shards."""
+    """Run some lists of shards for `mapInArrow`. The batches hold their indices, and `shared` the task and all lists."""
     collect_seldom()
     task, lists = shared.value
     for batch in batches:
@@ -126,5 +130,5 @@ def run_partition(shared: Any, bytes_done: Any, batches: Iterator[pa.RecordBatch
             except OSError as error:  # faults of the input are problems, not exceptions
                 raise MinerError(f"Cannot write to {task.folder.root} ({error}): make room or mend it.") from error
             freeze_loaded(task.folder.job)
-            bytes_done.add(shard.size)
+            bytes_done.add(task.stage.input_bytes(shard))
             yield pa.record_batch({"key": [shard.key], "receipt": [json.dumps(msgspec.to_builtins(receipt))]})

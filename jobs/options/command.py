@@ -1,4 +1,4 @@
-"""What every command is built from."""
+"""Every command is built from these classes and helpers."""
 
 import functools
 import math
@@ -18,7 +18,7 @@ force_option = click.option("--force", is_flag=True, help="Replace a file that i
 
 
 class Probability(click.FloatRange):
-    """A number from 0 to 1. click's own range lets `nan` through."""
+    """Accept a number from 0 to 1. click's own range lets `nan` through."""
 
     def __init__(self) -> None:
         super().__init__(0, 1)
@@ -29,7 +29,7 @@ class Probability(click.FloatRange):
 
 
 class Command(click.Command):
-    """Shows errors and warnings without a stack trace. The exit status is 2 if nothing was started, else 1."""
+    """A Command shows errors and warnings without a stack trace. The exit status is 2 if nothing was started, else 1."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         command_line.remember(ctx, args)
@@ -53,8 +53,8 @@ def bundle(name: str, kind: type, *options: Callable[[Function], Function]) -> C
     def decorate(function: Function) -> Function:
         @functools.wraps(function)
         def command(**given: Any) -> None:
-            own = {field.name: given.pop(field.name) for field in fields(kind)}
-            function(**given, **{name: kind(**own)})
+            values = {field.name: given.pop(field.name) for field in fields(kind)}
+            function(**given, **{name: kind(**values)})
 
         for option in reversed(options):
             command = option(command)  # type: ignore[assignment]
@@ -64,12 +64,12 @@ def bundle(name: str, kind: type, *options: Callable[[Function], Function]) -> C
 
 
 def names_in(typed: Iterable[str]) -> list[str]:
-    """In the order given, whether or not commas part them."""
+    """Return the distinct names in the order given, whether or not commas separate them."""
     return list(dict.fromkeys(name.strip() for text in typed for name in text.split(",") if name.strip()))
 
 
 def names_option(flag: str, name: str, spell: Callable[[str], str], help: str) -> Callable[[Function], Function]:
-    """An option that takes several names, with commas or by repeating it."""
+    """Return an option that takes several names, with commas or by repeating it."""
 
     def split(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(sorted(set(map(spell, names_in(values)))))

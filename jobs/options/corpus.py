@@ -1,11 +1,10 @@
-"""Options for reading and mining a corpus."""
-
-from dataclasses import dataclass
+"""These are the options for reading and mining a corpus."""
 
 import click
 
 from jobs.options.command import bundle, names_option
-from jobs.options.resolving import parser_option
+from jobs.options.resolving import model_option, parser_option, probability_option, radius_option
+from jobs.runtime.pipeline import Counting, Scoring
 from jobs.runtime.run import RunOptions
 from miner.errors import MinerError
 from miner.formats.base import ReadOptions
@@ -61,15 +60,19 @@ reading_options = bundle(
 )
 
 
-@dataclass(frozen=True)
-class Counting:
-    min_count: int
-    count_repeats_once: bool
-
-
 counting_options = bundle(
     "counting",
     Counting,
     click.option("--min-count", default=1, type=click.IntRange(1), show_default=True, help="Drop rarer pairs."),
     click.option("--count-repeats-once", is_flag=True, help="Count a sentence once, however often it was re-sent."),
+)
+
+scoring_options = bundle(
+    "scoring",
+    Scoring,
+    model_option,
+    click.option("--pmi", metavar="DIR", help="Output of `pmi` or `mine`, whose PMI table to score with."),
+    radius_option,
+    probability_option,
+    click.option("--show", default=0, type=click.IntRange(0), metavar="N", help="Print N of the sluices at the end."),
 )

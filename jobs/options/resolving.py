@@ -1,4 +1,4 @@
-"""Options for resolving a text, with Spark or without."""
+"""These are the options for resolving a text, with Spark or without."""
 
 import click
 

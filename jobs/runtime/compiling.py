@@ -1,4 +1,4 @@
-"""Compiling the kernels once, on several cores, so that the workers on this machine find them ready."""
+"""This module compiles the kernels once, on several cores, so that the workers on this machine find them ready."""
 
 import gc
 import os
@@ -22,7 +22,7 @@ _NEEDS = {"parse": [], "pmi": ["detection"], "resolve": ["detection", "features"
 
 
 def start_compiling(jobs: Collection[str], corpus: Corpus) -> dict[str, list[Future[None]]]:
-    """What each job has to wait for. If compiling fails, the workers try it, and say what is wrong."""
+    """Start compiling, and return what each job must wait for. If it fails, the workers try again and report why."""
     readers = {
         "text" if format.needs_parser else format.name: partial(kernels.compile_reader, file, corpus.reading)
         for file, format in corpus.formats.items()
@@ -41,7 +41,7 @@ def start_compiling(jobs: Collection[str], corpus: Corpus) -> dict[str, list[Fut
 
 
 def _compile(part: Callable[[], None], stamp: Path) -> None:
-    """In a process of its own, since numba compiles one kernel at a time."""
+    """Compile one part in a subprocess, since numba compiles only one kernel at a time in a process."""
     command = [sys.executable, "-m", __name__]
     if subprocess.run(command, input=pickle.dumps(part), cwd=shipping.ROOT, capture_output=True).returncode == 0:
         stamp.touch()

@@ -1,12 +1,11 @@
-"""A run's input: its files, under the names that they have had, divided into shards."""
+"""A `Corpus` is a run's input, divided into shards. Its files keep their earlier names, so that sluices keep their ids."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any
 
 import miner
 from jobs.runtime import shipping
-from jobs.runtime.names import earlier_names, remembered
 from jobs.runtime.plan import Plan, read_plan
 from jobs.runtime.sharding import divide
 from jobs.runtime.survey import survey
@@ -15,8 +14,10 @@ from miner.formats.base import Format, ReadOptions
 from miner.formats.inputs import find_inputs
 from miner.io.locations import Location
 from miner.io.streams import InputFile
+from miner.runs import tables
 from miner.runs.record import is_complete
 from udfs.layout import Folder, Shard
+from udfs.stages import Stage
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class Corpus:
     reading: ReadOptions  # with the parser settled, if one is needed
     formats: dict[InputFile, Format]  # of the files that were looked at
     other_inputs: list[Location]
-    is_finished: bool = False  # whether the first of the jobs has been through just these files
+    is_finished: bool = False  # whether the first stage has been through just these files
 
     @classmethod
     def of(
@@ -38,14 +39,14 @@ class Corpus:
         force: bool,
         models: Sequence[Location],
     ) -> "Corpus":
-        """No file is opened if it `is_finished`."""
-        earlier = next(filter(None, map(earlier_names, reversed(folders))), {})
+        """Find and divide the input files. If the first stage has already finished just these, none is opened."""
+        earlier = next(filter(None, map(_earlier_names, reversed(folders))), {})
         side_table = reading.metadata and reading.metadata.location
         others = [*models, side_table] if side_table else list(models)
         files = tuple(file for file in find_inputs(inputs, earlier) if file.location not in others)
         if not files:
             raise MinerError("The input is only the model or the table of --metadata: give a corpus.")
-        names, plan = remembered(files, earlier), read_plan(folders[0])
+        names, plan = _all_names(files, earlier), read_plan(folders[0])
         if plan and not force and plan.inputs == _identity(files) and is_complete(folders[0].record):
             parser = plan.settings["parser"] if reading.parser == "auto" else reading.parser
             shards = divide(files, reading, plan.starts)
@@ -53,13 +54,14 @@ class Corpus:
         reading, formats = survey(files, reading)
         return cls(files, names, divide(files, reading), reading, formats, others)
 
-    def plan(self, command: str, settings: dict[str, Any]) -> Plan:
+    def plan(self, command: str, stage: Stage) -> Plan:
         starts: dict[str, list[int]] = {}
         for file in (file for shard in self.shards for file in shard.files if file.start):
             starts.setdefault(file.name, []).append(file.start)
         return Plan(
             command=command,
-            settings=settings | {"version": miner.__version__, "code": shipping.fingerprint()},
+            replaceable=stage.replaceable_settings(),
+            settings=stage.settings() | {"version": miner.__version__, "code": shipping.fingerprint()},
             shards={shard.key: shard.label for shard in self.shards},
             names=self.names,
             other_inputs=list(map(str, self.other_inputs)),
@@ -69,5 +71,26 @@ class Corpus:
 
 
 def _identity(files: tuple[InputFile, ...]) -> str:
-    """Other code may divide the same files otherwise."""
+    """Return a digest of the files and of the code, since other code may divide the same files differently."""
     return Shard(files, 0).identity + shipping.fingerprint()
+
+
+def _earlier_names(folder: Folder) -> dict[str, str]:
+    """Return the names that files have had in a folder, with their paths.
+
+    The first release's plans have no names, but its tables show them. Each then stands for its own path.
+    """
+    plan = read_plan(folder)
+    if plan and plan.names:
+        return plan.names
+    names: set[str] = set()
+    for part in folder.parts("documents", "parsed"):
+        with suppress(MinerError):  # a damaged part is done again
+            names.update(tables.read(part, ["shard"])["shard"].unique().to_pylist())
+    return {name: name for name in names}
+
+
+def _all_names(files: Sequence[InputFile], earlier: dict[str, str]) -> dict[str, str]:
+    """Add the files' names to the earlier ones. A name stays with its first known path, whose file may come back."""
+    known = {name: path for name, path in earlier.items() if path != name}
+    return earlier | {file.name: str(file.location) for file in files} | known

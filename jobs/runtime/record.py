@@ -1,15 +1,15 @@
-"""How a run ended: its record in the output folder, and its summary."""
+"""This module says how a run ended: in a record for the output folder, and in a summary for the user."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from importlib import metadata
 from itertools import islice, product
 from typing import Any, NamedTuple
 
 import click
-import msgspec
 
 import miner
+from jobs.runtime.command_line import command_line
 from jobs.runtime.java import spark_version
 from miner.errors import did_you_mean
 from miner.io.locations import Location
@@ -18,17 +18,26 @@ from miner.runs import tables
 from miner.runs.record import RunRecord, Timings
 from udfs.layout import Receipt
 
-_FOUND = ("gaps", "overt phrases", "sluices", "lookalikes")
-_NOTES = 10  # of each kind in the summary; `problems` has them all
+_REPORTED = ("gaps", "overt phrases", "sluices", "lookalikes")
+_MAX_NOTES = 10  # of each kind in the summary; `problems` has them all
+
+
+class StageResult(NamedTuple):
+    settings: dict[str, Any]
+    counts: dict[str, int]
+    receipts: list[Receipt]
 
 
 class Outcome(NamedTuple):
+    command: str
+    root: Location
     record: RunRecord
-    receipts: dict[str, Receipt]
+    receipts: list[Receipt]  # of every stage
     trial: bool
 
     def status(self, strict: bool) -> int:
-        has_failed = self.has_read_nothing or any(receipt.unreadable for receipt in self.receipts.values())
+        """Return the command's exit status."""
+        has_failed = self.has_read_nothing or any(receipt.unreadable for receipt in self.receipts)
         return 1 if has_failed or (strict and self.skipped) else 0
 
     @property
@@ -46,48 +55,41 @@ def totals(receipts: Collection[Receipt], table_names: Iterable[str]) -> dict[st
     return {name: counts[name] for name in ("documents", "words", "tokens", *table_names, *counts)}
 
 
-def record_of(
-    settings: dict[str, Any], counts: dict[str, int], receipts: Collection[Receipt], seconds: float, trial: bool
-) -> RunRecord:
+def record_of(results: Sequence[StageResult], inputs: Sequence[str], seconds: float, trial: bool) -> RunRecord:
+    """Return the record of one stage or of several. A shard counts as resumed if the first of them did not read it."""
+    receipts = [receipt for result in results for receipt in result.receipts]
+    counts = {name: count for result in results for name, count in result.counts.items()}
     versions = {name: metadata.version(name) for name in ("pyarrow", "numba", "lemminflect")}
     versions |= {name: version for receipt in receipts for name, version in receipt.parser_versions.items()}
     return RunRecord(
         format_version=tables.FORMAT_VERSION,
         complete=not trial and not any(receipt.unreadable for receipt in receipts),
-        settings=settings,
+        settings={name: value for result in results for name, value in result.settings.items()},
         versions=versions | {"sluice-miner": miner.__version__, "spark": spark_version()},
-        counts=counts,
+        counts=counts | {"resumed": results[0].counts["resumed"]},
         timings=Timings(round(seconds, 1), round(sum(receipt.seconds for receipt in receipts), 1)),
+        command=command_line(),
+        inputs=[str(Location.of(name)) for name in inputs],
     )
 
 
-def joined(scanned: Outcome, scored: Outcome) -> Outcome:
-    """Of `mine`. A shard counts as resumed if the corpus was not read for it."""
-    first, second = scanned.record, scored.record
-    record = msgspec.structs.replace(
-        second,
-        complete=first.complete and second.complete,
-        settings=first.settings | second.settings,
-        counts=first.counts | second.counts | {"resumed": first.counts["resumed"]},
-        timings=Timings(second.timings.seconds, round(first.timings.task_seconds + second.timings.task_seconds, 1)),
-    )
-    failed = {key: receipt for key, receipt in scanned.receipts.items() if receipt.unreadable}
-    return Outcome(record, scored.receipts | failed, scored.trial)
-
-
-def summarize(command: str, root: Location, outcome: Outcome) -> None:
-    record, counts, receipts = outcome.record, outcome.record.counts, outcome.receipts.values()
-    found = [f"; {counts[name]:,} {name}" for name in _FOUND if name in counts]
+def summarize(outcome: Outcome) -> None:
+    command, root, record, receipts, _ = outcome
+    counts = record.counts
+    figures = [f"; {counts[name]:,} {name}" for name in _REPORTED if name in counts]
     if "pmi" in record.settings:
         click.echo(f"PMI: {record.settings['pmi']}.", err=True)
     click.echo(
         f"{command}{' trial' if outcome.trial else ''}: {counts['documents']:,} documents, {counts['words']:,} words "
-        f"in {record.timings.seconds} s{''.join(found)}. The tables are in {root}"
+        f"in {record.timings.seconds} s{''.join(figures)}. The tables are in {root}"
     )
-    faults = [f"Error: {note}" for receipt in receipts for note in receipt.unreadable]
-    strays = [f"Warning: {note}" for receipt in receipts for note in receipt.not_corpus]
+    unreadable = [f"Error: {note}" for receipt in receipts for note in receipt.unreadable]
+    not_corpus = [f"Warning: {note}" for receipt in receipts for note in receipt.not_corpus]
     doubts = [f"Warning: {note}" for receipt in receipts for note in receipt.doubts]
-    for line in [*list(dict.fromkeys(faults))[:_NOTES], *strays[:_NOTES], *doubts[:_NOTES], *_slips(outcome)]:
+    for lines in (unreadable, not_corpus, doubts):
+        for line in list(dict.fromkeys(lines))[:_MAX_NOTES]:  # both stages report the same ones
+            click.echo(line, err=True)
+    for line in _unmatched_filters(outcome):
         click.echo(line, err=True)
     if outcome.skipped:
         click.echo(f"Warning: {outcome.skipped:,} skipped; {root / 'problems'} says what and why.", err=True)
@@ -95,13 +97,13 @@ def summarize(command: str, root: Location, outcome: Outcome) -> None:
         click.echo("Error: No text was read. Mend what was skipped, or check --format.", err=True)
 
 
-def _slips(outcome: Outcome) -> Iterator[str]:
-    """The names given to --include-source and the like that no document has."""
+def _unmatched_filters(outcome: Outcome) -> Iterator[str]:
+    """Yield a warning for each name given to --include-source and the like that no document has."""
     for verb, noun in product(("include", "exclude"), ("source", "type")):
-        met = {name for receipt in outcome.receipts.values() for name in receipt.met.get(f"{noun}s", [])}
+        seen = {name for receipt in outcome.receipts for name in receipt.met.get(f"{noun}s", [])}
         for name in outcome.record.settings[f"{verb}_{noun}s"].split(","):
-            if name and name not in met and not outcome.trial:
-                yield f"Warning: --{verb}-{noun}: no document has the {noun} {name!r}. {did_you_mean(name, met)}"
+            if name and name not in seen and not outcome.trial:
+                yield f"Warning: --{verb}-{noun}: no document has the {noun} {name!r}. {did_you_mean(name, seen)}"
 
 
 def print_sluices(root: Location, count: int) -> None:

@@ -1,4 +1,4 @@
-"""Bringing an output folder in line with a plan, so that only the missing shards are run."""
+"""This module brings an output folder in line with a plan, so that only the missing shards are run."""
 
 from collections.abc import Sequence
 
@@ -10,12 +10,10 @@ from jobs.runtime.plan import Plan, read_plan
 from miner.errors import MinerError
 from miner.io.locations import Location
 from miner.parsing import parsers
-from miner.runs import tables
 from udfs.layout import Folder, Receipt, Shard
 
 ALL = "all"  # the key of a part that spans shards
 _CODE = ("version", "code")  # the settings that an upgrade changes
-_FREE_WITH_MINE = ("model and PMI table", "min_probability", "windows")  # those that may change without --force
 
 
 def reconcile(
@@ -27,43 +25,41 @@ def reconcile(
     """
     receipts, earlier = {} if force else folder.read_receipts(), read_plan(folder)
     if receipts:
-        plan = agreed(folder, plan, trial)
+        plan = checked(folder, plan, trial)
     for record in records:
         record.remove()
     if receipts and earlier and not _has_same_code(earlier, plan):
         click.echo("Another version of sluice-miner wrote these tables, so each shard is done again.", err=True)
-    elif receipts and earlier and earlier.command == plan.command == tables.MINE:
+    elif receipts and earlier and earlier.replaceable and plan.replaceable:
         receipts = _without_outdated_scores(folder, receipts, shards, earlier, plan)
     folder.plan.write_json(plan)
-    own = _own(receipts, shards, plan)
+    matching = _matching(receipts, shards, plan)
     if not force:
-        _set_aside_others(folder, receipts, own)
-    done = _sound(folder, own)
+        _set_aside_others(folder, receipts, matching)
+    done = _intact(folder, matching)
     delete_all_but(folder, done)
     todo = [shard for shard in shards if shard.key not in done]
     return todo if force or trial else _restore(folder, plan, todo)
 
 
-def agreed(folder: Folder, plan: Plan, trial: bool) -> Plan:
-    """The plan, with the parser of the run that the folder holds. It is refused if it would not fit that run."""
+def checked(folder: Folder, plan: Plan, trial: bool) -> Plan:
+    """Refuse a plan whose settings conflict with the run in the folder. Else return it, with that run's parser."""
     if not folder.receipts.files():
         return plan
     if trial:
         raise MinerError(f"{folder.root} holds a real run, which --limit would replace: choose another folder.")
     earlier = read_plan(folder)
-    if not (
-        earlier and _has_same_code(earlier, plan)
-    ):  # defaults change between versions, which is not the user's doing
-        return plan
+    if not earlier or not _has_same_code(earlier, plan):
+        return plan  # defaults change between versions, which is not the user's doing
     before, now = earlier.settings, plan.settings
     if "auto" in (before.get("parser"), now["parser"]):
         parser = before.get("parser") if now["parser"] == "auto" else now["parser"]
         before, now = before | {"parser": parser}, now | {"parser": parser}
-    free = _FREE_WITH_MINE if tables.MINE in (earlier.command, plan.command) else ()
+    replaceable = {*earlier.replaceable, *plan.replaceable}
     changes = [
         f"{name.replace('_', ' ')} was {before.get(name)!r} and is now {now.get(name)!r}"
         for name in sorted({*before, *now})
-        if before.get(name) != now.get(name) and name not in free
+        if before.get(name) != now.get(name) and name not in replaceable
     ]
     if changes:
         raise MinerError(
@@ -80,8 +76,11 @@ def _has_same_code(earlier: Plan, plan: Plan) -> bool:
 def _without_outdated_scores(
     folder: Folder, receipts: dict[str, Receipt], shards: Sequence[Shard], earlier: Plan, plan: Plan
 ) -> dict[str, Receipt]:
-    """Rows from the same windows are deleted rather than set aside, since they can be had again at little cost."""
-    outdated = _own(receipts, shards, earlier).keys() - _own(receipts, shards, plan).keys()
+    """Delete the rows that were scored with other settings, and return the remaining receipts.
+
+    They are not set aside, since the stored windows can be scored again at little cost.
+    """
+    outdated = _matching(receipts, shards, earlier).keys() - _matching(receipts, shards, plan).keys()
     for key in outdated:
         folder.receipt(key).remove()
         for table in receipts[key].tables:
@@ -89,8 +88,8 @@ def _without_outdated_scores(
     return {key: receipt for key, receipt in receipts.items() if key not in outdated}
 
 
-def _own(receipts: dict[str, Receipt], shards: Sequence[Shard], plan: Plan) -> dict[str, Receipt]:
-    """The receipts of these shards that are from the same files, settings, code and parser."""
+def _matching(receipts: dict[str, Receipt], shards: Sequence[Shard], plan: Plan) -> dict[str, Receipt]:
+    """Return the receipts of these shards that come from the same files, settings, code and parser."""
     inputs, settings = {shard.key: shard.identity for shard in shards}, plan.settings_key
     parser = plan.settings["parser"]
     accepted = [("auto", {}), (parser, parsers.versions(parser))]
@@ -102,8 +101,9 @@ def _own(receipts: dict[str, Receipt], shards: Sequence[Shard], plan: Plan) -> d
     }
 
 
-def _set_aside_others(folder: Folder, receipts: dict[str, Receipt], own: dict[str, Receipt]) -> None:
-    others = receipts.keys() - own.keys()
+def _set_aside_others(folder: Folder, receipts: dict[str, Receipt], matching: dict[str, Receipt]) -> None:
+    """Move aside the rows of shards that do not match the plan, and parts that have no receipt."""
+    others = receipts.keys() - matching.keys()
     for key in others:
         displaced.set_aside(folder, key, receipts[key])
     accounted_for = {*receipts, ALL, "schema", "trial"}
@@ -119,8 +119,8 @@ def _set_aside_others(folder: Folder, receipts: dict[str, Receipt], own: dict[st
         )
 
 
-def _sound(folder: Folder, receipts: dict[str, Receipt]) -> set[str]:
-    """The keys of the shards that were read to their end, and whose parts are as they were written."""
+def _intact(folder: Folder, receipts: dict[str, Receipt]) -> set[str]:
+    """Return the keys of the shards that were read to their end, and whose parts are as they were written."""
     sizes = folder.part_sizes()
     whole = {key for key, receipt in receipts.items() if folder.is_whole(key, receipt, sizes)}
     if damaged := sorted(receipts[key].shard for key in set(receipts) - whole):
@@ -129,7 +129,7 @@ def _sound(folder: Folder, receipts: dict[str, Receipt]) -> set[str]:
 
 
 def delete_all_but(folder: Folder, done: set[str]) -> None:
-    """Receipts go before their parts, so that a crash in between leaves nothing marked that is not there."""
+    """Delete every other shard's output. Receipts go first, so that a crash leaves no receipt without its parts."""
     for receipt_file, _ in folder.receipts.files():
         if receipt_file.name.removesuffix(".json") not in done:
             receipt_file.remove()
@@ -140,14 +140,14 @@ def delete_all_but(folder: Folder, done: set[str]) -> None:
 
 
 def _restore(folder: Folder, plan: Plan, todo: Sequence[Shard]) -> list[Shard]:
-    """Returns the shards that are still to do."""
-    aside = _own(displaced.find(folder, todo, plan.settings_key), todo, plan)
-    back = {key: receipt for key, receipt in aside.items() if not receipt.unreadable}
-    for key, receipt in back.items():
+    """Bring back the shards that were set aside and fit the plan. Return those that are still to do."""
+    aside = _matching(displaced.find(folder, todo, plan.settings_key), todo, plan)
+    restorable = {key: receipt for key, receipt in aside.items() if not receipt.unreadable}
+    for key, receipt in restorable.items():
         displaced.restore(folder, key, receipt)
-    if back:
-        click.echo(f"Shards restored from {folder.displaced}: {len(back):,}.", err=True)
-    return [shard for shard in todo if shard.key not in back]
+    if restorable:
+        click.echo(f"Shards restored from {folder.displaced}: {len(restorable):,}.", err=True)
+    return [shard for shard in todo if shard.key not in restorable]
 
 
 def clear_drafts(folder: Folder) -> None:

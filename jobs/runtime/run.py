@@ -1,10 +1,10 @@
-"""What the corpus jobs share: plan the shards, run the missing ones on Spark, and record the result."""
+"""A `Run` plans a corpus's shards, runs each stage's missing ones on Spark, and records the result."""
 
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, wait
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -12,24 +12,22 @@ import click
 
 from jobs.runtime import resume, spark
 from jobs.runtime.changes import note_changes
-from jobs.runtime.command_line import command_line
 from jobs.runtime.compiling import start_compiling
 from jobs.runtime.corpus import Corpus
 from jobs.runtime.gather import Gathered
 from jobs.runtime.interrupt import ending_on_interrupt
 from jobs.runtime.lease import leased
-from jobs.runtime.record import Outcome, record_of, totals
+from jobs.runtime.record import Outcome, StageResult, record_of, totals
 from jobs.runtime.tasks import run_tasks
 from miner.errors import MinerError
-from miner.formats.base import ReadOptions
 from miner.io.locations import Location
 from miner.io.outputs import Guard, keeping_modes
 from miner.parsing import parsers
 from miner.runs import tables
-from miner.runs.record import is_record
+from miner.runs.record import RunRecord, is_record
 from udfs.layout import Folder, Receipt, Shard
+from udfs.stages import Parse, Stage
 from udfs.task import Task
-from udfs.work import Work
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
@@ -39,7 +37,7 @@ Gather = Callable[["SparkSession", Folder], Gathered]  # work that spans shards
 
 @dataclass(frozen=True)
 class RunOptions:
-    """The options that do not affect a shard's rows."""
+    """These options do not affect a shard's rows."""
 
     inputs: tuple[str, ...]
     output: str
@@ -51,24 +49,25 @@ class RunOptions:
 
 
 class Run(ExitStack):
-    """A command's corpus, its hold on the output folder and its Spark session, for one job or several in turn."""
+    """A Run holds a command's corpus, its leases on the output folder and its Spark session, while its stages run."""
 
     def __init__(
-        self, command: str, options: RunOptions, reading: ReadOptions, models: Sequence[Location] = ()
+        self, command: str, options: RunOptions, stages: Sequence[Stage], models: Sequence[Location] = ()
     ) -> None:
         super().__init__()
         self.command, self.options, self.began = command, options, time.perf_counter()
-        self.root = _output_root(options.output)
-        self.folders = {job: Folder(self.root, job) for job in tables.jobs_of(command)}
+        self.root, reading = _output_root(options.output), stages[0].reading
+        self.folders = {stage.job: Folder(self.root, stage.job) for stage in stages}
+        self._stages, self._results = stages, list[StageResult]()
         with self._writing():
             self.corpus = Corpus.of(options.inputs, reading, list(self.folders.values()), options.force, models)
             replaced = self._checked_outputs()
         spark.check_ready(options.master)
-        with self._writing(), ExitStack() as held:
-            self._leases = {job: held.enter_context(leased(folder)) for job, folder in self.folders.items()}
-            held.enter_context(keeping_modes(replaced))
-            held.enter_context(ending_on_interrupt(list(self._leases.values())))
-            self.push(held.pop_all())
+        with self._writing(), ExitStack() as stack:
+            self._leases = {job: stack.enter_context(leased(folder)) for job, folder in self.folders.items()}
+            stack.enter_context(keeping_modes(replaced))
+            stack.enter_context(ending_on_interrupt(list(self._leases.values())))
+            self.push(stack.pop_all())
 
     def _checked_outputs(self) -> list[Location]:
         """Return the records and parts that the run may replace. Only jobs write files that are named like parts.
@@ -76,71 +75,80 @@ class Run(ExitStack):
         A power cut may have left a record empty.
         """
         guard = Guard([*(file.location for file in self.corpus.files), *self.corpus.other_inputs], self.options.force)
-        records = self._records_from(next(iter(self.folders)))
+        records = self._outdated_records()
         parts = [part for folder in self.folders.values() for part in folder.parts()]
         for file in [*records, *parts]:
             guard.check(file, lambda file: file not in records or is_record(file) or not file.info().size)
         return [*records, *parts]
 
-    def _records_from(self, job: str) -> list[Location]:
-        """Return the records that stop being true when a job starts: that of `mine`, its own, and any later job's."""
-        jobs, of_mine = list(self.folders), self.folders[job].mine_record
-        records = [self.folders[name].record for name in jobs[jobs.index(job) :]]
-        speaks_for_it = self.command == tables.MINE or (job in tables.jobs_of(tables.MINE) and is_record(of_mine))
-        return [of_mine, *records] if speaks_for_it else records
-
-    @property
-    def shards(self) -> list[Shard]:
-        """A trial has only one."""
-        files = self.corpus.files
-        return (
-            [Shard(files, sum(file.size for file in files), trial=True)] if self.options.limit else self.corpus.shards
-        )
-
-    def announce(self, job: str, settings: dict[str, Any]) -> None:
-        """For a later job: refuse now what it would refuse, or delete now what it would, in case the run is resumed."""
-        folder = self.folders[job]
-        with self._writing():
-            if self.options.force:
-                for record in self._records_from(job):
-                    record.remove()
-                resume.delete_all_but(folder, set())
-            else:
-                resume.agreed(folder, self.corpus.plan(self.command, settings), bool(self.options.limit))
+    def _outdated_records(self) -> list[Location]:
+        """Return the records that stop being true when the next stage starts: its own, a later one's and `mine`'s."""
+        remaining = list(self.folders.values())[len(self._results) :]
+        of_mine = self.root / f"{tables.MINE}.json"
+        affects_mine = self.command == tables.MINE or (self.command != Parse.job and is_record(of_mine))
+        return [*([of_mine] if affects_mine else []), *(folder.record for folder in remaining)]
 
     def perform(
-        self,
-        job: str,
-        work: Work,
-        gather: Gather | None = None,
-        notes: dict[str, Any] | None = None,
-        shards: Sequence[Shard] | None = None,
-    ) -> Outcome:
-        """`notes` join the settings in the job's record. `shards` are the run's own, weighed otherwise."""
-        folder, options, shards = self.folders[job], self.options, shards or self.shards
-        plan, trial = self.corpus.plan(self.command, work.settings()), bool(options.limit)
+        self, stage: Stage, gather: Gather | None = None, notes: dict[str, Any] | None = None
+    ) -> dict[str, Receipt]:
+        """Run the next stage on the shards that it has not done yet, and return every shard's receipt.
+
+        `gather` then does its work across shards, and `notes` join the settings in the stage's record.
+        """
+        stage, folder, options = self._settled(stage), self.folders[stage.job], self.options
+        plan, shards = self.corpus.plan(self.command, stage), self._shards()
         with self._writing():
-            todo = resume.reconcile(folder, plan, shards, self._records_from(job), options.force, trial)
-            versions = parsers.versions(work.reading.parser)
-            task = Task(work, folder, self._leases[job], plan.settings_key, versions, options.limit)
+            self._prepare_later_stages()
+            todo = resume.reconcile(folder, plan, shards, self._outdated_records(), options.force, self._is_trial)
+            versions = parsers.versions(stage.reading.parser)
+            task = Task(stage, folder, self._leases[stage.job], plan.settings_key, versions, options.limit)
             task.prepare()
         counts = {"shards": len(plan.shards), "resumed": len(shards) - len(todo)}
         if counts["resumed"]:
-            click.echo(f"Resuming {job}: {counts['resumed']:,} of {len(shards):,} shards are done.", err=True)
+            click.echo(f"Resuming {stage.job}: {counts['resumed']:,} of {len(shards):,} shards are done.", err=True)
         with spark.explained(options.verbose):
             receipts = folder.read_receipts()
             receipts |= self._run_tasks(task, todo) if todo else {}
             counts |= totals(receipts.values(), task.schemas()) | (self._gathered(folder, gather) if gather else {})
             counts["problems"] += note_changes(task, options.inputs, shards, receipts)
-            record = record_of(plan.settings | (notes or {}), counts, receipts.values(), self.seconds, trial)
-            record.command, record.inputs = command_line(), [str(Location.of(name)) for name in options.inputs]
+            self._results.append(StageResult(plan.settings | (notes or {}), counts, list(receipts.values())))
             resume.clear_drafts(folder)
-            folder.record.write_json(record)
-        return Outcome(record, receipts, trial)
+            folder.record.write_json(self._record(self._results[-1:]))
+        return receipts
+
+    def finish(self) -> Outcome:
+        """Return how the run ended. One of several stages also gets a record of its own."""
+        record = self._record(self._results)
+        if len(self._results) > 1:
+            (self.root / f"{self.command}.json").write_json(record)
+        receipts = [receipt for result in self._results for receipt in result.receipts]
+        return Outcome(self.command, self.root, record, receipts, self._is_trial)
+
+    def _prepare_later_stages(self) -> None:
+        """Refuse now what a later stage would refuse. With --force, delete its rows now, in case the run is resumed."""
+        for stage in self._stages[len(self._results) + 1 :]:
+            folder = self.folders[stage.job]
+            if self.options.force:
+                for record in self._outdated_records():
+                    record.remove()
+                resume.delete_all_but(folder, set())
+            else:
+                resume.checked(folder, self.corpus.plan(self.command, self._settled(stage)), self._is_trial)
+
+    def _settled(self, stage: Stage) -> Stage:
+        """Return a stage with the parser that the corpus has turned out to need."""
+        return replace(stage, reading=self.corpus.reading)
+
+    def _shards(self) -> list[Shard]:
+        files = self.corpus.files
+        return [Shard(files, sum(file.size for file in files), trial=True)] if self._is_trial else self.corpus.shards
 
     @property
-    def seconds(self) -> float:
-        return time.perf_counter() - self.began
+    def _is_trial(self) -> bool:
+        return bool(self.options.limit)
+
+    def _record(self, results: Sequence[StageResult]) -> RunRecord:
+        return record_of(results, self.options.inputs, time.perf_counter() - self.began, self._is_trial)
 
     def _gathered(self, folder: Folder, gather: Gather) -> dict[str, int]:
         gathered = gather(self._session, folder)
@@ -164,7 +172,7 @@ class Run(ExitStack):
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
-        """Before a job has started."""
+        """Explain a failure to write that comes before any task has started."""
         try:
             yield
         except OSError as error:
@@ -174,7 +182,7 @@ class Run(ExitStack):
 
 
 def _output_root(output: str) -> Location:
-    """Leases and repeated tasks need a move that replaces its target in one step, which HDFS's rename does not."""
+    """Return the output folder. Leases and repeated tasks need an atomic replace, so HDFS is refused."""
     if output.lower().startswith(("hdfs://", "viewfs://")):
         raise MinerError(
             "A job cannot write to HDFS, where a file cannot be replaced in one step: "

@@ -1,4 +1,4 @@
-"""Running shards as Spark's tasks, with a progress bar."""
+"""This module runs shards as Spark tasks, with a progress bar."""
 
 import json
 import sys
@@ -21,7 +21,7 @@ _TASKS_PER_CORE = 4  # but not so many of them that a core is left idle
 
 
 def run_tasks(session: "SparkSession", task: Task, shards: Sequence[Shard]) -> dict[str, Receipt]:
-    context, total = session.sparkContext, sum(shard.size for shard in shards)
+    context, total = session.sparkContext, sum(map(task.stage.input_bytes, shards))
     count = min(len(shards), max(_TASKS_PER_CORE * context.defaultParallelism, total // _TASK_BYTES))
     done, shared = context.accumulator(0), context.broadcast((task, [shards[n::count] for n in range(count)]))
     # A range in as many slices gives each task just one number; repartitioning does not.

@@ -1,1 +1,1 @@
-"""Models that rank candidate antecedents."""
+"""This package holds `Model`, its parts, and the files that store it."""

@@ -1,4 +1,4 @@
-"""One file for a JSON header and arrays: plain JSON if there are none, else safetensors."""
+"""A container holds a JSON header and some arrays. It is a safetensors file or, without arrays, plain JSON."""
 
 import json
 from typing import Any
@@ -14,7 +14,7 @@ def pack(header: str, arrays: dict[str, Array]) -> bytes:
 
 
 def unpack(content: bytes) -> tuple[Any, dict[str, Array]]:
-    """Raises ValueError for anything else."""
+    """Return the header and the arrays. Raise ValueError if the content is no container."""
     size = int.from_bytes(content[:8], "little")
     if size > len(content):
         return json.loads(content), {}

@@ -1,7 +1,7 @@
-"""A fine-tuned text encoder, in ONNX, that judges a WH-word and marks its antecedent from the words alone."""
+"""The encoder is a fine-tuned transformer, in ONNX, that judges a WH-word and marks its antecedent without syntax."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Self
 
 import numpy as np
@@ -12,16 +12,16 @@ from miner.jit import Array
 from miner.models.view import View, splitter
 
 _OUTPUTS = ["sluice", "none", "spans", "gaps", "correlates"]
-_SURE_GAP = 5.0  # summed log odds
-_UNLIKELY = -12.0  # the least log chance that the encoder gives, so that it has no veto
+_SURE_GAP = 5.0  # the summed log odds from which some tokens count as a gap
+_MIN_LOG_PROBABILITY = -12.0  # so that the encoder cannot veto a span
 
 
-def unpacked(content: bytes) -> bytes:
+def decompress(content: bytes) -> bytes:
     return pa.input_stream(pa.py_buffer(content), "zstd").read()
 
 
 def onnx_runtime(graph: bytes, vocabulary: bytes) -> tuple[Any, Any]:
-    """A session on one thread, and a tokenizer."""
+    """Return an inference session that uses one thread, and a tokenizer."""
     import onnxruntime
     import tokenizers
 
@@ -36,50 +36,54 @@ def onnx_runtime(graph: bytes, vocabulary: bytes) -> tuple[Any, Any]:
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
-    """The encoder's log odds for one window. Those of tokens are in the order of `view.tokens`."""
+class EncoderOutput:
+    """The encoder's output for one window is a set of log odds. Those of tokens are in the order of `view.tokens`."""
 
     view: View
-    sluice: float
-    none: float
-    spans: Array  # [first token, last token]
-    gaps: Array
-    correlates: Array
+    sluice: float  # that the WH-word is a sluice
+    none: float  # that it has no antecedent
+    spans: Array  # [first token, last token]: that the antecedent runs from the one to the other
+    gaps: Array  # that each token interrupts the antecedent
+    correlates: Array  # that each token is in the correlate
 
-    def favourites(self, count: int) -> list[Span]:
+    def best_spans(self, count: int) -> list[Span]:
         scores = np.where(self.view.allowed, self.spans, -np.inf).ravel()
         best = np.argsort(-scores, kind="stable")[: min(count, self.view.allowed.sum())]
         return [self._span(*divmod(int(k), len(self.spans))) for k in best]
 
-    def log_chances(self, spans: list[Span]) -> Array:
-        """Of no antecedent, and then of each span; NaN for one that is out of view."""
+    def log_probabilities(self, spans: list[Span]) -> Array:
+        """Return the log probability of no antecedent, and then that of each span, or NaN if it is out of view."""
         total = np.logaddexp.reduce([self.none, *self.spans[self.view.allowed]])
-        seen = [self._seen(span) for span in spans]
-        scores = [self.none, *(self.spans[own.start, own.stop - 1] if own else np.nan for own in seen)]
-        return np.maximum(np.array(scores) - total, _UNLIKELY)
+        visible = map(self._in_view, spans)
+        scores = [self.none, *(self.spans[tokens.start, tokens.stop - 1] if tokens else np.nan for tokens in visible)]
+        return np.maximum(np.array(scores) - total, _MIN_LOG_PROBABILITY)
 
-    def correlate_odds(self, spans: list[Span]) -> Array:
-        """For each span; 0 for one that is out of view."""
-        return np.array([self.correlates[own].sum() if (own := self._seen(span)) else 0.0 for span in spans])
+    def correlate_log_odds(self, spans: list[Span]) -> Array:
+        """Return the log odds that each span is the correlate, or 0 if it is out of view."""
+        return np.array([self.correlates[tokens].sum() if tokens else 0.0 for tokens in map(self._in_view, spans)])
 
     def gaps_in(self, span: Span) -> list[tuple[int, int]] | None:
-        """At most one, since tokens judged one by one leave scraps. None if the span is out of view."""
-        if not (own := self._seen(span)):
-            return None
-        running = np.r_[0, np.cumsum(self.gaps[own])]
-        odds = np.triu(running[None] - running[:, None])
-        start, end = divmod(int(odds.argmax()), len(odds))
-        return [(span.start + start, span.start + end)] if odds[start, end] > _SURE_GAP else []
+        """Return the start and end of what interrupts a span, as a list, or None if the span is out of view.
 
-    def _seen(self, span: Span) -> slice | None:
+        The list has at most one gap, since judging each token alone would leave scraps.
+        """
+        if not (tokens := self._in_view(span)):
+            return None
+        cumulative = np.r_[0, np.cumsum(self.gaps[tokens])]
+        log_odds = np.triu(cumulative[None] - cumulative[:, None])
+        start, end = divmod(int(log_odds.argmax()), len(log_odds))
+        return [(span.start + start, span.start + end)] if log_odds[start, end] > _SURE_GAP else []
+
+    def _in_view(self, span: Span) -> slice | None:
+        """Return where a span lies in `view.tokens`, or None unless all of it is there."""
         offset = int(self._starts[span.sentence] - self.view.tokens[0])
         start, end = offset + span.start, offset + span.end
         return slice(start, end) if start >= 0 and end <= len(self.view.tokens) else None
 
     def _span(self, first: int, last: int) -> Span:
-        n = int(np.searchsorted(self._starts, self.view.tokens[first], side="right")) - 1
-        start, end = (self.view.tokens[[first, last]] - self._starts[n]).tolist()
-        return Span(n, start, end + 1)
+        sentence = int(np.searchsorted(self._starts, self.view.tokens[first], side="right")) - 1
+        start, end = (self.view.tokens[[first, last]] - self._starts[sentence]).tolist()
+        return Span(sentence, start, end + 1)
 
     @cached_property
     def _starts(self) -> Array:
@@ -88,7 +92,7 @@ class Reading:
 
 @dataclass(frozen=True, eq=False)
 class Encoder:
-    """Both parts stay compressed until they are used."""
+    """The graph and the vocabulary stay compressed until they are used."""
 
     graph: bytes  # ONNX
     vocabulary: bytes  # a `tokenizers` file
@@ -99,19 +103,20 @@ class Encoder:
 
     @cached_property
     def _runtime(self) -> tuple[Any, Any]:
-        session, tokenizer = onnx_runtime(unpacked(self.graph), unpacked(self.vocabulary))
+        session, tokenizer = onnx_runtime(decompress(self.graph), decompress(self.vocabulary))
         return session, splitter(tokenizer)
 
     def load(self) -> None:
-        """Now, rather than for the first window."""
         _ = self._runtime
 
-    def read(self, window: Window) -> Reading:
+    @lru_cache(1)  # noqa: B019
+    def encode(self, window: Window) -> EncoderOutput:
+        """Run the network on a window. The last output is cached, since `probability` and `resolve` both need it."""
         session, split = self._runtime
         view = View.of(window, split)
         inputs = {"pieces": [view.pieces], "marks": [view.mark], "firsts": [view.firsts]}
         outputs = session.run(_OUTPUTS, {name: np.array(values, np.int64) for name, values in inputs.items()})
-        return Reading(view, *(output[0] for output in outputs))
+        return EncoderOutput(view, *(output[0] for output in outputs))
 
     def arrays(self) -> dict[str, Array]:
         return {name: np.frombuffer(getattr(self, name), np.uint8) for name in ("graph", "vocabulary")}

@@ -1,33 +1,40 @@
-"""Model files. Each has a format version, the feature list and the PMI counts that the model was trained with."""
+"""This module loads and stores models. A file has a format version, its features' names and its PMI counts."""
 
 import json
 from functools import cache
 from importlib import resources
-from typing import Any, cast
+from typing import Any
 
 import msgspec
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from miner.antecedents.features.matrix import FEATURES
+from miner.antecedents.features.span_matrix import SPAN_FEATURES
 from miner.antecedents.pmi import PmiTable
+from miner.detection.detector import CUES
 from miner.errors import MinerError
+from miner.forest import Forest
 from miner.io.locations import Location
-from miner.models import container
-from miner.models.base import Model
-from miner.models.baselines import BASELINES, baseline
+from miner.jit import Array
+from miner.models import container, legacy
+from miner.models.clauses import ClauseRanker
+from miner.models.detector import Detector
+from miner.models.encoder import Encoder
 from miner.models.kinds import KINDS
-from miner.models.marker import Marker
-from miner.models.marking import Marking
+from miner.models.model import ClauseFirstModel, Model, SupportWeights
+from miner.models.rankers import BASELINES, baseline
+from miner.models.words import WordSelector
 
 FORMAT_VERSION = 2
 DEFAULT = "best"
 TRAINED = {name: kind.bundled for name, kind in KINDS.items() if kind.bundled}
 BUNDLED = (*BASELINES, *TRAINED)
 _FOLDER = resources.files("miner") / "bundled"
+_OTHER_PARTS = "marker"  # the key in `parameters` of all but the clause ranker
 
 
-class _Header(msgspec.Struct):
+class _ModelHeader(msgspec.Struct):
     format_version: int
     kind: str
     features: tuple[str, ...]
@@ -45,13 +52,14 @@ def bundled(name: str) -> Model:
     return load(name)
 
 
-def bundled_marker(name: str = "fast") -> Marker:
-    return cast(Marking, bundled(name)).marker
+def default_detector() -> Forest:
+    """Return the trees that tell overt WH-phrases from sluices in counting, whichever model scores the corpus."""
+    return bundled("fast").detector.trees
 
 
-def marker_of(model: Model) -> Marker:
-    """A model that only ranks clauses borrows `fast`'s."""
-    return model.marker if isinstance(model, Marking) else bundled_marker()
+def clause_first(ranker: ClauseRanker) -> Model:
+    """Complete a clause ranker with the detector and the word selector of `fast`."""
+    return ClauseFirstModel(bundled("fast").detector, ranker, bundled("fast").words)
 
 
 def files_of(name: str) -> list[Location]:
@@ -60,9 +68,9 @@ def files_of(name: str) -> list[Location]:
 
 
 def load(name: str) -> Model:
-    """A bundled model by name, or a model file by path."""
+    """Load a bundled model by its name, or a model file by its path."""
     if name in BASELINES:
-        return baseline(name, default_pmi())
+        return clause_first(baseline(name, default_pmi()))
     if name in TRAINED:
         return loads((_FOLDER / TRAINED[name]).read_bytes(), name)
     if not Location.of(name).info().is_file:
@@ -75,22 +83,56 @@ def loads(content: bytes, name: str) -> Model:
         stored, arrays = container.unpack(content)
         if stored["format_version"] > FORMAT_VERSION:
             raise MinerError(f"The model {name} was written by a later sluice-miner: upgrade to use it.")
-        header = msgspec.convert(stored, _Header)
+        header = msgspec.convert(stored, _ModelHeader)
         if header.kind not in KINDS:
             raise MinerError(f"The model {name} is of the unknown kind {header.kind!r}: upgrade to use it.")
         if unknown := set(header.features) - set(FEATURES):
             raise MinerError(f"The model {name} needs the unknown feature {min(unknown)!r}: train it again.")
-        kind, pmi = KINDS[header.kind], PmiTable.from_counts(header.pmi)
-        model_class = kind.imported(kind.model)
-        return model_class.restored(header.parameters, arrays, kind=header.kind, pmi=pmi, feature_names=header.features)
+        return _restored(header, arrays)
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise MinerError(f"{name} is not a model file ({error!r}): write one with `sluice-miner train`.") from error
 
 
+def _restored(header: _ModelHeader, arrays: dict[str, Array]) -> Model:
+    kind, parts = KINDS[header.kind], header.parameters.pop(_OTHER_PARTS, None)
+    fields = {"kind": header.kind, "pmi": PmiTable.from_counts(header.pmi), "feature_names": header.features}
+    ranker_class = kind.imported(kind.ranker)
+    if parts is None:
+        return clause_first(legacy.ranker_class(ranker_class, arrays).restored(header.parameters, arrays, **fields))
+    weights = parts["blend"]
+    span_trees, correlate_trees = (Forest(SPAN_FEATURES, parts[name]) for name in ("words", "correlates"))
+    return Model(
+        Detector(Forest(CUES, parts["detector"]), weights["probability"]),
+        ranker_class.restored(header.parameters, {}, **fields),
+        WordSelector(span_trees, correlate_trees, weights["words"], weights["correlate"], weights["confidence"]),
+        Encoder.of_arrays(arrays) if arrays else None,
+        *(SupportWeights(*pair) for pair in parts.get("support", ())),
+    )
+
+
 def dumps(model: Model) -> bytes:
-    header = _Header(FORMAT_VERSION, model.kind, model.feature_names, model.parameters(), model.pmi.counts())
+    ranker = model.clauses
+    parameters = ranker.parameters() | ({} if isinstance(model, ClauseFirstModel) else {_OTHER_PARTS: _stored(model)})
+    header = _ModelHeader(FORMAT_VERSION, ranker.kind, ranker.feature_names, parameters, ranker.pmi.counts())
     lines = ",\n".join(
         f"{json.dumps(key)}: {json.dumps(value, separators=(',', ':'))}"
         for key, value in msgspec.structs.asdict(header).items()
     )
-    return container.pack(f"{{\n{lines}\n}}\n", model.arrays())
+    return container.pack(f"{{\n{lines}\n}}\n", (model.encoder or ranker).arrays())
+
+
+def _stored(model: Model) -> dict[str, Any]:
+    """Return the detector and the word selector as JSON."""
+    detector, words = model.detector, model.words
+    return {
+        "detector": detector.trees.trees,
+        "words": words.span_trees.trees,
+        "correlates": words.correlate_trees.trees,
+        "blend": {
+            "probability": detector.weights,
+            "words": words.span_weights,
+            "correlate": words.correlate_weights,
+            "confidence": words.calibration,
+        },
+        "support": [model.constituent_support, model.dependency_support],
+    }

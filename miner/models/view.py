@@ -1,4 +1,4 @@
-"""What the encoder sees of a window: the word pieces round a marked WH-word."""
+"""The encoder sees only part of a window: the word pieces around the WH-word, which is marked."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ Splitter = Callable[[str], list[int]]  # from a word to its pieces
 
 @dataclass(frozen=True, eq=False)
 class View:
-    """It is made from the tokens alone, so that every format of a text looks the same."""
+    """A View is the encoder's input. It is made from the tokens alone, so that every format of a text looks the same."""
 
     window: Window
     pieces: list[int]
@@ -36,17 +36,17 @@ class View:
         at = window.wh_token
         near = range(max(at - before, 0), min(at + after + 1, len(words)))
         marked = [*split(_MARK), *split(f" {words[at].strip()}"), *split(_MARK)]
-        each = [marked if i == at else split(words[i]) for i in near]
-        edges = np.cumsum([0, *map(len, each)])
+        by_word = [marked if i == at else split(words[i]) for i in near]
+        edges = np.cumsum([0, *map(len, by_word)])
         edges -= edges[at - near.start]
         seen = np.flatnonzero((edges[:-1] >= -before) & (edges[:-1] <= after))
-        pieces = [OPENING, *(piece for k in seen for piece in each[k]), CLOSING]
+        pieces = [OPENING, *(piece for k in seen for piece in by_word[k]), CLOSING]
         offset = 1 - int(edges[seen[0]])
         return cls(window, pieces, offset + 1, near.start + seen, edges[seen] + offset)
 
     @cached_property
     def allowed(self) -> Array:
-        """bool[tokens, tokens]: whether an antecedent can run from the one to the other."""
+        """Return, as bool[first token, last token], whether an antecedent can run from the one to the other."""
         flat = self.window.flat
         sentences = np.searchsorted(flat.starts, self.tokens, side="right")
         is_word = (flat.tokens["tag"][self.tokens] & tag.PUNCTUATION == 0) & (self.tokens != self.window.wh_token)
@@ -54,7 +54,7 @@ class View:
 
 
 def _spaced(sentence: Sentence) -> list[str]:
-    """Each word with the space that a writer would put before it. A line break closes a heading or the like."""
+    """Return each word with the space that a writer would put before it. A line break ends a heading or the like."""
     words = sentence.words()
     if not words:
         return []
@@ -66,5 +66,5 @@ def _spaced(sentence: Sentence) -> list[str]:
 
 
 def splitter(tokenizer: Any) -> Splitter:
-    """A word has at least one piece, and at most four."""
+    """Return a cached function that splits a word into at least one piece, and at most four."""
     return lru_cache(50_000)(lambda word: tokenizer.encode(word, add_special_tokens=False).ids[:4] or [_UNKNOWN])

@@ -1,8 +1,9 @@
-"""Which parsers are installed, and getting their models. Nothing is ever downloaded on loading."""
+"""This module chooses and loads an installed parser. Loading never downloads anything."""
 
 from functools import cache
 
 from miner.errors import MinerError
+from miner.extras import import_without
 from miner.parsing import spacy_parser, stanza_parser
 from miner.parsing.base import Parser
 
@@ -10,7 +11,7 @@ PARSERS = {"spacy": spacy_parser, "stanza": stanza_parser}  # first, the one tha
 
 
 def choose(name: str) -> str:
-    """An installed parser: the one named or, for "auto", the first."""
+    """Return the name of an installed parser: the one named or, for "auto", the first."""
     if name != "auto" and name not in PARSERS:
         raise MinerError(f"There is no parser {name!r}: choose auto, {' or '.join(PARSERS)}.")
     for option in PARSERS if name == "auto" else [name]:
@@ -30,14 +31,11 @@ def versions(name: str) -> dict[str, str]:
 
 @cache
 def load(name: str, gpu: bool = False) -> Parser:
-    """Once for each process."""
+    """Load a parser, once in each process."""
     return stanza_parser.StanzaParser(gpu) if choose(name) == "stanza" else spacy_parser.SpacyParser(gpu)
 
 
-def needless(parser: str) -> tuple[str, ...]:
-    """spaCy imports PyTorch, at a cost of 480 MB, and numba SciPy. Only stanza and the taggers have a use for them.
-
-    A tagger must have been loaded by now.
-    """
-    may_be_stanza = parser == "stanza" or (parser == "auto" and not spacy_parser.installed())
-    return () if may_be_stanza and stanza_parser.installed() else ("torch", "scipy")
+def import_lean(name: str) -> None:
+    """Import spaCy without PyTorch, which saves 480 MB. Only our own processes do so, since it lasts for the process."""
+    if name == "spacy" and spacy_parser.installed():
+        import_without("spacy", "torch")

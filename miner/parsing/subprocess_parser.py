@@ -1,24 +1,23 @@
-"""A parser in a process of its own, so that it loads while this one loads the model."""
+"""This module runs a parser in a subprocess, so that it loads while the main process loads the model."""
 
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from typing import Any
 
-from miner.extras import block_imports
 from miner.parsing import parsers
 from miner.parsing.base import Parser
 from miner.syntax.sentences import Word
 
 
 @contextmanager
-def parser_apart(name: str) -> Iterator[Parser]:
+def parser_in_subprocess(name: str) -> Iterator[Parser]:
     with ProcessPoolExecutor(1) as process:
         process.submit(_call, name, "tokenize", [])
-        yield _Apart(name, process)
+        yield _RemoteParser(name, process)
 
 
-class _Apart(Parser):
+class _RemoteParser(Parser):
     def __init__(self, name: str, process: ProcessPoolExecutor) -> None:
         self.name, self.process = name, process
 
@@ -30,5 +29,5 @@ class _Apart(Parser):
 
 
 def _call(name: str, method: str, *arguments: Any) -> Any:
-    with block_imports(*parsers.needless(name)):
-        return getattr(parsers.load(name), method)(*arguments)
+    parsers.import_lean(name)
+    return getattr(parsers.load(name), method)(*arguments)

@@ -1,8 +1,8 @@
-"""Counting overt WH-phrases by type and governor and, if they are embedded questions, by the embedding word."""
+"""This module counts overt WH-phrases by type and governor and, for embedded questions, by the embedding word."""
 
 import hashlib
 from collections import Counter
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -21,71 +21,64 @@ from miner.text.texts import Surroundings, are_suggested
 
 # Tokens after the WH-word that are parsed at first. A relative pronoun is mostly the subject, with its verb close by.
 _AFTER_RELATIVE, _AFTER_OTHER = 4, 5
-_BEFORE, _AFTER = 6, 12  # those parsed where that shows no predicate, or where the word may be no overt one
-_TO_EMBEDDER = 4  # as in "*told* the grand jury why"
+_BEFORE, _AFTER = 6, 12  # tokens that are parsed if those show no predicate, or if the phrase may not be overt
+_TO_EMBEDDER = 4  # tokens, as in "*told* the grand jury why"
 _BEFORE_NAMES = ("the", "a", "an", "-")
-
-
-class Count(NamedTuple):
-    """A row of the `counts` table."""
-
-    wh_type: str
-    governor: str
-    times: int
-    key: int
-    embedder: str | None
-    fingerprint: int  # of the document, for an embedded question; else 0
 
 
 class OvertCounts:
     def __init__(self, detector: Forest, keyed: bool = False) -> None:
-        """If `keyed`, phrases are told apart by a key that is the same only in repeats of a sentence."""
+        """If `keyed`, each phrase gets a key that it shares only with the repeats of its sentence."""
         self._detector, self._keyed = detector, keyed
         self._counts: Counter[tuple[int, ...]] = Counter()
         self._lemmas: dict[int, str] = {}
 
     def add(self, batch: Batch, prefilter: bool) -> None:
         if isinstance(batch, TextBatch) and prefilter and not self._keyed:
-            for numbers, lot in batch.surroundings():
-                self._add_by_clause(lot, _fingerprints(batch, numbers), batch.parser())
+            for numbers, snippets in batch.surroundings():
+                self._add_by_clause(snippets, _fingerprints(batch, numbers), batch.parser())
         else:
             for phrases in wh_phrases(batch, prefilter):
                 self.add_phrases(phrases)
 
     def add_phrases(self, phrases: Phrases) -> None:
-        is_overt = are_overt(phrases.found, phrases.judged(self._detector))
-        overt = phrases.found[phrases.kept(is_overt)]
+        is_overt = are_overt(phrases.records, phrases.probabilities(self._detector))
+        overt = phrases.records[phrases.kept(is_overt)]
         self._count(phrases.sentences, overt, _fingerprints(phrases.batch, phrases.numbers))
 
-    def _add_by_clause(self, lot: list[Surroundings], fingerprints: Array, parser: Parser) -> None:
-        """A whole sentence takes five times as long to parse, and seldom shows another predicate."""
-        plain, others, is_plain = [], [], np.zeros(len(lot), bool)
-        for k, (own, is_suggested) in enumerate(zip(lot, are_suggested(lot), strict=True)):
-            may_be_name = own.word == "WHO" or (own.before and own.before[-1].lower() in _BEFORE_NAMES)
-            if is_suggested or may_be_name:
-                others.append(Surroundings(own.before[-_BEFORE:], own.word, own.after[:_AFTER]))
-            else:
-                plain.append(Surroundings(_from_embedder(own.before), own.word, own.after[:_AFTER]))
-                is_plain[k] = True
-        clauses = [own._replace(after=own.after[: _first_reach(own.word)]) for own in plain]
-        sentences, overt = self._overt(clauses, parser)
-        is_whole = np.array([clause == own for clause, own in zip(clauses, plain, strict=True)], bool)
-        lengths = np.diff(sentences.starts)[overt["sentence"]]
-        overt = overt[is_whole[overt["sentence"]] | (overt["predicate"] < lengths - 1)]  # the last may be an auxiliary
-        self._count(sentences, overt, fingerprints[is_plain])
-        is_whole[overt["sentence"]] = True
-        longer = [*others, *(plain[k] for k in np.flatnonzero(~is_whole))]
-        self._count(*self._overt(longer, parser), np.r_[fingerprints[~is_plain], fingerprints[is_plain][~is_whole]])
+    def _add_by_clause(self, snippets: list[Surroundings], fingerprints: Array, parser: Parser) -> None:
+        """Parse only a few words around each WH-word, and a few more where those do not settle its predicate.
 
-    def _overt(self, lot: list[Surroundings], parser: Parser) -> tuple[Sentences, Array]:
-        """Each as a sentence, and the phrases of those whose own WH-word is overt."""
-        sentences = parser.parse([list(map(Word, [*before, word, *after])) for before, word, after in lot])
-        found = find_phrases(sentences.tokens, sentences.starts)
-        is_own = found["word"] == np.array([len(own.before) for own in lot], int)[found["sentence"]]
-        return sentences, found[is_own & are_overt(found, probabilities(self._detector, sentences, found))]
+        A whole sentence takes five times as long to parse, and seldom shows another predicate.
+        """
+        clear, doubtful, is_clear = [], [], np.zeros(len(snippets), bool)
+        for k, ((before, word, after), is_suggested) in enumerate(zip(snippets, are_suggested(snippets), strict=True)):
+            may_be_name = word == "WHO" or (before and before[-1].lower() in _BEFORE_NAMES)
+            if is_suggested or may_be_name:
+                doubtful.append(Surroundings(before[-_BEFORE:], word, after[:_AFTER]))
+            else:
+                clear.append(Surroundings(_from_embedder(before), word, after[:_AFTER]))
+                is_clear[k] = True
+        shortened = [snippet._replace(after=snippet.after[: _first_reach(snippet.word)]) for snippet in clear]
+        sentences, overt = self._overt(shortened, parser)
+        is_settled = np.array([short == snippet for short, snippet in zip(shortened, clear, strict=True)], bool)
+        # Where a snippet was cut off, a predicate in its last word may really be an auxiliary.
+        lengths = np.diff(sentences.starts)[overt["sentence"]]
+        overt = overt[is_settled[overt["sentence"]] | (overt["predicate"] < lengths - 1)]
+        self._count(sentences, overt, fingerprints[is_clear])
+        is_settled[overt["sentence"]] = True
+        rest = [*doubtful, *(clear[k] for k in np.flatnonzero(~is_settled))]
+        self._count(*self._overt(rest, parser), np.r_[fingerprints[~is_clear], fingerprints[is_clear][~is_settled]])
+
+    def _overt(self, snippets: list[Surroundings], parser: Parser) -> tuple[Sentences, Array]:
+        """Parse each snippet as a sentence. Return those, and the overt phrases of the snippets' central WH-words."""
+        sentences = parser.parse([list(map(Word, [*before, word, *after])) for before, word, after in snippets])
+        phrases = find_phrases(sentences.tokens, sentences.starts)
+        is_central = phrases["word"] == np.array([len(before) for before, _, _ in snippets], int)[phrases["sentence"]]
+        return sentences, phrases[is_central & are_overt(phrases, probabilities(self._detector, sentences, phrases))]
 
     def _count(self, sentences: Sentences, overt: Array, fingerprints: Array) -> None:
-        """Add some phrases. `fingerprints` has that of each sentence's document."""
+        """Add some phrases. `fingerprints` holds the fingerprint of each sentence's document."""
         keys = [_key(sentences, phrase) for phrase in overt] if self._keyed else [0] * len(overt)
         governors, embedders = (self._lemma_codes(sentences, overt, role) for role in ("predicate", "embedder"))
         documents = (fingerprints[overt["sentence"]] * (overt["embedder"] >= 0)).tolist()
@@ -104,12 +97,19 @@ class OvertCounts:
     def __len__(self) -> int:
         return len(self._counts)
 
-    def take(self) -> list[Count]:
-        """What has been added since the last call."""
+    def take(self) -> list[dict[str, Any]]:
+        """Return what has been added since the last call, as rows of the `counts` table."""
         counts, self._counts = self._counts, Counter()
         return [
-            Count(WH_TYPES[wh], self._lemmas[lemma], count, key, self._lemmas.get(embedder), fingerprint)
-            for (wh, lemma, key, embedder, fingerprint), count in counts.items()
+            {
+                "wh_type": WH_TYPES[wh],
+                "governor": self._lemmas[governor],
+                "count": count,
+                "key": key,
+                "embedder": self._lemmas.get(embedder),
+                "fingerprint": fingerprint,
+            }
+            for (wh, governor, key, embedder, fingerprint), count in counts.items()
         ]
 
 
@@ -119,7 +119,7 @@ def _fingerprints(batch: Batch, numbers: Array) -> Array:
 
 
 def _from_embedder(before: list[str]) -> list[str]:
-    """The words before a WH-word, if one of them may embed it, from the two that show that one's part of speech."""
+    """Return the words before a WH-word if one of them may embed it, starting two earlier so that it is tagged well."""
     for i in reversed(range(max(len(before) - _TO_EMBEDDER, 0), len(before))):
         if not before[i][-1].isalnum():
             break

@@ -1,4 +1,4 @@
-"""What a scan keeps of a batch: every sentence that any model, at any probability, could ask for."""
+"""The scan is the first stage. It keeps the excerpts of a batch: every sentence that any model could ask for."""
 
 from collections import defaultdict
 from collections.abc import Callable
@@ -22,104 +22,105 @@ from miner.text.unparsed import Unparsed, UnparsedBatch
 
 
 class Excerpts(msgspec.Struct, array_like=True):
-    """Sentences keep the numbers that they had in the batch. Text stays unparsed, since few windows get asked for."""
+    """Sentences keep the numbers that they had in the batch. Text stays unparsed, since few windows will be needed."""
 
     documents: list[Document]
     problems: list[Problem]
-    homes: list[int]  # the sentences that may hold a sluice or a look-alike
+    selected: list[int]  # the sentences that may hold a sluice or a look-alike
     numbers: list[int]  # those, and their contexts
-    unparsed: list[Unparsed]  # each of them, unless they are
-    parsed: Packed | None
+    unparsed: list[Unparsed]  # those sentences, if the corpus has no syntax
+    parsed: Packed | None  # those sentences, if it has
 
     def batch(self, parser: Callable[[], Parser]) -> Batch:
-        """In it, all other sentences are empty."""
-        batch = _Parsed(self, Sentences.unpacked(self.parsed)) if self.parsed else _Unparsed(self, parser)
+        """Return the excerpts as a batch, in which all other sentences are empty."""
+        batch = _ParsedExcerpts(self, Sentences.unpacked(self.parsed)) if self.parsed else _TextExcerpts(self, parser)
         batch.add_problems(self.problems)
         return batch
 
 
 def excerpts_of(batch: Batch, radius: int | None, prefilter: bool, counts: OvertCounts | None = None) -> Excerpts:
-    """Overt phrases are added to `counts` on the way."""
+    """Scan a batch. If `counts` is given, the batch's overt WH-phrases are added to it in the same pass."""
     if isinstance(batch, TextBatch):
         if counts is not None:
             counts.add(batch, prefilter)
-        homes = (batch.with_possible_sluice() if prefilter else np.arange(batch.firsts[-1])).tolist()
-        numbers = _with_contexts(batch, homes, [Span(number, 0, 0) for number in homes], radius)
+        selected = (batch.with_possible_sluice() if prefilter else np.arange(batch.firsts[-1])).tolist()
+        numbers = _with_contexts(batch, selected, [Span(number, 0, 0) for number in selected], radius)
         unparsed = list(map(batch.unparsed, numbers))
-        return Excerpts(_documents(batch, numbers), batch.problems, homes, numbers, unparsed, None)
-    homes, remnants = [], []
+        return Excerpts(_documents(batch, numbers), batch.problems, selected, numbers, unparsed, None)
+    selected, remnants = [], []
     for phrases in wh_phrases(batch, prefilter):
         if counts is not None:
             counts.add_phrases(phrases)
-        found = phrases.found
-        is_judged = found["is_suggested"] | (found["kind"] == ECHO)
-        homes += np.unique(phrases.numbers[found["sentence"][is_judged | (found["kind"] >= SHARED)]]).tolist()
+        records = phrases.records
+        is_judged = records["is_suggested"] | (records["kind"] == ECHO)
+        selected += np.unique(phrases.numbers[records["sentence"][is_judged | (records["kind"] >= SHARED)]]).tolist()
         remnants += phrases.spans(phrases.kept(is_judged))
-    numbers = _with_contexts(batch, homes, remnants, radius)
+    numbers = _with_contexts(batch, selected, remnants, radius)
     parsed = batch.read(np.array(numbers)).packed() if numbers else None
-    return Excerpts(_documents(batch, numbers), batch.problems, homes, numbers, [], parsed)
+    return Excerpts(_documents(batch, numbers), batch.problems, selected, numbers, [], parsed)
 
 
 def _documents(batch: Batch, numbers: list[int]) -> list[Document]:
-    """With only the turns that hold one of the sentences, and each speaker's share of them all."""
+    """Return the documents with each speaker's share of words, and with only the turns that hold the given sentences."""
     turns: dict[int, dict[int, Turn]] = defaultdict(dict)
     for number, owner in zip(numbers, batch.owners(np.array(numbers, int)).tolist(), strict=True):
         turn = batch.documents[owner].turn_at(number - batch.firsts[owner])
         turns[owner][turn.sentence] = turn
     return [
-        replace(own, turns=tuple(turns[n].values()), shares=_shares(batch, n)) if own.turns else own
-        for n, own in enumerate(batch.documents)
+        replace(document, turns=tuple(turns[n].values()), shares=_shares(batch, n)) if document.turns else document
+        for n, document in enumerate(batch.documents)
     ]
 
 
 def _shares(batch: Batch, owner: int) -> tuple[Share, ...]:
+    """Sum the tokens and words of one document's turns, by speaker and metadata."""
     document = batch.documents[owner]
     starts = sorted({0, *(turn.sentence for turn in document.turns if turn.sentence < document.sentences)})
     edges = [*starts, document.sentences]
     counts = batch.tokens_between(owner, edges) if len(starts) > 1 else [document.tokens]
-    stretches = defaultdict(list)
+    by_speaker = defaultdict(list)
     for start, tokens, words in zip(starts, counts, batch.words_between(owner, edges), strict=True):
         turn = document.turn_at(start)
-        stretches[turn.speaker, tuple(turn.fields.items())].append((start, tokens, words))
+        by_speaker[turn.speaker, tuple(turn.fields.items())].append((start, tokens, words))
     shares = []
-    for (speaker, fields), alike in stretches.items():
-        firsts, all_tokens, all_words = zip(*alike, strict=True)
+    for (speaker, fields), turns in by_speaker.items():
+        firsts, all_tokens, all_words = zip(*turns, strict=True)
         shares.append(Share(speaker, sum(all_tokens), dict(fields), sum(all_words), document.date_at(firsts[0])))
     return tuple(shares)
 
 
-def _with_contexts(batch: Batch, homes: list[int], remnants: list[Span], radius: int | None) -> list[int]:
-    return sorted(set(homes).union(*within_reach(batch, remnants, radius)))
+def _with_contexts(batch: Batch, selected: list[int], remnants: list[Span], radius: int | None) -> list[int]:
+    return sorted(set(selected).union(*within_reach(batch, remnants, radius)))
 
 
-class _Parsed(Batch):
+class _ParsedExcerpts(Batch):
     def __init__(self, excerpts: Excerpts, sentences: Sentences) -> None:
         super().__init__(excerpts.documents)
-        self.homes, self.sentences = np.array(excerpts.homes, np.int64), sentences
-        self.places = {number: k for k, number in enumerate(excerpts.numbers)}
+        self.selected, self.sentences = np.array(excerpts.selected, np.int64), sentences
+        self.indices = {number: k for k, number in enumerate(excerpts.numbers)}
         self.lengths = dict(zip(excerpts.numbers, np.diff(sentences.starts).tolist(), strict=True))
 
     def with_wh_word(self) -> Array:
-        return self.homes
+        return self.selected
 
     def length(self, number: int) -> int:
         return self.lengths.get(number, 0)
 
     def read(self, numbers: Array) -> Sentences:
-        is_kept = [number in self.places for number in numbers.tolist()]
+        is_kept = [number in self.indices for number in numbers.tolist()]
         return Sentences.of(
-            self.sentences[self.places[number]] for number in numbers[np.array(is_kept, bool)].tolist()
+            self.sentences[self.indices[number]] for number in numbers[np.array(is_kept, bool)].tolist()
         ).spread(is_kept)
 
 
-class _Unparsed(UnparsedBatch):
+class _TextExcerpts(UnparsedBatch):
     def __init__(self, excerpts: Excerpts, parser: Callable[[], Parser]) -> None:
         super().__init__(excerpts.documents, parser)
-        self.homes = np.array(excerpts.homes, np.int64)
+        self.selected = np.array(excerpts.selected, np.int64)
         self.sentences = dict(zip(excerpts.numbers, excerpts.unparsed, strict=True))
 
     def with_wh_word(self) -> Array:
-        return self.homes
+        return self.selected
 
     def unparsed(self, number: int) -> Unparsed:
         return self.sentences.get(number, Unparsed(0, ""))

@@ -1,56 +1,71 @@
-"""Judging and resolving the sluices of a batch with a model."""
+"""The score is the second stage. With a model, it finds the sluices among a scan's excerpts, and resolves them."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from miner.antecedents.window import RADIUS
-from miner.detection.classify import ECHO
-from miner.detection.detector import LIKELY, are_sluices
-from miner.jit import Array
-from miner.models.base import Model
-from miner.models.marker import DISMISSED
-from miner.models.marking import Marking
-from miner.models.model_files import marker_of
-from miner.models.resolution import Antecedent
-from miner.pipeline.phrases import Hit, Lookalike, Phrases, wh_phrases
+import numpy as np
+
+from miner.antecedents.window import Window
+from miner.detection.classify import PHRASE_KINDS
+from miner.detection.detector import LIKELY, are_lookalikes
+from miner.detection.phrases import WH_TYPES
+from miner.models.model import Model
+from miner.pipeline.phrases import Phrases, wh_phrases
 from miner.pipeline.sluice import Sluice, describe
-from miner.questions.answers import follows_yes
 from miner.syntax.batch import Batch
+from miner.syntax.documents import Document
 
-_AFTER_YES = 0.9  # for a bare "What?", which the detector's trees take for an echo since they see only its sentence
+
+class Hit(NamedTuple):
+    """A Hit is a WH-phrase that the model takes for a sluice."""
+
+    document: Document
+    first: int  # the number, in the document, of the window's first sentence
+    window: Window
+    probability: float
+
+
+class Lookalike(NamedTuple):
+    """A Lookalike is a WH-phrase without a clause of its own that the model does not take for a sluice."""
+
+    document: Document
+    sentence: int
+    start: int
+    end: int
+    phrase: str
+    wh_type: str
+    reason: str
+    sentence_text: str
 
 
 @dataclass(frozen=True)
-class Resolver:
+class Scorer:
     model: Model
-    radius: int | None = None
+    radius: int | None = None  # None leaves it to the model
     min_probability: float = LIKELY
 
     def findings(self, batch: Batch) -> Iterator[Hit | Lookalike]:
-        """In a batch of excerpts."""
+        """Yield the hits and the look-alikes in a batch of excerpts."""
+        radius = self.model.default_radius if self.radius is None else self.radius
         for phrases in wh_phrases(batch):
-            chances = phrases.judged(marker_of(self.model).detector)
-            yield from self._hits(phrases, chances)
-            yield from phrases.lookalikes(chances, self.min_probability)
-
-    def _hits(self, phrases: Phrases, chances: Array) -> Iterator[Hit]:
-        """An encoder revises the chances, for all but the clear cases."""
-        marker = marker_of(self.model)
-        least = min(self.min_probability, DISMISSED) if marker.encoder else self.min_probability
-        # A model that only ranks clauses has not learned from windows that reach further back.
-        radius = RADIUS if self.radius is None and not isinstance(self.model, Marking) else self.radius
-        echoes = phrases.found["kind"] == ECHO
-        wanted = (are_sluices(phrases.found, chances, least) | echoes) & ~phrases.at_gaps()
-        for k, document, (first, window) in phrases.contexts(wanted, radius):
-            by_trees = _AFTER_YES if echoes[k] and follows_yes(window) else float(chances[k])
-            chances[k] = probability = marker.probability(window, by_trees)
-            if probability >= self.min_probability:
-                yield Hit(document, first, window, probability)
+            shortlist = self.model.shortlist(phrases.sentences, phrases.records, self.min_probability)
+            is_at_gap, is_hit = phrases.at_gaps(), np.zeros(len(shortlist), bool)
+            for k, (first, window) in phrases.windows(shortlist & ~is_at_gap, radius):
+                probability = self.model.probability(window)
+                if probability >= self.min_probability:
+                    is_hit[k] = True
+                    yield Hit(phrases.locate(k)[0], first, window, probability)
+            for k in phrases.kept(are_lookalikes(phrases.records, is_hit) | is_at_gap):
+                yield _lookalike(phrases, k, is_at_gap[k])
 
     def sluice(self, hit: Hit) -> Sluice:
-        ranking = self.model.rank(hit.window)
-        marks = ranking.marks or Antecedent((), None, None)
-        if ranking.spans and not ranking.marks:  # the model chooses only a clause
-            marks = marker_of(self.model).marks_within(hit.window, ranking.spans[0])
-            marks = marks._replace(confidence=ranking.confidence)
-        return describe(hit.window, hit.first, ranking, marks, hit.probability)
+        return describe(hit.window, hit.first, self.model.resolve(hit.window), hit.probability)
+
+
+def _lookalike(phrases: Phrases, k: int, is_at_gap: bool) -> Lookalike:
+    phrase, (document, number) = phrases.records[k], phrases.locate(k)
+    sentence, start, end = phrases.sentences[int(phrase["sentence"])], int(phrase["start"]), int(phrase["end"])
+    reason = "at a gap" if is_at_gap else PHRASE_KINDS[phrase["kind"]]
+    text, wh_type = sentence.string(start, end), WH_TYPES[phrase["wh"]]
+    return Lookalike(document, number, start, end, text, wh_type, reason, sentence.string())

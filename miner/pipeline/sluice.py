@@ -1,4 +1,4 @@
-"""A resolved sluice, as the Python API returns it and the tables store it."""
+"""This module defines a resolved `Sluice`, as the Python API returns it and the tables store it."""
 
 import html
 from dataclasses import dataclass
@@ -9,7 +9,8 @@ from miner.antecedents.site import is_negated
 from miner.antecedents.sluice_types import sluice_type
 from miner.antecedents.window import Span, Window
 from miner.detection import phrases
-from miner.models.resolution import Antecedent, Ranking
+from miner.models.model import Resolution
+from miner.models.words import Antecedent
 from miner.pipeline.quotation import Quotation
 from miner.questions.question import question
 from miner.runs.tables import SCHEMAS
@@ -23,7 +24,7 @@ _STYLES = {
 
 @dataclass(frozen=True, kw_only=True)
 class Passage:
-    """Some tokens of a sentence. Counting is from 0 and ends are exclusive."""
+    """A Passage is a span of a sentence's tokens. Counting is from 0, and ends are exclusive."""
 
     sentence: int
     start: int
@@ -55,9 +56,9 @@ class Sluice:
     correlate: Passage | None
     question: str | None  # the sluice spelled out
     probability: float = 1.0  # that it is a sluice
-    antecedent_pieces: tuple[Passage, ...] = ()  # its own words
+    antecedent_pieces: tuple[Passage, ...] = ()  # the antecedent's words
     antecedent_text: str | None = None  # as the source spells them
-    quote: str = ""  # its sentence, as the source spells it
+    quote: str = ""  # the sluice's sentence, as the source spells it
     quote_before: str = ""  # its context likewise, a sentence a line
     quote_after: str = ""
     construction: str | None = None  # "merger" or "sprouting", if it has an antecedent
@@ -67,7 +68,7 @@ class Sluice:
 
     @property
     def antecedent(self) -> Candidate | None:
-        """The clause that holds the antecedent's words."""
+        """Return the clause that holds the antecedent's words, or None if there is no antecedent."""
         return self.candidates[0] if self.antecedent_pieces else None
 
     def _repr_html_(self) -> str:
@@ -75,7 +76,7 @@ class Sluice:
 
 
 def as_html(sluice: Sluice) -> str:
-    """For notebooks, which must not take the text between two dollar signs for a formula."""
+    """Render a sluice for a notebook, in such a way that text between two dollar signs is not taken for a formula."""
     quotation = Quotation.of(columns_of(sluice))
     marked = "".join(
         f'<mark title="{role}" style="{_STYLES[role]}">{html.escape(text)}</mark>' if role else html.escape(text)
@@ -88,7 +89,7 @@ def as_html(sluice: Sluice) -> str:
 
 
 def columns_of(sluice: Sluice, origin: int = 0) -> dict[str, Any]:
-    """Its row of the table, with nothing of its document but the `origin` from which characters count."""
+    """Return a sluice's row, with its document's columns empty. `origin` is added to the character offsets."""
 
     def fields(passage: Passage) -> dict[str, Any]:
         if passage.char_start is None or passage.char_end is None:
@@ -103,10 +104,10 @@ def columns_of(sluice: Sluice, origin: int = 0) -> dict[str, Any]:
     return {column: row.get(column) for column in SCHEMAS["sluices"].names}
 
 
-def _construction(marks: Antecedent) -> str | None:
-    if not marks.pieces:
+def _construction(antecedent: Antecedent) -> str | None:
+    if not antecedent.pieces:
         return None
-    return "merger" if marks.correlate else "sprouting"
+    return "merger" if antecedent.correlate else "sprouting"
 
 
 def _preposition(window: Window, correlate: Span | None) -> str | None:
@@ -123,8 +124,9 @@ def _direction(remnant: Span, pieces: tuple[Span, ...]) -> str | None:
     return "after" if remnant < pieces[0] else "around"
 
 
-def describe(window: Window, first: int, ranking: Ranking, marks: Antecedent, probability: float) -> Sluice:
-    """`first` is the number of the window's first sentence in its document."""
+def describe(window: Window, first: int, resolution: Resolution, probability: float) -> Sluice:
+    """Build the Sluice of a resolved window. `first` is the number of the window's first sentence in its document."""
+    (pieces, correlate, confidence), ranking = resolution
 
     def passage(span: Span) -> Passage:
         sentence = window.sentences[span.sentence]
@@ -157,17 +159,17 @@ def describe(window: Window, first: int, ranking: Ranking, marks: Antecedent, pr
         context_before="\n".join(texts[:at]),
         context_after="\n".join(texts[at + 1 :]),
         candidates=candidates,
-        confidence=marks.confidence,
-        correlate=passage(marks.correlate) if marks.correlate else None,
-        question=question(window, marks.pieces, marks.correlate) if marks.pieces else None,
+        confidence=confidence,
+        correlate=passage(correlate) if correlate else None,
+        question=question(window, pieces, correlate) if pieces else None,
         probability=probability,
-        antecedent_pieces=tuple(map(passage, marks.pieces)),
-        antecedent_text=" … ".join(window.sentences[n].spelled(start, end) for n, start, end in marks.pieces) or None,
+        antecedent_pieces=tuple(map(passage, pieces)),
+        antecedent_text=" … ".join(window.sentences[n].spelled(start, end) for n, start, end in pieces) or None,
         quote=quotes[at],
         quote_before="\n".join(quotes[:at]),
         quote_after="\n".join(quotes[at + 1 :]),
-        construction=_construction(marks),
-        preposition=_preposition(window, marks.correlate),
-        antecedent_distance=abs(marks.pieces[0].sentence - at) if marks.pieces else None,
-        antecedent_direction=_direction(window.remnant, marks.pieces),
+        construction=_construction(resolution.antecedent),
+        preposition=_preposition(window, correlate),
+        antecedent_distance=abs(pieces[0].sentence - at) if pieces else None,
+        antecedent_direction=_direction(window.remnant, pieces),
     )

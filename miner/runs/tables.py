@@ -1,8 +1,7 @@
-"""The Parquet tables that the jobs write. docs/tables.md describes every column."""
+"""This module defines the Parquet tables that the jobs write. docs/tables.md describes every column."""
 
 import re
 from collections.abc import Sequence
-from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -29,7 +28,7 @@ _TYPES |= {"longs": pa.list_(pa.int64()), "dates": pa.list_(pa.date32())}
 
 
 def _schema(columns: str) -> pa.Schema:
-    """From `name:type` pairs; a name alone is text."""
+    """Build a schema from `name:type` pairs. A name alone is a text column."""
     fields = [column.partition(":") for column in columns.split()]
     return pa.schema([(name, _TYPES[kind or "str"]) for name, _, kind in fields], {_VERSION_KEY: str(FORMAT_VERSION)})
 
@@ -69,21 +68,13 @@ SCHEMAS = {
 }
 
 
-def jobs_of(command: str) -> tuple[str, ...]:
-    return ("pmi", "resolve") if command == MINE else (command,)
-
-
 def candidates_schema(features: Sequence[str]) -> pa.Schema:
     schema = SCHEMAS["candidates"]
     return pa.schema([*schema, *((name, pa.float32()) for name in features)], schema.metadata)
 
 
-def of_tuples(rows: Sequence[Sequence[Any]], schema: pa.Schema) -> pa.Table:
-    return pa.table([list(column) for column in zip(*rows, strict=True)], schema=schema)
-
-
 def parts(table: Location) -> list[Location]:
-    """Where a job has written, its parts alone: the user may keep other files in a folder such as `documents`."""
+    """Return a table's files. If a job wrote it, only its parts count, since the user may keep other files there."""
     if table.info().is_file:
         return [table]
     files = [file for file, _ in table.files() if file.name.endswith(".parquet")]
@@ -103,7 +94,7 @@ def open_part(part: Location) -> pq.ParquetFile:
 
 
 def read(table: Location, columns: Sequence[str] | None = None) -> pa.Table:
-    """A whole table, from its folder or its one file."""
+    """Read a whole table, from its folder or its one file."""
     pieces = []
     for part in parts(table):
         file = open_part(part)

@@ -1,4 +1,4 @@
-"""A trained tagger as a model: from a chance for each word to spans. It reads only the words."""
+"""A `Tagger` gives each word a probability of being in the antecedent, and ranks spans by those. It uses no syntax."""
 
 from dataclasses import dataclass
 from typing import Any, Self
@@ -9,20 +9,19 @@ import torch
 from miner.antecedents.pmi import PmiTable
 from miner.antecedents.window import Span, Window
 from miner.jit import Array
-from miner.models.base import Model
-from miner.models.resolution import Ranking
+from miner.models.clauses import ClauseRanker, Ranking
 from miner.taggers.network import ANTECEDENT, ARCHITECTURES, Network
 from miner.taggers.vectors import Vectors
 
-# The marks of a word's place
+# The one-hot marks that say where a word stands
 MARKS = 7
 _PREFIXED, _IN_REMNANT, _BEFORE_REMNANT, _AFTER_REMNANT, _PREVIOUS_SENTENCE, _EARLIER, _LATER = range(MARKS)
 
 
 def encode(window: Window, vectors: Vectors) -> tuple[Array, Array]:
-    """The sluice followed by its context, float32[tokens, inputs]; and the row at which each sentence starts.
+    """Return the remnant and then its window, as float32[tokens, inputs], and the row at which each sentence starts.
 
-    Each word's vector is joined by a mark of its place, since the sluice's words alone do not say where it stands.
+    Each word's vector is joined by a mark of its position, since the sluice's words alone do not say where it stands.
     """
     at, start, end = window.remnant
     words = window.sentences[at].words(start, end)
@@ -43,7 +42,7 @@ def encode(window: Window, vectors: Vectors) -> tuple[Array, Array]:
 
 
 @dataclass(frozen=True, eq=False)
-class Tagger(Model):
+class Tagger(ClauseRanker):
     network: Network
     vectors: Vectors
     labels: dict[str, int]
@@ -56,10 +55,10 @@ class Tagger(Model):
         return cls(kind, pmi, feature_names, network, vectors, labels)
 
     @classmethod
-    def restored(cls, parameters: dict[str, Any], arrays: dict[str, Array], **common: Any) -> Self:
+    def restored(cls, parameters: dict[str, Any], arrays: dict[str, Array], **fields: Any) -> Self:
         torch.set_num_threads(1)
         vectors = Vectors(parameters["words"], arrays.pop("vectors.rows"), arrays.pop("vectors.table"))
-        tagger = cls.untrained(**common, vectors=vectors, labels=parameters["labels"])
+        tagger = cls.untrained(**fields, vectors=vectors, labels=parameters["labels"])
         tagger.network.load_state_dict({name: torch.tensor(array) for name, array in arrays.items()})
         return tagger
 
@@ -71,19 +70,19 @@ class Tagger(Model):
         return weights | {"vectors.rows": self.vectors.rows, "vectors.table": self.vectors.table}
 
     def _expected_f1(self, window: Window) -> list[Array]:
-        """For each sentence, [start, end]: the token F1 that a span can expect, given each word's chance."""
+        """Return, for each sentence, the expected token F1 of every span, as a matrix indexed by start and end."""
         inputs, starts = encode(window, self.vectors)
         with torch.no_grad():
             logits = self.network.eval()(torch.from_numpy(inputs), np.array([0, len(inputs)]), ANTECEDENT)
-        _, chances = logits.softmax(1).numpy().T
+        _, probabilities = logits.softmax(1).numpy().T
         # Running totals in each sentence: of its words, and of those that can be expected to be gold
         words, hits = [], []
         for sentence, first in zip(window.sentences, starts, strict=False):
             is_word = np.isin(np.arange(len(sentence)), sentence.word_places(0, len(sentence)))
             words.append(np.cumsum([0, *np.where(is_word, 1, 0)]))
-            hits.append(np.cumsum([0, *np.where(is_word, chances[first : first + len(sentence)], 0)]))
-        gold = sum(own[-1] for own in hits) + 1e-9
-        return [2 * _in_spans(own) / (abs(_in_spans(sizes)) + gold) for own, sizes in zip(hits, words, strict=True)]
+            hits.append(np.cumsum([0, *np.where(is_word, probabilities[first : first + len(sentence)], 0)]))
+        gold = sum(totals[-1] for totals in hits) + 1e-9
+        return [2 * _in_spans(hit) / (abs(_in_spans(size)) + gold) for hit, size in zip(hits, words, strict=True)]
 
     def score(self, window: Window, features: Array) -> Array:
         expected = self._expected_f1(window)
@@ -93,17 +92,17 @@ class Tagger(Model):
         return float(min(np.exp(scores[0]), 1))
 
     def rank(self, window: Window) -> Ranking:
-        """Unless candidates were given, they are each sentence's best span."""
+        """Rank the given candidates or, if none were given, each sentence's best span."""
         if window.given:
             return super().rank(window)
         spans = []
         for n, expected in enumerate(self._expected_f1(window)):
             start, end = divmod(int(expected.argmax()), len(expected))
-            if places := window.sentences[n].word_places(start, end):
-                spans.append(Span(n, places[0], places[-1] + 1))
+            if words := window.sentences[n].word_places(start, end):
+                spans.append(Span(n, words[0], words[-1] + 1))
         return super().rank(Window.of(window.sentences, window.remnant, spans))
 
 
 def _in_spans(running_total: Array) -> Array:
-    """[start, end]: what it gains from the one to the other."""
+    """Return what a running total gains over every span, as a matrix indexed by start and end."""
     return running_total[None, :] - running_total[:, None]

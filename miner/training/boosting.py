@@ -1,4 +1,4 @@
-"""Training the trees with LightGBM, on the likelihood of the right candidate among its rivals."""
+"""This module trains boosted trees with LightGBM. Ranking trees maximize the likelihood of the right candidate."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ import numpy as np
 from miner.antecedents.features.matrix import FEATURES, feature_matrix
 from miner.extras import require
 from miner.jit import Array
-from miner.models.boosted import Boosted, log_odds
+from miner.models.rankers import BoostedRanker, winner_log_odds
 from miner.syntax.categories import is_categorical
 from miner.training.labels.examples import Example
 from miner.training.labels.folds import assign_folds
@@ -32,71 +32,73 @@ PARAMETERS = {
     "force_col_wise": True,
     "verbosity": -1,
 }
-_FEWEST_TO_CALIBRATE = 200  # records
+_MIN_RECORDS_TO_CALIBRATE = 200
 
 
-def train_boosted(recipe: Recipe, examples: Sequence[Example]) -> Boosted:
-    """A first model, which has not seen a fifth of the records, shows how far its scores can be trusted."""
+def train_boosted(recipe: Recipe, examples: Sequence[Example]) -> BoostedRanker:
+    """Train the clause ranker. Its confidence is calibrated on a trial ranker that has not seen a fifth of the records."""
     rows = {
         example: feature_matrix(example.window, recipe.pmi, FEATURES) for example in examples if len(example.correct)
     }
 
-    def fit(some: Sequence[Example]) -> list[Any]:
-        some = solvable(some)
-        return dumped(fit_booster(Matrix.of(some, [rows[e] for e in some]), record_weights(some), recipe.seed))
+    def fit(subset: Sequence[Example]) -> list[Any]:
+        subset = solvable(subset)
+        return dumped(fit_booster(Matrix.of(subset, [rows[e] for e in subset]), record_weights(subset), recipe.seed))
 
     calibration = 1.0, 0.0
-    if len({repr(example.record.sentences) for example in rows}) >= _FEWEST_TO_CALIBRATE:
+    if len({repr(example.record.sentences) for example in rows}) >= _MIN_RECORDS_TO_CALIBRATE:
         fold = assign_folds([example.record for example in rows], 5, recipe.seed)
-        trial = Boosted(recipe.kind, recipe.pmi, FEATURES, fit([e for e in rows if fold[e.record]]), calibration)
+        trial = BoostedRanker(recipe.kind, recipe.pmi, FEATURES, fit([e for e in rows if fold[e.record]]), calibration)
         held_out = [(e, trial.score(e.window, rows[e])) for e in rows if not fold[e.record]]
-        odds = [[log_odds(np.sort(scores)[::-1])] for _, scores in held_out]
+        odds = [[winner_log_odds(np.sort(scores)[::-1])] for _, scores in held_out]
         right = [example.correct[scores.argmax()] for example, scores in held_out]
         if len(set(right)) == 2:
             platt = require("sklearn.linear_model", "train").LogisticRegression().fit(odds, right)
             calibration = float(platt.coef_[0, 0]), float(platt.intercept_[0])
-    return Boosted(recipe.kind, recipe.pmi, FEATURES, fit(list(rows)), calibration)
+    return BoostedRanker(recipe.kind, recipe.pmi, FEATURES, fit(list(rows)), calibration)
 
 
 def record_weights(examples: Sequence[Example]) -> Array:
-    """A record's analyses are much alike, so each counts for less. Given candidates are the least noisy."""
-    views = Counter(example.record for example in examples)
-    weights = np.array([(3 / views[example.record]) ** 0.5 for example in examples])
+    """Return each example's weight. A record's examples are alike, and so count less; given candidates count double."""
+    per_record = Counter(example.record for example in examples)
+    weights = np.array([(3 / per_record[example.record]) ** 0.5 for example in examples])
     return np.where([example.window.given for example in examples], 2 * weights, weights)
 
 
 def fit_booster(
     matrix: Matrix, weights: Array, seed: int, names: tuple[str, ...] = FEATURES, rounds: int = ROUNDS, **changes: Any
 ) -> Any:
+    """Fit trees whose softmax over each example's candidates favours the correct ones. `changes` override PARAMETERS."""
     correct = np.where(matrix.correct, 1.0, 0.0)
-    wanted, weights = correct / matrix.spread(matrix.totals(correct)), matrix.spread(weights)
+    targets, weights = correct / matrix.spread(matrix.totals(correct)), matrix.spread(weights)
 
     def objective(scores: Array, data: Any) -> tuple[Array, Array]:
-        chances = matrix.softmax(scores)
-        return weights * (chances - wanted), weights * chances * (1 - chances) + 1e-6
+        probabilities = matrix.softmax(scores)
+        return weights * (probabilities - targets), weights * probabilities * (1 - probabilities) + 1e-6
 
-    return boosted(matrix.features, wanted, names, rounds, objective=objective, seed=seed, **changes)
+    return fit_trees(matrix.features, targets, names, rounds, objective=objective, seed=seed, **changes)
 
 
-def boosted(features: Array, wanted: Array, names: tuple[str, ...], rounds: int, **changes: Any) -> Any:
-    """An `init_score` has the sums of earlier trees, to which these are to be added."""
-    so_far = changes.pop("init_score", None)
+def fit_trees(features: Array, targets: Array, names: tuple[str, ...], rounds: int, **changes: Any) -> Any:
+    """Run LightGBM. An `init_score` among the changes holds the sums of earlier trees, to which these will be added."""
+    init_score = changes.pop("init_score", None)
     lightgbm = require("lightgbm", "train")
     categorical = [column for column, name in enumerate(names) if is_categorical(name)]
     data = lightgbm.Dataset(
-        features, wanted, init_score=so_far, feature_name=list(names), categorical_feature=categorical
+        features, targets, init_score=init_score, feature_name=list(names), categorical_feature=categorical
     )
     return lightgbm.train(PARAMETERS | {"feature_pre_filter": False} | changes, data, rounds)
 
 
 def dumped(booster: Any) -> list[Any]:
+    """Return LightGBM's trees as the nested lists that a Forest takes."""
     names = booster.feature_name()
 
-    def plain(node: dict[str, Any]) -> Any:
+    def nested(node: dict[str, Any]) -> Any:
         if "leaf_value" in node:
             return round(node["leaf_value"], 5)
         test = node["threshold"]  # just under 0 it is -1e-35, so significant digits are kept, not decimal places
         test = list(map(int, str(test).split("||"))) if node["decision_type"] == "==" else float(f"{test:.7g}")
-        return [names[node["split_feature"]], test, plain(node["left_child"]), plain(node["right_child"])]
+        return [names[node["split_feature"]], test, nested(node["left_child"]), nested(node["right_child"])]
 
-    return [plain(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]]
+    return [nested(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]]

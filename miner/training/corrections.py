@@ -1,4 +1,4 @@
-"""Teaching a finished detector what reviewers said of its hits."""
+"""This module teaches a trained detector the verdicts that reviewers gave its hits."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,13 +8,13 @@ import numpy as np
 
 from miner.detection.detector import CUES, cue_matrix
 from miner.forest import Forest, sigmoid
-from miner.models.marker import Marker
+from miner.models.detector import Detector
 from miner.syntax.sentences import Sentences
-from miner.training.boosting import boosted, dumped
+from miner.training.boosting import dumped, fit_trees
 from miner.training.labels.analyses import Analysis
 from miner.training.labels.examples import suggested_at
 
-# Few and small, since a review is small and says nothing of the sluices that were missed.
+# The new trees are few and small, since a review is small and says nothing of the sluices that were missed.
 _ROUNDS = 40
 _OPTIONS: dict[str, Any] = {
     "learning_rate": 0.1,
@@ -25,8 +25,8 @@ _OPTIONS: dict[str, Any] = {
 }
 
 
-def corrected(marker: Marker, reviewed: Sequence[Analysis], seed: int) -> Marker:
-    """Trees are added to the detector's, and learn only what those got wrong."""
+def corrected(detector: Detector, reviewed: Sequence[Analysis], seed: int) -> Detector:
+    """Return the detector with some more trees, which learn only what its present trees get wrong."""
     rows, verdicts = [], []
     for record, sentences in reviewed:
         at, start, end = record.remnant
@@ -34,10 +34,10 @@ def corrected(marker: Marker, reviewed: Sequence[Analysis], seed: int) -> Marker
             rows.append(row)
             verdicts.append(record.is_sluice)
     if len(set(verdicts)) < 2:
-        return marker
-    cues, detector = np.array(rows), marker.detector
-    sums = detector.sums(cues)
+        return detector
+    cues = np.array(rows)
+    sums = detector.trees.sums(cues)
     # An accepted hit keeps its probability. To raise it would raise the non-hits like it, which nobody has seen.
-    wanted = np.where(np.array(verdicts), sigmoid(sums), 0.0)
-    more = boosted(cues, wanted, CUES, _ROUNDS, objective="cross_entropy", init_score=sums, seed=seed, **_OPTIONS)
-    return replace(marker, detector=Forest(CUES, [*detector.trees, *dumped(more)]))
+    targets = np.where(np.array(verdicts), sigmoid(sums), 0.0)
+    more = fit_trees(cues, targets, CUES, _ROUNDS, objective="cross_entropy", init_score=sums, seed=seed, **_OPTIONS)
+    return replace(detector, trees=Forest(CUES, [*detector.trees.trees, *dumped(more)]))

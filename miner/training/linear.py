@@ -1,4 +1,4 @@
-"""Training the paper's models, which weigh its features."""
+"""This module trains Anand and Hardt's rankers, which are weighted sums of their features."""
 
 from collections.abc import Callable, Sequence
 
@@ -9,36 +9,35 @@ from miner.antecedents.sluice_types import SLUICE_TYPES
 from miner.errors import MinerError
 from miner.extras import require
 from miner.jit import Array
-from miner.models.base import Model
-from miner.models.baselines import baseline
-from miner.models.linear import ANY_TYPE, Linear
+from miner.models.clauses import ClauseRanker
+from miner.models.rankers import ANY_TYPE, LinearRanker, baseline
 from miner.training.hillclimb import hillclimb
 from miner.training.labels.examples import Example
 from miner.training.matrix import Matrix, solvable
 from miner.training.recipe import Recipe
 
-FEWEST_FOR_A_TYPE = 50  # records; rarer sluice types use the weights of all
+MIN_RECORDS_PER_TYPE = 50  # a rarer sluice type uses the general weights
 
 
-def train_baseline(recipe: Recipe, examples: Sequence[Example]) -> Model:
+def train_baseline(recipe: Recipe, examples: Sequence[Example]) -> ClauseRanker:
     return baseline(recipe.kind, recipe.pmi, recipe.seed)
 
 
-def train_maxent(recipe: Recipe, examples: Sequence[Example]) -> Linear:
+def train_maxent(recipe: Recipe, examples: Sequence[Example]) -> LinearRanker:
     return _train(recipe, solvable(examples), lambda matrix, start: _maxent(matrix))
 
 
-def train_hillclimb(recipe: Recipe, examples: Sequence[Example]) -> Linear:
+def train_hillclimb(recipe: Recipe, examples: Sequence[Example]) -> LinearRanker:
     return _train(recipe, solvable(examples), lambda matrix, start: hillclimb(*matrix, recipe.seed, start))
 
 
-def _train(recipe: Recipe, examples: list[Example], fit: Callable[[Matrix, Array | None], Array]) -> Linear:
-    """`fit` gives weights. For a single sluice type, it may start from those of all."""
+def _train(recipe: Recipe, examples: list[Example], fit: Callable[[Matrix, Array | None], Array]) -> LinearRanker:
+    """Train a ranker with `fit`, which returns weights. For one sluice type, it may start from the general weights."""
     names = tuple(name for group, members in GROUPS.items() if group in recipe.groups for name in members)
     features = {example: feature_matrix(example.window, recipe.pmi, names) for example in examples}
 
-    def matrix_of(some: Sequence[Example]) -> Matrix:
-        return Matrix.of(some, [features[example] for example in some])
+    def matrix_of(subset: Sequence[Example]) -> Matrix:
+        return Matrix.of(subset, [features[example] for example in subset])
 
     def scaled(vector: Array, matrix: Matrix) -> dict[str, float]:
         return dict(zip(names, (vector * _sharpness(matrix.features @ vector, matrix)).tolist(), strict=True))
@@ -46,14 +45,14 @@ def _train(recipe: Recipe, examples: list[Example], fit: Callable[[Matrix, Array
     general = fit(matrix_of(examples), None)
     weights = {ANY_TYPE: scaled(general, matrix_of(examples))}
     for name in SLUICE_TYPES if recipe.per_type else ():
-        own = [example for example in examples if example.sluice_type == name]
-        if len({example.record for example in own}) >= FEWEST_FOR_A_TYPE:
-            weights[name] = scaled(fit(matrix_of(own), general), matrix_of(own))
-    return Linear(recipe.kind, recipe.pmi, LINEAR_FEATURES, weights)
+        of_type = [example for example in examples if example.sluice_type == name]
+        if len({example.record for example in of_type}) >= MIN_RECORDS_PER_TYPE:
+            weights[name] = scaled(fit(matrix_of(of_type), general), matrix_of(of_type))
+    return LinearRanker(recipe.kind, recipe.pmi, LINEAR_FEATURES, weights)
 
 
 def _maxent(matrix: Matrix) -> Array:
-    """Section 6.2: antecedent or not, candidate by candidate. The intercept does not affect the ranking."""
+    """Classify each candidate as antecedent or not, as in the paper's section 6.2. The ranking needs no intercept."""
     if matrix.correct.all():
         raise MinerError("Every candidate is an antecedent, so there is nothing to learn: give more records.")
     classifier = require("sklearn.linear_model", "train").LogisticRegression(max_iter=1000)
@@ -61,10 +60,10 @@ def _maxent(matrix: Matrix) -> Array:
 
 
 def _sharpness(scores: Array, matrix: Matrix) -> float:
-    """The factor under which the scores' softmax gives the right candidates the highest likelihood."""
+    """Return the factor for the scores that gives the right candidates the highest likelihood under a softmax."""
 
     def likelihood(factor: float) -> float:
-        chances = np.where(matrix.correct, matrix.softmax(factor * scores), 0)
-        return np.log(matrix.totals(chances) + 1e-9).sum()
+        probabilities = np.where(matrix.correct, matrix.softmax(factor * scores), 0)
+        return np.log(matrix.totals(probabilities) + 1e-9).sum()
 
     return max((2.0**power for power in np.arange(-8, 2, 0.25)), key=likelihood)

@@ -1,4 +1,4 @@
-"""Examples as arrays to train on."""
+"""A `Matrix` holds the candidates of many examples as arrays to train on."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -21,21 +21,21 @@ class Matrix(NamedTuple):
         return cls(np.concatenate(features), starts, np.concatenate([example.correct for example in examples]))
 
     def softmax(self, scores: Array) -> Array:
-        """Within each example."""
+        """Return the softmax of the scores within each example."""
         odds = np.exp(scores - self.spread(np.maximum.reduceat(scores, self.starts[:-1])))
         return odds / self.spread(self.totals(odds))
 
     def totals(self, values: Array) -> Array:
-        """For each example, the sum of its candidates' values."""
+        """Return, for each example, the sum of its candidates' values."""
         return np.add.reduceat(values, self.starts[:-1])
 
     def spread(self, values: Array) -> Array:
-        """For each candidate, its example's value."""
+        """Return, for each candidate, its example's value."""
         return np.repeat(values, np.diff(self.starts))
 
 
 def solvable(examples: Sequence[Example]) -> list[Example]:
-    """Those whose antecedent is among their candidates. There must be some."""
+    """Return the examples whose antecedent is among their candidates. Raise MinerError if there is none."""
     if kept := [example for example in examples if example.correct.any()]:
         return kept
     raise MinerError("No record has its antecedent among its candidates, so there is nothing to train on.")

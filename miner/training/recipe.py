@@ -1,4 +1,4 @@
-"""Every choice that affects training, and training a model of any kind by them."""
+"""A `Recipe` holds every choice that affects training."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -7,10 +7,7 @@ from miner.antecedents.features.matrix import GROUPS
 from miner.antecedents.pmi import PmiTable
 from miner.io.locations import Location
 from miner.models import container, model_files
-from miner.models.base import Model
-from miner.models.kinds import KINDS
 from miner.training.labels.analyses import Analysis
-from miner.training.labels.examples import Example
 from miner.training.labels.windows import RunningText
 
 
@@ -26,15 +23,9 @@ class Recipe:
     auxiliary: tuple[str, ...] = ()
     vectors: str | None = None
     checkpoint: Location | None = None
-    # For the marker of `fast` and `best`
+    # For the detector, the word selector and the encoder of `fast` and `best`
     running: RunningText | None = None
     reviewed: Sequence[Analysis] = ()  # hits with a verdict
-
-
-def train(recipe: Recipe, examples: Sequence[Example]) -> Model:
-    """On those examples that have an antecedent."""
-    kind = KINDS[recipe.kind]
-    return kind.imported(kind.trainer)(recipe, [example for example in examples if example.gold])
 
 
 def is_checkpoint(file: Location) -> bool:

@@ -7,7 +7,7 @@ import shutil
 import pyarrow.parquet as pq
 import pytest
 
-import jobs.options.scoring
+import jobs.runtime.pipeline
 import jobs.runtime.run
 from jobs.runtime import sharding
 from miner.antecedents.pmi import PmiTable
@@ -102,7 +102,7 @@ def test_the_record_says_which_pmi_was_used(job, corpus, out, tmp_path, monkeypa
     job("mine", corpus, "-o", out, "--model", "fast")
     assert settings(out)["pmi"] == f"the 9 phrases of {out}, backed by the bundled counts"
     assert len(associations()) > 9 and len(rows(out / "pmi")) == 9
-    monkeypatch.setattr(jobs.options.scoring, "FEW_PHRASES", 9)
+    monkeypatch.setattr(jobs.runtime.pipeline, "FEW_PHRASES", 9)
     job("mine", corpus, "-o", out, "--model", "fast")
     assert settings(out)["pmi"] == f"the 9 phrases of {out}" and len(associations()) < 9
     pq.write_table(PmiTable.from_counts({"how much": {"rise": 1}, "why": {"go": 1}}).rows, tmp_path / "given")

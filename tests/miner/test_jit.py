@@ -13,7 +13,7 @@ from miner import jit
 from miner.api import hits_in
 from miner.models import model_files
 from miner.parsing import parsers
-from miner.pipeline.score import Resolver
+from miner.pipeline.score import Scorer
 from miner.syntax.spelling import written
 from tests import sample
 from tests.helpers import contents, read_file
@@ -79,11 +79,11 @@ I don't know why, but I like one of the big, old houses in Ohio. Which one? How 
 def answers(text):
     """With a few of the bundled trees, since plain Python would take minutes over them all."""
     fast = model_files.bundled("fast")
-    words, correlates = (replace(own, trees=own.trees[:10]) for own in (fast.marker.words, fast.marker.correlates))
-    resolver = Resolver(
-        replace(fast, trees=fast.trees[:10], marker=replace(fast.marker, words=words, correlates=correlates))
-    )
-    return list(map(resolver.sluice, hits_in(text, lambda: parsers.load("spacy"), resolver)))
+    parts = fast.clauses, fast.words.span_trees, fast.words.correlate_trees
+    clauses, spans, correlates = (replace(part, trees=part.trees[:10]) for part in parts)
+    words = replace(fast.words, span_trees=spans, correlate_trees=correlates)
+    scorer = Scorer(replace(fast, clauses=clauses, words=words))
+    return list(map(scorer.sluice, hits_in(text, lambda: parsers.load("spacy"), scorer)))
 
 
 def test_the_rules_give_the_same_answers_as_plain_python(spacy_parser):

@@ -30,7 +30,7 @@ def _commands():
 
 
 def _columns():
-    schemas = SCHEMAS | {"candidates": candidates_schema(model_files.load("fast").feature_names)}
+    schemas = SCHEMAS | {"candidates": candidates_schema(model_files.load("fast").clauses.feature_names)}
     del schemas["counts"]  # only the jobs read it
     return (f"column {table}.{field.name} {field.type}" for table, schema in schemas.items() for field in schema)
 

@@ -15,7 +15,7 @@ from miner.io.locations import Location
 from tests import sample
 from tests.helpers import counts, rows
 from udfs.layout import Folder
-from udfs.pmi import CountWork
+from udfs.stages import Scan
 from udfs.task import Task
 
 
@@ -80,7 +80,7 @@ def test_a_second_run_is_refused_unless_the_first_has_died(cli, corpus, out):
 
 def test_a_task_whose_run_has_ended_publishes_nothing(corpus, out):
     folder = Folder(Location.of(out), "pmi")
-    task = Task(CountWork(ReadOptions(), False), folder, folder.leases / "gone.json", "", {})
+    task = Task(Scan(ReadOptions()), folder, folder.leases / "gone.json", "", {})
     task.prepare()
     with pytest.raises(MinerError, match="no longer holds"):
         task.run(sharding.divide(find_inputs([str(corpus)]), ReadOptions())[0])

@@ -7,7 +7,7 @@ import pytest
 from miner.antecedents.features.matrix import FEATURES
 from miner.antecedents.window import Span, Window
 from miner.models import model_files
-from miner.models.boosted import Boosted
+from miner.models.rankers import BoostedRanker
 from miner.syntax.categories import is_categorical
 from miner.training import boosting
 from miner.training.matrix import Matrix
@@ -17,14 +17,14 @@ from tests.helpers import resolved, tagged, tree
 
 @pytest.mark.parametrize("seed", range(3))
 def test_the_kernel_scores_as_lightgbm_does(seed):
-    chance, categorical = np.random.default_rng(seed), np.array(list(map(is_categorical, FEATURES)))
+    rng, categorical = np.random.default_rng(seed), np.array(list(map(is_categorical, FEATURES)))
     rows = np.where(
-        categorical, chance.integers(0, 63, (4000, len(FEATURES))), chance.integers(-3, 9, (4000, len(FEATURES))) / 2
+        categorical, rng.integers(0, 63, (4000, len(FEATURES))), rng.integers(-3, 9, (4000, len(FEATURES))) / 2
     )
     winners = (rows[:, 0] + 4 * (rows[:, categorical][:, 0] % 5 == 2)).reshape(-1, 4).argmax(axis=1)
     matrix = Matrix(rows, np.arange(0, 4001, 4), np.eye(4, dtype=bool)[winners].ravel())
     booster = boosting.fit_booster(matrix, np.ones(1000), seed, rounds=30)
-    model = Boosted("fast", model_files.default_pmi(), FEATURES, boosting.dumped(booster), (1, 0))
+    model = BoostedRanker("fast", model_files.default_pmi(), FEATURES, boosting.dumped(booster), (1, 0))
     assert model._forest._flat[0]["categories"].any()  # some splits are on categories
     assert model.score(None, rows) == pytest.approx(booster.predict(rows), abs=1e-4)
 
@@ -45,7 +45,7 @@ def test_the_encoder_copes_with_long_and_odd_words():
     window = Window.of(
         [long, tagged("It rose , but I do n't know why .")], Span(1, 8, 9), [Span(0, 0, 390), Span(1, 0, 2)]
     )
-    scores = model_files.bundled_marker("best").encoder.read(window).log_chances(window.candidates)
+    scores = model_files.bundled("best").encoder.encode(window).log_probabilities(window.candidates)
     assert np.isnan(scores).tolist() == [False, True, False]  # none; out of view; in view
 
 
@@ -54,7 +54,7 @@ def test_best_needs_no_pytorch():
         "import sys; sys.modules['torch'] = sys.modules['lightgbm'] = None\n"
         "from miner.models import model_files; from miner.antecedents.window import Span, Window\n"
         "from tests.helpers import tagged\n"
-        "print(model_files.load('best').rank(Window.of([tagged('It rose .'), tagged('Why ?')], Span(1, 0, 1))).spans)"
+        "print(model_files.load('best').resolve(Window.of([tagged('It rose .'), tagged('Why ?')], Span(1, 0, 1))))"
     )
     assert b"start=0, end=2" in subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout
 

@@ -35,7 +35,8 @@ def test_features_are_matched_by_name(name):
     stored = json.loads(model_files.dumps(model_files.load(name)))
     window = Window.of(list(map(tree, sample.stories()[0][2][:3])), Span(1, 12, 15))
     reversed_file = json.dumps(stored | {"features": stored["features"][::-1]}).encode()
-    usual, other = (model.rank(window) for model in (model_files.load(name), model_files.loads(reversed_file, name)))
+    models = model_files.load(name), model_files.loads(reversed_file, name)
+    usual, other = (model.resolve(window).ranking for model in models)
     assert other.names == usual.names[::-1] and other.features.tolist() == usual.features[:, ::-1].tolist()
     assert other.scores == pytest.approx(usual.scores)
 
@@ -44,4 +45,4 @@ def test_a_missing_library_is_named_with_its_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
     monkeypatch.delitem(sys.modules, "miner.taggers.tagger", raising=False)
     with pytest.raises(MinerError, match=r"This needs torch .* pip install '.\[neural\]'"):
-        KINDS["lstm"].imported(KINDS["lstm"].model)
+        KINDS["lstm"].imported(KINDS["lstm"].ranker)

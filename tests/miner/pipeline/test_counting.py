@@ -2,7 +2,7 @@
 
 import pytest
 
-from miner.models.model_files import bundled_marker
+from miner.models.model_files import default_detector
 from miner.pipeline.counting import OvertCounts
 from miner.syntax.documents import Document
 from miner.text.batch import TextBatch
@@ -12,9 +12,9 @@ FILLER = "After the long and very wet winter of the year before last, "
 
 
 def pairs(parser, text, prefilter=True):
-    counts = OvertCounts(bundled_marker().detector)
+    counts = OvertCounts(default_detector())
     counts.add(TextBatch([Text.of(Document("d", "f", 0), text)], lambda: parser), prefilter)
-    return sorted((wh, governor) for wh, governor, count, *_ in counts.take() for _ in range(count))
+    return sorted((row["wh_type"], row["governor"]) for row in counts.take() for _ in range(row["count"]))
 
 
 @pytest.mark.parametrize(
@@ -66,6 +66,6 @@ def test_lemmas_are_those_of_spacys_whole_pipeline(spacy_parser):
     ],
 )
 def test_overt_questions_go_by_the_embedding_word(spacy_parser, text, questions, prefilter):
-    counts = OvertCounts(bundled_marker().detector)
+    counts = OvertCounts(default_detector())
     counts.add(TextBatch([Text.of(Document("d", "f", 0), text)], lambda: spacy_parser), prefilter)
-    assert [(count.wh_type, count.embedder) for count in counts.take() if count.embedder] == questions
+    assert [(row["wh_type"], row["embedder"]) for row in counts.take() if row["embedder"]] == questions

@@ -2,7 +2,8 @@ import pytest
 
 from miner.antecedents.window import Span
 from miner.models import model_files
-from miner.training.evaluation import accuracy_at, bag_of_words, calibration_error, f1, interval, paired_p, predict
+from miner.models.words import f1
+from miner.training.evaluation import accuracy_at, bag_of_words, calibration_error, interval, paired_p, predict
 from miner.training.labels.examples import WindowOptions, make_examples
 from miner.training.labels.records import Record
 from tests.helpers import tagged
@@ -19,7 +20,7 @@ def outcome(gold, free_spans, options=None):
 
 
 def test_tokf_of_the_papers_example_5():
-    assert f1(range(10), range(2, 6)) == pytest.approx(0.57, abs=0.005)  # with the comma
+    assert f1(set(range(10)), set(range(2, 6))) == pytest.approx(0.57, abs=0.005)  # with the comma
     scored = outcome((Span(0, 2, 6),), free_spans=True)
     assert scored.token_f1 == pytest.approx(0.615, abs=0.0005)
     assert scored.exact  # the smallest clause that holds the marked words

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from miner.models.linear import weighted_sums
+from miner.models.rankers import weighted_sums
 from miner.training.hillclimb import hillclimb
 
 

@@ -1,0 +1,114 @@
+"""A `Model` judges whether a WH-phrase is a sluice, with `probability`, and finds its antecedent, with `resolve`."""
+
+from dataclasses import dataclass, replace
+from typing import ClassVar, NamedTuple, Self
+
+import numpy as np
+
+from miner.antecedents.pmi import PmiTable
+from miner.antecedents.spans import holders
+from miner.antecedents.window import RADIUS, Window
+from miner.detection.classify import ECHO
+from miner.detection.detector import are_sluices, probabilities
+from miner.forest import softmax
+from miner.jit import Array
+from miner.models.clauses import ClauseRanker, Ranking
+from miner.models.detector import Detector
+from miner.models.encoder import Encoder, EncoderOutput
+from miner.models.words import Antecedent, SpanDistribution, WordSelector
+from miner.syntax.sentences import Sentences
+
+DISMISSED = 0.03  # below this probability from the detector's trees, the encoder is not run
+_MIN_SUPPORT = 0.01  # keeps a clause's score finite when no likely span lies in it
+_MARGIN = 0.01  # by which a clause that lacks the chosen words scores below the best that has them
+
+
+class Resolution(NamedTuple):
+    antecedent: Antecedent
+    ranking: Ranking
+
+
+class SupportWeights(NamedTuple):
+    """These weights say how much a clause's score gains from the likely spans that lie in it."""
+
+    weight: float
+    size_exponent: float  # the higher it is, the less a clause gains from a span that a smaller clause also holds
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    detector: Detector
+    clauses: ClauseRanker
+    words: WordSelector
+    encoder: Encoder | None = None
+    # Both were chosen on the newswire of 1994-95, a third of the dialogue and held-out running text. Clauses that are
+    # cut from dependencies come in variants that differ by a word, and the clause ranker chooses better among those.
+    constituent_support: SupportWeights = SupportWeights(2.0, 3)
+    dependency_support: SupportWeights = SupportWeights(0.5, 1)
+
+    default_radius: ClassVar[int | None] = None  # None lets a window reach further back over short sentences
+
+    def probability(self, window: Window) -> float:
+        """Return the probability that the window's WH-phrase is a sluice."""
+        by_trees = self.detector.by_trees(window)
+        if not self.encoder or by_trees < DISMISSED:
+            return by_trees
+        return self.detector.with_encoder(by_trees, self.encoder.encode(window))
+
+    def resolve(self, window: Window) -> Resolution:
+        """Return the antecedent of the window's sluice, and the candidate clauses in order."""
+        if not window.candidates:
+            return Resolution(Antecedent((), None, None), self.clauses.rank(window))
+        return self._resolve(window)
+
+    def _resolve(self, window: Window) -> Resolution:
+        """Choose the words and rank the clauses, each with the help of the other."""
+        features, encoded = self.clauses.features(window), self.encode(window)
+        scores, spans = self.clauses.score(window, features), self.words.distribution(window, encoded)
+        contains = holders(spans.spans, window.candidates)
+        # Of root sluices, the clause ranker has learned little but "the line before". An encoder knows better.
+        uses_clauses = window.site.governor >= 0 or not self.encoder
+        weighted = spans.reweighted(contains @ softmax(scores)) if uses_clauses else spans
+        antecedent = self.words.choose(window, encoded, weighted)
+        scores = scores + self._support(window, spans, contains)
+        if antecedent.pieces and not window.given:  # the first clause must hold the words
+            has_words = holders(list(antecedent.pieces), window.candidates).all(axis=0)
+            scores[~has_words] = np.minimum(scores[~has_words], scores[has_words].max() - _MARGIN)
+        return Resolution(antecedent, self.clauses.ranking(window, features, scores))
+
+    def _support(self, window: Window, spans: SpanDistribution, contains: Array) -> Array:
+        """Return what each clause gains from the probability that it holds the antecedent's words and little else."""
+        has_constituents = window.given or len(window.home.clauses)
+        weight, size_exponent = self.constituent_support if has_constituents else self.dependency_support
+        sizes = np.where(contains, [end - start for _, start, end in window.candidates], np.inf)
+        tightness = (sizes.min(axis=1, keepdims=True) / sizes) ** size_exponent
+        of_spans = spans.probabilities[1:]
+        return weight * np.log(of_spans @ tightness / max(of_spans.sum(), 1e-9) + _MIN_SUPPORT)
+
+    def shortlist(self, sentences: Sentences, phrases: Array, min_probability: float) -> Array:
+        """Return which WH-phrases could reach a probability, so that no window has to be built for the others."""
+        threshold = min(min_probability, DISMISSED) if self.encoder else min_probability
+        by_trees = probabilities(self.detector.trees, sentences, phrases)
+        return are_sluices(phrases, by_trees, threshold) | (phrases["kind"] == ECHO)
+
+    def encode(self, window: Window) -> EncoderOutput | None:
+        return self.encoder.encode(window) if self.encoder else None
+
+    def warm_up(self) -> None:
+        """Load the encoder's session now, so that the first window is not slow."""
+        if self.encoder:
+            self.encoder.load()
+
+    def with_pmi(self, pmi: PmiTable) -> Self:
+        return replace(self, clauses=replace(self.clauses, pmi=pmi))
+
+
+class ClauseFirstModel(Model):
+    """The papers' models only rank clauses. With the other parts of `fast`, they choose words within the best one."""
+
+    default_radius = RADIUS  # they have not learned from windows that reach further back
+
+    def _resolve(self, window: Window) -> Resolution:
+        ranking = self.clauses.rank(window)
+        spans = self.words.distribution(window, None).within(ranking.spans[0])
+        return Resolution(self.words.choose(window, None, spans)._replace(confidence=ranking.confidence), ranking)
