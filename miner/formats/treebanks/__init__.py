@@ -1,1 +1,1 @@
-"""Readers of corpora that come with syntax: CoNLL-U, bracketed trees and our own parsed corpora."""
+"""These modules read corpora that come with syntax: CoNLL-U, bracketed trees and the output of `parse`."""

@@ -1,4 +1,4 @@
-"""What CoNLL-U and trees share. A damaged sentence is skipped alone: a file may be one document."""
+"""This module holds what the readers of CoNLL-U and of bracketed trees share."""
 
 import re
 from collections.abc import Callable
@@ -13,19 +13,22 @@ from miner.syntax.documents import Document
 from miner.syntax.encoding import FAULTS, OVER_LIMITS, TOO_LONG
 from miner.syntax.sentences import Sentences
 
-_JOINT = re.compile(rb"\xef\xbb\xbf(?=[#(]|1[-\t ])")
+_BYTE_ORDER_MARK = re.compile(rb"\xef\xbb\xbf(?=[#(]|1[-\t ])")
 
 
-class Converted(NamedTuple):
+class DecodedBlocks(NamedTuple):
     sentences: Sentences  # with the file's own dependencies, if it has any
-    faults: Array  # of each, or 0
-    brackets: Array  # their trees, if it has those
-    tree_edges: Array
-    explained: dict[int, str]  # by the sentence's place: faults that the format has its own words for
+    faults: Array  # each sentence's fault code, or 0
+    brackets: Array  # the bytes of the sentences' trees, if the file has trees
+    tree_edges: Array  # where each tree starts in `brackets`, and where the last one ends
+    fault_messages: dict[int, str]  # by sentence index, for the faults that are specific to the format
 
 
 class TreebankBatch(ScannedBatch):
-    """A block is the bytes of one sentence."""
+    """A TreebankBatch decodes blocks, the bytes of one sentence each, on request.
+
+    A damaged sentence is skipped without its document, because a whole file may be one document.
+    """
 
     def __init__(
         self,
@@ -33,24 +36,24 @@ class TreebankBatch(ScannedBatch):
         data: Array,
         scanned: Array,
         text: Array,
-        convert: Callable[[list[bytes]], Converted],
+        decode_blocks: Callable[[list[bytes]], DecodedBlocks],
     ) -> None:
         super().__init__(documents, data, scanned, text)
-        self.convert = convert
+        self.decode_blocks = decode_blocks
 
     def read(self, numbers: Array) -> Sentences:
         blocks = [self.data[start:end].tobytes() for start, end in self.scanned[["start", "end"]][numbers].tolist()]
-        sentences, faults, brackets, tree_edges, explained = self.convert(blocks)
+        sentences, faults, brackets, tree_edges, fault_messages = self.decode_blocks(blocks)
         faults[(faults == 0) & (np.diff(sentences.starts) > limits.SENTENCE_TOKENS)] = TOO_LONG
         sentences = sentences.with_syntax(faults, brackets, tree_edges)
         for k in np.flatnonzero(faults).tolist():
-            owner = int(self.owners(numbers[k]))
+            document_index = int(self.owners(numbers[k]))
+            document, number = self.documents[document_index], numbers[k] - self.firsts[document_index]
             reason = errors.OVER_LIMIT if faults[k] in OVER_LIMITS else errors.DAMAGED
-            fault = explained.get(k) or FAULTS[faults[k]]
-            self.skip_sentence(self.documents[owner], numbers[k] - self.firsts[owner], reason, f"{fault}. Mend it")
+            self.skip_sentence(document, number, reason, f"{fault_messages.get(k) or FAULTS[faults[k]]}. Mend it")
         return sentences.emptied(faults != 0)
 
 
-def with_line_feeds(content: bytes) -> bytes:
-    """With line feeds only, without the byte-order marks of files that were joined, and as long as before."""
-    return _JOINT.sub(b"\n\n\n", content).replace(b"\r", b"\n")
+def normalize_newlines(content: bytes) -> bytes:
+    """Turn carriage returns, and the byte-order marks of concatenated files, into line feeds, keeping all offsets."""
+    return _BYTE_ORDER_MARK.sub(b"\n\n\n", content).replace(b"\r", b"\n")

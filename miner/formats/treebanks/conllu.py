@@ -1,4 +1,4 @@
-"""CoNLL-U and CoNLL-U Plus, with dependencies."""
+"""Read dependency treebanks in CoNLL-U, and in CoNLL-U Plus, whose first line names its columns."""
 
 import re
 from collections.abc import Iterator
@@ -7,21 +7,11 @@ from itertools import pairwise
 
 import numpy as np
 
+from miner.errors import NotCorpusError
 from miner.formats.base import Format, Head, Item, ReadOptions, Split
-from miner.formats.treebanks.base import Converted, TreebankBatch, with_line_feeds
-from miner.formats.treebanks.conllu_lines import (
-    BAD_LINE,
-    FEATURES,
-    FORM,
-    LEMMA,
-    NO_HEAD,
-    RELATION,
-    UPOS,
-    XPOS,
-    scan,
-    split_lines,
-)
-from miner.formats.treebanks.conllu_plus import in_ten_columns, own_columns
+from miner.formats.treebanks import conllu_lines
+from miner.formats.treebanks.base import DecodedBlocks, TreebankBatch, normalize_newlines
+from miner.formats.treebanks.conllu_lines import COLUMNS_READ, FEATURES, FORM, LEMMA, RELATION, UPOS, XPOS
 from miner.io.chunks import Chunk, part_name, read_chunks
 from miner.io.decoding import decode
 from miner.io.search import padded
@@ -35,49 +25,79 @@ from miner.syntax.tokens import CLINGS
 
 _NEWDOC = re.compile(rb"^#[\t ]*newdoc(?:[\t _]+id[\t ]*=|\b)(.*)", re.MULTILINE)
 _COMMENT = re.compile(r"(?m)^# *(?:newdoc )?([\w:.-]+) *= *(.*\S)")
-_OF_A_SENTENCE = re.compile(r"id$|newdoc|newpar|global\.|sent_|s_|text|speaker|addressee|transition|source_sent")
+_SENTENCE_FIELD = re.compile(r"id$|newdoc|newpar|global\.|sent_|s_|text|speaker|addressee|transition|source_sent")
 _SPEAKER = re.compile(rb"# speaker(?:_id)? *=(.*)")
-_VERB_FORMS = {"VerbForm=Inf": "VB", "VerbForm=Ger": "VBG", "VerbForm=Part": "VBN", "Mood=Imp": "VB"}
-_COLUMNS = re.compile(rb"\s*\d[\d.-]*((\t[^\t]*){5}\t(\d+|_)\t|( +\S+){5} +(\d+|_)( +\S+){3}\s*$)")
+_VERB_TAGS = {"VerbForm=Inf": "VB", "VerbForm=Ger": "VBG", "VerbForm=Part": "VBN", "Mood=Imp": "VB"}
+_STANDARD_COLUMNS = b"ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC".split()
+_REQUIRED_COLUMNS = (b"ID", b"FORM", b"HEAD", b"DEPREL")
+_COLUMN_DECLARATION = re.compile(rb"#\s*global\.columns\s*=([^\r\n]*)", re.IGNORECASE)
+_WORD_LINE = re.compile(rb"\s*\d[\d.-]*((\t[^\t]*){5}\t(\d+|_)\t|( +\S+){5} +(\d+|_)( +\S+){3}\s*$)")
 
 
 def _recognizes(head: Head) -> bool:
-    return head.mostly(_COLUMNS) or bool(re.match(rb"\s*# ?(newdoc|sent_id|global\.columns)\b", head.content))
+    return head.mostly(_WORD_LINE) or bool(re.match(rb"\s*# ?(newdoc|sent_id|global\.columns)\b", head.content))
 
 
 def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
     head = Head(stream.file)
-    boundary = rb"[\r\n](?=#\s*newdoc)" if _NEWDOC.search(with_line_feeds(head.content)) else rb"[\r\n](?=1[\t ])"
-    return read_chunks(stream, partial(_batches, own_columns(head)), boundary)
+    has_documents = _NEWDOC.search(normalize_newlines(head.content))
+    boundary = rb"[\r\n](?=#\s*newdoc)" if has_documents else rb"[\r\n](?=1[\t ])"
+    return read_chunks(stream, partial(_read_chunk, _custom_columns(head)), boundary)
 
 
-def _batches(columns: list[bytes] | None, chunk: Chunk) -> Iterator[Batch]:
-    content = with_line_feeds(chunk.content)
-    content = in_ten_columns(content, columns) if columns else content
+def _custom_columns(head: Head) -> list[bytes] | None:
+    """Return the columns that a CoNLL-U Plus file declares, or None if those that are read are in standard order."""
+    declaration = _COLUMN_DECLARATION.search(head.content)
+    columns = declaration[1].upper().split() if declaration else _STANDARD_COLUMNS
+    if missing := [name.decode() for name in _REQUIRED_COLUMNS if name not in columns]:
+        raise NotCorpusError(
+            f"{head.file.name} is not mined: it is CoNLL-U Plus without {' and '.join(missing)}. "
+            "To have its words parsed, give --format vertical."
+        )
+    return None if columns[:COLUMNS_READ] == _STANDARD_COLUMNS[:COLUMNS_READ] else columns
+
+
+def _to_standard_columns(content: bytes, columns: list[bytes]) -> bytes:
+    """Rewrite CoNLL-U Plus as CoNLL-U. A line with the wrong number of columns is cut short, so that it is reported."""
+    indices = [columns.index(name) if name in columns else len(columns) for name in _STANDARD_COLUMNS]
+    lines = content.split(b"\n")
+    for n, line in enumerate(lines):
+        cells = line.rstrip().split(b"\t" if b"\t" in line else None)
+        if len(cells) == len(columns) and not (line.startswith(b"#") and b"\t" not in line):
+            cells.append(b"_")  # for the columns that the file lacks
+            lines[n] = b"\t".join([cells[index] for index in indices])
+        elif not line.startswith(b"#"):
+            lines[n] = b" ".join(line.split()[:2])
+    return b"\n".join(lines)
+
+
+def _read_chunk(custom_columns: list[bytes] | None, chunk: Chunk) -> Iterator[Batch]:
+    content = normalize_newlines(chunk.content)
+    content = _to_standard_columns(content, custom_columns) if custom_columns else content
     data = padded(content)
-    scanned, text, headings = scan(data, len(content))
-    ids = {at: decode(match[1]).strip() for at in headings.tolist() if (match := _NEWDOC.match(content, at))}
+    scanned, text, newdocs = conllu_lines.scan(data, len(content))
+    doc_ids = {at: decode(match[1]).strip() for at in newdocs.tolist() if (match := _NEWDOC.match(content, at))}
     documents, sentence_starts = [], scanned["start"].copy()
-    for start, end in pairwise(sorted({0, *ids, len(content)})):
-        own, place = scanned[slice(*sentence_starts.searchsorted([start, end]))], chunk.offset + start
-        if len(own) or start in ids:
-            doc_id, tokens = ids.get(start) or part_name(chunk.file_name, place), int(own["tokens"].sum())
-            document = Document(doc_id, chunk.file_name, place, sentences=len(own), tokens=tokens)
-            if start in ids and len(own):
-                document.meta = _fields(content[start : own["start"][0]])
-            document.turns = _turns(content, start, end, own["start"])
+    for start, end in pairwise(sorted({0, *doc_ids, len(content)})):
+        sentences, offset = scanned[slice(*sentence_starts.searchsorted([start, end]))], chunk.offset + start
+        if len(sentences) or start in doc_ids:
+            doc_id, tokens = doc_ids.get(start) or part_name(chunk.file_name, offset), int(sentences["tokens"].sum())
+            document = Document(doc_id, chunk.file_name, offset, sentences=len(sentences), tokens=tokens)
+            if start in doc_ids and len(sentences):
+                document.meta = _document_fields(content[start : sentences["start"][0]])
+            document.turns = _turns(content, start, end, sentences["start"])
             documents.append(document)
-    yield TreebankBatch(documents, data, scanned, text, _converted)
+    yield TreebankBatch(documents, data, scanned, text, _decode_blocks)
 
 
-def _fields(comments: bytes) -> dict[str, str]:
-    """`# meta::genre = news`, as GUM has them, or any other that is not about the first sentence."""
+def _document_fields(comments: bytes) -> dict[str, str]:
+    """Return the fields in comments such as GUM's `# meta::genre = news`, except those about the first sentence."""
     fields = {name.removeprefix("meta::"): value for name, value in _COMMENT.findall(decode(comments))}
-    return {name: value for name, value in fields.items() if not _OF_A_SENTENCE.match(name)}
+    return {name: value for name, value in fields.items() if not _SENTENCE_FIELD.match(name)}
 
 
 def _turns(content: bytes, start: int, end: int, sentence_starts: Array) -> tuple[Turn, ...]:
-    """A speaker is named before each of their sentences."""
+    """Return the turns in content[start:end]. A `# speaker` comment applies only to the sentence after it."""
     comments = list(_SPEAKER.finditer(content, start, end))
     numbers = sentence_starts.searchsorted([comment.start() for comment in comments]).tolist()
     speakers = {n: decode(comment[1]).strip() for n, comment in zip(numbers, comments, strict=True)}
@@ -85,34 +105,35 @@ def _turns(content: bytes, start: int, end: int, sentence_starts: Array) -> tupl
     return tuple(Turn(n, speakers.get(n), {}) for n in changes)
 
 
-def _converted(blocks: list[bytes]) -> Converted:
+def _decode_blocks(blocks: list[bytes]) -> DecodedBlocks:
     blocks = [decode(block).encode() + b"\n" for block in blocks]
     content, edges = b"".join(blocks), edges_of(blocks)
-    fields, words, outcomes = split_lines(padded(content), edges, content.count(b"\n"))
-    starts = np.r_[0, outcomes["words"].cumsum()]
+    fields, words, statuses = conllu_lines.split_lines(padded(content), edges, content.count(b"\n"))
+    starts = np.r_[0, statuses["words"].cumsum()]
     columns = Columns(content, fields[:, [FORM, LEMMA, XPOS, RELATION]], words["head"], starts)
     untagged = np.flatnonzero(words["lacks_penn_tag"])
-    universal, features = (columns.strings(fields[untagged, column]) for column in (UPOS, FEATURES))
-    sentences, faults = columns.with_values(TAG, untagged, map(_tag_of, universal, features)).lemmatized().encoded()
-    sentences.tokens["begin"][words["clings"]] = CLINGS
-    explained = {}
-    for k in np.flatnonzero(outcomes["fault"]).tolist():
-        faults[k], count, at = outcomes[["fault", "words", "line"]][k].item()
-        line = content[at : content.index(b"\n", at)].decode().strip()
-        explained[k] = {
-            BAD_LINE: f"the line {line[:40]!r} is not word {count + 1} in ten columns",
-            NO_HEAD: "it has no dependencies; to have it parsed, give its tokens as JSON Lines",
+    universal_tags, features = (columns.strings(fields[untagged, column]) for column in (UPOS, FEATURES))
+    columns = columns.with_values(TAG, untagged, map(_refine_tag, universal_tags, features))
+    sentences, faults = columns.lemmatized().encoded()
+    sentences.tokens["begin"][words["no_space_before"]] = CLINGS
+    fault_messages = {}
+    for k in np.flatnonzero(statuses["fault"]).tolist():
+        faults[k], words_read, line_start = statuses[["fault", "words", "line_start"]][k].item()
+        line = content[line_start : content.index(b"\n", line_start)].decode().strip()
+        fault_messages[k] = {
+            conllu_lines.BAD_LINE: f"the line {line[:40]!r} is not word {words_read + 1} in ten columns",
+            conllu_lines.NO_HEAD: "it has no dependencies; to have it parsed, give its tokens as JSON Lines",
         }[faults[k]]
-    return Converted(sentences, faults, np.empty(0, np.uint8), np.zeros_like(edges), explained)
+    return DecodedBlocks(sentences, faults, np.empty(0, np.uint8), np.zeros_like(edges), fault_messages)
 
 
-def _tag_of(universal: str, features: str) -> str:
-    """A Penn tag where the features give one that the rules tell apart."""
-    if universal == "NOUN" and "Number=Plur" in features:
+def _refine_tag(universal_tag: str, features: str) -> str:
+    """Return a Penn tag if the features imply one that the rules distinguish, and otherwise the universal tag."""
+    if universal_tag == "NOUN" and "Number=Plur" in features:
         return "NNS"
-    if universal in ("VERB", "AUX"):
-        return next((penn for feature, penn in _VERB_FORMS.items() if feature in features), universal)
-    return universal
+    if universal_tag in ("VERB", "AUX"):
+        return next((penn_tag for feature, penn_tag in _VERB_TAGS.items() if feature in features), universal_tag)
+    return universal_tag
 
 
 FORMAT = Format("conllu", _read, _recognizes, split=Split.BYTES)

@@ -1,4 +1,4 @@
-"""CoNLL-U's lines, as bytes: finding the sentences, and dividing some of them into their columns."""
+"""These kernels find the sentences in the bytes of CoNLL-U, and split the requested ones into columns."""
 
 import numpy as np
 
@@ -10,53 +10,54 @@ from miner.syntax.codes import code_at, lookup
 from miner.syntax.tokens import TAGS
 
 ID, FORM, LEMMA, UPOS, XPOS, FEATURES, HEAD, RELATION = range(8)
-BAD_LINE, NO_HEAD = -10, -11
-_COLUMNS = 8  # those that are read, of ten
-_WORD = item_type(head=np.int64, lacks_penn_tag=np.bool_, clings=np.bool_)
-_OUTCOME = item_type(words=np.int64, fault=np.int64, line=np.int64)  # of a sentence; `line` is where it went wrong
+BAD_LINE, NO_HEAD = -10, -11  # fault codes
+COLUMNS_READ = 8  # DEPS and MISC are not split off
+_WORD = item_type(head=np.int64, lacks_penn_tag=np.bool_, no_space_before=np.bool_)
+_STATUS = item_type(words=np.int64, fault=np.int64, line_start=np.int64)  # of a sentence, and its last line read
 _TAB, _NEWLINE, _SPACE, _HASH, _UNDERSCORE = b"\t\n #_"
-_JOINERS = tuple(b"-.")  # in the ids of multiword tokens and of empty nodes
+_ID_SEPARATORS = tuple(b"-.")  # in the ids of multiword tokens and of empty nodes
 
 
 @allocating_kernel
 def scan(data: Array, end: int) -> tuple[Array, Array, Array]:
-    """Returns SENTENCE[n], their text, and where the comments start that may open a document."""
-    sentences, headings = np.empty(1024, SENTENCE), np.empty(64, np.int64)
-    text, used = np.empty(len(data), np.uint8), 0
-    n = h = p = 0
-    joined_after = joined_until = 0  # the numbers of the words that the latest multiword token joins
-    is_open = False  # whether sentence n - 1 may go on
-    opening = -1  # where the line before starts, if it is a multiword token that opens a sentence
+    """Return the sentences as SENTENCE[n], the text of their tokens, and the offsets of the `# newdoc` comments."""
+    sentences, newdocs = np.empty(1024, SENTENCE), np.empty(64, np.int64)
+    text, text_size = np.empty(len(data), np.uint8), 0
+    n = newdoc_count = p = 0
+    range_first = range_last = 0  # the ids of the first and last word of the latest multiword token
+    is_open = False  # whether sentence n - 1 may continue
+    range_line = -1  # the offset of the previous line, if that is a sentence-initial multiword token
     while p < end:
         line_end = find(data, p, end, _NEWLINE)
-        number, id_end = _number(data, p, line_end)
+        number, id_end = _read_number(data, p, line_end)
         is_word = id_end > p and data[id_end] in (_TAB, _SPACE)
-        opens = number == 1 and data[id_end] == ord("-") and _is_passed_over(data, p, line_end)
+        is_initial_range = number == 1 and data[id_end] == ord("-") and _is_non_word(data, p, line_end)
         if data[p] == _HASH and starts(data, after_blanks(data, p + 1, line_end), "newdoc"):
-            headings = reserve(headings, h, 1)
-            headings[h], h, is_open = p, h + 1, False
+            newdocs = reserve(newdocs, newdoc_count, 1)
+            newdocs[newdoc_count], newdoc_count, is_open = p, newdoc_count + 1, False
         elif is_word and (number == 1 or not is_open):
             sentences = reserve(sentences, n, 1)
-            sentences[n].start, sentences[n].tokens, sentences[n].marked = p if opening < 0 else opening, 0, False
-            sentences[n].text_start = sentences[n].text_end = used
+            sentences[n].start = p if range_line < 0 else range_line
+            sentences[n].tokens, sentences[n].marked = 0, False
+            sentences[n].text_start = sentences[n].text_end = text_size
             add_separator(sentences[n], text)
             n, is_open = n + 1, True
-            joined_until = joined_until if opening >= 0 else 0
-        if is_open and not opens and data[p] != _HASH and after_blanks(data, p, line_end) < line_end:
+            range_last = range_last if range_line >= 0 else 0
+        if is_open and not is_initial_range and data[p] != _HASH and after_blanks(data, p, line_end) < line_end:
             sentence = sentences[n - 1]
             sentence.end = line_end
             sentence.tokens += is_word
-            is_regular = (is_word or _is_passed_over(data, p, line_end)) and count_byte(data, p, line_end, _TAB) == 9
+            is_regular = (is_word or _is_non_word(data, p, line_end)) and count_byte(data, p, line_end, _TAB) == 9
             sentence.marked |= not is_regular or is_wh_word(data, id_end + 1, find(data, id_end + 1, line_end, _TAB))
             if is_word:
-                _add_word(sentence, text, data, id_end, line_end, joined_after <= number < joined_until)
-                used = sentence.text_end
+                _add_word(sentence, text, data, id_end, line_end, range_first <= number < range_last)
+                text_size = sentence.text_end
         if id_end > p and data[id_end] == ord("-"):
-            joined_after, joined_until = number, _number(data, id_end + 1, line_end)[0]
+            range_first, range_last = number, _read_number(data, id_end + 1, line_end)[0]
         if p < line_end:  # a CR LF has become an empty line
-            opening = p if opens else -1
+            range_line = p if is_initial_range else -1
         p = line_end + 1
-    return sentences[:n], text, headings[:h]
+    return sentences[:n], text, newdocs[:newdoc_count]
 
 
 @inlined_kernel
@@ -69,8 +70,8 @@ def _add_word(sentence: Fields, text: Array, data: Array, id_end: int, end: int,
 
 
 @inlined_kernel
-def _number(data: Array, p: int, end: int) -> tuple[int, int]:
-    """The value of up to five digits at p, and where they end."""
+def _read_number(data: Array, p: int, end: int) -> tuple[int, int]:
+    """Return the value of up to five digits at p, and where they end."""
     value, end = 0, min(end, p + 5)
     while p < end and ord("0") <= data[p] <= ord("9"):
         value, p = 10 * value + int(data[p]) - ord("0"), p + 1
@@ -78,90 +79,95 @@ def _number(data: Array, p: int, end: int) -> tuple[int, int]:
 
 
 @allocating_kernel
-def split_lines(data: Array, edges: Array, lines: int) -> tuple[Array, Array, Array]:
-    """For sentences that lie between the edges: int64[words, 8, 2], _WORD[words] and _OUTCOME[sentences]."""
-    fields, words = np.empty((lines, _COLUMNS, 2), np.int64), np.empty(lines, _WORD)
-    outcomes = np.empty(len(edges) - 1, _OUTCOME)
+def split_lines(data: Array, edges: Array, line_count: int) -> tuple[Array, Array, Array]:
+    """Return, for the sentences between the edges, `fields`, _WORD[words] and _STATUS[sentences].
+
+    `fields` is int64[words, COLUMNS_READ, 2], and holds the start and end of each column in `data`.
+    """
+    fields, words = np.empty((line_count, COLUMNS_READ, 2), np.int64), np.empty(line_count, _WORD)
+    statuses = np.empty(len(edges) - 1, _STATUS)
     count = 0
-    for n, outcome in enumerate(outcomes):
-        outcome.words, outcome.fault, p = 0, 0, edges[n]
-        while p < edges[n + 1] and not outcome.fault:
+    for n, status in enumerate(statuses):
+        status.words, status.fault, p = 0, 0, edges[n]
+        while p < edges[n + 1] and not status.fault:
             line_end = find(data, p, edges[n + 1], _NEWLINE)
             start = after_blanks(data, p, line_end)
             end = before_blanks(data, start, line_end)
-            if start < end and not _is_passed_over(data, start, end):
-                outcome.line = p
-                outcome.fault = _read_word(data, start, end, outcome.words + 1, fields[count], words[count])
-                if not outcome.fault:
-                    outcome.words, count = outcome.words + 1, count + 1
+            if start < end and not _is_non_word(data, start, end):
+                status.line_start = p
+                status.fault = _read_word(data, start, end, status.words + 1, fields[count], words[count])
+                if not status.fault:
+                    status.words, count = status.words + 1, count + 1
             p = line_end + 1
-        _note_spacing(data, edges[n], edges[n + 1], words[count - outcome.words : count])
-    return fields[:count], words[:count], outcomes
+        _mark_spacing(data, edges[n], edges[n + 1], words[count - status.words : count])
+    return fields[:count], words[:count], statuses
 
 
 @kernel
-def _note_spacing(data: Array, p: int, end: int, words: Array) -> None:
-    """Which words follow `SpaceAfter=No`, or go on a multiword token.
+def _mark_spacing(data: Array, p: int, end: int, words: Array) -> None:
+    """Set `no_space_before` on the words that follow `SpaceAfter=No` or continue a multiword token.
 
-    The first word clings if the sentence has any `SpaceAfter=No`, and so is known to give all its spacing.
+    On the first word, the flag means that the sentence has some `SpaceAfter=No`, and so records all its spacing.
     """
-    is_known = False
+    records_spacing = False
     for word in words:
-        word.clings = False
+        word.no_space_before = False
     while p < end:
         line_end = find(data, p, end, _NEWLINE)
-        first, first_end = _number(data, p, line_end)
-        last = _number(data, first_end + 1, line_end)[0] if data[first_end] == ord("-") else first
+        first, first_end = _read_number(data, p, line_end)
+        last = _read_number(data, first_end + 1, line_end)[0] if data[first_end] == ord("-") else first
         if first and data[first_end] != ord(".") and _has_no_space_after(data, p, line_end):
-            is_known, last = True, last + 1
+            records_spacing, last = True, last + 1
         for word in words[first : max(last, first)]:
-            word.clings = True
+            word.no_space_before = True
         p = line_end + 1
     for word in words[:1]:
-        word.clings = is_known
+        word.no_space_before = records_spacing
 
 
 @kernel
 def _has_no_space_after(data: Array, p: int, end: int) -> bool:
     for block in range(p, end, BLOCK):
-        places = matches(data, block, "S____A") & below(end - block)
-        while places:
-            if starts(data, block + first_bit(places), "SpaceAfter=No"):
+        candidates = matches(data, block, "S____A") & below(end - block)
+        while candidates:
+            if starts(data, block + first_bit(candidates), "SpaceAfter=No"):
                 return True
-            places &= places - 1
+            candidates &= candidates - 1
     return False
 
 
 @kernel
-def _is_passed_over(data: Array, start: int, end: int) -> bool:
-    """A comment, a multiword token or an empty node."""
-    _, first_end = _number(data, start, end)
-    _, second_end = _number(data, first_end + 1, end)
-    is_pair = start < first_end < second_end - 1 and data[first_end] in _JOINERS and data[second_end] <= _SPACE
-    return data[start] == _HASH or is_pair
+def _is_non_word(data: Array, start: int, end: int) -> bool:
+    """Return whether the line is a comment, a multiword token (`2-3`) or an empty node (`5.1`)."""
+    _, first_end = _read_number(data, start, end)
+    _, second_end = _read_number(data, first_end + 1, end)
+    has_compound_id = (
+        start < first_end < second_end - 1 and data[first_end] in _ID_SEPARATORS and data[second_end] <= _SPACE
+    )
+    return data[start] == _HASH or has_compound_id
 
 
 @kernel
 def _read_word(data: Array, start: int, end: int, number: int, fields: Array, word: Fields) -> int:
-    """Returns a fault, or 0."""
-    if not _split(data, start, end, fields) or _number(data, start, end) != (number, fields[ID, 1]):
+    """Fill in `fields` and `word` from a line that should have the id `number`. Return a fault code, or 0."""
+    if not _split_columns(data, start, end, fields) or _read_number(data, start, end) != (number, fields[ID, 1]):
         return BAD_LINE
-    head, head_end = _number(data, fields[HEAD, 0], fields[HEAD, 1])
+    head, head_end = _read_number(data, fields[HEAD, 0], fields[HEAD, 1])
     if not fields[HEAD, 0] < head_end == fields[HEAD, 1]:
         return NO_HEAD
     if _is_blank(data, fields, LEMMA):
         fields[LEMMA, 1] = fields[LEMMA, 0]
-    is_known = lookup(TAGS, code_at(data, fields[XPOS, 0], fields[XPOS, 1])) != 0  # some treebanks have their own
+    has_penn_tag = lookup(TAGS, code_at(data, fields[XPOS, 0], fields[XPOS, 1])) != 0  # XPOS may use another tagset
     word.head = head - 1
-    word.lacks_penn_tag = not (is_known or _is_blank(data, fields, UPOS))
+    word.lacks_penn_tag = not (has_penn_tag or _is_blank(data, fields, UPOS))
     return 0
 
 
 @kernel
-def _split(data: Array, p: int, end: int, fields: Array) -> bool:
-    """At tabs or, in a line without any, at runs of spaces. Says whether there are enough columns."""
+def _split_columns(data: Array, p: int, end: int, fields: Array) -> bool:
+    """Fill in `fields`, splitting at tabs or else at runs of spaces. Return whether there are enough columns."""
     separator = _TAB if find(data, p, end, _TAB) < end else _SPACE
-    for column in range(_COLUMNS):
+    for column in range(COLUMNS_READ):
         if p > end:
             return False
         fields[column, 0], fields[column, 1] = p, find(data, p, end, separator)

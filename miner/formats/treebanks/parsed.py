@@ -1,4 +1,4 @@
-"""The parsed corpus that the `parse` job writes and the others read: a row per sentence."""
+"""Write and read a parsed corpus: the table, with a row for each sentence, that the `parse` job stores."""
 
 from collections.abc import Iterator
 from itertools import groupby
@@ -12,7 +12,13 @@ import pyarrow.compute as pc
 from miner.errors import DAMAGED, UnreadableError
 from miner.formats.base import Format, Head, ReadOptions
 from miner.formats.records import parquet
-from miner.formats.treebanks.parsed_sentences import COLUMNS, restored, stored
+from miner.formats.treebanks.parsed_sentences import (
+    SENTENCE_COLUMNS,
+    list_lengths,
+    read_sentences,
+    string_buffer,
+    to_columns,
+)
 from miner.io.parquet import parquet_batches
 from miner.io.search import padded
 from miner.io.streams import InputFile, Stream
@@ -24,100 +30,98 @@ from miner.syntax.lexicon import WH_FORMS
 from miner.syntax.sentences import Sentence, Sentences
 from miner.syntax.words import SEPARATOR, measured
 
-_DOCUMENT = ("doc_id", "shard", "place", "type", "source", "date")  # in the order of Document's fields
-_NO_SENTENCE = [None for _ in ("sentence", *COLUMNS)]
 _SCHEMA = tables.SCHEMAS["parsed"]
-_OPTIONAL = ("origin", "gaps", "meta", "speaker", "turn", "word_count", "fingerprint")  # older stores lack some
+_DOCUMENT_COLUMNS = ["doc_id", "shard", "place", "type", "source", "date", "origin", "gaps", "meta"]
+_OPTIONAL_COLUMNS = ("origin", "gaps", "meta", "speaker", "turn", "word_count", "fingerprint")  # old stores lack some
 
 
-def parsed_rows(batch: Batch) -> Iterator[list[tuple[Any, ...]]]:
-    """A document without sentences gets one row without words."""
+def parsed_rows(batch: Batch) -> Iterator[list[dict[str, Any]]]:
+    """Yield the batch's rows, in lists of bounded length. A document without sentences gets one row without words."""
     numbers = np.arange(batch.firsts[-1])
     numbers = numbers[batch.kept(numbers)]
     sentences: dict[int, Sentence] = {}
-    for at in range(0, len(numbers), SECTION):  # a document may turn out damaged at its end, so all are read first
-        section = numbers[at : at + SECTION]
+    for start in range(0, len(numbers), SECTION):  # a document may turn out damaged at its end, so all are read first
+        section = numbers[start : start + SECTION]
         sentences.update(zip(section.tolist(), batch.read(section), strict=True))
-    words = batch.words.tolist()
+    word_counts = batch.words.tolist()
     for document, first in zip(batch.documents, batch.firsts.tolist(), strict=False):
-        if not document.skipped:
-            origin = document.doc_id, document.file_name, document.place, document.type, document.source
-            for at in range(0, document.sentences, SECTION):
-                own = range(at, min(at + SECTION, document.sentences))
-                yield [
-                    (
-                        *origin,
-                        document.date_at(n),
-                        n,
-                        *stored(sentences[first + n]),
-                        *_described(document, n, words[first + n]),
-                    )
-                    for n in own
-                ]
-            if not document.sentences:
-                yield [(*origin, document.date, *_NO_SENTENCE, *_described(document, 0, 0))]
+        if document.skipped:
+            continue
+        for start in range(0, document.sentences, SECTION):
+            yield [
+                _metadata_columns(document, n)
+                | to_columns(sentences[first + n])
+                | {"sentence": n, "date": document.date_at(n), "word_count": word_counts[first + n]}
+                for n in range(start, min(start + SECTION, document.sentences))
+            ]
+        if not document.sentences:
+            yield [_metadata_columns(document, 0) | {"date": document.date, "word_count": 0}]
 
 
-def _described(document: Document, sentence: int, words: int) -> tuple[Any, ...]:
-    """The document's lists and fingerprint stand in its first row, and a turn's fields in the turn's."""
-    turn, is_first = document.turn_at(sentence), sentence == 0
-    lists = (document.gaps, list(document.meta.items())) if is_first else (None, None)
-    fields = list(turn.fields.items()) if document.turns and turn.sentence == sentence else None
-    return document.origin, *lists, turn.speaker, fields, words, document.fingerprint if is_first else None
+def _metadata_columns(document: Document, sentence: int) -> dict[str, Any]:
+    """Return what a row says of its document and turn. The bulkier values are only in the first row of either."""
+    turn = document.turn_at(sentence)
+    row: dict[str, Any] = {"doc_id": document.doc_id, "shard": document.file_name, "place": document.place}
+    row |= {"type": document.type, "source": document.source, "origin": document.origin, "speaker": turn.speaker}
+    if sentence == 0:
+        row |= {"gaps": document.gaps, "meta": list(document.meta.items()), "fingerprint": document.fingerprint}
+    if document.turns and turn.sentence == sentence:
+        row["turn"] = list(turn.fields.items())
+    return row
 
 
-def _documents(rows: pa.Table, firsts: Array) -> list[Document]:
+def _read_documents(rows: pa.Table, first_rows: Array) -> list[Document]:
     documents = []
-    for row in rows.select([*_DOCUMENT, "origin", "gaps", "meta"]).take(firsts).to_pylist():
-        document = Document(*(row[name] for name in _DOCUMENT))
-        document.origin, document.gaps, document.meta = (
-            row["origin"] or 0,
-            tuple(row["gaps"] or ()),
-            dict(row["meta"] or ()),
-        )
+    for row in rows.select(_DOCUMENT_COLUMNS).take(first_rows).to_pylist():
+        document = Document(row["doc_id"], row["shard"], row["place"], row["type"], row["source"], row["date"])
+        document.origin = row["origin"] or 0
+        document.gaps, document.meta = tuple(row["gaps"] or ()), dict(row["meta"] or ())
         documents.append(document)
-    starts = np.flatnonzero(rows["turn"].is_valid().to_numpy())
-    turns = rows.select(["sentence", "speaker", "turn", "date"]).take(starts).to_pylist()
-    for owner, own in groupby(zip(firsts.searchsorted(starts, "right") - 1, turns, strict=True), itemgetter(0)):
-        documents[owner].turns = tuple(_turn(row, documents[owner]) for _, row in own)
+    turn_starts = np.flatnonzero(rows["turn"].is_valid().to_numpy())
+    turn_rows = rows.select(["sentence", "speaker", "turn", "date"]).take(turn_starts).to_pylist()
+    document_indices = first_rows.searchsorted(turn_starts, "right") - 1
+    for index, group in groupby(zip(document_indices, turn_rows, strict=True), itemgetter(0)):
+        documents[index].turns = tuple(_read_turn(row, documents[index]) for _, row in group)
     return documents
 
 
-def _turn(row: dict[str, Any], document: Document) -> Turn:
+def _read_turn(row: dict[str, Any], document: Document) -> Turn:
     written_date = None if row["date"] == document.date else str(row["date"] or "undated")
     return Turn(row["sentence"] or 0, row["speaker"], dict(row["turn"]), written_date)
 
 
 class ParsedBatch(Batch):
     def __init__(self, rows: pa.Table, file: InputFile) -> None:
-        firsts = _document_starts(rows)
-        documents = _documents(rows, firsts)
+        first_rows = _document_starts(rows)
+        documents = _read_documents(rows, first_rows)
         is_sentence = rows["sentence"].is_valid().to_numpy()
-        lengths = pc.list_value_length(rows["words"]).fill_null(0).to_numpy()
-        totals = [np.add.reduceat(column.astype(np.int64), firsts).tolist() for column in (is_sentence, lengths)]
+        lengths = list_lengths(rows["words"])
+        totals = [np.add.reduceat(column.astype(np.int64), first_rows).tolist() for column in (is_sentence, lengths)]
         for document, sentences, tokens in zip(documents, *totals, strict=True):
             document.sentences, document.tokens = sentences, tokens
         super().__init__(documents)
-        self.rows, self.file = rows.select(COLUMNS).combine_chunks(), file
+        self.rows, self.file = rows.select(SENTENCE_COLUMNS).combine_chunks(), file
         self.row_numbers = np.flatnonzero(is_sentence)  # of the sentences; filtering would copy every word
         self.lengths = lengths[self.row_numbers]
         if rows["word_count"].null_count:
-            self._measure_tokens()
+            word_counts, fingerprints = self._compute_word_counts_and_fingerprints()
         else:
-            fingerprints = rows["fingerprint"].take(firsts).fill_null(0).to_numpy()
-            self.take_sizes(rows["word_count"].to_numpy()[self.row_numbers], fingerprints)
+            word_counts = rows["word_count"].to_numpy()[self.row_numbers]
+            fingerprints = rows["fingerprint"].take(first_rows).fill_null(0).to_numpy()
+        self.take_sizes(word_counts, fingerprints)
 
-    def _measure_tokens(self) -> None:
-        """Count the words of a store that is too old to have the counts."""
-        sentences = pc.binary_join(self.rows["words"].take(self.row_numbers), SEPARATOR).fill_null("")
-        _, offsets, text = pc.binary_join_element_wise("", sentences, SEPARATOR).combine_chunks().buffers()
-        edges = np.frombuffer(offsets, np.int32, len(sentences) + 1).astype(np.int64)
-        self.take_sizes(*measured(padded(text.to_pybytes()), edges[:-1], edges[1:], self.firsts))
+    def _compute_word_counts_and_fingerprints(self) -> tuple[Array, Array]:
+        """Return each sentence's word count and each document's fingerprint, for an old store that lacks them."""
+        tokens = self.rows["words"].take(self.row_numbers)
+        joined = pc.binary_join(tokens, SEPARATOR).fill_null("")
+        texts = pc.binary_join_element_wise("", joined, SEPARATOR)  # the first token needs a separator before it too
+        text, starts, ends = string_buffer(texts.combine_chunks())
+        return measured(padded(text), starts, ends, self.firsts)
 
     def with_wh_word(self) -> Array:
         words = self.rows["words"]
-        wanted = pc.is_in(pc.ascii_lower(pc.list_flatten(words)), pa.array(WH_FORMS.split()))
-        return np.flatnonzero(np.isin(self.row_numbers, pc.list_parent_indices(words).filter(wanted).to_numpy()))
+        is_wh_word = pc.is_in(pc.ascii_lower(pc.list_flatten(words)), pa.array(WH_FORMS.split()))
+        return np.flatnonzero(np.isin(self.row_numbers, pc.list_parent_indices(words).filter(is_wh_word).to_numpy()))
 
     def length(self, number: int) -> int:
         return int(self.lengths[number])
@@ -126,10 +130,10 @@ class ParsedBatch(Batch):
         return [numbers]
 
     def read(self, numbers: Array) -> Sentences:
-        sentences, is_corrupt = restored(self.rows.take(self.row_numbers[numbers]))
-        for owner in self.owners(numbers[is_corrupt]):
+        sentences, is_corrupt = read_sentences(self.rows.take(self.row_numbers[numbers]))
+        for index in self.owners(numbers[is_corrupt]):
             detail = f"The document is skipped: {self.file.name} is corrupt there. Run `parse` again."
-            self.skip(self.documents[owner], DAMAGED, detail)
+            self.skip(self.documents[index], DAMAGED, detail)
         return sentences
 
 
@@ -138,7 +142,7 @@ def _document_starts(rows: pa.Table) -> Array:
 
 
 def _is_in_order(rows: pa.Table) -> bool:
-    """Sorted or filtered rows would give sluices the wrong context."""
+    """Return whether no sentence is missing or out of place, which would give sluices the wrong context."""
     numbers, places = (rows[name].fill_null(0).to_numpy() for name in ("sentence", "place"))
     continues_document = (np.diff(numbers) == 1) & (np.diff(places) == 0) & rows["sentence"].is_valid().to_numpy()[:-1]
     starts_document = numbers == 0
@@ -146,7 +150,7 @@ def _is_in_order(rows: pa.Table) -> bool:
 
 
 def _recognizes(head: Head) -> bool:
-    return parquet.FORMAT.recognizes(head) and {*head.parquet_columns, *_OPTIONAL} == set(_SCHEMA.names)
+    return parquet.FORMAT.recognizes(head) and {*head.parquet_columns, *_OPTIONAL_COLUMNS} == set(_SCHEMA.names)
 
 
 def _with_all_columns(batch: pa.RecordBatch) -> pa.Table:
@@ -156,18 +160,18 @@ def _with_all_columns(batch: pa.RecordBatch) -> pa.Table:
 
 def _read(stream: Stream, options: ReadOptions) -> Iterator[Batch]:
     file = stream.file
-    held = _SCHEMA.empty_table()
+    pending = _SCHEMA.empty_table()  # the last document's rows, which the next batch may continue
     try:
         tables.open_part(file.location).close()  # checks the format version
         for _, batch in parquet_batches(file, None, 8192):
-            held = pa.concat_tables([held, _with_all_columns(batch)])
-            if not _is_in_order(held):
+            pending = pa.concat_tables([pending, _with_all_columns(batch)])
+            if not _is_in_order(pending):
                 raise ValueError("sentences are missing or out of order")
-            if last := int(_document_starts(held).max(initial=0)):
-                yield ParsedBatch(held.slice(0, last), file)
-                held = held.slice(last)
-        if len(held):
-            yield ParsedBatch(held, file)
+            if last_start := int(_document_starts(pending).max(initial=0)):
+                yield ParsedBatch(pending.slice(0, last_start), file)
+                pending = pending.slice(last_start)
+        if len(pending):
+            yield ParsedBatch(pending, file)
     except (ValueError, TypeError, OverflowError, pa.ArrowException) as error:
         raise UnreadableError(f"{file.name} is not as `parse` wrote it ({error}): run `parse` again.") from error
 

@@ -1,4 +1,4 @@
-"""Penn bracketed trees. A file is a document."""
+"""Read Penn-style bracketed trees. A file, or each chunk of a large one, is a document."""
 
 import re
 from collections.abc import Iterator
@@ -6,9 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from miner.formats.base import Format, Head, Item, ReadOptions, Split
-from miner.formats.treebanks.base import Converted, TreebankBatch, with_line_feeds
-from miner.formats.treebanks.tree_brackets import NO_TREE, cleaned, piece_edges, scan
-from miner.formats.treebanks.tree_dialects import has_dialect, is_historical, rewritten
+from miner.formats.treebanks.base import DecodedBlocks, TreebankBatch, normalize_newlines
+from miner.formats.treebanks.tree_brackets import NO_TREE, scan, split_at_indent, strip_trees
+from miner.formats.treebanks.tree_dialects import has_dialect, is_historical, rewrite_tree
 from miner.io.chunks import Chunk, part_name, read_chunks
 from miner.io.decoding import decode
 from miner.io.search import padded
@@ -22,42 +22,46 @@ from miner.syntax.spelling import unescaped
 
 _FIRST_INDENT = re.compile(rb"(?m)^[\t ]{0,80}(?=\()")
 _ONE_WORD_LEAF = re.compile(rb"\([^\s()]+\s+[^\s()]+\s*\)")
+_MAX_WORDS_PER_LEAF = 8  # a file with more space-separated words for each leaf is prose with brackets in it
 
 
 def _recognizes(head: Head) -> bool:
     body = b" ".join(head.lines)
     is_nested = re.search(rb"\([^\s()]*\s*\(", body) is not None
-    return is_nested and 8 * len(_ONE_WORD_LEAF.findall(body)) >= len(body.split())
+    return is_nested and _MAX_WORDS_PER_LEAF * len(_ONE_WORD_LEAF.findall(body)) >= len(body.split())
 
 
 def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
-    return read_chunks(stream, _batches, rb"[\r\n](?=\((?:ROOT|TOP|\s*\())", rb"[\r\n](?=\()")
+    return read_chunks(stream, _read_chunk, rb"[\r\n](?=\((?:ROOT|TOP|\s*\())", rb"[\r\n](?=\()")
 
 
-def _batches(chunk: Chunk) -> Iterator[Batch]:
-    content, turns = with_line_feeds(chunk.content), list[Turn]()
+def _read_chunk(chunk: Chunk) -> Iterator[Batch]:
+    content, turns = normalize_newlines(chunk.content), list[Turn]()
     if has_dialect(content):
-        content, turns = _in_plain_penn(content)
-    data, scanned, text = _scanned(content)
+        content, turns = _rewrite_trees(content)
+    data, scanned, text = _scan_trees(content)
     doc_id, tokens = part_name(chunk.file_name, chunk.offset), int(scanned["tokens"].sum())
     document = Document(doc_id, chunk.file_name, chunk.offset, sentences=len(scanned), tokens=tokens)
     document.turns = tuple(turns)
-    yield TreebankBatch([document], data, scanned, text, _converted)
+    yield TreebankBatch([document], data, scanned, text, _decode_blocks)
 
 
-def _scanned(content: bytes) -> tuple[Array, Array, Array]:
-    """Trees start in the same column, which confines damage to one; failing that, where the brackets balance."""
+def _scan_trees(content: bytes) -> tuple[Array, Array, Array]:
+    """Return the padded content, its trees as SENTENCE[n], and the text of their tokens."""
     data, first_indent = padded(content), _FIRST_INDENT.search(content)
-    edges, unbalanced = piece_edges(data, len(content), len(first_indent[0]) if first_indent else 0)
-    return data, *scan(data, edges if 2 * unbalanced < len(edges) else edges[[0, -1]])
+    edges, unbalanced = split_at_indent(data, len(content), len(first_indent[0]) if first_indent else 0)
+    # Splitting by indentation confines damage to one tree. If most pieces are unbalanced, only brackets can be used.
+    is_indentation_reliable = 2 * unbalanced < len(edges)
+    return data, *scan(data, edges if is_indentation_reliable else edges[[0, -1]])
 
 
-def _in_plain_penn(content: bytes) -> tuple[bytes, list[Turn]]:
-    (data, scanned, _), historical = _scanned(content), is_historical(content)
+def _rewrite_trees(content: bytes) -> tuple[bytes, list[Turn]]:
+    """Return the trees in standard Penn notation, one on each line, and the turns that their codes mark."""
+    (data, scanned, _), historical = _scan_trees(content), is_historical(content)
     trees: list[str] = []
     turns = []
     for start, end in scanned[["start", "end"]].tolist():
-        tree, speaker, fields = rewritten(decode(data[start:end].tobytes()), historical)
+        tree, speaker, fields = rewrite_tree(decode(data[start:end].tobytes()), historical)
         if speaker or fields:
             turns.append(Turn(len(trees), speaker, fields))
         if tree:
@@ -65,19 +69,17 @@ def _in_plain_penn(content: bytes) -> tuple[bytes, list[Turn]]:
     return "\n".join(trees).encode(), turns
 
 
-def _converted(blocks: list[bytes]) -> Converted:
-    blocks = [block if _is_plain(block) else unescaped(decode(block)).encode() for block in blocks]
+def _decode_blocks(blocks: list[bytes]) -> DecodedBlocks:
+    blocks = [
+        block if block.isascii() and b"\\" not in block else unescaped(decode(block)).encode() for block in blocks
+    ]
     content = b"".join(blocks)
-    trees, fields, ends = cleaned(padded(content), edges_of(blocks), content.count(b"("))
+    trees, fields, ends = strip_trees(padded(content), edges_of(blocks), content.count(b"("))
     columns = Columns(trees.tobytes(), fields, np.full(len(fields), -1), np.r_[0, ends["token"]])
     sentences, _ = columns.lemmatized().encoded()
-    no_trees = np.flatnonzero(ends["fault"] == NO_TREE).tolist()
-    explained = {k: f"{blocks[k].decode().strip()[:40]!r} is not a tree" for k in no_trees}
-    return Converted(sentences, ends["fault"].copy(), trees, np.r_[0, ends["byte"]], explained)
-
-
-def _is_plain(block: bytes) -> bool:
-    return block.isascii() and b"\\" not in block
+    non_trees = np.flatnonzero(ends["fault"] == NO_TREE).tolist()
+    fault_messages = {k: f"{blocks[k].decode().strip()[:40]!r} is not a tree" for k in non_trees}
+    return DecodedBlocks(sentences, ends["fault"].copy(), trees, np.r_[0, ends["byte"]], fault_messages)
 
 
 FORMAT = Format("trees", _read, _recognizes, split=Split.BYTES)
