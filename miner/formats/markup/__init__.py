@@ -1,1 +1,1 @@
-"""Readers of text with tags or codes in it."""
+"""These modules read unparsed text that has tags or codes in it."""

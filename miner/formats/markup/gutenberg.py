@@ -1,4 +1,4 @@
-"""Project Gutenberg's books, without their header and licence."""
+"""Read Project Gutenberg's books, without their header and licence."""
 
 import re
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ _START = re.compile(
 )
 _END = re.compile(r"(?i)^[ *]*+END OF (?:TH\w+ )?PROJECT GUTENBERG", re.MULTILINE)
 _FIELD = re.compile(r"(?im)^(Title|Author|Editor|Translator|Release date|Language): *(.*\S)")
-_NOT_THE_AUTHORS = re.compile(
+_EDITORIAL_MATTER = re.compile(
     r"\A\s*+(?:Produced|E-?text prepared|Transcribed) by.*(?:\n[ \t]*\S.*)*+"
     r"|\[(?:Illustration|Transcriber)(?:[^\[\]]|\[[^\[\]]*+\]){0,3000}+\]"
     r"|(?<=\n)\[(?:Pg|Page) \w+\]\s*|\[(?:Pg |Page )?\d+\]|\[Pg \w+\]|_+",
@@ -27,8 +27,8 @@ _TITLE_LINE = r"(?:The )?Project Gutenberg(?:'s)? (?:e-?Book|e-?text)\b"
 _OPENING = re.compile(rf"(?im)^(?P<text>)(?={_TITLE_LINE})(?s:.{{0,20000}}?){_START.pattern}")
 
 
-def book_within(prose: Prose) -> Prose:
-    """All of it, if it is none of Project Gutenberg's."""
+def without_gutenberg_boilerplate(prose: Prose) -> Prose:
+    """Return the prose between Project Gutenberg's start and end marks, or all of it if it has none."""
     start = next((mark.end() for mark in _START.finditer(prose.text)), 0)
     end = _END.search(prose.text, start)
     return prose[start : end.start() if end else None] if start or end else prose
@@ -39,14 +39,15 @@ def _recognizes(head: Head) -> bool:
 
 
 def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
-    return read_sections(stream, _text, _OPENING, rb"[\r\n](?=(?i:The Project Gutenberg eBook))")
+    return read_sections(stream, _parse_section, _OPENING, rb"[\r\n](?=(?i:The Project Gutenberg eBook))")
 
 
-def _text(section: Section) -> Text:
+def _parse_section(section: Section) -> Text:
     start = _START.search(section.text)
-    header = section.text[: start.start()] if start else section.opening[0] if section.opening else ""
+    opening = section.opening[0] if section.opening else ""
+    header = section.text[: start.start()] if start else opening
     meta = {name.lower(): value for name, value in _FIELD.findall(header)}
-    prose = without_markup(book_within(Prose(section.text))).sub(_NOT_THE_AUTHORS, "")
+    prose = without_markup(without_gutenberg_boilerplate(Prose(section.text))).sub(_EDITORIAL_MATTER, "")
     return Text.of_prose(section.document(meta=meta), prose.respelled(unwrapped))
 
 

@@ -1,55 +1,53 @@
-"""The fields in an XML document's header."""
+"""Collect a document's metadata from its XML header."""
 
 from dataclasses import dataclass, field
 
-from miner.formats.markup.events import Event, Kind
+from miner.formats.markup.events import EventKind, MarkupEvent
 
-# These are about the electronic edition, whose date is not the text's.
-_NOT_OF_THE_TEXT = frozenset(
-    "publicationstmt editionstmt respstmt encodingdesc revisiondesc extent conversion subtitle".split()
-)
+# These elements are about the electronic edition, whose date is not the text's.
+_IGNORED = set("publicationstmt editionstmt respstmt encodingdesc revisiondesc extent conversion subtitle".split())
 _PEOPLE = frozenset(("person", "speaker"))
 _IDS = ("xml:id", "id")
-_LONGEST = 300  # characters; a longer text is a description, not a value
+_NAMESPACES = ("xmlns", "xsi")
+_MAX_VALUE_LENGTH = 300  # characters; a longer text is a description, not a value
 
 
 @dataclass
-class Header:
-    """The first text under each element's name. Those of a person go with that person's turns."""
+class XmlMetadata:
+    """XmlMetadata keeps the first text under each element name. A person's fields go with their turns."""
 
     doc_id: str | None = None
     fields: dict[str, str] = field(default_factory=dict)
     people: dict[str, dict[str, str]] = field(default_factory=dict)
-    _path: list[str] = field(default_factory=list)
-    _person: dict[str, str] = field(default_factory=dict)
+    _path: list[str] = field(default_factory=list)  # the names of the open elements, without repeats
+    _person: dict[str, str] = field(default_factory=dict)  # the fields of the latest person
 
-    def take_attributes(self, attributes: dict[str, str]) -> None:
-        self.doc_id = self.doc_id or _id_among(attributes)
-        self.fields = _values(attributes) | self.fields
+    def add_attributes(self, attributes: dict[str, str]) -> None:
+        self.doc_id = self.doc_id or _find_id(attributes)
+        self.fields = _attribute_fields(attributes) | self.fields
 
-    def take(self, event: Event) -> None:
-        if event.kind == Kind.CLOSE and event.content in self._path:
+    def add_event(self, event: MarkupEvent) -> None:
+        if event.kind == EventKind.CLOSE and event.content in self._path:
             del self._path[self._path.index(event.content) :]
-        elif event.kind == Kind.TEXT and self._path:
-            self._note(self._path[-1], " ".join(event.content.split()))
-        elif event.kind in (Kind.OPEN, Kind.EMPTY):
+        elif event.kind == EventKind.TEXT and self._path:
+            self._add_field(self._path[-1], " ".join(event.content.split()))
+        elif event.kind in (EventKind.OPEN, EventKind.EMPTY):
             if event.content in _PEOPLE:
-                self._person = self.people[_id_among(event.attributes) or ""] = _values(event.attributes)
-            is_new = event.kind == Kind.OPEN and event.content not in self._path
-            self._path += [event.content] if is_new else []
-            self._note("date", event.attributes.get("when" if event.content == "date" else "date", ""))
-            self._note(event.content, event.attributes.get("value", ""))
+                self._person = self.people[_find_id(event.attributes) or ""] = _attribute_fields(event.attributes)
+            if event.kind == EventKind.OPEN and event.content not in self._path:
+                self._path.append(event.content)
+            self._add_field("date", event.attributes.get("when" if event.content == "date" else "date", ""))
+            self._add_field(event.content, event.attributes.get("value", ""))
 
-    def _note(self, name: str, value: str) -> None:
-        if 0 < len(value) <= _LONGEST and name != "p" and _NOT_OF_THE_TEXT.isdisjoint(self._path):
-            (self.fields if _PEOPLE.isdisjoint(self._path) else self._person).setdefault(name, value)
+    def _add_field(self, name: str, value: str) -> None:
+        if 0 < len(value) <= _MAX_VALUE_LENGTH and name != "p" and _IGNORED.isdisjoint(self._path):
+            fields = self.fields if _PEOPLE.isdisjoint(self._path) else self._person
+            fields.setdefault(name, value)
 
 
-def _id_among(attributes: dict[str, str]) -> str | None:
+def _find_id(attributes: dict[str, str]) -> str | None:
     return next((attributes[name] for name in _IDS if name in attributes), None)
 
 
-def _values(attributes: dict[str, str]) -> dict[str, str]:
-    return {
-        name: value for name, value in attributes.items() if name not in _IDS and not name.startswith(("xmlns", "xsi"))
-    }
+def _attribute_fields(attributes: dict[str, str]) -> dict[str, str]:
+    return {name: value for name, value in attributes.items() if not (name in _IDS or name.startswith(_NAMESPACES))}

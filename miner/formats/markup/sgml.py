@@ -1,11 +1,10 @@
-"""Raw Gigaword, and other text inside <DOC> tags."""
+"""Read raw Gigaword, and other text inside <DOC> tags."""
 
 import html
 import re
 from collections.abc import Iterator
 
-from miner import errors
-from miner.errors import Problem
+from miner.errors import DAMAGED, Problem
 from miner.formats.base import Format, Item, ReadOptions, Split
 from miner.formats.doc_tags import document_of_tag, is_in_doc_tags
 from miner.io.chunks import Chunk, read_chunks
@@ -15,7 +14,7 @@ from miner.text.markup import without_markup
 from miner.text.texts import Text
 from miner.text.wrapping import unwrapped
 
-_DOCUMENT = re.compile(rb"(?=<DOC[\s>])|(?<=</DOC>)", re.IGNORECASE)
+_DOCUMENT_EDGE = re.compile(rb"(?=<DOC[\s>])|(?<=</DOC>)", re.IGNORECASE)
 _OPENING = re.compile(r"<DOC\b([^<>]{0,2000})>", re.IGNORECASE)
 _CLOSING = "</DOC>"
 _TEXT_TAG = re.compile(r"<(?P<slash>/?)TEXT(?:\s[^<>]*)?>", re.IGNORECASE)
@@ -24,40 +23,38 @@ _FIRST_LINE = re.compile(r"\s*+[^\r\n]+")
 
 
 def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
-    return read_chunks(stream, _texts, rb"[\s>](?=<(?i:DOC)[\s>])")
+    return read_chunks(stream, _read_chunk, rb"[\s>](?=<(?i:DOC)[\s>])")
 
 
-def _texts(chunk: Chunk) -> Iterator[Item]:
-    place = chunk.offset
-    for piece in _DOCUMENT.split(chunk.content):
-        if piece.strip() and (found := _text(decode_lines(piece), chunk.file_name, place)):
-            yield found
-        place += len(piece)
+def _read_chunk(chunk: Chunk) -> Iterator[Item]:
+    offset = chunk.offset
+    for piece in _DOCUMENT_EDGE.split(chunk.content):
+        if piece.strip() and (item := _parse_document(decode_lines(piece), chunk.file_name, offset)):
+            yield item
+        offset += len(piece)
 
 
-def _text(content: str, file_name: str, place: int) -> Text | Problem | None:
-    opening, closed = _OPENING.match(content), content[-len(_CLOSING) :].upper() == _CLOSING
-    if not (opening or closed or _PARAGRAPH.search(content) or content[:4].upper() == "<DOC"):
+def _parse_document(content: str, file_name: str, offset: int) -> Text | Problem | None:
+    opening, is_closed = _OPENING.match(content), content[-len(_CLOSING) :].upper() == _CLOSING
+    if not (opening or is_closed or _PARAGRAPH.search(content) or content[:4].upper() == "<DOC"):
         return None  # a wrapper or a log line
-    document = document_of_tag(opening[1].strip() if opening else "", file_name, place)
-    bodies = _bodies(content, opening.end()) if opening and closed else None
+    document = document_of_tag(opening[1].strip() if opening else "", file_name, offset)
+    bodies = _body_spans(content, opening.end()) if opening and is_closed else None
     if bodies is None:
-        detail = (
-            f"The document at byte {place} is skipped: its <DOC> or <TEXT> tags do not pair up. Mend or replace it."
-        )
-        return Problem(file_name, document.doc_id, errors.DAMAGED, detail)
+        detail = f"The document at byte {offset} is skipped: its <DOC> or <TEXT> tags do not pair up."
+        return Problem(file_name, document.doc_id, DAMAGED, f"{detail} Mend or replace it.")
     text = ""
-    for start, end in bodies:  # all else becomes blank, so that offsets hold
-        text += "\n".rjust(start - len(text)) + _body(content[start:end], document.meta.get("title"))
+    for start, end in bodies:  # everything else becomes blank, to keep the offsets
+        text += "\n".rjust(start - len(text)) + _clean_body(content[start:end], document.meta.get("title"))
     return Text.of_prose(document, without_markup(text))
 
 
-def _bodies(content: str, after_opening: int) -> list[tuple[int, int]] | None:
-    """Where a document's text lies; None if its tags do not pair up."""
+def _body_spans(content: str, after_opening: int) -> list[tuple[int, int]] | None:
+    """Return the spans of a document's text, or None if its tags do not pair up."""
     tags = list(_TEXT_TAG.finditer(content))
     openings, closings = tags[::2], tags[1::2]
-    alternate = not any(tag["slash"] for tag in openings) and all(tag["slash"] for tag in closings)
-    if not alternate or len(openings) != len(closings):
+    tags_alternate = not any(tag["slash"] for tag in openings) and all(tag["slash"] for tag in closings)
+    if not tags_alternate or len(openings) != len(closings):
         return None
     if tags:
         return [(opening.end(), closing.start()) for opening, closing in zip(openings, closings, strict=True)]
@@ -67,8 +64,8 @@ def _bodies(content: str, after_opening: int) -> list[tuple[int, int]] | None:
     return [(after_opening, len(content) - len(_CLOSING))] if is_bare else []
 
 
-def _body(content: str, title: str | None) -> str:
-    """Character for character, with line breaks only between paragraphs. WikiExtractor repeats the title."""
+def _clean_body(content: str, title: str | None) -> str:
+    """Leave line breaks only between paragraphs, and blank the title that WikiExtractor repeats, keeping offsets."""
     if _PARAGRAPH.search(content):
         return _PARAGRAPH.sub(lambda tag: "\n" * len(tag[0]), content.replace("\r", " ").replace("\n", " "))
     if (first := _FIRST_LINE.match(content)) and html.unescape(first[0].strip()) == title:

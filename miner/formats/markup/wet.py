@@ -1,4 +1,4 @@
-"""Common Crawl's WET files: the text of a web page in each record, a paragraph on each line."""
+"""Read Common Crawl's WET files, in which a record is the text of a web page and a line is a paragraph."""
 
 import re
 from collections.abc import Iterator
@@ -16,16 +16,16 @@ _KEPT_FIELDS = {"Target-URI": "url", "Date": "date", "Identified-Content-Languag
 
 
 def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
-    return read_sections(stream, _text, _OPENING, rb"\n(?=WARC/\d)")
+    return read_sections(stream, _parse_section, _OPENING, rb"\n(?=WARC/\d)")
 
 
-def _text(section: Section) -> Text | None:
+def _parse_section(section: Section) -> Text | None:
     fields = dict(_FIELD.findall(section.opening[0])) if section.opening else {}
     if fields.get("Type") in ("request", "response", "metadata"):
         raise NotCorpusError(f"{section.file_name} is not mined: it is a WARC or WAT archive. Give its WET file.")
     if fields.get("Type") == "warcinfo":
         return None
-    meta = {ours: fields[name] for name, ours in _KEPT_FIELDS.items() if name in fields}
+    meta = {name: fields[warc_name] for warc_name, name in _KEPT_FIELDS.items() if warc_name in fields}
     return Text.of_prose(section.document(fields.get("Record-ID", "").strip("<>"), meta), without_markup(section.text))
 
 

@@ -1,11 +1,11 @@
-"""TEI and its kin: the BNC, the Spoken BNC2014 and OPUS's OpenSubtitles. And the XML inside a Word document."""
+"""Read TEI and similar XML (the BNC, the Spoken BNC2014, OPUS's OpenSubtitles), and the XML in a Word document."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 from miner.formats.base import Format, Head, Item, ReadOptions
-from miner.formats.markup.elements import Dialect, read_elements
+from miner.formats.markup.elements import MarkupDialect, read_elements
 from miner.io.streams import Stream
 from miner.text.markup import HTML_INLINE
 from miner.text.talk import as_captions, as_talk_if_it_is
@@ -13,24 +13,24 @@ from miner.text.talk import as_captions, as_talk_if_it_is
 _PROLOGUE = rb"(?s)(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*+(?:\[.*?\])?\s*>)*+"
 _CORPUS_ROOT = re.compile(_PROLOGUE + rb"<(?:(?i:bncDoc|TEI|teiCorpus)[\s>.]|(?:document|text)[\s>].*?<[su][\s>])")
 _WORD_ROOT = re.compile(_PROLOGUE + rb"<w:document[\s>]")
-_TEI = Dialect(
+_TEI = MarkupDialect(
     blocks=frozenset("s p u sp ab div head item cell lg opener closer salute signed byline trailer text body".split()),
     inline=HTML_INLINE.union(
         """hi emph foreign name persname placename orgname rs quote ref term title date num choice corr reg expan ex g
         supplied add said unclear mentioned socalled""".split()
     ),
-    other=" ",
+    default_replacement=" ",
     hidden=frozenset("note del fw stage speaker desc figure trunc rdg facsimile standoff castlist gap".split()),
     replaced=frozenset(("sic", "orig", "abbr")),
     headers=frozenset(("teiheader", "header", "meta")),
     documents=frozenset(("bncdoc", "tei", "tei.2", "document", "text")),
     described=frozenset(("wtext", "stext")),
 )
-_SUBTITLES = replace(_TEI, finish=as_captions)
-_ANY = replace(_TEI, other="\n")  # for XML of another kind, on request
-_WORD = Dialect(
+_SUBTITLES = replace(_TEI, postprocess=as_captions)
+_GENERIC = replace(_TEI, default_replacement="\n")  # for any other XML, given --format xml
+_WORD = MarkupDialect(
     blocks=frozenset(("w:p", "w:br", "w:cr")),
-    finish=as_talk_if_it_is,
+    postprocess=as_talk_if_it_is,
     spaces=frozenset(("w:tab", "w:nobreakhyphen")),
     hidden=frozenset("w:del w:movefrom w:instrtext w:drawing w:pict mc:alternatecontent".split()),
 )
@@ -39,7 +39,7 @@ _WORD = Dialect(
 def _read_tei(stream: Stream, options: ReadOptions) -> Iterator[Item]:
     head = Head(stream.file)
     if not _is_tei(head):
-        return read_elements(stream.file, _ANY)
+        return read_elements(stream.file, _GENERIC)
     return read_elements(stream.file, _SUBTITLES if b'<time id="T' in head.content else _TEI)
 
 
@@ -51,9 +51,5 @@ def _is_tei(head: Head) -> bool:
     return bool(_CORPUS_ROOT.match(head.content))
 
 
-def _is_word(head: Head) -> bool:
-    return bool(_WORD_ROOT.match(head.content))
-
-
 TEI = Format("xml", _read_tei, _is_tei, needs_parser=True)
-WORD = Format("docx", _read_word, _is_word, needs_parser=True)
+WORD = Format("docx", _read_word, lambda head: bool(_WORD_ROOT.match(head.content)), needs_parser=True)

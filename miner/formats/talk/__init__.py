@@ -1,1 +1,1 @@
-"""Readers of transcripts and subtitles."""
+"""These modules read transcripts, conversations and subtitles."""

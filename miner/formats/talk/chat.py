@@ -1,4 +1,4 @@
-"""CHAT transcripts, as CHILDES and TalkBank have them. What is read is what was said, without false starts."""
+"""Read the CHAT transcripts of CHILDES and TalkBank, keeping the spoken words without codes and false starts."""
 
 import re
 from collections.abc import Iterator
@@ -10,21 +10,21 @@ from miner.text.prose import GAP, Prose
 from miner.text.texts import Text, TurnAt
 from miner.text.tidying import detokenized
 
-_REST = r".*(?:\n[\t ]+\S.*)*+"  # of a tier, which may go on in indented lines
-_OPENING = re.compile(rf"@(?<![^\n]@)(?i:UTF8|Begin)\b.*(?:\s*\n@{_REST})*+")
-_HEADER = re.compile(rf"(?m)^@(?P<name>[\w ]+):(?P<value>{_REST})")
+_REST_OF_TIER = r".*(?:\n[\t ]+\S.*)*+"  # a tier may continue on indented lines
+_OPENING = re.compile(rf"@(?<![^\n]@)(?i:UTF8|Begin)\b.*(?:\s*\n@{_REST_OF_TIER})*+")
+_HEADER = re.compile(rf"(?m)^@(?P<name>[\w ]+):(?P<value>{_REST_OF_TIER})")
 _SPEAKER = re.compile(r"\*(?<![^\n]\*)(?P<code>[^\s:]+):")
-_OTHER_TIER = re.compile(rf"[%@](?<![^\n].){_REST}")
+_OTHER_TIER = re.compile(rf"[%@](?<![^\n].){_REST_OF_TIER}")
 _ID_FIELDS = ("language", "corpus", "code", "age", "sex", "group", "ses", "role", "education", "custom")
-_FOR_THE_EDITOR = ("font", "window", "color words", "participants", "id")
-_SCOPE = r"(?:<[^<>\n]*+>|(?<![^\s<])[^\s<>\[\]]++)"  # what a code in square brackets is about
-_CODES = (  # in the order in which they are resolved
+_NON_METADATA_HEADERS = ("font", "window", "color words", "participants", "id")
+_SCOPE = r"(?:<[^<>\n]*+>|(?<![^\s<])[^\s<>\[\]]++)"  # the words that a code in square brackets applies to
+_CODES = (  # each pattern with its replacement, in the order in which they are applied
     (re.compile(r"\x15[^\x15\n]*\x15|•[^•\n]*•|(?<= )\d+_\d+(?!\S)"), ""),  # the time in the recording
     (re.compile(r"\[(?!/|: )[^\[\]\n]*+\]"), ""),  # comments
     (re.compile(rf"{_SCOPE}(?: *+\[: [^\[\]\n]*+\])? *+\[/[/?-]*\]"), ""),  # <I want> [/] I want
     (re.compile(r"\+/+\."), "--"),  # an interruption
     (re.compile(r"\+\.\.\."), "..."),
-    (re.compile(r"\+[./!]+(?=\?)|\+\"/?(?=\.)|(?<!\S)\+[\"^<,+≈≋](?!\S)"), ""),  # other ends, and links between turns
+    (re.compile(r"\+[./!]+(?=\?)|\+\"/?(?=\.)|(?<!\S)\+[\"^<,+≈≋](?!\S)"), ""),  # other terminators, and linkers
     (re.compile(r"(?<![^\s<])(?:&|0(?!\d))[^\s>]*|\([\d:]*\.[\d.]*\)"), ""),  # noises, unsaid words and pauses
     (re.compile(r"@[\w:$&+]+|(?<=\w):+|[<>()^↑↓⌈⌉⌊⌋∆∇°≈≋∙⇗↗→↘⇘ˈˌ]|\[/[/?-]*\]"), ""),  # marks on words: (be)cause
     (re.compile(r"(?<=\w)[_+](?=\w)"), " "),
@@ -32,7 +32,7 @@ _CODES = (  # in the order in which they are resolved
     (re.compile(r"\b(?:xxx|yyy|www)\b(?: *+[.?!])?"), GAP),  # not understood, or not transcribed
 )
 _REPLACED = re.compile(rf"{_SCOPE} *+\[: (?P<kept>[^\[\]\n]*+)\](?! *\[/)")  # gonna [: going to]
-_GOING_ON = re.compile(r"\t?\n[\t ]+|\t")
+_CONTINUATION = re.compile(r"\t?\n[\t ]+|\t")
 _WORDLESS = re.compile(r"(?m)^[ .?!-]++$")
 
 
@@ -42,19 +42,19 @@ def _recognizes(head: Head) -> bool:
 
 
 def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
-    return read_sections(stream, _text, _OPENING, rb"[\r\n](?=@UTF8)", rb"[\r\n](?=\*)")
+    return read_sections(stream, _parse_section, _OPENING, rb"[\r\n](?=@UTF8)", rb"[\r\n](?=\*)")
 
 
-def _text(section: Section) -> Text:
+def _parse_section(section: Section) -> Text:
     lines = _HEADER.finditer(section.opening[0] if section.opening else "")
     headers = [(line["name"].lower(), " ".join(line["value"].split())) for line in lines]
-    meta = {name: value for name, value in headers if name not in _FOR_THE_EDITOR}
+    meta = {name: value for name, value in headers if name not in _NON_METADATA_HEADERS}
     people = [dict(zip(_ID_FIELDS, value.split("|"), strict=False)) for name, value in headers if name == "id"]
-    fields = {own.pop("code", ""): {name: value for name, value in own.items() if value} for own in people}
+    fields = {person.pop("code", ""): {name: value for name, value in person.items() if value} for person in people}
     turns = [TurnAt(tier.end(), tier["code"], fields.get(tier["code"], {})) for tier in _SPEAKER.finditer(section.text)]
-    prose = Prose(section.text).sub(_OTHER_TIER, "").sub(_GOING_ON, " ").sub(_SPEAKER, "").keeping(_REPLACED)
-    for code, words in _CODES:
-        prose = prose.sub(code, words)
+    prose = Prose(section.text).sub(_OTHER_TIER, "").sub(_CONTINUATION, " ").sub(_SPEAKER, "").keeping(_REPLACED)
+    for pattern, replacement in _CODES:
+        prose = prose.sub(pattern, replacement)
     return Text.of_prose(section.document(meta=meta), detokenized(prose.sub(_WORDLESS, "")), by_line=True, turns=turns)
 
 

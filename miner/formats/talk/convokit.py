@@ -1,10 +1,9 @@
-"""A ConvoKit corpus: utterances.jsonl, with what the files beside it say of its speakers and conversations."""
+"""Read a ConvoKit corpus: utterances.jsonl, with the speakers' and conversations' fields from the files beside it."""
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import replace
-from typing import Any
 
 from miner import errors, limits
 from miner.errors import Problem
@@ -24,22 +23,19 @@ def is_side_file(file: InputFile) -> bool:
 
 
 def _recognizes(head: Head) -> bool:
-    return head.file.location.name.lower() == _UTTERANCES and bool(
-        re.search(rb'"(conversation_id|root)":', head.content)
-    )
+    is_utterances = head.file.location.name.lower() == _UTTERANCES
+    return is_utterances and bool(re.search(rb'"(conversation_id|root)":', head.content))
 
 
 def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
-    """Early corpora say `root` and `user`."""
-    file, start = stream.file, Head(stream.file).content
-    is_early = b'"conversation_id":' not in start
+    """Yield the conversations. Early corpora have `root` for `conversation_id`, and `user` for `speaker`."""
+    file, sample = stream.file, Head(stream.file).content
+    is_early = b'"conversation_id":' not in sample
     options = replace(options, group_field=options.group_field or ("root" if is_early else "conversation_id"))
-    if options.speaker_field == "speaker" and b'"speaker":' not in start:
+    if options.speaker_field == "speaker" and b'"speaker":' not in sample:
         options = replace(options, speaker_field="user")
-    problems: list[Problem] = []
-    conversations = _side_file(file, "conversations.json", problems)
-    speakers = _side_file(file, "speakers.json", problems) or _side_file(file, "users.json", problems)
-    yield from problems
+    conversations = yield from _read_side_file(file, "conversations.json")
+    speakers = (yield from _read_side_file(file, "speakers.json")) or (yield from _read_side_file(file, "users.json"))
     for item in jsonl.FORMAT.read(stream, options):
         if isinstance(item, Text):
             document = item.document
@@ -50,8 +46,8 @@ def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
         yield item
 
 
-def _side_file(file: InputFile, name: str, problems: list[Problem]) -> dict[str, dict[str, str]]:
-    """The fields under each id."""
+def _read_side_file(file: InputFile, name: str) -> Generator[Problem, None, dict[str, dict[str, str]]]:
+    """Return the fields under each id in a JSON file beside `file`, and yield a Problem if it cannot be read."""
     if not (location := file.location.beside(name)):
         return {}
     try:
@@ -59,11 +55,10 @@ def _side_file(file: InputFile, name: str, problems: list[Problem]) -> dict[str,
             content = handle.read(limits.SIDE_BYTES + 1)
         if len(content) > limits.SIDE_BYTES:
             raise ValueError(f"it is over {limits.SIDE_BYTES >> 20} MB")
-        entries: Any = json.loads(content)
-        return {key: as_strings(values) for key, values in entries.items()}
+        return {key: as_strings(values) for key, values in json.loads(content).items()}
     except (*FAULTS, ValueError, AttributeError, RecursionError) as error:
         detail = f"{file.name} is read without {name} ({error}). Mend that, or give its fields with --metadata."
-        problems.append(Problem(file.name, None, errors.DOUBTFUL, detail))
+        yield Problem(file.name, None, errors.DOUBTFUL, detail)
         return {}
 
 

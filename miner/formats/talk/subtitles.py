@@ -1,4 +1,4 @@
-"""Subtitles, as SRT or WebVTT. A sentence may run through several cues."""
+"""Read SRT and WebVTT subtitles. A sentence may span several cues."""
 
 import re
 from collections.abc import Iterator
@@ -12,13 +12,13 @@ from miner.text.talk import CLOCK, changes_of_voice, without_sounds
 from miner.text.texts import Text, TurnAt
 
 _TIMING = rf"[ \t]*+(?P<time>{CLOCK})[ \t]*+--?>"
-_BEFORE_CUE = re.compile(rf"(?m)^(?:[ \t]*+(?:\d+\s*\n|\n.+\n))?{_TIMING}.*")  # its number or name, and its times
+_CUE_HEADER = re.compile(rf"(?m)^(?:[ \t]*+(?:\d+\s*\n|\n.+\n))?{_TIMING}.*")  # its number or name, and its times
 _OTHER_BLOCK = re.compile(r"(?:\A\n?|\n[ \t]*+\n)(?:WEBVTT|NOTE|STYLE|REGION)(?!\S).*(?:\n(?!.*-->)[ \t]*\S.*)*+")
 _STYLE = re.compile(r"<(?!v[ .])/?(?:[a-zA-Z]|\d\d:)[^<>\n]*>|\{(?:\\|[yY]:)[^{}\n]*\}")
-_RUNS_ON = re.compile(r"(?:\.\.\.|…)[ \t]++(?:\.\.\.|…)")
+_CONTINUATION_DOTS = re.compile(r"(?:\.\.\.|…)[ \t]++(?:\.\.\.|…)")  # "I know where... ...John left it."
 _WORD_TIME = re.compile(r"<\d\d:\d\d")
-_INSIDE_CUE = re.compile(r"(?<!\n)\n(?!\n)")
-_CUES_FOR_A_STOP = 5  # with fewer stops than that, only the cues can say where a sentence ends
+_BREAK_INSIDE_CUE = re.compile(r"(?<!\n)\n(?!\n)")
+_MAX_CUES_PER_STOP = 5  # with sparser punctuation, each cue is taken to end a sentence
 
 
 def _recognizes(head: Head) -> bool:
@@ -27,29 +27,29 @@ def _recognizes(head: Head) -> bool:
 
 
 def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
-    return read_sections(stream, _text)
+    return read_sections(stream, _parse_section)
 
 
-def _text(section: Section) -> Text:
-    cues = list(_BEFORE_CUE.finditer(section.text))
-    prose = Prose(section.text).sub(_OTHER_BLOCK, "").sub(_BEFORE_CUE, "\n")
-    prose = without_sounds(without_entities(prose.sub(_STYLE, _for_style)))
+def _parse_section(section: Section) -> Text:
+    cues = list(_CUE_HEADER.finditer(section.text))
+    prose = Prose(section.text).sub(_OTHER_BLOCK, "").sub(_CUE_HEADER, "\n")
+    prose = without_sounds(without_entities(prose.sub(_STYLE, _style_replacement)))
     if _WORD_TIME.search(section.text):
-        prose = prose.edited(_rolled_up(prose.text))
+        prose = prose.edited(_repeated_line_edits(prose.text))
     changes = list(changes_of_voice(prose.text))
     speakers = {prose.start_of(start): speaker for (start, _, _), speaker in changes}
-    is_punctuated = _CUES_FOR_A_STOP * sum(map(prose.text.count, ".?!")) >= len(cues)
-    prose = prose.respelled(lambda text: text.replace("\n", " ") if is_punctuated else _INSIDE_CUE.sub(" ", text))
-    prose = prose.edited(edit for edit, _ in changes).sub(_RUNS_ON, " ")
+    is_punctuated = _MAX_CUES_PER_STOP * sum(map(prose.text.count, ".?!")) >= len(cues)
+    prose = prose.respelled(lambda text: text.replace("\n", " ") if is_punctuated else _BREAK_INSIDE_CUE.sub(" ", text))
+    prose = prose.edited(edit for edit, _ in changes).sub(_CONTINUATION_DOTS, " ")
     return Text.of_prose(section.document(), prose, turns=_turns(cues, speakers))
 
 
-def _for_style(tag: re.Match[str]) -> str:
+def _style_replacement(tag: re.Match[str]) -> str:
     return " " if tag[0].lower().startswith("<br") else ""
 
 
-def _rolled_up(text: str) -> Iterator[Edit]:
-    """Automatic captions show each line again above the next."""
+def _repeated_line_edits(text: str) -> Iterator[Edit]:
+    """Yield edits that delete repeated lines: automatic captions show each line again above the next."""
     previous = None
     for line in re.finditer(r"\S.*", text):
         if line[0].strip() == previous:
@@ -58,11 +58,11 @@ def _rolled_up(text: str) -> Iterator[Edit]:
 
 
 def _turns(cues: list[re.Match[str]], speakers: dict[int, str | None]) -> Iterator[TurnAt]:
-    """Each cue starts one, with its time. A name holds only to the cue's end."""
+    """Yield a turn, with the cue's time, at each cue and change of speaker. A speaker lasts only to the cue's end."""
     times, fields = {cue.end(): {"time": cue["time"]} for cue in cues}, dict[str, str]()
-    for place in sorted(times | speakers):
-        fields = times.get(place, fields)
-        yield TurnAt(place, speakers.get(place), fields)
+    for offset in sorted(times | speakers):
+        fields = times.get(offset, fields)
+        yield TurnAt(offset, speakers.get(offset), fields)
 
 
 FORMAT = Format("subtitles", _read, _recognizes, needs_parser=True, split=Split.FROM_THE_START)

@@ -24,26 +24,22 @@ class DecodedBlocks(NamedTuple):
     fault_messages: dict[int, str]  # by sentence index, for the faults that are specific to the format
 
 
+_Decoder = Callable[[list[bytes]], DecodedBlocks]
+
+
 class TreebankBatch(ScannedBatch):
     """A TreebankBatch decodes blocks, the bytes of one sentence each, on request.
 
     A damaged sentence is skipped without its document, because a whole file may be one document.
     """
 
-    def __init__(
-        self,
-        documents: list[Document],
-        data: Array,
-        scanned: Array,
-        text: Array,
-        decode_blocks: Callable[[list[bytes]], DecodedBlocks],
-    ) -> None:
+    def __init__(self, documents: list[Document], data: Array, scanned: Array, text: Array, decoder: _Decoder) -> None:
         super().__init__(documents, data, scanned, text)
-        self.decode_blocks = decode_blocks
+        self.decoder = decoder
 
     def read(self, numbers: Array) -> Sentences:
         blocks = [self.data[start:end].tobytes() for start, end in self.scanned[["start", "end"]][numbers].tolist()]
-        sentences, faults, brackets, tree_edges, fault_messages = self.decode_blocks(blocks)
+        sentences, faults, brackets, tree_edges, fault_messages = self.decoder(blocks)
         faults[(faults == 0) & (np.diff(sentences.starts) > limits.SENTENCE_TOKENS)] = TOO_LONG
         sentences = sentences.with_syntax(faults, brackets, tree_edges)
         for k in np.flatnonzero(faults).tolist():

@@ -141,10 +141,8 @@ def _is_non_word(data: Array, start: int, end: int) -> bool:
     """Return whether the line is a comment, a multiword token (`2-3`) or an empty node (`5.1`)."""
     _, first_end = _read_number(data, start, end)
     _, second_end = _read_number(data, first_end + 1, end)
-    has_compound_id = (
-        start < first_end < second_end - 1 and data[first_end] in _ID_SEPARATORS and data[second_end] <= _SPACE
-    )
-    return data[start] == _HASH or has_compound_id
+    has_two_numbers = start < first_end < second_end - 1 and data[second_end] <= _SPACE
+    return data[start] == _HASH or (has_two_numbers and data[first_end] in _ID_SEPARATORS)
 
 
 @kernel

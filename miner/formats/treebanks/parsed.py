@@ -12,13 +12,7 @@ import pyarrow.compute as pc
 from miner.errors import DAMAGED, UnreadableError
 from miner.formats.base import Format, Head, ReadOptions
 from miner.formats.records import parquet
-from miner.formats.treebanks.parsed_sentences import (
-    SENTENCE_COLUMNS,
-    list_lengths,
-    read_sentences,
-    string_buffer,
-    to_columns,
-)
+from miner.formats.treebanks.parsed_sentences import SENTENCE_COLUMNS, from_rows, list_lengths, string_buffer, to_row
 from miner.io.parquet import parquet_batches
 from miner.io.search import padded
 from miner.io.streams import InputFile, Stream
@@ -50,7 +44,7 @@ def parsed_rows(batch: Batch) -> Iterator[list[dict[str, Any]]]:
         for start in range(0, document.sentences, SECTION):
             yield [
                 _metadata_columns(document, n)
-                | to_columns(sentences[first + n])
+                | to_row(sentences[first + n])
                 | {"sentence": n, "date": document.date_at(n), "word_count": word_counts[first + n]}
                 for n in range(start, min(start + SECTION, document.sentences))
             ]
@@ -130,7 +124,7 @@ class ParsedBatch(Batch):
         return [numbers]
 
     def read(self, numbers: Array) -> Sentences:
-        sentences, is_corrupt = read_sentences(self.rows.take(self.row_numbers[numbers]))
+        sentences, is_corrupt = from_rows(self.rows.take(self.row_numbers[numbers]))
         for index in self.owners(numbers[is_corrupt]):
             detail = f"The document is skipped: {self.file.name} is corrupt there. Run `parse` again."
             self.skip(self.documents[index], DAMAGED, detail)

@@ -20,7 +20,7 @@ _TAG_NAMES = {bit: names.split()[0] for bit, names in tag.NAMES.items()}
 _RELATION_NAMES = {bit: labels.split()[0] for bit, labels in rel.LABELS.items()} | {0: "root"}
 
 
-def to_columns(sentence: Sentence) -> dict[str, Any]:
+def to_row(sentence: Sentence) -> dict[str, Any]:
     """Return the sentence's value for each of SENTENCE_COLUMNS."""
     tokens = sentence.tokens
     codes = zip(tokens["word"].tolist(), tokens["tag"].tolist(), strict=True)
@@ -36,7 +36,7 @@ def to_columns(sentence: Sentence) -> dict[str, Any]:
     }
 
 
-def read_sentences(rows: pa.Table) -> tuple[Sentences, Array]:
+def from_rows(rows: pa.Table) -> tuple[Sentences, Array]:
     """Return the rows' sentences, and a mask of the corrupt rows, whose sentences are empty."""
     is_corrupt = _are_malformed(rows)
     is_well_formed = ~is_corrupt

@@ -12,9 +12,8 @@ _TREE_TOKEN = re.compile(r"\(\s*([^\s()]*)(?:\s+([^\s()][^()]*?)\s*\))?|(\))|\S"
 _SPEAKER = re.compile(r"Speaker([A-Z])\d*")
 _CATEGORY = re.compile(r"-[A-Z]+-|[^-=]*")
 _DROPPED_LABELS = frozenset("CODE EDITED -DFL- ID METADATA META REF LB".split())
-_TO_PENN_PHRASE = {"IP": "S", "CP": "SBAR", "RRC": "S", "QP": "NP", "NUMP": "NP"} | {
-    f"W{name}": f"WH{name}" for name in ("NP", "PP", "ADJP", "ADVP")
-}
+_TO_PENN_PHRASE = {"IP": "S", "CP": "SBAR", "RRC": "S", "QP": "NP", "NUMP": "NP"}
+_TO_PENN_PHRASE |= {"WNP": "WHNP", "WPP": "WHPP", "WADJP": "WHADJP", "WADVP": "WHADVP"}
 _HISTORICAL_TAGS = {  # each Penn tag, with the historical corpora's tags that it replaces
     "NN": "N ONE MAN",
     "NNS": "NS ONES OTHERS",

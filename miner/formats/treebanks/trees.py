@@ -70,9 +70,7 @@ def _rewrite_trees(content: bytes) -> tuple[bytes, list[Turn]]:
 
 
 def _decode_blocks(blocks: list[bytes]) -> DecodedBlocks:
-    blocks = [
-        block if block.isascii() and b"\\" not in block else unescaped(decode(block)).encode() for block in blocks
-    ]
+    blocks = [raw if raw.isascii() and b"\\" not in raw else unescaped(decode(raw)).encode() for raw in blocks]
     content = b"".join(blocks)
     trees, fields, ends = strip_trees(padded(content), edges_of(blocks), content.count(b"("))
     columns = Columns(trees.tobytes(), fields, np.full(len(fields), -1), np.r_[0, ends["token"]])

@@ -20,7 +20,7 @@ CONLLU = """# newdoc id = first
 2	called	call	VERB	VBD	Mood=Ind	0	root	_	_
 
 """
-FOUND = [[("why", "why", "embedded", "know")], [("Who", "who", "overt", "call")]]
+PHRASES = [[("why", "why", "embedded", "know")], [("Who", "who", "overt", "call")]]
 
 
 @pytest.mark.parametrize(
@@ -36,13 +36,13 @@ FOUND = [[("why", "why", "embedded", "know")], [("Who", "who", "overt", "call")]
     ],
 )
 def test_conllu(tmp_path, change):
-    assert treebank(tmp_path, change(CONLLU)) == (["first", "second"], FOUND, [])
+    assert treebank(tmp_path, change(CONLLU)) == (["first", "second"], PHRASES, [])
 
 
 def test_conllu_without_newdoc_is_one_document(tmp_path):
-    assert treebank(tmp_path, re.sub("# newdoc.*\n", "", CONLLU)) == (["x"], FOUND, [])
+    assert treebank(tmp_path, re.sub("# newdoc.*\n", "", CONLLU)) == (["x"], PHRASES, [])
 
 
 def test_a_damaged_conllu_sentence_is_listed(tmp_path):
     _, sentences, problems = treebank(tmp_path, CONLLU.replace("4\tccomp", "9\tccomp"))
-    assert (sentences, [problem.doc_id for problem in problems]) == ([[], FOUND[1]], ["first"])
+    assert (sentences, [problem.doc_id for problem in problems]) == ([[], PHRASES[1]], ["first"])

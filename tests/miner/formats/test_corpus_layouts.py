@@ -1,11 +1,11 @@
-"""What each corpus's layout may hold besides its words."""
+"""Test that each corpus's layout gives its words, speakers and fields, whatever else it holds."""
 
 import pytest
 
 from tests.helpers import described, phrases, read_file, said, texts
 
 WORDS = ["It", "did", "n't", "run", ".", "Why", "?"]
-SAID = ["It didn't run.", "Why?"]
+SENTENCES = ["It didn't run.", "Why?"]
 
 
 def lines(template, words=WORDS):
@@ -40,7 +40,7 @@ def lines(template, words=WORDS):
     ],
 )
 def test_the_same_words(tmp_path, content):
-    assert said(tmp_path, content) == SAID
+    assert said(tmp_path, content) == SENTENCES
 
 
 def test_coca_has_speakers_and_its_file_name_has_fields(tmp_path):
@@ -70,7 +70,7 @@ def test_a_word_that_is_called_text_makes_no_table(tmp_path):
 
 
 def test_words_and_tags_between_spaces_on_request(tmp_path):
-    assert said(tmp_path, lines("{0} NN B-NP"), format="vertical") == SAID
+    assert said(tmp_path, lines("{0} NN B-NP"), format="vertical") == SENTENCES
 
 
 def test_spoken_bnc(tmp_path):

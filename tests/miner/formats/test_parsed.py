@@ -22,8 +22,13 @@ def test_other_parquet_is_named(tmp_path):
     assert [problem.reason for problem in read_file(tmp_path, format="parsed")[1]] == ["unreadable file"]
 
 
-SOUND = {"words": ["Why", "?"], "lemmas": ["why", "?"], "tags": ["wh", "punctuation"], "relations": ["root", "root"]}
-SOUND |= {"heads": [-1, -1], "char_starts": [0, 3], "char_ends": [3, 4], "clauses": [[0, 2]]}
+VALID_ROW = {
+    "words": ["Why", "?"],
+    "lemmas": ["why", "?"],
+    "tags": ["wh", "punctuation"],
+    "relations": ["root", "root"],
+}
+VALID_ROW |= {"heads": [-1, -1], "char_starts": [0, 3], "char_ends": [3, 4], "clauses": [[0, 2]]}
 
 
 @pytest.mark.parametrize(
@@ -40,21 +45,21 @@ SOUND |= {"heads": [-1, -1], "char_starts": [0, 3], "char_ends": [3, 4], "clause
     ],
 )
 def test_a_corrupt_row_costs_only_its_document(tmp_path, change):
-    rows = [SOUND | {"doc_id": name, "shard": "x", "place": ord(name), "sentence": 0} for name in "abc"]
+    rows = [VALID_ROW | {"doc_id": name, "shard": "x", "place": ord(name), "sentence": 0} for name in "abc"]
     rows[1] |= change
     pq.write_table(pa.Table.from_pylist(rows, tables.SCHEMAS["parsed"]), tmp_path / "x")
     documents, problems = read_file(tmp_path)
-    read = [(name, own.words(), own.characters(1, 2), own.clauses.tolist()) for name, (own,) in documents]
+    read = [(name, s.words(), s.characters(1, 2), s.clauses.tolist()) for name, (s,) in documents]
     assert read == [(name, ["Why", "?"], (3, 4), [(0, 2)]) for name in "ac"]
     assert [(problem.doc_id, "corrupt" in problem.detail) for problem in problems] == [("b", True)]
 
 
 def test_a_document_without_sentences_shifts_no_other(tmp_path):
-    stated = SOUND | {"words": ["No", "."], "sentence": 0}
-    asked = {"words": ["But", "why", "?"], "lemmas": ["but", "why", "?"], "tags": ["CC", "wh", "punctuation"]}
-    asked |= {"relations": ["root"] * 3, "heads": [-1] * 3, "char_starts": [0, 4, 7], "char_ends": [3, 7, 8]}
-    contents = [{}, stated, {}, asked | {"clauses": [], "sentence": 0}, stated]
-    rows = [own | {"doc_id": str(n), "shard": "x", "place": n} for n, own in enumerate(contents)]
+    statement = VALID_ROW | {"words": ["No", "."], "sentence": 0}
+    question = {"words": ["But", "why", "?"], "lemmas": ["but", "why", "?"], "tags": ["CC", "wh", "punctuation"]}
+    question |= {"relations": ["root"] * 3, "heads": [-1] * 3, "char_starts": [0, 4, 7], "char_ends": [3, 7, 8]}
+    contents = [{}, statement, {}, question | {"clauses": [], "sentence": 0}, statement]
+    rows = [row | {"doc_id": str(n), "shard": "x", "place": n} for n, row in enumerate(contents)]
     pq.write_table(pa.Table.from_pylist(rows, tables.SCHEMAS["parsed"]), tmp_path / "x")
     batch = next(read_corpus(find_inputs([str(tmp_path)]), ReadOptions()))
     assert (batch.with_wh_word().tolist(), batch.length(0), batch.length(1)) == ([1], 2, 3)

@@ -22,7 +22,7 @@ def test_chat_codes(tmp_path, tier, words):
     content = (
         f"@Begin\n@Date:\t25-DEC-1998\n*CHI:\t{tier}\n%mor:\tpro|why\n\tmore\n@Comment:\twhy\n*MOT:\tyes .\n@End\n"
     )
-    assert said(tmp_path, content) == [each if each == "|" else f"CHI> {each}" for each in words] + ["MOT> yes."]
+    assert said(tmp_path, content) == [line if line == "|" else f"CHI> {line}" for line in words] + ["MOT> yes."]
     assert str(described(tmp_path)[0].date) == "1998-12-25"
 
 

@@ -1,4 +1,4 @@
-"""The byte scanners of CoNLL-U and trees, on random sentences whose words and syntax are known."""
+"""Test the byte scanners of CoNLL-U and trees on random sentences whose words and syntax are known."""
 
 import random
 
@@ -19,19 +19,19 @@ WORDS = ["Why", "HOW", "whose", "whole", "however", "café", "it’s", "dogs", "
 TAGS = ["NN", "NNS", "VBD", "WRB", "PRP$", "-LRB-"]
 
 
-def random_words(chance, count):
-    pairs = [(chance.choice(WORDS), chance.choice(TAGS)) for _ in range(count)]
+def random_words(rng, count):
+    pairs = [(rng.choice(WORDS), rng.choice(TAGS)) for _ in range(count)]
     return [Word(text, lemma_of(text, tag), tag) for text, tag in pairs]
 
 
-def as_conllu(words, chance):
-    words = [w._replace(head=chance.randrange(-1, len(words)), relation="nsubj:pass") for w in words]
-    lines = ["# text = why (not)"] * chance.randrange(2)
+def as_conllu(words, rng):
+    words = [w._replace(head=rng.randrange(-1, len(words)), relation="nsubj:pass") for w in words]
+    lines = ["# text = why (not)"] * rng.randrange(2)
     for i, w in enumerate(words, 1):
-        lines += chance.choice([[], [], [f"{i}-{i + 1}\twhy" + "\t_" * 8], [f"{i - 1}.1\twhy" + "\t_" * 8]])
-        lemma = chance.choice([w.lemma, "_"])
+        lines += rng.choice([[], [], [f"{i}-{i + 1}\twhy" + "\t_" * 8], [f"{i - 1}.1\twhy" + "\t_" * 8]])
+        lemma = rng.choice([w.lemma, "_"])
         lines.append(
-            f"{i}\t{w.text}\t{lemma}\tX\t{w.tag}\t_\t{w.head + 1}\t{w.relation}\t_\t{'x' * chance.randrange(1, 200)}"
+            f"{i}\t{w.text}\t{lemma}\tX\t{w.tag}\t_\t{w.head + 1}\t{w.relation}\t_\t{'x' * rng.randrange(1, 200)}"
         )
     sentence = Sentence.of(words)
     second_parts = [i for i in range(1, len(words)) if any(line.startswith(f"{i}-") for line in lines)]
@@ -39,39 +39,37 @@ def as_conllu(words, chance):
     return "\n".join(lines), sentence
 
 
-def as_tree(words, chance):
-    def node(own):
-        """As a treebank has it, and bare."""
-        if len(own) == 1:
-            return (f"({own[0].tag} {own[0].text})",) * 2
-        label, middle = chance.choice(["S", "SBAR", "NP", "VP"]), chance.randrange(1, len(own))
-        (left, bare_left), (right, bare_right) = node(own[:middle]), node(own[middle:])
-        function = chance.choice(["", "-SBJ", "=2", "-TPC-1"])
-        trace = chance.choice(["", "", "(S (NP-SBJ (-NONE- why)) (-NONE- *T*-1))"])
-        space = chance.choice([" ", "\n" + " " * chance.randrange(1, 80)])
+def as_tree(words, rng):
+    def node(leaves):
+        """Return the subtree as a treebank has it, and without traces and function tags."""
+        if len(leaves) == 1:
+            return (f"({leaves[0].tag} {leaves[0].text})",) * 2
+        label, middle = rng.choice(["S", "SBAR", "NP", "VP"]), rng.randrange(1, len(leaves))
+        (left, bare_left), (right, bare_right) = node(leaves[:middle]), node(leaves[middle:])
+        function = rng.choice(["", "-SBJ", "=2", "-TPC-1"])
+        trace = rng.choice(["", "", "(S (NP-SBJ (-NONE- why)) (-NONE- *T*-1))"])
+        space = rng.choice([" ", "\n" + " " * rng.randrange(1, 80)])
         return f"({label}{function} {left}{trace}{space}{right})", f"({label} {bare_left} {bare_right})"
 
     written, bare = node(words)
-    return chance.choice(["", "*x* why (\n"]) + f"( {written} )", Sentence.of(words, f"({bare})")
+    return rng.choice(["", "*x* why (\n"]) + f"( {written} )", Sentence.of(words, f"({bare})")
 
 
 @pytest.mark.parametrize("seed", range(12))
 @pytest.mark.parametrize(("format", "write"), [("conllu", as_conllu), ("trees", as_tree)])
 def test_sentences_are_found_marked_and_read(tmp_path, format, write, seed):
-    chance = random.Random(seed)
-    blocks, sentences = zip(
-        *(write(random_words(chance, chance.randint(1, 9)), chance) for _ in range(30)), strict=True
-    )
-    content = chance.choice(["\n", "\n\n"]).join(blocks) + chance.choice(["", "\n"])
-    line_end, encoding = chance.choice(["\n", "\r\n", "\r"]), chance.choice(["utf-8", "cp1252", "utf-16"])
+    rng = random.Random(seed)
+    blocks, sentences = zip(*(write(random_words(rng, rng.randint(1, 9)), rng) for _ in range(30)), strict=True)
+    content = rng.choice(["\n", "\n\n"]).join(blocks) + rng.choice(["", "\n"])
+    line_end, encoding = rng.choice(["\n", "\r\n", "\r"]), rng.choice(["utf-8", "cp1252", "utf-16"])
     (tmp_path / "x").write_bytes(content.replace("\n", line_end).encode(encoding))
     (batch,) = read_corpus(find_inputs([str(tmp_path)]), ReadOptions(format=format))
     has_wh_word = [any(word.lower() in WH_FORMS.split() for word in s.words()) for s in sentences]
     assert batch.with_wh_word().tolist() == np.flatnonzero(has_wh_word).tolist()
     assert list(map(batch.length, range(30))) == list(map(len, sentences))
     assert batch.documents[0].tokens == sum(map(len, sentences))
-    some = sorted(chance.sample(range(30), 10))
-    assert list(map(contents, batch.read(np.array(some)))) == [contents(sentences[n]) for n in some]
+    numbers = sorted(rng.sample(range(30), 10))
+    assert list(map(contents, batch.read(np.array(numbers)))) == [contents(sentences[n]) for n in numbers]
     assert batch.problems == []
 
 
@@ -97,19 +95,19 @@ def conllu_line(number, head=0):
     ids=range(11),
 )
 def test_a_damaged_sentence_is_named_and_its_neighbours_are_kept(tmp_path, format, damaged, reason, message):
-    sound = conllu_line(1) if format == "conllu" else "(S (NN x))\n"
-    (tmp_path / "x").write_text(sound + damaged + sound)
+    valid = conllu_line(1) if format == "conllu" else "(S (NN x))\n"
+    (tmp_path / "x").write_text(valid + damaged + valid)
     ((_, sentences),), (problem,) = read_file(tmp_path, format=format)
     assert [sentence.words() for sentence in sentences] == [["x"], [], ["x"]]
     assert problem.reason == reason and problem.detail.startswith("Sentence 1 ") and message in problem.detail
 
 
 @pytest.mark.parametrize(
-    ("format", "odd"),
+    ("format", "content"),
     [("conllu", conllu_line(1) + mark + conllu_line(2)) for mark in " \ufeff"]
     + [("trees", f"(S (NN x) ({leaf}))\n") for leaf in (" WRB why", "WRB\xa0why")],
 )
-def test_a_sentence_whose_words_the_scanner_cannot_tell_is_read(tmp_path, format, odd):
-    (tmp_path / "x").write_text(odd)
+def test_a_sentence_whose_words_the_scanner_cannot_tell_is_read(tmp_path, format, content):
+    (tmp_path / "x").write_text(content)
     (batch,) = read_corpus(find_inputs([str(tmp_path)]), ReadOptions(format=format))
     assert batch.with_wh_word().tolist() == [0]

@@ -22,10 +22,10 @@ def test_escaped_slashes_and_asterisks(tmp_path):
     assert written(["and\\/or", "1\\/2"]) == "and/or 1/2"  # as Gigaword's tokens reach a question
 
 
-@pytest.mark.parametrize("joint", ["\n", "\n\n", " "])
-def test_trees_give_what_gigaword_gives(tmp_path, joint):
+@pytest.mark.parametrize("separator", ["\n", "\n\n", " "])
+def test_trees_give_what_gigaword_gives(tmp_path, separator):
     trees = sample.all_trees()
-    assert treebank(tmp_path, joint.join(trees))[1:] == ([phrases(tree(brackets)) for brackets in trees], [])
+    assert treebank(tmp_path, separator.join(trees))[1:] == ([phrases(tree(brackets)) for brackets in trees], [])
 
 
 @pytest.mark.parametrize("indent", ["", "  "])
