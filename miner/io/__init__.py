@@ -1,1 +1,1 @@
-"""Files and bytes: locations, inputs, streams and tables. Nothing here knows linguistics."""
+"""This package finds, reads and writes files, local or remote. It knows nothing of linguistics."""

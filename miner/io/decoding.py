@@ -1,8 +1,8 @@
-"""Bytes to text."""
+"""Decode bytes whose encoding is not declared."""
 
 import re
 
-COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]")  # a terminal's, which pasted and piped text keeps
+COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]")  # a terminal's escape code, which pasted and piped text keeps
 _ENCODINGS = ["utf-8", "windows-1252", "latin-1"]
 # A line comes with the break before it, so that a byte-order mark in a joined file is kept: offsets count it.
 _LINE = re.compile(rb"[\r\n][^\r\n]*|[^\r\n]+")

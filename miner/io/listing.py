@@ -1,4 +1,4 @@
-"""The files that a file, a folder or a glob stands for."""
+"""List the files that a path or a glob names, on a local disk or in an object store."""
 
 import glob
 import os
@@ -15,23 +15,21 @@ _WILDCARDS = {r"\*\*/": "(?:.*/)?", r"\*": "[^/]*", r"\?": "[^/]", r"\[!": "[^",
 
 
 class Entry(NamedTuple):
-    """A file as it is listed."""
-
     location: Location
-    real: str  # where links lead
+    real: str  # its path with links resolved
     size: int
     modified: int  # in nanoseconds
-    links: int = 0  # how many its path goes through
-    dangling: bool = False  # a link that leads nowhere
+    links: int = 0  # the number of symbolic links on its path
+    dangling: bool = False  # whether it is a link to nothing
 
 
 class Listing(NamedTuple):
-    folder: Location  # the folder that was named; else the one that holds the file, or the glob's first wildcard
-    files: dict[Entry, str]  # each with the path that matched: its own, or that of a folder above it
+    folder: Location  # the folder that was named, or else the parent of the file or of the glob's first wildcard
+    files: dict[Entry, str]  # maps a file to the path that matched: its own, or that of a folder above it
 
 
 def listing(location: Location) -> Listing:
-    """Names that start with a dot are passed over, unless they are spelled out."""
+    """List a file, a folder or a glob. Names that start with a dot are skipped, unless they are spelled out."""
     if files := dict.fromkeys(_files(location), location.path):
         is_file = next(iter(files)).location == location
         return Listing(location.parent if is_file else location, files)
@@ -39,14 +37,14 @@ def listing(location: Location) -> Listing:
         return Listing(location, {})
     folder = Location(re.split(r"[*?\[]", location.path)[0], location.root).parent
     if location.root:
-        return Listing(folder, _stored_matches(folder, location.path))
-    paths = [path for path in _local_matches(location.path) if not _leads_upwards(path)]
+        return Listing(folder, _remote_matches(folder, location.path))
+    paths = [path for path in _local_matches(location.path) if not _links_to_ancestor(path)]
     return Listing(folder, {file: path for path in paths for file in _files(Location(path))})
 
 
 def _files(location: Location) -> Iterator[Entry]:
     if location.root:
-        yield from _stored_files(location)
+        yield from _remote_files(location)
     elif os.path.isdir(location.path):
         for folder, names in _walk(location.path):
             yield from _local_files(folder, names)
@@ -54,24 +52,24 @@ def _files(location: Location) -> Iterator[Entry]:
         yield from _local_files(location.parent.path, [location.name])
 
 
-def _stored_files(location: Location) -> Iterator[Entry]:
-    own = location.info()
-    for file, info in [(location, own)] if own.is_file else location.files(recursive=True):
+def _remote_files(location: Location) -> Iterator[Entry]:
+    top_info = location.info()
+    for file, info in [(location, top_info)] if top_info.is_file else location.files(recursive=True):
         if "/." not in file.path.removeprefix(location.path):
             yield Entry(file, str(file), info.size, info.mtime_ns or 0)
 
 
-def _stored_matches(folder: Location, pattern: str) -> dict[Entry, str]:
+def _remote_matches(folder: Location, pattern: str) -> dict[Entry, str]:
     regex = re.sub("|".join(map(re.escape, _WILDCARDS)), lambda match: _WILDCARDS[match[0]], re.escape(pattern))
     try:
-        matches = {file: re.fullmatch(f"({regex})(/.*)?", file.location.path) for file in _stored_files(folder)}
+        matches = {file: re.fullmatch(f"({regex})(/.*)?", file.location.path) for file in _remote_files(folder)}
     except re.error:  # such as a bracket left open
         return {}
     return {file: match[1] for file, match in matches.items() if match}
 
 
 def _local_matches(pattern: str) -> list[str]:
-    """As glob.glob, whose own ** would go round a loop of links."""
+    """Return the paths that match, as `glob.glob` does, but without letting ** follow a loop of links."""
     before, stars, after = pattern.partition("/**/")
     if not stars:
         return sorted(glob.glob(pattern))
@@ -80,10 +78,10 @@ def _local_matches(pattern: str) -> list[str]:
 
 
 def _walk(top: str) -> Iterator[tuple[str, list[str]]]:
-    """Each real folder once, with the names of its files; through a link only if there is no other way to it."""
-    waiting, seen = deque([top]), set(map(str, Path(top).resolve().parents))
-    while waiting:
-        folder = waiting.popleft()
+    """Yield each real folder once, with its files' names. A link is followed only if no other path leads there."""
+    queue, seen = deque([top]), set(map(str, Path(top).resolve().parents))
+    while queue:
+        folder = queue.popleft()
         if (real := os.path.realpath(folder)) in seen:
             continue
         seen.add(real)
@@ -93,21 +91,20 @@ def _walk(top: str) -> Iterator[tuple[str, list[str]]]:
             if not os.path.isdir(path):
                 names.append(name)
             elif not os.path.islink(path):
-                waiting.appendleft(path)
-            elif not _leads_upwards(path):
-                waiting.append(path)
+                queue.appendleft(path)
+            elif not _links_to_ancestor(path):
+                queue.append(path)
         yield folder, names
 
 
-def _leads_upwards(path: str) -> bool:
-    """Whether it is a link to a folder that holds it."""
+def _links_to_ancestor(path: str) -> bool:
     return os.path.islink(path) and Path(path).parent.resolve().is_relative_to(os.path.realpath(path))
 
 
 def _local_files(folder: str, names: list[str]) -> Iterator[Entry]:
-    """Nothing for what is missing, nor for a pipe or a device."""
+    """Yield the regular files and dangling links among the names, and skip pipes, devices and missing files."""
     real_folder = os.path.realpath(folder)
-    links = len([step for step in (Path(folder), *Path(folder).parents) if step.is_symlink()])
+    links = len([ancestor for ancestor in (Path(folder), *Path(folder).parents) if ancestor.is_symlink()])
     for name in names:
         path = os.path.join(folder, name)
         is_link = os.path.islink(path)

@@ -1,4 +1,4 @@
-"""Files through pyarrow's filesystems: a path may be local or a URI."""
+"""Read and write files through pyarrow's filesystems, so that a path may be local or a URI."""
 
 import io
 import json
@@ -20,9 +20,9 @@ from miner.errors import MinerError
 
 READ_AHEAD = 16 << 20  # an object store gets a request for each read, however small
 GLANCE = 1 << 20  # enough for a file's first lines, or for a Parquet footer
-Stored = TypeVar("Stored")
+JsonType = TypeVar("JsonType")
 _OPTIONS = re.compile(r"\?[^?]*=[^?]*$")  # any other question mark is a wildcard
-_UNDECODED = re.compile(r"[\udc80-\udcff]")  # how Python holds a name's bytes that are not UTF-8
+_SURROGATE = re.compile(r"[\udc80-\udcff]")  # how Python represents the bytes of a name that are not UTF-8
 
 
 @cache
@@ -32,10 +32,10 @@ def _filesystem(root: str) -> tuple[fs.FileSystem, str]:
 
 @dataclass(frozen=True)
 class Location:
-    """A file or folder. It holds only text, so that it can be sent to executors."""
+    """A Location names a file or a folder. It contains only strings, so that it can be sent to another process."""
 
     path: str
-    # Of a URI: the scheme, bucket and options, which may hold keys and are never shown or stored.
+    # A URI's scheme, bucket and options, or empty for a local path. It may contain keys, so is never shown or stored.
     root: str = field(default="", repr=False)
 
     @classmethod
@@ -71,7 +71,7 @@ class Location:
 
     @property
     def filesystem(self) -> fs.FileSystem:
-        if _UNDECODED.search(self.path):
+        if _SURROGATE.search(self.path):
             raise MinerError(f"{self.path!a} is not named in UTF-8, which only corpus files need not be: rename it.")
         if not self.root:
             return fs.LocalFileSystem()
@@ -85,21 +85,21 @@ class Location:
         return self.info().type != fs.FileType.NotFound
 
     def beside(self, name: str) -> "Location | None":
-        """Another file in its folder, if it is there."""
-        other = self.parent / name
-        return other if (other.exists() if self.root else os.path.isfile(other.path)) else None
+        """Return the file of that name in the same folder, or None if there is none."""
+        file = self.parent / name
+        return file if (file.exists() if self.root else os.path.isfile(file.path)) else None
 
     def files(self, recursive: bool = False) -> list[tuple["Location", fs.FileInfo]]:
-        """The files in this folder, by path; none if there is no such folder."""
-        found = self.filesystem.get_file_info(fs.FileSelector(self.path, allow_not_found=True, recursive=recursive))
+        """Return the files in this folder, sorted by path. A missing folder has none."""
+        infos = self.filesystem.get_file_info(fs.FileSelector(self.path, allow_not_found=True, recursive=recursive))
         files = {}
-        for info in found:
-            with suppress(UnicodeDecodeError):  # such a name is none of ours
+        for info in infos:
+            with suppress(UnicodeDecodeError):  # a name that is not UTF-8 is not one that we wrote
                 files[info.path] = info
         return [(Location(path, self.root), info) for path, info in sorted(files.items()) if info.is_file]
 
     def open(self, read_ahead: int = READ_AHEAD) -> Any:
-        """A binary file that can seek."""
+        """Open the file for reading, as a seekable binary file."""
         if not self.root:
             return pa.OSFile(os.fsencode(self.path))
         return io.BufferedReader(self.filesystem.open_input_file(self.path), read_ahead)
@@ -108,10 +108,10 @@ class Location:
         with self.open(GLANCE) as file:
             return file.read()
 
-    def read_json(self, kind: type[Stored]) -> Stored | None:
-        """None if it is missing or is not of that kind, as after a power cut."""
+    def read_json(self, schema: type[JsonType]) -> JsonType | None:
+        """Return the content as `schema`, or None if the file is missing or does not fit, as after a power cut."""
         try:
-            return msgspec.convert(json.loads(self.read()), kind)
+            return msgspec.convert(json.loads(self.read()), schema)
         except (FileNotFoundError, ValueError):
             return None
 
@@ -120,7 +120,7 @@ class Location:
             self.filesystem.create_dir(self.path)
 
     def check_writable(self) -> None:
-        """Before long work whose result goes to this file. Its folder is made."""
+        """Create the file's folder, and raise MinerError if nothing can be written there."""
         try:
             self.parent.make_folder()
             probe = self.parent / f".{uuid.uuid4().hex}.tmp"
@@ -138,7 +138,7 @@ class Location:
             self.filesystem.delete_dir(self.path)
 
     def move(self, target: "Location") -> None:
-        """This file takes the place of the target, whose folder must exist."""
+        """Move this file to the target, replacing it. The target's folder must exist."""
         try:
             self.filesystem.move(self.path, target.path)
         except NotImplementedError as error:
@@ -146,15 +146,12 @@ class Location:
 
     @contextmanager
     def writing(self, drafts: "Location | None" = None) -> Iterator[pa.NativeFile]:
-        """A stream whose content appears under this name whole, or not at all. Until then it lies in `drafts`.
-
-        A file that is replaced keeps its permissions.
-        """
+        """Yield a stream to a temporary file in `drafts`, which on success replaces this one, with its permissions."""
         draft = (drafts or self.parent) / f".{uuid.uuid4().hex}.tmp"
         try:
             with self.filesystem.open_output_stream(draft.path, compression=None) as stream:
                 if not self.root:
-                    with suppress(FileNotFoundError, PermissionError):  # it is new, or the disk has no permissions
+                    with suppress(FileNotFoundError, PermissionError):  # the file is new, or the disk has no modes
                         shutil.copymode(self.path, draft.path)
                 yield stream
             draft.move(self)

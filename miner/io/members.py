@@ -1,4 +1,4 @@
-"""A file inside an archive. It is never written to disk, and may come by only once."""
+"""Read a file inside an archive, which may be readable only once, without writing it to disk."""
 
 import io
 from collections.abc import Callable
@@ -14,29 +14,29 @@ from miner.io.locations import READ_AHEAD, Location
 @dataclass(frozen=True, kw_only=True)
 class Member(Location):
     size: int
-    depth: int  # how many archives it is in
+    depth: int  # the number of archives that it is nested in
     extract: Callable[[], IO[bytes]]
-    find: Callable[[str], "Member | None"] = lambda name: None  # another in its folder
+    find: Callable[[str], "Member | None"] = lambda name: None  # looks up another member of the same folder
 
     def open(self, read_ahead: int = READ_AHEAD) -> Any:
-        start, rest = self._extracted
-        return io.BytesIO(start) if self.size <= len(start) else io.BufferedReader(_Passing(start, rest))
+        head, rest = self._extracted
+        return io.BytesIO(head) if self.size <= len(head) else io.BufferedReader(_ForwardReader(head, rest))
 
     def beside(self, name: str) -> Location | None:
         return self.find(name)
 
     @cached_property
     def _extracted(self) -> tuple[bytes, IO[bytes]]:
-        """Its start is held, since that is read once to tell its format and again to mine it."""
+        """Return the head and a stream of the rest. The head is cached, since format detection reads it first."""
         rest = self.extract()
         return rest.read(limits.MEMBER_BYTES), rest
 
 
-class _Passing(io.RawIOBase):
-    """A large member: its start at any time, and the rest in order."""
+class _ForwardReader(io.RawIOBase):
+    """A _ForwardReader reads a large member: its head at any time, and the rest only in order."""
 
-    def __init__(self, start: bytes, rest: IO[bytes]) -> None:
-        self.start, self.rest, self.position = start, rest, 0
+    def __init__(self, head: bytes, rest: IO[bytes]) -> None:
+        self.head, self.rest, self.position = head, rest, 0
 
     def readable(self) -> bool:
         return True
@@ -51,15 +51,15 @@ class _Passing(io.RawIOBase):
         return self.position
 
     def readinto(self, view: Any) -> int:
-        if self.position < len(self.start):
-            piece = self.start[self.position : self.position + len(view)]
+        if self.position < len(self.head):
+            data = self.head[self.position : self.position + len(view)]
         elif self.position == self.rest.tell():
-            piece = self.rest.read(len(view))
+            data = self.rest.read(len(view))
         else:
             raise _too_large()
-        view[: len(piece)] = piece
-        self.position += len(piece)
-        return len(piece)
+        view[: len(data)] = data
+        self.position += len(data)
+        return len(data)
 
 
 def _too_large() -> OSError:
@@ -67,6 +67,8 @@ def _too_large() -> OSError:
 
 
 class Allowance:
+    """An Allowance counts the bytes and members that an archive may still unpack to, as a guard against zip bombs."""
+
     def __init__(self, name: str, size: int) -> None:
         self.name = name
         self.bytes = max(limits.ARCHIVE_BYTES, limits.ARCHIVE_EXPANSION * size)

@@ -1,4 +1,4 @@
-"""Each file's name in the tables. It is part of every id, so adding another file must not change it."""
+"""Give each input file a short, unique name. Ids are built on it, so adding another file must not change it."""
 
 import hashlib
 from collections.abc import Mapping, Sequence
@@ -13,19 +13,19 @@ def digest(*parts: object) -> str:
 
 
 def unique_names(files: Sequence[Location], earlier: Mapping[str, str]) -> dict[Location, str]:
-    """A name stays with the file that had it, or else goes to the first that wants it. Later ones add folders.
+    """Name each file by a suffix of its path: the one that it had before, or else the shortest that is still free.
 
-    `earlier` has the path for which each name once stood. If the corpus has moved, the likest path inherits it.
+    `earlier` maps each earlier name to its path. If the files have moved, the most similar path inherits the name.
     """
-    ends = {file: _ends(str(file)) for file in files}
+    suffixes = {file: _suffixes(str(file)) for file in files}
 
-    def strength(file: Location, name: str) -> tuple[int, int]:
-        shared_ends = set(ends[file]) & set(_ends(earlier[name]))
-        return len(shared_ends), len(name)
+    def similarity(file: Location, name: str) -> tuple[int, int]:
+        shared = set(suffixes[file]) & set(_suffixes(earlier[name]))
+        return len(shared), len(name)
 
-    claims = [(file, name) for file in files for name in ends[file] if name in earlier]
-    claims.sort(key=lambda claim: strength(*claim), reverse=True)
-    claims += [(file, name) for file in files for name in ends[file]]
+    claims = [(file, name) for file in files for name in suffixes[file] if name in earlier]
+    claims.sort(key=lambda claim: similarity(*claim), reverse=True)
+    claims += [(file, name) for file in files for name in suffixes[file]]
     names: dict[Location, str] = {}
     taken = set()
     for file, name in claims:
@@ -37,7 +37,7 @@ def unique_names(files: Sequence[Location], earlier: Mapping[str, str]) -> dict[
     return names
 
 
-def _ends(path: str) -> list[str]:
-    """Its name, then with one folder, and so on. A path is bytes, which need not be UTF-8."""
-    steps = decode(path.encode(errors="surrogateescape")).split("/")
-    return ["/".join(steps[-depth:]) for depth in range(1, len(steps) + 1)]
+def _suffixes(path: str) -> list[str]:
+    """Return `c`, `b/c` and `a/b/c` for the path `a/b/c`, which need not be in UTF-8."""
+    parts = decode(path.encode(errors="surrogateescape")).split("/")
+    return ["/".join(parts[-depth:]) for depth in range(1, len(parts) + 1)]

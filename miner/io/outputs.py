@@ -1,7 +1,6 @@
-"""The one rule for replacing a file: never an input, and without --force only our own untouched output.
+"""Protect files from being replaced: an input always, and without --force anything but our own unchanged output.
 
-A CSV file or a model has no place for a checksum. So each file that we write gets a receipt, in a hidden folder beside
-it, which has its kind and a hash of its content.
+A CSV file or a model has no field for a checksum. So each output's kind and hash are kept in a hidden folder beside it.
 """
 
 import hashlib
@@ -19,12 +18,12 @@ from miner.io.listing import listing
 from miner.io.locations import Location
 from miner.io.names import digest
 
-_RECEIPTS = ".sluice-miner"
+_CHECKSUMS = ".sluice-miner"
 
 
 @dataclass(frozen=True)
 class Guard:
-    """What one command must not replace."""
+    """A Guard knows which files one command must not replace."""
 
     inputs: list[Location]
     force: bool
@@ -46,7 +45,7 @@ class Guard:
             )
 
     def output(self, file: Location, kind: str) -> "Output":
-        """Return a file to write, having checked it now so that no long work is done in vain."""
+        """Return an Output for the file, having checked it now so that no long work is done in vain."""
         output = Output(file, kind, self)
         output.check()
         file.check_writable()
@@ -70,10 +69,10 @@ class Output:
     def writing(self) -> Iterator[pa.NativeFile]:
         """Yield a stream whose content replaces the file, or the one that a link leads to."""
         self.check()
-        with _followed(self.location).writing() as stream:
+        with _resolve_links(self.location).writing() as stream:
             yield stream
-        self._receipt.parent.make_folder()
-        self._receipt.write(self._description(self.location))
+        self._checksum_file.parent.make_folder()
+        self._checksum_file.write(self._checksum_line(self.location))
 
     def write(self, content: bytes) -> None:
         with self.writing() as stream:
@@ -82,18 +81,20 @@ class Output:
     def remove(self) -> None:
         self.check()
         self.location.remove()
-        self._receipt.remove()
+        self._checksum_file.remove()
 
     @property
-    def _receipt(self) -> Location:
-        file = _followed(self.location)
-        return file.parent / _RECEIPTS / digest(file.name)
+    def _checksum_file(self) -> Location:
+        file = _resolve_links(self.location)
+        return file.parent / _CHECKSUMS / digest(file.name)
 
     def _is_untouched(self, file: Location) -> bool:
-        """Return whether the receipt fits. Without one, an empty file will do, such as `mktemp` makes."""
-        return self._receipt.read() == self._description(file) if self._receipt.exists() else not file.info().size
+        """Return whether the checksum matches or, if none is kept, whether the file is empty, as from `mktemp`."""
+        if not self._checksum_file.exists():
+            return not file.info().size
+        return self._checksum_file.read() == self._checksum_line(file)
 
-    def _description(self, file: Location) -> bytes:
+    def _checksum_line(self, file: Location) -> bytes:
         checksum = hashlib.sha256()
         with file.open() as content:
             while block := content.read(1 << 20):
@@ -102,13 +103,13 @@ class Output:
 
 
 def files_in(names: Iterable[str | None]) -> list[Location]:
-    """Return every file that some files, folders and globs stand for. An option that was not given is None."""
+    """Return every file that some paths and globs name. None, for an option that was not given, is skipped."""
     return [file.location for name in names if name for file in listing(Location.of(name)).files]
 
 
 @contextmanager
 def keeping_modes(files: Iterable[Location]) -> Iterator[None]:
-    """Give the files their present permissions again after a block that deletes them and writes them anew."""
+    """Restore the files' permissions after a block that deletes and rewrites them."""
     modes = {file.path: os.stat(file.path).st_mode for file in files if not file.root and file.exists()}
     try:
         yield
@@ -118,12 +119,12 @@ def keeping_modes(files: Iterable[Location]) -> Iterator[None]:
                 os.chmod(path, mode)
 
 
-def _followed(file: Location) -> Location:
+def _resolve_links(file: Location) -> Location:
     return file if file.root else Location(os.path.realpath(file.path))
 
 
 def _identity(file: Location) -> Hashable:
-    """Return what is the same for every path to a file, through links or in another letter case."""
+    """Return a key that is the same for every path to a file, whether through links or in another letter case."""
     if file.root or not os.path.exists(file.path):
         return str(file)
     status = os.stat(file.path)

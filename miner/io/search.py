@@ -1,4 +1,4 @@
-"""Byte searches for kernels, 64 bytes at a time. Buffers need PADDING readable bytes past the end of their content."""
+"""Search bytes in kernels, 64 at a time. A buffer needs PADDING readable bytes past the end of its content."""
 
 import numpy as np
 
@@ -18,13 +18,13 @@ def padded(content: bytes) -> Array:
 
 @inlined_kernel
 def below(count: int) -> int:
-    """The mask of a block's first places."""
+    """Return a mask with the lowest `count` bits set, which selects the first bytes of a block."""
     return ~0 if count >= BLOCK else ~(~0 << int(count))
 
 
 @inlined_kernel
 def find(data: Array, at: int, end: int, byte: int) -> int:
-    """The first place of a byte in data[at:end], or `end`."""
+    """Return the index of the first `byte` in data[at:end], or `end`."""
     while at < end:
         bits = equal_bytes(data, at, byte, 0)
         if bits:
@@ -35,7 +35,7 @@ def find(data: Array, at: int, end: int, byte: int) -> int:
 
 @inlined_kernel
 def next_tag(data: Array, at: int, end: int) -> int:
-    """The first place of an opening tag in data[at:end], or `end`."""
+    """Return the index of the first opening XML tag in data[at:end], or `end`."""
     while at < end:
         bits = matches(data, at, "<") & ~matches(data, at, "_/")
         if bits:
@@ -46,7 +46,7 @@ def next_tag(data: Array, at: int, end: int) -> int:
 
 @inlined_kernel
 def next_bracket(data: Array, at: int, end: int) -> int:
-    """The first place of a round bracket in data[at:end], or `end`."""
+    """Return the index of the first round bracket in data[at:end], or `end`."""
     while at < end:
         bits = matches(data, at, "(") | matches(data, at, ")")
         if bits:
@@ -65,7 +65,7 @@ def count_byte(data: Array, at: int, end: int, byte: int) -> int:
 
 @inlined_kernel
 def count_brackets(data: Array, at: int, end: int) -> tuple[int, int]:
-    """The numbers of opening and closing round brackets in data[at:end]."""
+    """Return the numbers of opening and of closing round brackets in data[at:end]."""
     return count_byte(data, at, end, _LEFT), count_byte(data, at, end, _RIGHT)
 
 
@@ -84,11 +84,11 @@ def before_blanks(data: Array, start: int, end: int) -> int:
 
 
 @allocating_kernel
-def reserve(array: Array, used: int, room: int) -> Array:
-    """The same array if it has room for so many more items, else a larger one with those in use."""
-    if used + room <= len(array):
+def reserve(array: Array, used: int, extra: int) -> Array:
+    """Return the array if `extra` more items fit after the `used` ones, or else a larger copy of those."""
+    if used + extra <= len(array):
         return array
-    larger = np.empty(2 * used + room, array.dtype)
+    larger = np.empty(2 * used + extra, array.dtype)
     for i in range(used):  # slice assignment compiles slowly
         larger[i] = array[i]
     return larger

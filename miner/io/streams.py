@@ -1,4 +1,4 @@
-"""A file's content as a stream of bytes in which ASCII is ASCII, so that readers can search it without decoding."""
+"""Stream a file's content, decompressed and in an ASCII-compatible encoding, so that it can be searched as bytes."""
 
 import codecs
 import json
@@ -12,48 +12,48 @@ import msgspec
 import numpy as np
 
 from miner.errors import MinerError, UnreadableError
-from miner.io import compression
+from miner.io.compression import FAULTS, Decompressor
 from miner.io.decoding import decode
 from miner.io.locations import READ_AHEAD, Location
 from miner.io.members import Allowance
 
-_WIDE_WITH_MARK, _WIDE_WITHOUT = ("utf-16", "utf-32"), ("utf-16-le", "utf-16-be")
+_WIDE_WITH_BOM, _WIDE_WITHOUT_BOM = ("utf-16", "utf-32"), ("utf-16-le", "utf-16-be")
+LineType = TypeVar("LineType")
 
 
 @dataclass(frozen=True)
 class InputFile:
     location: Location
-    name: str  # an end of its path that no other input has as its name: part of every id
+    name: str  # a suffix of its path, unique among the inputs
     size: int = 0
     modified: int = 0
-    named: bool = True  # given by name, not found in a folder or by a glob
-    dangling: bool = False  # a link that leads nowhere
-    start: int = 0  # a task reads the documents that start in this range of the content
+    named: bool = True  # whether it was given by name, and not found in a folder or by a glob
+    dangling: bool = False  # whether it is a link to nothing
+    start: int = 0  # only the records that start in the byte range from `start` to `stop` are read
     stop: int | None = None
-    allowance: Allowance | None = None  # if it is an archive, or inside one
+    allowance: Allowance | None = None  # set if it is an archive, or is inside one
 
-    def has(self, place: int) -> bool:
-        """Whether it is in the range."""
-        return self.start <= place and (self.stop is None or place < self.stop)
+    def has(self, offset: int) -> bool:
+        return self.start <= offset and (self.stop is None or offset < self.stop)
 
 
 class Stream:
-    """Reads a file from its `start`. If it is cut off or corrupt, everything before the fault is delivered."""
+    """A Stream reads a file from its `start`. A cut or corrupt file ends at the fault, which `check` then raises."""
 
     def __init__(self, file: InputFile, read_ahead: int = READ_AHEAD) -> None:
         self.file, self.position = file, file.start
         self.fault: Exception | None = None
-        self._unpacker = compression.Unpacker(file.location, 0, read_ahead)
-        self._blocks = filter(None, self._not_as_stored())
-        self._held = memoryview(b"")
+        self._source = Decompressor(file.location, 0, read_ahead)
+        self._blocks = filter(None, self._converted_blocks())
+        self._pending = memoryview(b"")
 
     def readinto(self, view: memoryview) -> int:
-        """Fill the view; less only at the end."""
+        """Fill the view and return the number of bytes read, which is smaller only at the end of the content."""
         filled = 0
-        while filled < len(view) and (count := self._take(view[filled:])):
+        while filled < len(view) and (count := self._read_some(view[filled:])):
             filled += count
         self.position += filled
-        if self.file.allowance:  # what it takes in the archive is spent already
+        if self.file.allowance:  # only bytes beyond the stored size are charged here
             self.file.allowance.spend(min(filled, max(self.position - self.file.size, 0)))
         return filled
 
@@ -61,36 +61,37 @@ class Stream:
         view = np.empty(size, np.uint8).data
         return bytes(view[: self.readinto(view)])
 
-    def _take(self, view: memoryview) -> int:
+    def _read_some(self, view: memoryview) -> int:
         try:
-            self._held = self._held or memoryview(next(self._blocks, b""))
-            if not self._held:
-                return self._unpacker.readinto(view)
-        except compression.FAULTS as error:
+            self._pending = self._pending or memoryview(next(self._blocks, b""))
+            if not self._pending:
+                return self._source.readinto(view)
+        except FAULTS as error:
             self.fault = error
-        piece, self._held = self._held[: len(view)], self._held[len(view) :]
-        view[: len(piece)] = piece
-        return len(piece)
+        data, self._pending = self._pending[: len(view)], self._pending[len(view) :]
+        view[: len(data)] = data
+        return len(data)
 
-    def _not_as_stored(self) -> Iterator[bytes]:
-        """The first bytes, without a byte-order mark, which places do not count; or all, in a wide encoding."""
+    def _converted_blocks(self) -> Iterator[bytes]:
+        """Yield the first bytes without their byte-order mark, which offsets omit; or all of UTF-16/32, as UTF-8."""
         view, count = memoryview(bytearray(4)), 0
-        while count < len(view) and (more := self._unpacker.readinto(view[count:])):
+        while count < len(view) and (more := self._source.readinto(view[count:])):
             count += more
         first = bytes(view[:count])
-        encoding = json.detect_encoding(first)  # which UTF, for any text that starts with ASCII or a mark
-        if encoding in _WIDE_WITH_MARK or (encoding in _WIDE_WITHOUT and first.decode(encoding, "replace").isascii()):
-            texts = codecs.iterdecode(chain([first], self._unpacker.blocks()), encoding, "replace")
-            yield from _skipping(self.file.start, (text.encode() for text in texts))
+        encoding = json.detect_encoding(first)  # this works for any text that starts with ASCII or a BOM
+        is_wide_ascii = encoding in _WIDE_WITHOUT_BOM and first.decode(encoding, "replace").isascii()
+        if encoding in _WIDE_WITH_BOM or is_wide_ascii:
+            texts = codecs.iterdecode(chain([first], self._source.blocks()), encoding, "replace")
+            yield from _skip_bytes(self.file.start, (text.encode() for text in texts))
         elif self.file.start:
             self.close()
-            mark = len(codecs.BOM_UTF8) if encoding == "utf-8-sig" else 0
-            self._unpacker = compression.Unpacker(self.file.location, mark + self.file.start, self._unpacker.read_ahead)
+            bom_size = len(codecs.BOM_UTF8) if encoding == "utf-8-sig" else 0
+            self._source = Decompressor(self.file.location, bom_size + self.file.start, self._source.read_ahead)
         else:
             yield first.removeprefix(codecs.BOM_UTF8)
 
     def close(self) -> None:
-        self._unpacker.handles.close()
+        self._source.handles.close()
 
     def check(self) -> None:
         if self.fault:
@@ -102,19 +103,16 @@ class Stream:
 
 @contextmanager
 def opened(file: InputFile) -> Iterator[Stream]:
-    """Leaving the block raises UnreadableError if a fault was met."""
+    """Yield a Stream, and raise UnreadableError on leaving the block if it met a fault."""
     with closing(Stream(file)) as stream:
         yield stream
     stream.check()
 
 
-def _skipping(count: int, blocks: Iterable[bytes]) -> Iterator[bytes]:
+def _skip_bytes(count: int, blocks: Iterable[bytes]) -> Iterator[bytes]:
     for block in blocks:
         yield block[count:]
         count = max(count - len(block), 0)
-
-
-Form = TypeVar("Form")
 
 
 def lines(file: InputFile, keep_ends: bool = False) -> Iterator[str]:
@@ -122,16 +120,16 @@ def lines(file: InputFile, keep_ends: bool = False) -> Iterator[str]:
     with opened(file) as stream:
         rest = b""
         while content := stream.read(max(1 << 20, len(rest))):
-            *whole, rest = (rest + content).splitlines(keepends=True)
-            yield from (decode(line).rstrip(ends) for line in whole)
+            *complete, rest = (rest + content).splitlines(keepends=True)
+            yield from (decode(line).rstrip(ends) for line in complete)
         yield from [decode(rest).rstrip(ends)] if rest else []
 
 
-def json_lines(file: InputFile, form: type[Form]) -> Iterator[Form]:
-    """Blank lines are passed over."""
+def json_lines(file: InputFile, schema: type[LineType]) -> Iterator[LineType]:
+    """Yield each line that is not blank, decoded as `schema`."""
     for number, line in enumerate(lines(file), 1):
         try:
             if text := line.lstrip("\ufeff").strip():
-                yield msgspec.json.decode(text, type=form)
+                yield msgspec.json.decode(text, type=schema)
         except msgspec.DecodeError as error:
             raise MinerError(f"{file.location}, line {number}: {error}. docs/training.md gives the form.") from error

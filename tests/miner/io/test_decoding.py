@@ -25,15 +25,15 @@ def test_joined_files_keep_their_encodings_and_their_marks():
 
 @pytest.mark.parametrize("seed", range(5))
 def test_any_bytes_are_read_and_utf_8_exactly(seed):
-    chance = random.Random(seed)
-    text = "".join(chr(chance.choice([chance.randrange(128), chance.randrange(0xD800), 0xFEFF])) for _ in range(2000))
+    rng = random.Random(seed)
+    text = "".join(chr(rng.choice([rng.randrange(128), rng.randrange(0xD800), 0xFEFF])) for _ in range(2000))
     assert decode_lines(f"a{text}".encode()) == f"a{text}"
-    data = chance.randbytes(2000)
+    data = rng.randbytes(2000)
     assert decode_lines(data).encode("ascii", "ignore") == data.decode("ascii", "ignore").encode()
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_windows_1252_is_read_exactly(seed):
-    chance = random.Random(seed)
-    text = "".join(f"naïve {''.join(chance.choices('ÉÈÃÂ”’…— a', k=30))}\n" for _ in range(50))
+    rng = random.Random(seed)
+    text = "".join(f"naïve {''.join(rng.choices('ÉÈÃÂ”’…— a', k=30))}\n" for _ in range(50))
     assert decode_lines(text.encode("cp1252")) == text

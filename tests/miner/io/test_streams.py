@@ -13,12 +13,12 @@ from miner.io.locations import Location
 from miner.io.streams import InputFile, Stream
 
 TEXT = "".join(f"Pump {n} broke, and the café’s 😀 owner won't say why.\n" for n in range(300))
-PACKERS = [bytes, gzip.compress, bz2.compress, lzma.compress, zstandard.compress]
+COMPRESSORS = [bytes, gzip.compress, bz2.compress, lzma.compress, zstandard.compress]
 
 
 @pytest.fixture
 def stream(tmp_path, monkeypatch):
-    monkeypatch.setattr(compression, "_BLOCK", 1001)
+    monkeypatch.setattr(compression, "_BLOCK_BYTES", 1001)
 
     def stream(content, start=0):
         (tmp_path / "x").write_bytes(content)
@@ -28,12 +28,12 @@ def stream(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
-@pytest.mark.parametrize("pack", PACKERS)
-def test_any_range_in_reads_of_any_size(stream, encoding, pack):
-    chance, expected = random.Random(encoding), TEXT.encode()
-    for start in (0, chance.randrange(len(expected)), len(expected) + 5):
-        opened, read = stream(pack(TEXT.encode(encoding)), start), b""
-        while piece := opened.read(chance.choice([1, 7, 3000])):
+@pytest.mark.parametrize("compress", COMPRESSORS)
+def test_any_range_in_reads_of_any_size(stream, encoding, compress):
+    rng, expected = random.Random(encoding), TEXT.encode()
+    for start in (0, rng.randrange(len(expected)), len(expected) + 5):
+        opened, read = stream(compress(TEXT.encode(encoding)), start), b""
+        while piece := opened.read(rng.choice([1, 7, 3000])):
             read += piece
         assert (read, opened.fault) == (expected[start:], None)
 
