@@ -1,1 +1,1 @@
-"""Documents without syntax: sentence boundaries, offsets, and parsing on request."""
+"""This package turns running text into sentences: it removes markup, keeps offsets, and parses on request."""

@@ -1,4 +1,4 @@
-"""Sentence boundaries in plain text, found without a model so that they are the same whatever gets parsed."""
+"""Find sentence boundaries by rule, without a model, so that they are the same whichever sentences get parsed."""
 
 import re
 from array import array
@@ -13,7 +13,8 @@ _TITLES_OR_NOUNS = frozenset("prof rev gen col adm gov sen rep pres hon".split()
 _SHORTENED = frozenset("st ft jr sr jan feb aug sept oct nov dec".split())
 ABBREVIATIONS = _BEFORE_NAMES | _TITLES_OR_NOUNS | _SHORTENED
 _MAY_END_SENTENCE = _SHORTENED | frozenset("inc corp co ltd bros etc calif fla mass".split())
-_SURE_STARTERS = frozenset("he she it they we i but why there nobody".split())  # even where case tells nothing
+_MAX_ABBREVIATION_LENGTH = 3  # of one that is in none of these lists
+_SURE_STARTERS = frozenset("he she it they we i but why there nobody".split())  # even in text without case
 _STARTERS = _SURE_STARTERS | frozenset("the a an how what who when where this that in".split())
 CLOSERS = "\"'”’»)\\]*_"
 _BOUNDARY = re.compile(  # `re` searches fastest for a pattern that opens with one set of characters
@@ -27,7 +28,7 @@ _LINE = re.compile("[^\r\n\x85\u2028\u2029]+")
 
 @dataclass(frozen=True)
 class Spans:
-    """The starts and ends of sentences. As a list of pairs, short ones would take many times their text's memory."""
+    """Spans holds sentences' starts and ends in two arrays, since a list of pairs can be larger than the text."""
 
     starts: Sequence[int]
     ends: Sequence[int]
@@ -46,14 +47,11 @@ class Spans:
     def __getitem__(self, n: int) -> tuple[int, int]:
         return self.starts[n], self.ends[n]
 
-    def length(self, n: int) -> int:
-        return self.ends[n] - self.starts[n]
-
 
 def sentence_spans(text: str) -> Spans:
-    """In text where every line break ends a sentence."""
-    cased = not (text.islower() or text.isupper())
-    edges = (match.end() for match in _BOUNDARY.finditer(text) if _ends_sentence(text, match, cased))
+    """Return the sentences of a text in which every line break ends a sentence."""
+    has_case = not (text.islower() or text.isupper())
+    edges = (match.end() for match in _BOUNDARY.finditer(text) if _ends_sentence(text, match, has_case))
     return Spans.of((start, end) for start, end in pairwise(chain([0], edges, [len(text)])) if text[start:end].strip())
 
 
@@ -61,31 +59,34 @@ def line_spans(text: str) -> Spans:
     return Spans.of(match.span() for match in _LINE.finditer(text) if not match[0].isspace())
 
 
-def _ends_sentence(text: str, match: re.Match[str], cased: bool) -> bool:
+def _ends_sentence(text: str, match: re.Match[str], has_case: bool) -> bool:
     if match[0] == "\n":
         return True
-    (more_marks, closers, following), at = match.groups(), match.start()
+    more_marks, closers, following = match.groups()
+    at = match.start()
     mark = text[at] + more_marks
-    small = cased and following[0].islower()
+    next_is_lower = has_case and following[0].islower()
     if "?" in mark or "!" in mark:
-        if (closers or small) and _SPEECH_TAG.match(text, match.end()):
+        if (closers or next_is_lower) and _SPEECH_TAG.match(text, match.end()):
             return False
-        return not small or (not closers and ("?" in mark or following in _STARTERS))  # not "Yahoo! shares"
-    starter = not small and following.lower() in (_STARTERS if cased else _SURE_STARTERS)
+        return not next_is_lower or (not closers and ("?" in mark or following in _STARTERS))  # not "Yahoo! shares"
+    next_is_starter = not next_is_lower and following.lower() in (_STARTERS if has_case else _SURE_STARTERS)
     if mark != "." or text.endswith(". ", 0, at):  # an ellipsis
-        return starter
-    before = word_before(text, at)
-    if before in _TITLES_OR_NOUNS:
-        return starter and text[at - len(before)].islower()
-    if before in _BEFORE_NAMES or (before == "no" and following.isdigit()):
+        return next_is_starter
+    previous = word_before(text, at)
+    if previous in _TITLES_OR_NOUNS:
+        return next_is_starter and text[at - len(previous)].islower()
+    if previous in _BEFORE_NAMES or (previous == "no" and following.isdigit()):
         return False
-    is_initial = (len(before) == 1 and before.isalpha()) or (before[-2:-1] == "." and "a" <= before[-1] <= "z")
-    if is_initial or before in _MAY_END_SENTENCE:  # "J.", "U.S.", "Inc."
-        return starter
-    may_be_abbreviation = small and 0 < len(before) <= 3
+    is_initial = len(previous) == 1 and previous.isalpha()  # "J."
+    is_initialism = previous[-2:-1] == "." and "a" <= previous[-1] <= "z"  # "U.S."
+    if is_initial or is_initialism or previous in _MAY_END_SENTENCE:
+        return next_is_starter
+    may_be_abbreviation = next_is_lower and 0 < len(previous) <= _MAX_ABBREVIATION_LENGTH
     return not may_be_abbreviation or following in _STARTERS
 
 
 def word_before(text: str, at: int) -> str:
-    backwards = _WORD_BACKWARDS.match(text[max(at - 12, 0) : at][::-1])  # `re` would try every start for a word's end
+    """Return the word that ends at `at`, in lower case. It is matched backwards, which spares `re` a search."""
+    backwards = _WORD_BACKWARDS.match(text[max(at - 12, 0) : at][::-1])
     return backwards[0][::-1].lower() if backwards else ""

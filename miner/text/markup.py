@@ -1,4 +1,4 @@
-"""The markup that any running text may hold: entities, HTML, Markdown, disfluency codes and a terminal's colours."""
+"""Remove the markup that any running text may have: entities, HTML, Markdown, disfluency codes and colour codes."""
 
 import html
 import re
@@ -18,9 +18,9 @@ _TAG = re.compile(
     r"""<(?P<slash>/?)(?P<name>[A-Za-z]\w*)(?P<values>(?:\s+[\w:-]+=(?:"[^"<]*"|'[^'<]*'|[^\s<>]+))*+)\s*/?>"""
 )
 LINK_TARGET = r"\((?:[^\s()]|\([^\s()]*+\))*+(?: \"[^\"\n]*+\")?\)"
-# Only to what looks like an address: "[it](laughs)" is no link.
+# The target must look like an address: "[it](laughs)" is not a link.
 _LINK = re.compile(rf"\[(?P<kept>[^\[\]\n]*+)\](?=\((?:\w+:|[/#.]|[\w%-]++[./]\w)){LINK_TARGET}")
-# Each opens with its own character, which `re` searches fastest for.
+# Each pattern starts with a literal character, which `re` searches for fastest.
 _LINE_MARKS = {
     ">": re.compile(r">(?<![^\r\n]>)[> ]*"),
     "#": re.compile(r"#(?<![^\r\n]#)#{0,5} "),
@@ -44,7 +44,7 @@ def without_markup(text: str | Prose) -> Prose:
         prose = prose.sub(COLOUR, "")
     prose = without_entities(prose)  # first, since Reddit and WikiExtractor escape their markup
     if "<" in prose.text:
-        prose = prose.sub(_NOT_PROSE, " ").sub(_TAG, _for_tag)
+        prose = prose.sub(_NOT_PROSE, " ").sub(_TAG, _tag_replacement)
     for mark, pattern in _LINE_MARKS.items():
         prose = prose.sub(pattern, "") if mark in prose.text else prose
     for mark, pattern in {"](": _LINK, **_EMPHASIS, **_DISFLUENCY}.items():
@@ -53,16 +53,16 @@ def without_markup(text: str | Prose) -> Prose:
 
 
 def without_entities(prose: Prose) -> Prose:
-    return prose.sub(_ENTITY, _for_entity) if "&" in prose.text else prose
+    return prose.sub(_ENTITY, _entity_replacement) if "&" in prose.text else prose
 
 
-def _for_entity(entity: re.Match[str]) -> str:
+def _entity_replacement(entity: re.Match[str]) -> str:
     is_known = entity[1].startswith("#") or entity[1] in html5
     return html.unescape(f"&{entity[1]}") if is_known else entity[0].replace("&amp;", "&")
 
 
-def _for_tag(tag: re.Match[str]) -> str:
-    """Newswire has angle brackets of its own, as in "<Acme>"."""
+def _tag_replacement(tag: re.Match[str]) -> str:
+    """Return the white space that a tag stands for. What may be no tag, such as newswire's "<Acme>", is kept."""
     name = tag["name"].lower()
     if name in HTML_BLOCKS:
         return "\n\n"

@@ -1,4 +1,4 @@
-"""A document without syntax: its prose, and its sentences' spans."""
+"""A Text is a document without syntax: its prose, and the spans of its sentences."""
 
 import re
 from bisect import bisect_right
@@ -26,18 +26,18 @@ from miner.text.wrapping import unwrapped
 
 _IS_SPACE = np.array([chr(point).isspace() for point in range(0x3002)])  # the last space is U+3000
 _GAP, _WORD = re.compile(GAP), re.compile(r"\w")
-# COCA's and the Spoken BNC2014's, whatever format they are converted to
-_LEFT_OUT = {"@ @": re.compile(r"@(?: ++@){2,}+[.,;:?!]*"), "--UNCL": re.compile(r"--UNCLEARWORD[.,;:?!]*")}
-_BEFORE, _AFTER = 50, 80  # characters round a WH-word that hold all the tokens that are looked at
+# COCA and the Spoken BNC2014 mark omitted words like this, whatever format they are converted to.
+_OMISSIONS = {"@ @": re.compile(r"@(?: ++@){2,}+[.,;:?!]*"), "--UNCL": re.compile(r"--UNCLEARWORD[.,;:?!]*")}
+_CHARACTERS_BEFORE, _CHARACTERS_AFTER = 50, 80  # enough for all the tokens that are examined near a WH-word
 
 
 def _count_tokens(text: str) -> int:
-    """Between spaces, as `str.split` has them, whose list would take ten times the text's memory."""
-    return _count_runs(np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32))
+    """Return len(text.split()) without building the list, which would take ten times the text's memory."""
+    return _count_non_space_runs(np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32))
 
 
 @kernel
-def _count_runs(characters: Array) -> int:
+def _count_non_space_runs(characters: Array) -> int:
     count, was_space = 0, True
     for character in characters:
         is_space = _IS_SPACE[min(character, len(_IS_SPACE) - 1)]
@@ -47,13 +47,13 @@ def _count_runs(characters: Array) -> int:
 
 
 @allocating_kernel
-def _may_start_wh_word(lower: Array) -> list[int]:
-    """`re` would take ten times as long to find these places."""
+def _possible_wh_starts(lower: Array) -> list[int]:
+    """Return the indices of "wh" and "how" in lower-case ASCII bytes, ten times as fast as `re` would."""
     return [i for i in range(len(lower) - 2) if starts(lower, i, "wh") or starts(lower, i, "how")]
 
 
 class Surroundings(NamedTuple):
-    """In rough tokens."""
+    """Surroundings are a WH-word and the `rough_tokens` on each side of it in its sentence."""
 
     before: list[str]
     word: str
@@ -61,9 +61,9 @@ class Surroundings(NamedTuple):
 
 
 class TurnAt(NamedTuple):
-    """Where in the source a turn starts."""
+    """A `TurnAt` says at which character of the source a speaker's turn starts."""
 
-    place: int
+    offset: int
     speaker: str | None
     fields: dict[str, str]
     written_date: str | None = None
@@ -74,7 +74,7 @@ class Text:
     document: Document
     prose: Prose
     spans: Spans
-    tokens: list[list[str]] | None = None  # if the input gave them
+    tokens: list[list[str]] | None = None  # each sentence's tokens, if the input was tokenized
 
     def __post_init__(self) -> None:
         self.document.sentences = len(self.spans)
@@ -86,19 +86,20 @@ class Text:
 
     @classmethod
     def of(cls, document: Document, text: str, by_line: bool = False) -> "Text":
-        """From running text as anyone might write it."""
+        """Build a Text from raw text: remove its markup, and join its wrapped lines unless each line is a sentence."""
         prose = without_markup(text)
         return cls.of_prose(document, prose if by_line else prose.respelled(unwrapped), by_line)
 
     @classmethod
     def of_prose(cls, document: Document, prose: Prose, by_line: bool = False, turns: Iterable[TurnAt] = ()) -> "Text":
-        """From what a reader has made of it: there is no markup left, and every line break ends a sentence."""
-        for sign, left_out in _LEFT_OUT.items():
-            prose = prose.sub(left_out, GAP) if sign in prose.text else prose
+        """Build a Text from prose that has no markup left, and in which every line break ends a sentence."""
+        for cue, omission in _OMISSIONS.items():
+            prose = prose.sub(omission, GAP) if cue in prose.text else prose
         text = cls(document, prose, line_spans(prose.text) if by_line else sentence_spans(prose.text))
-        document.gaps = tuple(text.first_from(gap.end()) for gap in _GAP.finditer(prose.text))
+        document.gaps = tuple(text.sentence_from(gap.end()) for gap in _GAP.finditer(prose.text))
         document.turns = tuple(
-            Turn(text.first_from(prose.index_of(t.place)), t.speaker, t.fields, t.written_date) for t in turns
+            Turn(text.sentence_from(prose.index_of(turn.offset)), turn.speaker, turn.fields, turn.written_date)
+            for turn in turns
         )
         return text
 
@@ -109,14 +110,14 @@ class Text:
         return cls(document, Prose("".join(lines)), Spans.of(pairwise(edges)), tokens)
 
     def tokens_in(self, first: int, last: int) -> int:
-        """In the sentences from one up to another. A word that runs across their edge counts where it starts."""
+        """Count the tokens in sentences[first:last]. A token that crosses a boundary counts where it starts."""
         if self.tokens is not None:
             return sum(map(len, self.tokens[first:last]))
         start, end = self._start_of(first), self._start_of(last)
         before = self.text[max(start - 1, 0) : start]
         return _count_tokens(before + self.text[start:end]) - len(before.split())
 
-    def pieces(self) -> list[bytes]:
+    def encoded_sentences(self) -> list[bytes]:
         """Return the text in UTF-8, divided before each sentence, for counting words."""
         if self.tokens is not None:
             return [SEPARATOR.join(["", *words]).encode(errors="replace") for words in self.tokens]
@@ -128,15 +129,15 @@ class Text:
             return len(self.text)
         return self.spans.starts[sentence] if sentence else 0
 
-    def first_from(self, i: int) -> int:
-        """The first sentence that has no word before character i."""
+    def sentence_from(self, i: int) -> int:
+        """Return the number of the first sentence that has no word before character i."""
         n = bisect_right(self.spans.ends, i)
         has_begun = n < len(self.spans) and _WORD.search(self.text, self.spans.starts[n], i)
         return n + 1 if has_begun else n
 
-    def sentence_at(self, place: int) -> int:
-        """The one that holds a character of the source."""
-        return bisect_right(self.spans.starts, self.prose.index_of(place)) - 1
+    def sentence_at(self, offset: int) -> int:
+        """Return the number of the sentence that contains an offset in the source."""
+        return bisect_right(self.spans.starts, self.prose.index_of(offset)) - 1
 
     def sentence(self, n: int) -> Unparsed:
         (start, end), places = self.spans[n], self.prose.places
@@ -145,25 +146,26 @@ class Text:
         return Unparsed(start, self.text[start:end], None if self.tokens is None else self.tokens[n])
 
     def wh_words(self) -> Iterator[tuple[int, int, int]]:
-        """The sentence, start and end of each."""
-        # One byte for each character: str.lower() can change a text's length.
+        """Yield (sentence number, start, end) for each WH-word. The span counts characters of `text`."""
+        # Lower the case of one byte per character, since str.lower() can change a text's length.
         lower = self.text.encode("ascii", "replace").lower()
         text = lower.decode()
-        for place in _may_start_wh_word(np.frombuffer(lower, np.uint8)):
-            if match := WH_WORD.match(text, place):
+        for start in _possible_wh_starts(np.frombuffer(lower, np.uint8)):
+            if match := WH_WORD.match(text, start):
                 yield bisect_right(self.spans.starts, match.start()) - 1, *match.span()
 
-    def around(self, sentence: int, start: int, end: int) -> Surroundings:
+    def surroundings(self, sentence: int, start: int, end: int) -> Surroundings:
         low, high = self.spans[sentence]
-        before = tidy(self.text[max(low, start - _BEFORE) : start])
-        after = tidy(self.text[end : min(high, end + _AFTER)])
+        before = tidy(self.text[max(low, start - _CHARACTERS_BEFORE) : start])
+        after = tidy(self.text[end : min(high, end + _CHARACTERS_AFTER)])
         return Surroundings(rough_tokens(before), self.text[start:end], rough_tokens(after))
 
 
-def are_suggested(lot: list[Surroundings]) -> Array:
+def are_suggested(wh_words: list[Surroundings]) -> Array:
+    """Return a boolean array that says, for each WH-word, whether the suggester takes it for a possible sluice."""
     words: list[str] = []
-    places = []
-    for before, word, after in lot:
-        places.append(len(words) + len(before))
+    indices = []
+    for before, word, after in wh_words:
+        indices.append(len(words) + len(before))
         words += [*before, word, *after, "."]
-    return suggested(untagged(words), np.array(places))
+    return suggested(untagged(words), np.array(indices))

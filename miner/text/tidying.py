@@ -1,4 +1,4 @@
-"""Text with single spaces and plain quotes, and tokens joined as a writer would join them."""
+"""Normalize a text's spaces and quotes, and join tokenized text as a writer would have spaced it."""
 
 import re
 
@@ -7,7 +7,7 @@ from miner.text.prose import Prose
 
 INVISIBLE = r"\u00ad\u200b\ufeff\x00-\x08\x0e-\x1b"  # a soft hyphen, spaces without width, and control characters
 _UNTIDY = re.compile(rf"\s{{2,}}|[^\S ]|``|''|[{INVISIBLE}]")
-_SUSPECT = ("  ", "``", "''")  # all else that is untidy is unprintable
+_PRINTABLE_UNTIDY = ("  ", "``", "''")  # `str.isprintable` detects the rest of _UNTIDY
 _SPACES = re.compile(r"  +")
 _TOKEN_SPACE = re.compile(rf" (?:(?=(?:{CLITIC}|{CLOSING})(?!\S))|(?<=(?<!\S){OPENING} )|(?<=`` ))", re.IGNORECASE)
 _ESCAPE = re.compile(r"-[LR][RSC]B-|\\[/*]")
@@ -16,23 +16,23 @@ _SPACED_QUOTES = re.compile(r'(?<![^\s(])"( +)[^"\n]*[^"\s]( +)"(?!\w)')
 
 
 def tidy(text: str) -> str:
-    if text.isprintable() and not any(map(text.__contains__, _SUSPECT)):
+    if text.isprintable() and not any(map(text.__contains__, _PRINTABLE_UNTIDY)):
         return text
-    return _UNTIDY.sub(_usual, text)
+    return _UNTIDY.sub(_tidy_replacement, text)
 
 
 def tidy_prose(prose: Prose) -> Prose:
-    return prose.sub(_UNTIDY, _usual)
+    return prose.sub(_UNTIDY, _tidy_replacement)
 
 
-def _usual(match: re.Match[str]) -> str:
+def _tidy_replacement(match: re.Match[str]) -> str:
     if match[0] in ("``", "''"):
         return '"'
     return " " if match[0].isspace() else ""
 
 
 def detokenized(prose: Prose) -> Prose:
-    """`" I do n't , "` becomes `"I don't,"`, so that words are counted as in any other text."""
+    """Turn `" I do n't , "` into `"I don't,"`, so that words are counted as in any other text."""
     prose = prose.sub(_SPACES, " ").sub(_ESCAPE, lambda escape: plain(escape[0])).sub(_SPLIT_CLITIC, "'")
     prose = prose.sub(_TOKEN_SPACE, "").sub(SPLIT_WORD, "")
     return prose.edited((*quoted.span(n), "") for quoted in _SPACED_QUOTES.finditer(prose.text) for n in (1, 2))

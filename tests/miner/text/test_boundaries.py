@@ -14,13 +14,13 @@ def test_capitals_keep_their_sentence_boundaries():
     assert sentence_spans(PARAGRAPH.upper()) == sentence_spans(PARAGRAPH)
 
 
-def test_utterances_without_punctuation_stay_apart():
+def test_utterances_without_punctuation_stay_separate():
     lines = "I am leaving now\nWhy\nBecause the last bus goes at ten and I want to be on it\nStay\nNo"
     assert unwrapped(lines) == lines
 
 
 @pytest.mark.parametrize(
-    ("joint", "sentences"),
+    ("separator", "sentences"),
     [
         ("\n", ["It closed.", "Mr. Lind left."]),
         ("\n", ["I think I left it there", "why", "because it was heavy", "ok"]),
@@ -35,8 +35,8 @@ def test_utterances_without_punctuation_stay_apart():
         (" ", ["IT GREW IN THE U.S. IN 1990.", "WHY?"]),
     ],
 )
-def test_sentence_boundaries(joint, sentences):
-    text = unwrapped(joint.join(sentences))
+def test_sentence_boundaries(separator, sentences):
+    text = unwrapped(separator.join(sentences))
     assert [text[start:end].strip() for start, end in sentence_spans(text)] == sentences
 
 
@@ -44,35 +44,22 @@ def test_a_line_that_ends_in_a_title_runs_on():
     assert unwrapped("They asked Mr.\nLind why.") == "They asked Mr. Lind why."
 
 
-@pytest.mark.parametrize("joint", ["\n", "\n\n"])
+@pytest.mark.parametrize("separator", ["\n", "\n\n"])
 @pytest.mark.parametrize(
     "lines", [["Who sailed?", "Uncle Dan", "when?"], ["And then?", "He gave it all away", "How so?"]]
 )
-def test_a_short_question_after_an_unpunctuated_answer_is_a_turn(joint, lines):
-    text = unwrapped(joint.join(lines))
+def test_a_short_question_after_an_unpunctuated_answer_is_a_turn(separator, lines):
+    text = unwrapped(separator.join(lines))
     assert [text[start:end].strip() for start, end in sentence_spans(text)] == lines
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_words_are_counted_and_wh_words_found_as_plain_python_would(seed):
-    chance = random.Random(seed)
-    pieces = [
-        "Why",
-        "how",
-        "wh",
-        "ho",
-        "somewhat",
-        "whos",
-        "é",
-        "𝄞",
-        "\ud800",
-        " ",
-        "\n",
-        "\u3000",
-        "\xa0",
-        "\x1f",
-        "\u3001",
-    ]
-    text = Text.of(Document("d", "f", 0), "".join(chance.choices(pieces, k=300)), by_line=True)
+    rng = random.Random(seed)
+    words = ["Why", "how", "wh", "ho", "somewhat", "whos"]
+    pieces = [*words, "é", "𝄞", "\ud800", " ", "\n", "\u3000", "\xa0", "\x1f", "\u3001"]
+    text = Text.of(Document("d", "f", 0), "".join(rng.choices(pieces, k=300)), by_line=True)
     assert text.document.tokens == len(text.text.split())
-    assert [place[1:] for place in text.wh_words()] == [match.span() for match in WH_WORD.finditer(text.text.lower())]
+    assert [wh_word[1:] for wh_word in text.wh_words()] == [
+        match.span() for match in WH_WORD.finditer(text.text.lower())
+    ]
