@@ -1,4 +1,4 @@
-"""What can go wrong, in the user's terms."""
+"""This module defines the errors and problems that a user is told of, and helps to word them."""
 
 import difflib
 from collections.abc import Collection
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 
 class MinerError(Exception):
-    """A wrong call or unusable input. The message names the thing, the cause and the remedy."""
+    """A call is wrong, or its input is unusable. The message names the thing, the cause and the remedy."""
 
 
 class UnreadableError(MinerError):
@@ -14,11 +14,11 @@ class UnreadableError(MinerError):
 
 
 class ArchiveLimitError(UnreadableError):
-    """An archive holds more than any corpus would."""
+    """An archive unpacks to more bytes or members than any corpus would."""
 
 
 class NotCorpusError(MinerError):
-    """A file among the inputs is something else."""
+    """A file among the inputs is not a corpus."""
 
 
 class MissingFieldError(NotCorpusError):
@@ -35,7 +35,7 @@ def cause_of(error: Exception) -> str:
 
 
 class Problem(NamedTuple):
-    """Something skipped or repaired: a row of the `problems` table."""
+    """A Problem reports something that was skipped or repaired. It is a row of the `problems` table."""
 
     file_name: str  # the column `shard`
     doc_id: str | None
@@ -50,21 +50,20 @@ NOT_CORPUS = "not a corpus"
 UNREADABLE = "unreadable file"
 DOUBTFUL = "doubtful field"  # nothing is skipped
 
+_MAX_LISTED = 20  # a message lists all the valid names only if there are no more than this
 
-_FEW = 20  # names, which can all be listed
 
-
-def nearest(typed: str, names: Collection[str], likeness: float = 0.6) -> list[str]:
+def nearest(typed: str, names: Collection[str], cutoff: float = 0.6) -> list[str]:
     by_lower_case = {name.lower(): name for name in names}
-    return [by_lower_case[name] for name in difflib.get_close_matches(typed.lower(), by_lower_case, cutoff=likeness)]
+    return [by_lower_case[name] for name in difflib.get_close_matches(typed.lower(), by_lower_case, cutoff=cutoff)]
 
 
 def did_you_mean(typed: str, names: Collection[str]) -> str:
-    """A sentence for the end of a message."""
+    """Return a sentence that suggests valid names in place of a mistyped one, for the end of a message."""
     if close := nearest(typed, names):
         return f"Did you mean {' or '.join(map(repr, close))}?"
     if not names:
         return "There is none to choose from."
-    if len(names) <= _FEW:
+    if len(names) <= _MAX_LISTED:
         return f"Choose from: {', '.join(sorted(names))}."
     return f"The nearest of {len(names):,} are: {', '.join(nearest(typed, names, 0))}."

@@ -1,9 +1,9 @@
-"""The `kernel` decorators: numba compilation with a disk cache that cannot go stale.
+"""The `kernel` decorators compile functions with numba, and cache the code on disk so that it cannot go stale.
 
-Under NUMBA_DISABLE_JIT=1 a kernel stays the plain function that it is written as, and can be stepped through.
+Under NUMBA_DISABLE_JIT=1 a kernel stays an ordinary Python function, and can be stepped through.
 
 Three things here are not public in numba: the `_nrt` option, the steps of finishing a code library, and what it asks of
-a cache locator. pyproject.toml bounds numba's version for them, and tests/miner/test_jit.py holds each.
+a cache locator. pyproject.toml bounds numba's version for them, and tests/miner/test_jit.py checks each.
 """
 
 import ast
@@ -25,14 +25,14 @@ from numba.core.compiler import Compiler
 from numba.extending import lower_builtin, overload, type_callable
 
 Array = np.ndarray[Any, Any]
-Fields = Any  # an item of an array of an `item_type`
+Fields = Any  # an item of an array whose dtype comes from `item_type`
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 class _CalleeLibrary(JITCodeLibrary):
-    """The code of a kernel that another calls. It is optimized and made machine code only as part of the outermost.
+    """This library holds a kernel that another calls. It is optimized and compiled only within the outermost kernel.
 
-    numba would do both for each kernel on the way up, with all that it calls, which doubles the time to compile.
+    numba would do both again at each level of calls, which doubles the time to compile.
     """
 
     codegen = SimpleNamespace(set_env=lambda *_: None)  # there is no machine code to hand Python's objects to
@@ -50,33 +50,33 @@ class _CalleeCompiler(Compiler):
         return super().compile_extra(function)
 
 
-_COUNTING = {"nogil": True, "error_model": "numpy", "_nrt": True, "no_cfunc_wrapper": True}
-_PLAIN = _COUNTING | {"_nrt": False}
-_INLINED = _PLAIN | {"forceinline": True}
+_WITH_REFCOUNTS = {"nogil": True, "error_model": "numpy", "_nrt": True, "no_cfunc_wrapper": True}
+_WITHOUT_REFCOUNTS = _WITH_REFCOUNTS | {"_nrt": False}
+_INLINED = _WITHOUT_REFCOUNTS | {"forceinline": True}
 _CALLEE = {"pipeline_class": _CalleeCompiler}
-INLINED = _INLINED | _CALLEE  # for an overload
+INLINED = _INLINED | _CALLEE  # the `jit_options` of an overload that is to be inlined
 
 
 def kernel(function: Function) -> Function:
     """Compile a function to machine code on its first call.
 
-    It counts no references to arrays, which would take longer than most rules do, so it must not come to own one.
+    Reference counting is off, since it would take longer than most rules do, so the function must not allocate arrays.
     """
-    return _compiled(function, _PLAIN)
+    return _compiled(function, _WITHOUT_REFCOUNTS)
 
 
 def inlined_kernel(function: Function) -> Function:
-    """A small kernel on the path of every token."""
+    """Compile as `kernel` does, and inline the function in its callers. This suits small ones that run per token."""
     return _compiled(function, _INLINED)
 
 
 def allocating_kernel(function: Function) -> Function:
-    """A kernel that makes arrays or lists, or is handed new ones by another."""
-    return _compiled(function, _COUNTING)
+    """Compile with reference counting, for a function that makes arrays or lists, or gets new ones from a call."""
+    return _compiled(function, _WITH_REFCOUNTS)
 
 
 def in_kernels(function: Callable[..., Any], result: Any, *parameters: Any) -> Callable[[Function], Function]:
-    """Marks what emits the instructions for a plain function, in place of each call to it in a kernel.
+    """Register the decorated function as the LLVM lowering that replaces each call to `function` in a kernel.
 
     A parameter is a numba type, or a class of them. An overload would be compiled anew for each literal that it gets.
     """
@@ -84,15 +84,16 @@ def in_kernels(function: Callable[..., Any], result: Any, *parameters: Any) -> C
     @wraps(function)
     def typer(*arguments: Any) -> Any:
         pairs = list(zip(arguments, parameters, strict=True))
-        fits = all(isinstance(given, kind) for given, kind in pairs if isinstance(kind, type))
-        return result(*(given if isinstance(kind, type) else kind for given, kind in pairs)) if fits else None
+        fits = all(isinstance(actual, declared) for actual, declared in pairs if isinstance(declared, type))
+        argument_types = [actual if isinstance(declared, type) else declared for actual, declared in pairs]
+        return result(*argument_types) if fits else None
 
     type_callable(function)(lambda context: typer)
     return lower_builtin(function, *parameters)
 
 
 def item_type(**fields: type) -> np.dtype[Any]:
-    """The dtype of an array whose items have these fields as attributes, in kernels and in plain Python alike."""
+    """Return the dtype of an array whose items have these fields as attributes, in kernels and in Python alike."""
     if taken := [name for name in fields if hasattr(np.record, name)]:
         raise NameError(f"A field cannot be called {taken[0]!r}, which numpy uses: choose another name.")
     return np.dtype((np.record, np.dtype(list(fields.items()), align=True)))
@@ -103,16 +104,17 @@ def _compiled(function: Function, options: dict[str, Any]) -> Function:
         return function
 
     @cache
-    def from_python() -> Any:
-        """Made when it is first needed, since most kernels are called only by others."""
-        usual, numba.config.CACHE_LOCATOR_CLASSES = numba.config.CACHE_LOCATOR_CLASSES, f"{__name__}.SourceLocator"
+    def dispatcher_for_python() -> Any:
+        """Build the dispatcher on first use, since most kernels are called only by other kernels."""
+        previous = numba.config.CACHE_LOCATOR_CLASSES
+        numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.SourceLocator"
         dispatcher = numba.njit(function, cache=cache_folder() is not None, **options)
-        numba.config.CACHE_LOCATOR_CLASSES = usual
+        numba.config.CACHE_LOCATOR_CLASSES = previous
         return dispatcher
 
     @wraps(function)
     def call(*arguments: Any) -> Any:
-        return from_python()(*arguments)
+        return dispatcher_for_python()(*arguments)
 
     # Other kernels reach it as an overload: an njit function is compiled anew for each constant that it is given.
     overload(call, jit_options=options | _CALLEE, strict=False)(lambda *arguments: function)
@@ -121,16 +123,16 @@ def _compiled(function: Function, options: dict[str, Any]) -> Function:
 
 @cache
 def cache_folder() -> Path | None:
-    """The first writable place for compiled code; with none, kernels are compiled in each process."""
+    """Return the first writable folder for compiled code, or None, in which case each process compiles anew."""
     home = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))
-    places: list[Callable[[], Path]] = [
+    candidates: list[Callable[[], Path]] = [
         lambda: Path(os.environ["NUMBA_CACHE_DIR"], "sluice-miner"),
         lambda: home / "sluice-miner",
         lambda: Path(tempfile.gettempdir(), f"sluice-miner-{getpass.getuser()}"),
     ]
-    for place in places:
+    for candidate in candidates:
         try:
-            folder = place()
+            folder = candidate()
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             tempfile.TemporaryFile(dir=folder).close()
         except (KeyError, OSError):
@@ -141,11 +143,11 @@ def cache_folder() -> Path | None:
 
 
 def cache_place(name: str) -> Path | None:
-    """In the cache, for what holds only of this numba and its options."""
+    """Return a path in the cache that is specific to numba's version and options, or None if nothing is cached."""
     folder, suffix = cache_folder(), "-checked" if numba.config.BOUNDSCHECK else ""
-    return (
-        folder / f"numba-{numba.__version__}" / f"{name}{suffix}" if folder and not numba.config.DISABLE_JIT else None
-    )
+    if not folder or numba.config.DISABLE_JIT:
+        return None
+    return folder / f"numba-{numba.__version__}" / f"{name}{suffix}"
 
 
 @cache
@@ -165,10 +167,10 @@ def _fingerprint(module: str) -> str:
 
 
 class SourceLocator:
-    """Tells numba where a kernel's compiled code is kept.
+    """A SourceLocator tells numba where a kernel's compiled code is cached.
 
-    Its own locators check only the function's file, so a kernel would outlive a change to a word list that it uses.
-    Ours files it under a hash of its module and all that this imports from `miner`, wherever that is installed.
+    numba's locators check only the function's file, so cached code would outlive a change to a word list that it uses.
+    This one keys it by a hash of its module and all that the module imports from `miner`, wherever that is installed.
     """
 
     def __init__(self, function: Any) -> None:

@@ -1,4 +1,4 @@
-"""Sizes past which input is refused and listed in `problems`. docs/input.md states them."""
+"""Input that exceeds these limits is refused and listed in the `problems` table. docs/input.md states them."""
 
 DOCUMENT_BYTES = 256 << 20  # about half a million tokens of Annotated Gigaword
 RECORD_BYTES = 32 << 20  # a document in the other formats
@@ -6,8 +6,8 @@ TOKENS_TO_PARSE = 400  # in a sentence that is to be parsed
 SENTENCE_TOKENS = 2000  # in input that is already parsed
 TREE_DEPTH = 500
 ARCHIVE_MEMBERS = 1_000_000  # OpenSubtitles has 450,000 in English
-ARCHIVE_NESTING = 3  # archives round a file
-ARCHIVE_BYTES, ARCHIVE_EXPANSION = 256 << 20, 100  # it may unpack to either; text expands 3 times, and XML 20
+ARCHIVE_NESTING = 3  # archives within archives
+ARCHIVE_BYTES, ARCHIVE_EXPANSION = 256 << 20, 100  # the larger applies; text expands 3 times, and XML 20
 MEMBER_BYTES = 32 << 20  # for Parquet or zip inside an archive, which cannot be streamed
 SIDE_BYTES = 256 << 20  # the table of --metadata, or one of ConvoKit's side files
-GROUPS_REMEMBERED = 200_000  # in a file, to notice that a conversation's turns are scattered
+GROUPS_REMEMBERED = 200_000  # conversations per file, to notice one whose turns are scattered

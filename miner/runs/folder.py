@@ -1,4 +1,4 @@
-"""The output folder of a job, for reading."""
+"""Read the tables and records in a job's output folder."""
 
 from collections.abc import Iterator, Mapping
 
@@ -11,29 +11,26 @@ from miner.runs.record import RunRecord, read_versioned
 
 
 class NoTableError(MinerError, KeyError):
-    """A mapping has to raise KeyError, which would put the message in quotes."""
+    """A mapping must raise a KeyError, but this one prints its message without KeyError's quotation marks."""
 
     __str__ = MinerError.__str__
 
 
 class RunFolder(Mapping[str, pa.Table]):
-    """Its tables by name. Each is read when it is first asked for."""
+    """A RunFolder maps names to a run's tables, and reads each when it is first asked for."""
 
     def __init__(self, root: Location) -> None:
-        self.root, self._read = root, dict[str, pa.Table]()
-        self._names = [name for name in tables.SCHEMAS if self._holds(name)]
+        self.root, self._loaded = root, dict[str, pa.Table]()
+        self._names = [name for name in tables.SCHEMAS if (root / name).exists() and tables.parts(root / name)]
         if not self._names:
             raise MinerError(f"{root} has no tables: give the folder that was the --output of `mine` or `resolve`.")
-
-    def _holds(self, name: str) -> bool:
-        return (self.root / name).exists() and bool(tables.parts(self.root / name))
 
     def __getitem__(self, name: str) -> pa.Table:
         if name not in self:
             raise NoTableError(f"{self.root} has no table {name!r}. {did_you_mean(name, self._names)}")
-        if name not in self._read:
-            self._read[name] = tables.read(self.root / name)
-        return self._read[name]
+        if name not in self._loaded:
+            self._loaded[name] = tables.read(self.root / name)
+        return self._loaded[name]
 
     def __contains__(self, name: object) -> bool:
         return name in self._names

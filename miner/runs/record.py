@@ -1,4 +1,4 @@
-"""A job's record in its output folder, such as `resolve.json`."""
+"""Read the record that a job leaves in its output folder, such as `resolve.json`, and tell whether the job ended."""
 
 import warnings
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from miner.errors import MinerError
-from miner.io.locations import Location, Stored
+from miner.io.locations import JsonType, Location
 from miner.runs import tables
 
 
@@ -26,35 +26,35 @@ class RunRecord(msgspec.Struct):
     inputs: list[str] = []
 
 
-class _Unedited(RunRecord, forbid_unknown_fields=True):
+class _StrictRunRecord(RunRecord, forbid_unknown_fields=True):
     pass
 
 
-class _Versioned(msgspec.Struct):
+class _VersionField(msgspec.Struct):
     format_version: int
 
 
-class _Command(msgspec.Struct):
+class _CommandField(msgspec.Struct):
     command: str
 
 
-def read_versioned(file: Location, kind: type[Stored]) -> Stored | None:
-    """As `Location.read_json`, but a later release's file is refused rather than taken for a damaged one."""
-    stored = file.read_json(_Versioned)
-    if stored and stored.format_version > tables.FORMAT_VERSION:
+def read_versioned(file: Location, schema: type[JsonType]) -> JsonType | None:
+    """Read as `Location.read_json` does, but refuse a later release's file rather than take it for a damaged one."""
+    header = file.read_json(_VersionField)
+    if header and header.format_version > tables.FORMAT_VERSION:
         raise MinerError(f"{file} was written by a later sluice-miner: upgrade, or choose another folder.")
-    return file.read_json(kind)
+    return file.read_json(schema)
 
 
 def is_complete(file: Location) -> bool:
-    """Whether a job's record is there, and says that its tables are whole."""
+    """Return whether a job's record exists and says that its tables are complete."""
     record = read_versioned(file, RunRecord)
     return record is not None and record.complete
 
 
 def is_record(file: Location) -> bool:
     """Return whether a job wrote this file. A user's model or notes may have the same name."""
-    return file.read_json(_Unedited) is not None
+    return file.read_json(_StrictRunRecord) is not None
 
 
 def plan_file(root: Location, job: str) -> Location:
@@ -63,17 +63,18 @@ def plan_file(root: Location, job: str) -> Location:
 
 def has_stopped(root: Location, job: str) -> bool:
     """Return whether a job has been started in a folder and has not ended, because it still runs or was killed."""
-    if job == "resolve" and _is_of_mine(root, "resolve") and _is_of_mine(root, "pmi") and has_stopped(root, "pmi"):
+    is_stage_of_mine = job == "resolve" and _was_started_by_mine(root, "resolve") and _was_started_by_mine(root, "pmi")
+    if is_stage_of_mine and has_stopped(root, "pmi"):
         return True  # an earlier release kept this job's record while `mine` scanned again
     return plan_file(root, job).exists() and not (root / f"{job}.json").exists()
 
 
-def _is_of_mine(root: Location, job: str) -> bool:
-    return plan_file(root, job).read_json(_Command) == _Command(tables.MINE)
+def _was_started_by_mine(root: Location, job: str) -> bool:
+    return plan_file(root, job).read_json(_CommandField) == _CommandField(tables.MINE)
 
 
 def check_ended(root: Location, job: str) -> None:
-    """Refuse the tables of a job that has not ended. Warn of those of a trial, or of a run in which a file failed."""
+    """Raise MinerError if the job has not ended, and warn if it was a trial or if some file failed."""
     if has_stopped(root, job):
         raise MinerError(
             f"The run in {root} is not finished: wait for it or, if it was stopped, give the same command again."

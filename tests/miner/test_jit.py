@@ -34,11 +34,11 @@ def test_the_cache_key_follows_imported_modules(monkeypatch):
 
 
 def python(script, *arguments, **variables):
-    """What a script prints, as JSON."""
+    """Run a script and return what it prints, parsed as JSON."""
     command = [sys.executable, "-W", "error::RuntimeWarning", "-c", script, *map(str, arguments)]
-    done = subprocess.run(command, env=os.environ | variables, cwd=ROOT, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    return json.loads(done.stdout)
+    process = subprocess.run(command, env=os.environ | variables, cwd=ROOT, capture_output=True, text=True)
+    assert process.returncode == 0, process.stderr
+    return json.loads(process.stdout)
 
 
 def test_numba_keeps_kernels_where_our_locator_says(tmp_path):
@@ -77,7 +77,7 @@ I don't know why, but I like one of the big, old houses in Ohio. Which one? How 
 
 
 def answers(text):
-    """With a few of the bundled trees, since plain Python would take minutes over them all."""
+    """Return the text's sluices, using only a few of the bundled trees, since plain Python is too slow for all."""
     fast = model_files.bundled("fast")
     parts = fast.clauses, fast.words.span_trees, fast.words.correlate_trees
     clauses, spans, correlates = (replace(part, trees=part.trees[:10]) for part in parts)
@@ -88,20 +88,20 @@ def answers(text):
 
 def test_the_rules_give_the_same_answers_as_plain_python(spacy_parser):
     text = "\n\n".join([STORY, *(written([word.text for word in sample.words(t)]) for t in sample.all_trees())])
-    is_plain, plain = python(ANSWERS, text, NUMBA_DISABLE_JIT="1")
+    is_uncompiled, uncompiled = python(ANSWERS, text, NUMBA_DISABLE_JIT="1")
     compiled = answers(text)
-    assert is_plain and plain == json.loads(json.dumps(list(map(asdict, compiled))))
+    assert is_uncompiled and uncompiled == json.loads(json.dumps(list(map(asdict, compiled))))
     assert [s.remnant.text for s in compiled[:3]] == ["who", "Why not", "by how much"]
 
 
-def test_so_does_the_gigaword_reader():
+def test_the_gigaword_reader_gives_the_same_sentences_as_plain_python():
     script = """
 import json, sys
 from tests.helpers import contents, read_file
-print(json.dumps([contents(sentence) for _, own in read_file(sys.argv[1])[0] for sentence in own]))
+print(json.dumps([contents(sentence) for _, sentences in read_file(sys.argv[1])[0] for sentence in sentences]))
 """
     file = min(sample.SAMPLE.iterdir())
-    compiled = [contents(sentence) for _, own in read_file(file)[0] for sentence in own]
+    compiled = [contents(sentence) for _, sentences in read_file(file)[0] for sentence in sentences]
     assert python(script, file, NUMBA_DISABLE_JIT="1") == json.loads(json.dumps(compiled))
     assert compiled[0][0][:3] == ["The", "ferry", "resumed"]
 
