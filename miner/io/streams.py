@@ -126,7 +126,6 @@ def lines(file: InputFile, keep_ends: bool = False) -> Iterator[str]:
 
 
 def json_lines(file: InputFile, schema: type[LineType]) -> Iterator[LineType]:
-    """Yield each line that is not blank, decoded as `schema`."""
     for number, line in enumerate(lines(file), 1):
         try:
             if text := line.lstrip("\ufeff").strip():

@@ -47,7 +47,6 @@ def read_versioned(file: Location, schema: type[JsonType]) -> JsonType | None:
 
 
 def is_complete(file: Location) -> bool:
-    """Return whether a job's record exists and says that its tables are complete."""
     record = read_versioned(file, RunRecord)
     return record is not None and record.complete
 

@@ -91,4 +91,4 @@ def as_captions(prose: Prose) -> Talk:
     changes = list(changes_of_voice(prose.text))
     turns = [TurnAt(prose.start_of(start), speaker, {}) for (start, _, _), speaker in changes]
     ends = [TurnAt(prose.start_of(prose.text.find("\n", end)), None, {}) for (_, end, _), name in changes if name]
-    return prose.edited(edit for edit, _ in changes), sorted(turns + ends, key=lambda turn: turn.offset)
+    return prose.edited(edit for edit, _ in changes), sorted(turns + ends, key=lambda turn: turn.place)

@@ -61,9 +61,9 @@ class Surroundings(NamedTuple):
 
 
 class TurnAt(NamedTuple):
-    """A `TurnAt` says at which character of the source a speaker's turn starts."""
+    """A TurnAt says at which character of the source a speaker's turn starts."""
 
-    offset: int
+    place: int
     speaker: str | None
     fields: dict[str, str]
     written_date: str | None = None
@@ -98,7 +98,7 @@ class Text:
         text = cls(document, prose, line_spans(prose.text) if by_line else sentence_spans(prose.text))
         document.gaps = tuple(text.sentence_from(gap.end()) for gap in _GAP.finditer(prose.text))
         document.turns = tuple(
-            Turn(text.sentence_from(prose.index_of(turn.offset)), turn.speaker, turn.fields, turn.written_date)
+            Turn(text.sentence_from(prose.index_of(turn.place)), turn.speaker, turn.fields, turn.written_date)
             for turn in turns
         )
         return text

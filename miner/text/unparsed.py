@@ -29,7 +29,8 @@ class Unparsed(NamedTuple):
     places: bytes | None = None  # the bytes of `Prose.places`
 
     def prose(self) -> Prose:
-        return Prose(self.text, np.frombuffer(bytearray(self.places), np.int32).reshape(-1, 2) if self.places else None)
+        places = np.frombuffer(bytearray(self.places), np.int32).reshape(-1, 2) if self.places else None
+        return Prose(self.text, places)
 
 
 class UnparsedBatch(Batch):
