@@ -1,4 +1,4 @@
-"""sluice-miner models"""
+"""This module defines the command `sluice-miner models`."""
 
 from collections.abc import Callable
 from functools import partial
@@ -9,7 +9,7 @@ from jobs.options.command import Command
 from miner.models import model_files
 from miner.parsing import parsers, spacy_parser
 
-# Whether each is installed, and how to get it
+# Each model has a function that says whether it is installed, and one that downloads it.
 _MODELS: dict[str, tuple[Callable[[], bool], Callable[[], None]]] = {
     **{name: (parser.installed, parser.download) for name, parser in parsers.PARSERS.items()},
     "vectors": (
@@ -29,8 +29,8 @@ def models(download: str | None) -> None:
     stanza: not installed
     spacy: installed
     """
-    for name, (installed, fetch) in _MODELS.items():
-        if name == download and not installed():
+    for name, (is_installed, fetch) in _MODELS.items():
+        if name == download and not is_installed():
             fetch()
-        click.echo(f"{name}: {'installed' if installed() else 'not installed'}")
+        click.echo(f"{name}: {'installed' if is_installed() else 'not installed'}")
     click.echo(f"Bundled antecedent models: {', '.join(model_files.BUNDLED)}. The default is {model_files.DEFAULT}.")

@@ -1,4 +1,4 @@
-"""What `train` and `evaluate` share."""
+"""This module defines the options that `train` and `evaluate` share, and loads the data that they name."""
 
 from dataclasses import dataclass
 
@@ -19,7 +19,7 @@ from miner.runs import tables
 from miner.training.labels.analyses import Analysis, analyses_by_parser, analyses_in_corpus
 from miner.training.labels.cases import marked_cases
 from miner.training.labels.files import SPLITS, read_labels
-from miner.training.labels.questions import marked_quizzes, read_quizzes
+from miner.training.labels.questions import qa_windows, read_quizzes
 from miner.training.labels.records import Record
 from miner.training.labels.running_text import read_marked
 from miner.training.labels.windows import RunningText
@@ -53,14 +53,14 @@ class LabelledData:
         return analyses_by_parser(records, parsers.load(self.parser))
 
     def running_text(self, labels: str, questions: str | None) -> RunningText:
-        quizzes = read_quizzes(Location.of(questions)) if questions else []
-        marked = [each for file in find_inputs([labels]) for each in read_marked(file, self.parser)]
-        click.echo(f"{sum(each.is_sluice is True for each in marked):,} sluices in running text", err=True)
+        qa_examples = read_quizzes(Location.of(questions)) if questions else []
+        windows = [window for file in find_inputs([labels]) for window in read_marked(file, self.parser)]
+        click.echo(f"{sum(window.is_sluice is True for window in windows):,} sluices in running text", err=True)
         parser = parsers.load(self.parser)
-        matched = marked_quizzes(quizzes, parser)
-        if quizzes:
-            click.echo(f"{len(matched):,} of {len(quizzes):,} sluices with questions are matched to a line", err=True)
-        return RunningText([*marked, *marked_cases(parser)], matched)
+        matched = qa_windows(qa_examples, parser)
+        if total := len(qa_examples):
+            click.echo(f"{len(matched):,} of {total:,} sluices with questions are matched to a line", err=True)
+        return RunningText([*windows, *marked_cases(parser)], matched)
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Faster training on processors that multiply 16-bit floats."""
+"""This module speeds up training with bfloat16, on processors that support it."""
 
 import torch
 from llvmlite import binding

@@ -1,1 +1,1 @@
-"""Labelled records, and the examples that are made from them."""
+"""This package reads labelled data, and makes training and test examples from it."""

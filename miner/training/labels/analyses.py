@@ -1,4 +1,4 @@
-"""Records with syntax, from a parser or from a parsed corpus."""
+"""This module gives labelled records their syntax, from a parser or from a parsed corpus."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -25,22 +25,22 @@ def analyses_by_parser(records: Sequence[Record], parser: Parser) -> list[Analys
 
 
 def analyses_in_corpus(records: Iterable[Record], inputs: Sequence[str]) -> list[Analysis]:
-    """Each record that has a document of the same id in a parsed corpus, with that document's sentences."""
-    wanted = {record.id: record for record in records}
-    found = {}
+    """Pair each record with the sentences of the parsed document that has its id, leaving out records with none."""
+    records_by_id = {record.id: record for record in records}
+    parsed = {}
     for batch in read_corpus(find_inputs(inputs), ReadOptions()):
         for document, first in zip(batch.documents, batch.firsts, strict=False):
-            if record := wanted.get(document.doc_id):
+            if record := records_by_id.get(document.doc_id):
                 sentences = list(batch.read(first + np.arange(document.sentences)))
                 if list(map(len, sentences)) != list(map(len, record.sentences)):
                     raise MinerError(
                         f"{document.file_name}: the document {record.id} is damaged, or its tokens are not those of "
                         "the record with that id. Mend it or leave the record out."
                     )
-                found[record.id] = sentences
+                parsed[record.id] = sentences
         for problem in batch.problems:
             if problem.reason == UNREADABLE:
                 raise MinerError(problem.detail)
-    if not found:
+    if not parsed:
         raise MinerError(f"No document in {', '.join(inputs)} has the id of a labelled record.")
-    return [Analysis(record, found[record.id]) for record in wanted.values() if record.id in found]
+    return [Analysis(record, parsed[doc_id]) for doc_id, record in records_by_id.items() if doc_id in parsed]

@@ -1,4 +1,4 @@
-"""Corrected brat files as labelled records. In their text, a sentence is a line of tokens."""
+"""This module reads corrected brat files as labelled records. Each line of their text is a tokenized sentence."""
 
 import re
 from itertools import accumulate
@@ -9,39 +9,41 @@ from miner.io.locations import Location
 from miner.io.streams import InputFile, lines
 from miner.training.labels.records import Record, UnplacedError
 
-Stretch = tuple[int, int]  # characters of the text
+CharacterSpan = tuple[int, int]
 
 
-def token_places(sentences: list[str]) -> list[list[Stretch]]:
-    """Each token's characters in the sentences joined by line breaks."""
-    tokens = [sentence.split(" ") for sentence in sentences]
-    ends = accumulate(len(token) + 1 for own in tokens for token in own)
-    return [[(end - 1 - len(token), end - 1) for token, end in zip(own, ends, strict=False)] for own in tokens]
+def token_places(sentences: list[str]) -> list[list[CharacterSpan]]:
+    """Return, for each sentence, its tokens' character spans in the text that joins the sentences with line breaks."""
+    tokenized = [sentence.split(" ") for sentence in sentences]
+    starts = accumulate((len(token) + 1 for tokens in tokenized for token in tokens), initial=0)
+    return [[(at, at + len(token)) for token, at in zip(tokens, starts, strict=False)] for tokens in tokenized]
 
 
 def read_brat(file: InputFile) -> Record:
-    """Several Antecedent marks are the pieces of one antecedent. Lines that a mark runs across are one sentence."""
-    name, where = file.location.name.removesuffix(".ann"), file.location
-    text_file = where.parent / f"{name}.txt"
+    """Read one .ann file. Its Antecedent marks form one antecedent, and lines that a mark crosses form one sentence."""
+    name, location = file.location.name.removesuffix(".ann"), file.location
+    text_file = location.parent / f"{name}.txt"
     if not text_file.exists():
-        raise MinerError(f"{where} has no {text_file.name} beside it: keep the two together.")
+        raise MinerError(f"{location} has no {text_file.name} beside it: keep the two together.")
     text = "\n".join(lines(InputFile(text_file, text_file.name))).rstrip(" \t\n")
     annotations = list(lines(file))
-    sluices, antecedents = (_marks(label, annotations, text, where) for label in ("Sluice", "Antecedent"))
+    sluices, antecedents = (_marks(label, annotations, text, location) for label in ("Sluice", "Antecedent"))
     if len(sluices) > 1:
-        raise MinerError(f"{where} marks {len(sluices)} sluices: keep one a file, so that its antecedent is clear.")
+        raise MinerError(f"{location} marks {len(sluices)} sluices: keep one a file, so that its antecedent is clear.")
     if not sluices:
         raise UnplacedError("its Sluice mark was removed")
-    remnant, pieces = sluices[0][0], [stretch for mark in antecedents for stretch in mark]
+    remnant, pieces = sluices[0][0], [piece for mark in antecedents for piece in mark]
     for start, end in [remnant, *pieces]:
         text = text[:start] + text[start:end].replace("\n", " ") + text[end:]
-    places = [[(start, end) for start, end in own if start < end] for own in token_places(text.split("\n"))]
-    gold = tuple(sorted(_span(piece, places) for piece in pieces))
-    tokens = [[text[start:end] for start, end in own] for own in places]
-    return Record(name, tokens, _span(remnant, places), [gold], month=_month(annotations, where), free_spans=True)
+    offsets = [[(start, end) for start, end in line if start < end] for line in token_places(text.split("\n"))]
+    gold = tuple(sorted(_token_span(piece, offsets) for piece in pieces))
+    sentences = [[text[start:end] for start, end in line] for line in offsets]
+    month = _month(annotations, location)
+    return Record(name, sentences, _token_span(remnant, offsets), [gold], month=month, free_spans=True)
 
 
-def _marks(label: str, annotations: list[str], text: str, where: Location) -> list[list[Stretch]]:
+def _marks(label: str, annotations: list[str], text: str, location: Location) -> list[list[CharacterSpan]]:
+    """Return the pieces of each mark that has this label."""
     marks = []
     for number, line in enumerate(annotations, 1):
         if not re.match(rf"T\d+\s+{label}\b", line):
@@ -50,36 +52,36 @@ def _marks(label: str, annotations: list[str], text: str, where: Location) -> li
         fragments = [(int(start), int(end)) for start, end in re.findall(r"(\d+) (\d+)", entity[1])] if entity else []
         if not entity or " ".join(text[start:end] for start, end in fragments).split() != entity[2].split():
             raise MinerError(
-                f"{where}, line {number}, does not match its .txt file: undo any edit of the text, or mark it again."
+                f"{location}, line {number}, does not match its .txt file: undo any edit of the text, or mark it again."
             )
-        marks.append(_stretches(fragments, text))
+        marks.append(_join_fragments(fragments, text))
     return marks
 
 
-def _stretches(fragments: list[Stretch], text: str) -> list[Stretch]:
-    """brat cuts a mark into fragments at each line break. Only words between two fragments keep them apart."""
-    stretches: list[Stretch] = []
-    for first, last in sorted(fragments):
-        for word in re.compile(r"\S+").finditer(text, first, last):
+def _join_fragments(fragments: list[CharacterSpan], text: str) -> list[CharacterSpan]:
+    """Join the fragments that only white space separates, since brat cuts a mark at each line break."""
+    pieces: list[CharacterSpan] = []
+    for fragment in sorted(fragments):
+        for word in re.compile(r"\S+").finditer(text, *fragment):
             start, end = word.span()
-            if stretches and not text[stretches[-1][1] : start].strip():
-                start, earlier_end = stretches.pop()
+            if pieces and not text[pieces[-1][1] : start].strip():
+                start, earlier_end = pieces.pop()
                 end = max(end, earlier_end)
-            stretches.append((start, end))
-    return stretches
+            pieces.append((start, end))
+    return pieces
 
 
-def _span(stretch: Stretch, places: list[list[Stretch]]) -> Span:
-    """The tokens that a stretch touches."""
-    start, end = stretch
-    touched = [(n, i) for n, own in enumerate(places) for i, (a, b) in enumerate(own) if a < end and start < b]
-    (sentence, first), (_, last) = touched[0], touched[-1]
+def _token_span(characters: CharacterSpan, offsets: list[list[CharacterSpan]]) -> Span:
+    """Return the span of the tokens that overlap these characters."""
+    start, end = characters
+    overlapping = [(n, i) for n, line in enumerate(offsets) for i, (a, b) in enumerate(line) if a < end and start < b]
+    (sentence, first), (_, last) = overlapping[0], overlapping[-1]
     return Span(sentence, first, last + 1)
 
 
-def _month(annotations: list[str], where: Location) -> str | None:
-    """From our Month attribute. The first release had none, and wrote the date in the first note on the sluice."""
-    content, configuration = "\n".join(annotations), where.parent / "annotation.conf"
+def _month(annotations: list[str], location: Location) -> str | None:
+    """Read the Month attribute, or else the date that the first release wrote in its first note on the sluice."""
+    content, configuration = "\n".join(annotations), location.parent / "annotation.conf"
     if attribute := re.search(r"(?m)^A\d+\tMonth T\d+ (\w+)", content):
         return attribute[1] if attribute[1].isdecimal() else None
     if configuration.exists() and b"\nMonth\t" in configuration.read():

@@ -1,4 +1,4 @@
-"""Records with parses and candidates: what models are trained and tested on."""
+"""This module turns parsed records into examples: the windows on which models are trained and tested."""
 
 import random
 from collections.abc import Sequence, Set
@@ -17,15 +17,16 @@ from miner.training.labels.analyses import Analysis
 from miner.training.labels.records import Record
 
 _REACHES = (0, 1, 2, 2, 2, 3, 4)  # sentences on one side of a varied window, all equally likely
+_NEIGHBOURS = 30  # records on either side that supply padding; those near in a file are of the same genre
 
 
 @dataclass(frozen=True, eq=False)
 class Example:
     record: Record
     window: Window
-    shift: int  # a sentence's place in the window, less its place in the record
+    shift: int  # a sentence's index in the window, minus its index in the record
     gold: frozenset[tuple[int, int]]  # the antecedent's words, as (sentence of the window, token)
-    suggestion: Array | None = None  # if the sluice is to be found too: the suggested phrase, or no phrase
+    suggestion: Array | None = None  # if detection is tested too: an array of the suggested phrase, or an empty one
 
     @cached_property
     def _candidate_words(self) -> list[set[tuple[int, int]]]:
@@ -33,13 +34,13 @@ class Example:
 
     @cached_property
     def clause(self) -> Set[tuple[int, int]]:
-        """The words of an exact choice: the gold ones or, if they were marked freely, their smallest candidate's."""
-        holders = [words for words in self._candidate_words if self.record.free_spans and words >= self.gold]
-        return min(holders, key=len) if holders and self.gold else self.gold
+        """Return the gold words or, if they were marked freely, those of the smallest candidate that contains them."""
+        containing = [words for words in self._candidate_words if self.record.free_spans and words >= self.gold]
+        return min(containing, key=len) if containing and self.gold else self.gold
 
     @cached_property
     def correct(self) -> Array:
-        """Which candidates are exact."""
+        """Return bool[candidates]: whether each has exactly the words of `clause`."""
         return np.array([bool(words) and words == self.clause for words in self._candidate_words], bool)
 
     @cached_property
@@ -47,11 +48,11 @@ class Example:
         return sluice_type(self.window)
 
     def is_own_sentence(self, sentence: int) -> bool:
-        """Whether a sentence of the window is the record's, and not padding."""
+        """Return whether a sentence of the window comes from the record, and is not padding."""
         return 0 <= sentence - self.shift < len(self.record.sentences)
 
     def word(self, sentence: int, token: int) -> str:
-        """By its place in the window, beyond whose radius the gold may lie."""
+        """Return the word at a position of the window. A gold word may lie outside the window's sentences."""
         if self.is_own_sentence(sentence):
             return self.record.sentences[sentence - self.shift][token]
         return self.window.sentences[sentence].words()[token]
@@ -59,9 +60,7 @@ class Example:
 
 @dataclass(frozen=True)
 class WindowOptions:
-    """How a record becomes a window."""
-
-    given: bool = False  # rank the record's own candidates
+    given: bool = False  # rank the candidates that the record lists
     radius: int = RADIUS
     pad: bool = False  # fill the window to its radius with other records' sentences
     vary: bool = False  # then cut each side at random, as the edges of documents do
@@ -70,23 +69,23 @@ class WindowOptions:
 
 
 def make_examples(analyses: Sequence[Analysis], options: WindowOptions) -> list[Example]:
-    """Labelled windows have a tell-tale shape, which padding hides."""
-    chance = random.Random(options.seed)
-    spare = [[s for n, s in enumerate(sentences) if n != record.remnant.sentence] for record, sentences in analyses]
+    """Make an example of each record. Padding keeps a model from learning where records tend to start and end."""
+    rng = random.Random(options.seed)
+    contexts = [[s for n, s in enumerate(sentences) if n != record.remnant.sentence] for record, sentences in analyses]
     examples = []
     for i, analysis in enumerate(analyses):
-        # Records that are near in their file are of the same genre.
-        near = [*spare[max(i - 30, 0) : i], *spare[i + 1 : i + 31]] if options.pad else []
-        examples.append(_example(*analysis, options, [s for own in near for s in own], chance))
+        nearby = contexts[max(i - _NEIGHBOURS, 0) : i] + contexts[i + 1 : i + 1 + _NEIGHBOURS] if options.pad else []
+        padding = [sentence for context in nearby for sentence in context]
+        examples.append(_example(*analysis, options, padding, rng))
     return examples
 
 
 def training_examples(by_parser: Sequence[Sequence[Analysis]], candidates: str | None, seed: int) -> list[Example]:
-    """From each parser's analyses, windows of varied shape; and from the first's, those with given candidates."""
+    """Make examples with "given" candidates (from the first parser), "parsed" ones (from all), or both if None."""
     examples = []
     if candidates != "parsed":
-        having = [each for each in by_parser[0] if candidates == "given" or each.record.candidates is not None]
-        examples += make_examples(having, WindowOptions(given=True))
+        usable = [a for a in by_parser[0] if candidates == "given" or a.record.candidates is not None]
+        examples += make_examples(usable, WindowOptions(given=True))
     if candidates != "given":
         for analyses in by_parser:
             examples += make_examples(analyses, WindowOptions(pad=True, vary=True, seed=seed))
@@ -94,29 +93,28 @@ def training_examples(by_parser: Sequence[Sequence[Analysis]], candidates: str |
 
 
 def suggested_at(sentence: Sentence, start: int, end: int) -> Array:
-    """The suggested phrase among some tokens, or no phrase."""
+    """Return an array of the first suggested WH-phrase that overlaps these tokens, or an empty one."""
     phrases = find_phrases(sentence.tokens, np.array([0, len(sentence)]))
     return phrases[phrases["is_suggested"] & (phrases["start"] < end) & (phrases["end"] > start)][:1]
 
 
 def _example(
-    record: Record, sentences: list[Sentence], options: WindowOptions, fillers: list[Sentence], chance: random.Random
+    record: Record, sentences: list[Sentence], options: WindowOptions, padding: list[Sentence], rng: random.Random
 ) -> Example:
     at, start, end = record.remnant
     low, high = (0, len(sentences)) if options.given else (at - options.radius, at + options.radius + 1)
     if options.vary:
         needed = [at, *(piece.sentence for piece in record.gold)]
-        low = min(at - chance.choice(_REACHES), *needed)
-        high = max(at + chance.choice(_REACHES), *needed) + 1
-    if not (options.pad and fillers):
+        low = min(at - rng.choice(_REACHES), *needed)
+        high = max(at + rng.choice(_REACHES), *needed) + 1
+    if not (options.pad and padding):
         low, high = max(low, 0), min(high, len(sentences))
-    chosen = [sentences[n] if 0 <= n < len(sentences) else chance.choice(fillers) for n in range(low, high)]
-    hits = None
-    if options.detect:
-        hits = suggested_at(sentences[at], start, end)
-        start, end = (int(hits[0]["start"]), int(hits[0]["end"])) if len(hits) else (start, end)
+    in_window = [sentences[n] if 0 <= n < len(sentences) else rng.choice(padding) for n in range(low, high)]
+    suggestion = suggested_at(sentences[at], start, end) if options.detect else None
+    if suggestion is not None and len(suggestion):
+        start, end = int(suggestion[0]["start"]), int(suggestion[0]["end"])
     if options.given and record.candidates is None:
         raise MinerError(f"The record {record.id} has no candidates of its own: use `--candidates parsed`.")
-    window = Window.of(chosen, Span(at - low, start, end), record.candidates if options.given else None)
+    window = Window.of(in_window, Span(at - low, start, end), record.candidates if options.given else None)
     gold = {(n - low, i) for n, first, last in record.gold for i in sentences[n].word_places(first, last)}
-    return Example(record, window, -low, frozenset(gold), hits)
+    return Example(record, window, -low, frozenset(gold), suggestion)

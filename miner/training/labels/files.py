@@ -1,4 +1,4 @@
-"""Reading labelled files of any form."""
+"""This module reads labelled records from files in any of the supported forms."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -10,7 +10,7 @@ from miner.formats.inputs import find_inputs
 from miner.io.streams import InputFile, lines
 from miner.training.labels.brat import read_brat
 from miner.training.labels.published import opensubtitles, santa_cruz
-from miner.training.labels.records import Record, UnplacedError, own_form
+from miner.training.labels.records import Record, UnplacedError, native_record
 
 SPLITS = {
     "all": lambda month: True,
@@ -20,25 +20,25 @@ SPLITS = {
 
 
 @dataclass
-class Labels:
+class RecordSet:
     records: list[Record] = field(default_factory=list)
-    unplaced: list[str] = field(default_factory=list)  # why some published records could not be used
+    unplaced: list[str] = field(default_factory=list)  # for each record that was left out, its location and the reason
 
     def summary(self) -> str:
-        cases: dict[str, list[Any]] = {
+        groups: dict[str, list[Any]] = {
             "without an antecedent (not scored)": [r for r in self.records if not r.gold and r.is_sluice is not False],
             "rejected by reviewers": [r for r in self.records if r.is_sluice is False],
             "with several annotators (the first is gold)": [r for r in self.records if len(r.antecedents) > 1],
             "with a discontinuous antecedent": [r for r in self.records if len(r.gold) > 1],
             "more left out": self.unplaced,
         }
-        counted = (f"{len(found):,} {case}" for case, found in cases.items() if found)
-        heading = "; ".join([f"{len(self.records):,} records", *counted])
+        counts = (f"{len(records):,} {description}" for description, records in groups.items() if records)
+        heading = "; ".join([f"{len(self.records):,} records", *counts])
         return "\n".join([heading, *(f"Warning: {reason}" for reason in self.unplaced)])
 
 
-def read_labels(inputs: Iterable[str], split: str = "all") -> Labels:
-    labels = Labels()
+def read_labels(inputs: Iterable[str], split: str = "all") -> RecordSet:
+    labels = RecordSet()
     files = find_inputs(inputs)
     brat_folders = {file.location.parent for file in files if file.name.endswith(".ann")}
     for file in files:
@@ -53,7 +53,7 @@ def read_labels(inputs: Iterable[str], split: str = "all") -> Labels:
             raise MinerError(
                 f"{file.location} is a spreadsheet: `review DIR {file.name} --labels` makes records of it."
             )
-        for number, text in _objects(file):
+        for number, text in _json_objects(file):
             try:
                 labels.records.append(_record(json.loads(text), f"{file.name}:{number}"))
             except UnplacedError as error:
@@ -72,8 +72,8 @@ def read_labels(inputs: Iterable[str], split: str = "all") -> Labels:
     return labels
 
 
-def _objects(file: InputFile) -> Iterator[tuple[int, str]]:
-    """JSON Lines; or one JSON array, whose items count as lines."""
+def _json_objects(file: InputFile) -> Iterator[tuple[int, str]]:
+    """Return each object's line number and JSON text. The items of a file that is one JSON array count as lines."""
     texts = [line.lstrip("\ufeff") for line in lines(file)]
     if next((text.lstrip() for text in texts if text.strip()), "").startswith("["):
         try:
@@ -83,7 +83,7 @@ def _objects(file: InputFile) -> Iterator[tuple[int, str]]:
     return ((number, text) for number, text in enumerate(texts, 1) if text.strip())
 
 
-def _record(fields: dict[str, Any], place: str) -> Record:
+def _record(fields: dict[str, Any], default_id: str) -> Record:
     if "match" in fields or ("sentences" not in fields and {"metadata", "annotations"} & set(fields)):
         return santa_cruz(fields)
-    return opensubtitles(fields, place) if "entire_sluice_utterance" in fields else own_form(fields)
+    return opensubtitles(fields, default_id) if "entire_sluice_utterance" in fields else native_record(fields)

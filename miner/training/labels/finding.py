@@ -1,4 +1,4 @@
-"""Finding the words that someone has marked or typed among the tokens around a sluice."""
+"""This module finds the words that someone has marked or typed among the tokens around a sluice."""
 
 import re
 import unicodedata
@@ -8,56 +8,60 @@ from miner.parsing.base import straighten
 from miner.syntax.spelling import plain
 from miner.training.labels.records import UnplacedError
 
+_BACKWARD_BIAS = 0.4  # in sentences; the one before the sluice's counts as nearer than the one after
 
-def squeezed(text: str) -> str:
-    """Without the differences that tokenizing makes."""
+
+def search_key(text: str) -> str:
+    """Return the text in lower case and without spaces, escapes or curly quotes, in which tokenizers differ."""
     text = straighten(unicodedata.normalize("NFC", text))
     return "".join(re.sub(r"-[LR][RSC]B-|``?|''|\\[/*]", lambda match: plain(match[0]), text).split()).lower()
 
 
 class Context:
-    def __init__(self, sentences: list[list[str]], at: int) -> None:
-        self.sentences, self.at = sentences, at
-        tokens = [(n, i, squeezed(word)) for n, words in enumerate(self.sentences) for i, word in enumerate(words)]
-        self.text = "".join(word for _, _, word in tokens)
-        self.places = [(n, i) for n, i, word in tokens for _ in word]  # of each character
+    """This class searches tokenized sentences. Its ranges count the characters of `text`, their joined search keys."""
 
-    def find(self, text: str, within: range | None = None, shunned: range = range(0)) -> range:
-        """The characters of whole tokens that spell a text: the last in `within`, or the nearest to the sluice.
+    def __init__(self, sentences: list[list[str]], sluice_sentence: int) -> None:
+        self.sentences, self.sluice_sentence = sentences, sluice_sentence
+        keys = [(n, i, search_key(word)) for n, words in enumerate(sentences) for i, word in enumerate(words)]
+        self.text = "".join(key for _, _, key in keys)
+        self._token_at = [(n, i) for n, i, key in keys for _ in key]  # each character's (sentence, token)
 
-        A whole line comes before part of one: "Gate?" is not the end of "What gate?" if a line says just that.
-        Of the rest, those that start in `shunned` come last.
+    def find(self, text: str, within: range | None = None, avoid: range = range(0)) -> range:
+        """Return the characters of whole tokens that spell a text: the last match in `within`, or else the nearest.
+
+        A whole sentence is preferred to part of one: "Gate?" is not the end of "What gate?" if it also stands alone.
+        Failing that, a match that starts outside `avoid` is preferred.
         """
-        wanted = squeezed(text)
-        found = [range(m.start(), m.start() + len(wanted)) for m in re.finditer(f"(?={re.escape(wanted)})", self.text)]
-        found = [r for r in found if r and self._is_edge(r.start) and self._is_edge(r.stop)]
+        key = search_key(text)
+        matches = [range(m.start(), m.start() + len(key)) for m in re.finditer(f"(?={re.escape(key)})", self.text)]
+        matches = [m for m in matches if m and self._is_token_edge(m.start) and self._is_token_edge(m.stop)]
         if within is not None:
-            found = [r for r in found if r.start in within][-1:]
-        if not found:
+            matches = [m for m in matches if m.start in within][-1:]
+        if not matches:
             raise UnplacedError(f"{text!r} is not in its context")
-        found = [r for r in found if self._fills_lines(r)] or [r for r in found if r.start not in shunned] or found
-        return min(found, key=self._remoteness)
+        preferred = list(filter(self._fills_sentences, matches)) or [m for m in matches if m.start not in avoid]
+        return min(preferred or matches, key=self._distance_from_sluice)
 
-    def _remoteness(self, characters: range) -> tuple[float, int]:
-        """From the sluice. The line before it is nearer than the line after; within a line, the later the nearer."""
-        line, _ = self.places[characters.start]
-        return abs(line - self.at + 0.4), -characters.start
+    def _distance_from_sluice(self, characters: range) -> tuple[float, int]:
+        """Return a sort key. Within a sentence, a later match counts as nearer."""
+        sentence, _ = self._token_at[characters.start]
+        return abs(sentence - self.sluice_sentence + _BACKWARD_BIAS), -characters.start
 
-    def _fills_lines(self, characters: range) -> bool:
-        """Whether only punctuation, such as a speaker's dash, is left of the lines that they touch."""
-        (first_line, first), (last_line, last) = self.places[characters[0]], self.places[characters[-1]]
-        rest = self.sentences[first_line][:first] + self.sentences[last_line][last + 1 :]
+    def _fills_sentences(self, characters: range) -> bool:
+        """Return whether the rest of the characters' sentences is only punctuation, such as a speaker's dash."""
+        (first_sentence, first), (last_sentence, last) = self._token_at[characters[0]], self._token_at[characters[-1]]
+        rest = self.sentences[first_sentence][:first] + self.sentences[last_sentence][last + 1 :]
         return not any(character.isalnum() for word in rest for character in plain(word))
 
-    def _is_edge(self, c: int) -> bool:
-        return c in (0, len(self.places)) or self.places[c] != self.places[c - 1]
+    def _is_token_edge(self, offset: int) -> bool:
+        return offset in (0, len(self._token_at)) or self._token_at[offset] != self._token_at[offset - 1]
 
-    def own_sentence(self) -> range:
-        own = [c for c, (n, _) in enumerate(self.places) if n == self.at]
-        return range(own[0], own[-1] + 1) if own else range(0)
+    def sluice_sentence_range(self) -> range:
+        offsets = [offset for offset, (n, _) in enumerate(self._token_at) if n == self.sluice_sentence]
+        return range(offsets[0], offsets[-1] + 1) if offsets else range(0)
 
     def spans(self, characters: range) -> list[Span]:
-        """One for each sentence that the characters touch."""
-        places = [self.places[c] for c in characters]
-        numbers = sorted({n for n, _ in places})
-        return [Span(n, min(i for m, i in places if m == n), max(i for m, i in places if m == n) + 1) for n in numbers]
+        """Return a span of tokens for each sentence that the characters overlap."""
+        tokens = [self._token_at[offset] for offset in characters]
+        by_sentence = {n: [i for m, i in tokens if m == n] for n in sorted({n for n, _ in tokens})}
+        return [Span(n, min(indices), max(indices) + 1) for n, indices in by_sentence.items()]

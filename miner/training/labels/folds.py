@@ -1,4 +1,4 @@
-"""Dividing records into folds."""
+"""This module divides records into folds for cross-validation."""
 
 import random
 from collections import defaultdict
@@ -11,27 +11,27 @@ _DISTINCTIVE_TOKENS = 6  # shorter sentences recur by chance
 
 
 def assign_folds(records: Sequence[Record], folds: int, seed: int) -> dict[Record, int]:
-    """Overlapping records share a fold, so that a re-sent story or a scene is not tested on itself."""
-    stories = _stories(records)
+    """Return each record's fold. Overlapping records share one, so that no model is tested on its training text."""
+    stories = _story_keys(records)
     distinct = sorted(set(stories.values()))
     if len(distinct) < folds:
         raise MinerError(f"{len(distinct)} distinct records are too few for {folds} folds: give more, or fewer folds.")
     random.Random(seed).shuffle(distinct)
-    fold = {story: n % folds for n, story in enumerate(distinct)}
-    return {record: fold[story] for record, story in stories.items()}
+    fold_of = {story: n % folds for n, story in enumerate(distinct)}
+    return {record: fold_of[story] for record, story in stories.items()}
 
 
-def _stories(records: Sequence[Record]) -> dict[Record, str]:
-    """One name for all records that have the same window, or of which one holds another's antecedent."""
+def _story_keys(records: Sequence[Record]) -> dict[Record, str]:
+    """Return a key for each record. Two share it if their windows are equal, or one has the other's gold sentence."""
     windows = {record: repr(record.sentences) for record in records}
-    holders = defaultdict(set)
+    windows_with = defaultdict(set)
     for record, window in windows.items():
         for words in record.sentences:
-            holders[tuple(words)].add(window)
+            windows_with[tuple(words)].add(window)
     groups = {window: {window} for window in windows.values()}
     for record in windows:
         for words in (record.sentences[piece.sentence] for piece in record.gold):
             if len(words) >= _DISTINCTIVE_TOKENS:
-                merged = set().union(*(groups[window] for window in holders[tuple(words)]))
+                merged = set().union(*(groups[window] for window in windows_with[tuple(words)]))
                 groups |= dict.fromkeys(merged, merged)
     return {record: min(groups[window]) for record, window in windows.items()}

@@ -1,4 +1,4 @@
-"""The Santa Cruz and OpenSubtitles annotations as they were published. Both mark text, which has to be found again."""
+"""This module reads the published Santa Cruz and OpenSubtitles annotations, which mark strings and not tokens."""
 
 import re
 import unicodedata
@@ -6,13 +6,17 @@ from typing import Any
 
 from miner.antecedents.window import Span
 from miner.syntax.spelling import rough_tokens
-from miner.training.labels.finding import Context, squeezed
+from miner.training.labels.finding import Context, search_key
 from miner.training.labels.records import Record, UnplacedError
 
+_TOKENIZED_END = re.compile(r" [.?!]( '')?$")
+_LINES_AFTER_SLUICE = 2  # in an OpenSubtitles record
 
-def _context(lines: list[str], at: int) -> Context:
+
+def _context(lines: list[str], sluice_line: int) -> Context:
     lines = [unicodedata.normalize("NFC", line) for line in lines]  # else an accent becomes a token
-    return Context([line.split() if re.search(r" [.?!]( '')?$", line) else rough_tokens(line) for line in lines], at)
+    sentences = [line.split() if _TOKENIZED_END.search(line) else rough_tokens(line) for line in lines]
+    return Context(sentences, sluice_line)
 
 
 def santa_cruz(fields: dict[str, Any]) -> Record:
@@ -21,24 +25,19 @@ def santa_cruz(fields: dict[str, Any]) -> Record:
     match, metadata = fields["match"], fields["metadata"]
     before, after = ([line["string"] for line in fields.get(side) or []] for side in ("before", "after"))
     context = _context([*before, match["sentence"]["string"], *after], len(before))
-    within = context.own_sentence()
+    within = context.sluice_sentence_range()
     sluice, verb_phrase = match["sluice"]["string"], (match.get("govVP") or {}).get("string")
-    if verb_phrase and squeezed(sluice) in squeezed(verb_phrase):
+    if verb_phrase and search_key(sluice) in search_key(verb_phrase):
         within = context.find(verb_phrase, within)
     remnant = context.spans(context.find(sluice, within))[0]
-    month = re.search(r"(?:19|20)\d\d[01]\d", str(metadata["file"]))
-    return Record(
-        "_".join(str(metadata[key]) for key in ("file", "line", "treeNode")),
-        context.sentences,
-        remnant,
-        [_marked(context, annotation) for annotation in fields.get("annotations") or []],
-        month=month[0] if month else None,
-        free_spans=True,
-    )
+    record_id = "_".join(str(metadata[key]) for key in ("file", "line", "treeNode"))
+    antecedents = [_antecedent(context, annotation) for annotation in fields.get("annotations") or []]
+    date = re.search(r"(?:19|20)\d\d[01]\d", str(metadata["file"]))
+    month = date[0] if date else None
+    return Record(record_id, context.sentences, remnant, antecedents, month=month, free_spans=True)
 
 
-def _marked(context: Context, annotation: dict[str, Any]) -> tuple[Span, ...]:
-    """One annotator's antecedent."""
+def _antecedent(context: Context, annotation: dict[str, Any]) -> tuple[Span, ...]:
     spans = []
     for mark in annotation.get("tags", {}).get("Antecedent") or []:
         offsets = mark.get("offsets") or []
@@ -54,21 +53,22 @@ def _characters(context: Context, offset: dict[str, Any]) -> range:
     if not (0 <= start < len(line) and start <= end):
         raise UnplacedError(f"characters {start:g} to {end:g} are not in {line!r}")
     start, end = int(start), int(min(end, len(line)))
-    if squeezed(line) and squeezed(line) in context.text:
-        return context.find(line)[len(squeezed(line[:start])) : len(squeezed(line[:end]))]
+    if search_key(line) and search_key(line) in context.text:
+        return context.find(line)[len(search_key(line[:start])) : len(search_key(line[:end]))]
     return context.find(line[start:end])
 
 
 def opensubtitles(fields: dict[str, Any], record_id: str) -> Record:
     lines = [line.strip() for line in fields["entire_sluice_utterance"].splitlines() if line.strip()]
-    sluice = squeezed(fields["sluice"])
-    places = [n for n, line in enumerate(lines) if squeezed(line) == sluice]
-    places = places or [n for n, line in enumerate(lines) if sluice in squeezed(line)]
-    if not places:
+    sluice = search_key(fields["sluice"])
+    matching_lines = [n for n, line in enumerate(lines) if search_key(line) == sluice]
+    matching_lines = matching_lines or [n for n, line in enumerate(lines) if sluice in search_key(line)]
+    if not matching_lines:
         raise UnplacedError(f"{fields['sluice']!r} is not in its context")
-    context = _context(lines, min(places, key=lambda n: abs(len(lines) - 3 - n)))  # two lines follow a sluice
-    wh_word = context.find(fields["features"]["type"], context.own_sentence())
-    remnant, rest_of_line = context.spans(wh_word)[0], range(wh_word.start, context.own_sentence().stop)
+    expected_line = len(lines) - 1 - _LINES_AFTER_SLUICE
+    context = _context(lines, min(matching_lines, key=lambda n: abs(n - expected_line)))
+    wh_word = context.find(fields["features"]["type"], context.sluice_sentence_range())
+    remnant, rest_of_line = context.spans(wh_word)[0], range(wh_word.start, context.sluice_sentence_range().stop)
     antecedent = (fields.get("antecedant") or "").strip()
-    gold = tuple(context.spans(context.find(antecedent, shunned=rest_of_line))) if antecedent else ()
+    gold = tuple(context.spans(context.find(antecedent, avoid=rest_of_line))) if antecedent else ()
     return Record(record_id, context.sentences, remnant, [gold], free_spans=True)

@@ -1,4 +1,4 @@
-"""Hansen and Søgaard's sluices: a question, its answer, a sluice, and the full questions that people wrote for it."""
+"""This module reads Hansen and Søgaard's QA examples: a question, its answer, a sluice, and its full questions."""
 
 import re
 import warnings
@@ -18,45 +18,47 @@ from miner.text.boundaries import sentence_spans
 from miner.training.labels.windows import LabelledWindow
 
 _WORD = re.compile(r"[^\W_]+")
+_MIN_AGREEMENT = 0.5  # for a line to count as the antecedent
 
 
-class _Record(msgspec.Struct):
+class _QaRow(msgspec.Struct):
     id: str
     text: str
     questions: list[str | None]
 
 
-class Quiz(NamedTuple):
+class QaExample(NamedTuple):
     id: str
     lines: list[str]  # the last is the sluice
-    questions: list[str]
+    questions: list[str]  # the sluice as people spelled it out
 
     def agreement(self, question: str) -> float:
-        """Word F1 with the nearest of the people's questions. Theirs are direct, so "do" is left out."""
-        ours, theirs = _bag(question), map(_bag, self.questions)
-        return max(2 * (ours & own).total() / (ours.total() + own.total()) for own in theirs)
+        """Return the best word F1 between a question and those that people wrote."""
+        words, references = _bag_of_words(question), map(_bag_of_words, self.questions)
+        return max(2 * (words & reference).total() / (words.total() + reference.total()) for reference in references)
 
 
-def _bag(text: str) -> Counter[str]:
+def _bag_of_words(text: str) -> Counter[str]:
+    """Count the words except "do", which people's direct questions have and our embedded ones lack."""
     return Counter(word for word in _WORD.findall(text.lower()) if word not in ("do", "does", "did"))
 
 
-def read_quizzes(location: Location) -> list[Quiz]:
+def read_quizzes(location: Location) -> list[QaExample]:
     """Return the records for which someone wrote a question. A text on one line is divided into its sentences."""
-    quizzes, unanswered = [], 0
-    for record in json_lines(InputFile(location, location.name), _Record):
+    examples = []
+    for record in json_lines(InputFile(location, location.name), _QaRow):
         lines, questions = _lines(record.text.strip()), list(filter(None, record.questions))
         if len(lines) < 2:
             raise MinerError(
                 f"{location}, record {record.id!r}, has nothing before its sluice: put that on a line before."
             )
-        quizzes += [Quiz(record.id, lines, questions)] if questions else []
-        unanswered += not questions
-    if not quizzes:
+        examples.append(QaExample(record.id, lines, questions))
+    usable = [example for example in examples if example.questions]
+    if not usable:
         raise MinerError(f"{location} has no record with `questions`: docs/training.md gives the form.")
-    if unanswered:
-        warnings.warn(f"{location} has records without `questions`, which are left out: {unanswered:,}.", stacklevel=1)
-    return quizzes
+    if left_out := len(examples) - len(usable):
+        warnings.warn(f"{location} has records without `questions`, which are left out: {left_out:,}.", stacklevel=1)
+    return usable
 
 
 def _lines(text: str) -> list[str]:
@@ -66,20 +68,21 @@ def _lines(text: str) -> list[str]:
     return [text[start:end].strip() for start, end in zip(spans.starts, spans.ends, strict=True)]
 
 
-def marked_quizzes(quizzes: list[Quiz], parser: Parser) -> list[LabelledWindow]:
-    """The antecedent is taken to be the line that shares most with what people wrote."""
-    sentences = iter(parser.parse([list(map(Word, rough_tokens(line))) for quiz in quizzes for line in quiz.lines]))
-    marked = []
-    for quiz in quizzes:
-        *before, sluice = quiz.lines
-        window = Window.of([next(sentences) for _ in (*before, sluice)], Span(len(before), 0, 1))
-        agreements = [quiz.agreement(f"{sluice} {line}") for line in before]
+def qa_windows(examples: list[QaExample], parser: Parser) -> list[LabelledWindow]:
+    """Label as the antecedent the line that agrees best with people's questions. Skip an example if none agrees."""
+    lines = [line for example in examples for line in example.lines]
+    sentences = iter(parser.parse([list(map(Word, rough_tokens(line))) for line in lines]))
+    windows = []
+    for example in examples:
+        *before, sluice = example.lines
+        window = Window.of([next(sentences) for _ in example.lines], Span(len(before), 0, 1))
+        agreements = [example.agreement(f"{sluice} {line}") for line in before]
         best = agreements.index(max(agreements))
-        places = window.sentences[best].word_places(0, len(window.sentences[best]))
-        if places and agreements[best] >= 0.5:
-            first = int(window.flat.starts[best])
+        words = window.sentences[best].word_places(0, len(window.sentences[best]))
+        if words and agreements[best] >= _MIN_AGREEMENT:
+            offset = int(window.flat.starts[best])
+            antecedent = tuple(range(offset + words[0], offset + words[-1] + 1))
             # A bare "What?" is seldom a sluice, but after "Did he take anything? Yes." it is.
-            is_sure = _bag(sluice) != {"what": 1} or "yes" in _bag(before[-1])
-            words = tuple(range(first + places[0], first + places[-1] + 1))
-            marked.append(LabelledWindow(quiz.id, window, is_sure or None, words))
-    return marked
+            is_doubtful = _bag_of_words(sluice) == {"what": 1} and "yes" not in _bag_of_words(before[-1])
+            windows.append(LabelledWindow(example.id, window, None if is_doubtful else True, antecedent))
+    return windows

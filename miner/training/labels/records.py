@@ -1,4 +1,4 @@
-"""Labelled records, in our own form."""
+"""This module defines a labelled record, and reads one from the JSON form that docs/training.md describes."""
 
 import re
 from dataclasses import dataclass
@@ -14,6 +14,8 @@ class UnplacedError(ValueError):
 
 @dataclass(frozen=True, eq=False)
 class Record:
+    """A record is one WH-phrase in its tokenized context, with the antecedents that annotators marked."""
+
     id: str
     sentences: list[list[str]]
     remnant: Span
@@ -28,22 +30,22 @@ class Record:
         return self.antecedents[0] if self.antecedents else ()
 
 
-def own_form(fields: dict[str, Any]) -> Record:
+def native_record(fields: dict[str, Any]) -> Record:
     sentences = fields["sentences"]
     if not all(isinstance(words, list) and all(isinstance(word, str) for word in words) for words in sentences):
         raise ValueError("`sentences` must be lists of tokens")
 
-    def span(given: dict[str, int]) -> Span:
-        n, start, end = found = Span(given["sentence"], given["start"], given["end"])
-        whole = all(type(number) is int for number in found)
-        if not (whole and 0 <= n < len(sentences) and 0 <= start < end <= len(sentences[n])):
-            raise ValueError(f"the span {given} is empty or lies outside its sentences")
-        return found
+    def span(value: dict[str, int]) -> Span:
+        n, start, end = value["sentence"], value["start"], value["end"]
+        are_integers = all(type(number) is int for number in (n, start, end))
+        if not (are_integers and 0 <= n < len(sentences) and 0 <= start < end <= len(sentences[n])):
+            raise ValueError(f"the span {value} is empty or lies outside its sentences")
+        return Span(n, start, end)
 
-    def pieces(given: Any) -> tuple[Span, ...]:
-        return tuple(map(span, given if isinstance(given, list) else [given] if given else []))
+    def pieces(value: Any) -> tuple[Span, ...]:
+        return tuple(map(span, value if isinstance(value, list) else [value] if value else []))
 
-    is_sluice = _truth(fields, "is_sluice")
+    is_sluice = _optional_bool(fields, "is_sluice")
     antecedents = [pieces(antecedent) for antecedent in fields["antecedents"] or [] if is_sluice is not False]
     return Record(
         str(fields["id"]),
@@ -52,19 +54,19 @@ def own_form(fields: dict[str, Any]) -> Record:
         antecedents,
         [span(candidate) for candidate in fields["candidates"]] if fields.get("candidates") is not None else None,
         _month(str(fields["month"])) if fields.get("month") else None,
-        free_spans=bool(_truth(fields, "free_spans") or (antecedents and len(antecedents[0]) > 1)),
+        free_spans=bool(_optional_bool(fields, "free_spans") or (antecedents and len(antecedents[0]) > 1)),
         is_sluice=is_sluice,
     )
 
 
-def _truth(fields: dict[str, Any], name: str) -> bool | None:
+def _optional_bool(fields: dict[str, Any], name: str) -> bool | None:
     if not isinstance(fields.get(name), bool | None):
         raise ValueError(f"`{name}` must be true or false")
     return fields.get(name)
 
 
 def _month(written: str) -> str:
-    """As 199812. A year alone is enough for the splits."""
+    """Return a date as a month such as 199812. A year alone is kept as it is, since it is enough for the splits."""
     if re.fullmatch(r"\d{4}", written):
         return written
     try:

@@ -1,4 +1,4 @@
-"""Labels on whole documents, by character offsets: NAME.labels.jsonl, beside a folder NAME that holds the documents."""
+"""This module reads NAME.labels.jsonl, which labels the documents of the folder NAME by character offsets."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -21,24 +21,24 @@ from miner.syntax import tag
 from miner.syntax.lexicon import WH_WORD
 from miner.text.batch import TextBatch
 from miner.text.texts import Text
+from miner.training.labels.brat import CharacterSpan
 from miner.training.labels.windows import LabelledWindow, is_held_out
 
 SUFFIX = ".labels.jsonl"
-Characters = tuple[int, int]
 
 
 class Label(msgspec.Struct):
     doc_id: str
-    wh: Characters
+    wh: CharacterSpan
     label: Literal["sluice", "no", "doubtful"]
-    remnant: Characters | None = None
-    antecedent: list[Characters] | None = None
-    correlate: Characters | None = None
+    remnant: CharacterSpan | None = None
+    antecedent: list[CharacterSpan] | None = None
+    correlate: CharacterSpan | None = None
     question: str | None = None
 
 
 def read_running_labels(file: InputFile) -> dict[str, list[Label]]:
-    """By document."""
+    """Return the labels by document id."""
     labels = defaultdict(list)
     for label in json_lines(file, Label):
         labels[label.doc_id].append(label)
@@ -46,11 +46,11 @@ def read_running_labels(file: InputFile) -> dict[str, list[Label]]:
 
 
 def read_marked(file: InputFile, parser: str) -> list[LabelledWindow]:
-    """Every WH-word that is labelled or suggested, except the doubtful ones."""
+    """Read a file of labels and its documents, check that they match, and return their `labelled_windows`."""
     if not file.name.endswith(SUFFIX):
         raise MinerError(f"{file.location} must be named NAME{SUFFIX}, after the folder NAME that holds its documents.")
     labels, folder = read_running_labels(file), str(file.location).removesuffix(SUFFIX)
-    marked, unmet = [], set(labels)
+    windows, missing = [], set(labels)
     for batch in read_corpus(find_inputs([folder]), ReadOptions(parser=parser)):
         if batch.problems:
             raise MinerError(f"{batch.problems[0].file_name} cannot be read whole: {batch.problems[0].detail}")
@@ -58,11 +58,11 @@ def read_marked(file: InputFile, parser: str) -> list[LabelledWindow]:
             raise MinerError(f"{folder} is parsed already, and labels count characters: give the documents as text.")
         for text in batch.texts:
             _check_offsets(text, labels.get(text.document.doc_id, []))
-        marked += marked_in(batch, labels)
-        unmet -= {document.doc_id for document in batch.documents}
-    if unmet:
-        raise MinerError(f"{file.location} labels the document {min(unmet)!r}, which is not in {folder}: add it.")
-    return marked
+        windows += labelled_windows(batch, labels)
+        missing -= {document.doc_id for document in batch.documents}
+    if missing:
+        raise MinerError(f"{file.location} labels the document {min(missing)!r}, which is not in {folder}: add it.")
+    return windows
 
 
 def _check_offsets(text: Text, labels: list[Label]) -> None:
@@ -72,43 +72,47 @@ def _check_offsets(text: Text, labels: list[Label]) -> None:
             raise MinerError(f"A label's `wh`, {place}, is no WH-word: count characters from 0 in its `text`.")
 
 
-def marked_in(batch: TextBatch, labels: dict[str, list[Label]]) -> list[LabelledWindow]:
-    labelled = [
+def labelled_windows(batch: TextBatch, labels: dict[str, list[Label]]) -> list[LabelledWindow]:
+    """Return a window for every WH-phrase that is labelled or suggested, except the doubtful ones."""
+    with_label = [
         first + text.sentence_at(label.wh[0])
         for text, first in zip(batch.texts, batch.firsts.tolist(), strict=False)
         for label in labels.get(text.document.doc_id, [])
     ]
-    numbers = np.union1d(batch.with_possible_sluice(), np.array(labelled, int))
+    numbers = np.union1d(batch.with_possible_sluice(), np.array(with_label, int))
     sentences = batch.read(numbers)
     phrases = find_phrases(sentences.tokens, sentences.starts)
     phrases = phrases[phrases["leader"] == np.arange(len(phrases))]
-    kept = []
+    selected = []
     for phrase, cues in zip(phrases, cue_matrix(sentences, phrases), strict=True):
         number, sentence = int(numbers[phrase["sentence"]]), sentences[phrase["sentence"]]
         doc_id = batch.documents[batch.owners(np.array(number))].doc_id
         label = _label_of(labels.get(doc_id, []), sentence.tokens[phrase["word"] : phrase["end"]])
-        if label and label.label == "doubtful" and phrase["kind"] == COPULAR:
+        if label and label.label == "doubtful":
+            if phrase["kind"] != COPULAR:
+                continue
             label = msgspec.structs.replace(label, label="no")  # "That's why" is listed among the look-alikes
-        is_doubtful = label and label.label == "doubtful"
-        if (label or phrase["is_suggested"]) and not is_doubtful:
+        if label or phrase["is_suggested"]:
             remnant = Span(number, int(phrase["start"]), int(phrase["end"]))
-            kept.append((doc_id, sentence, remnant, label, cues if phrase["is_suggested"] else None))
+            selected.append((doc_id, sentence, remnant, label, cues if phrase["is_suggested"] else None))
     # Parsing every suggestion's context would take long, and only labelled and held-out ones need it.
-    wanted = [remnant for doc_id, _, remnant, label, _ in kept if label or is_held_out(doc_id)]
-    windows = {remnant: own.window for remnant, own in zip(wanted, read_contexts(batch, wanted, None), strict=True)}
+    remnants = [remnant for doc_id, _, remnant, label, _ in selected if label or is_held_out(doc_id)]
+    windows = {r: context.window for r, context in zip(remnants, read_contexts(batch, remnants, None), strict=True)}
     return [
-        _marked(doc_id, windows.get(remnant) or Window.of([sentence], remnant._replace(sentence=0), []), label, cues)
-        for doc_id, sentence, remnant, label, cues in kept
+        _with_label(
+            label, doc_id, windows.get(remnant) or Window.of([sentence], remnant._replace(sentence=0), []), cues
+        )
+        for doc_id, sentence, remnant, label, cues in selected
     ]
 
 
 def _label_of(labels: list[Label], tokens: Array) -> Label | None:
-    """A joined remnant may have one for each of its WH-words."""
-    own = [label for label in labels if tokens["begin"][0] <= label.wh[0] < tokens["end"][-1]]
-    return min(own, key=lambda label: ("sluice", "doubtful", "no").index(label.label), default=None)
+    """Return the most positive label on these tokens, since "when and where" may have one for each WH-word."""
+    inside = [label for label in labels if tokens["begin"][0] <= label.wh[0] < tokens["end"][-1]]
+    return min(inside, key=lambda label: ("sluice", "doubtful", "no").index(label.label), default=None)
 
 
-def _marked(doc_id: str, window: Window, label: Label | None, cues: Array | None) -> LabelledWindow:
+def _with_label(label: Label | None, doc_id: str, window: Window, cues: Array | None) -> LabelledWindow:
     if not label or label.label == "no":
         return LabelledWindow(doc_id, window, False, cues=cues, has_label=bool(label))
     words = None if label.antecedent is None else _antecedent_tokens(window, label.antecedent)
@@ -116,18 +120,18 @@ def _marked(doc_id: str, window: Window, label: Label | None, cues: Array | None
     return LabelledWindow(doc_id, window, True, words, correlate, cues)
 
 
-def _antecedent_tokens(window: Window, pieces: Sequence[Characters]) -> tuple[int, ...] | None:
-    """Those in the sentence that has the most of them, without punctuation at the edges. None if they lie outside."""
+def _antecedent_tokens(window: Window, pieces: Sequence[CharacterSpan]) -> tuple[int, ...] | None:
+    """Return the pieces' tokens in their main sentence, without edge punctuation; None if outside the window."""
     tokens = _tokens_within(window, pieces)
     words = tokens[window.flat.tokens["tag"][tokens] & tag.PUNCTUATION == 0]
     if not len(words):
         return None if pieces else ()
     sentences = np.searchsorted(window.flat.starts, words, side="right")
-    own = words[sentences == np.bincount(sentences).argmax()]
-    return tuple(tokens[(tokens >= own[0]) & (tokens <= own[-1])].tolist())
+    main = words[sentences == np.bincount(sentences).argmax()]
+    return tuple(tokens[(tokens >= main[0]) & (tokens <= main[-1])].tolist())
 
 
-def _tokens_within(window: Window, pieces: Sequence[Characters]) -> Array:
+def _tokens_within(window: Window, pieces: Sequence[CharacterSpan]) -> Array:
     tokens = window.flat.tokens
     inside = np.zeros(len(tokens), bool)
     for start, end in pieces:

@@ -1,4 +1,4 @@
-"""A WH-word in its window, with what a label says of it."""
+"""This module defines the labelled windows on which models of running text are trained."""
 
 import zlib
 from dataclasses import dataclass, replace
@@ -12,15 +12,15 @@ from miner.jit import Array
 
 @dataclass(frozen=True, eq=False)
 class LabelledWindow:
-    """Tokens are counted through the window, and None means that the label does not say."""
+    """This is a WH-word's window with its label. Tokens are indices into `window.flat`, and None means unknown."""
 
     doc_id: str
     window: Window
     is_sluice: bool | None
-    words: tuple[int, ...] | None = None  # the antecedent's tokens, within one sentence; none if it has none
+    words: tuple[int, ...] | None = None  # the antecedent's tokens, within one sentence; empty if there is none
     correlate: tuple[int, ...] | None = None
     cues: Array | None = None  # for the detector, if the WH-word is suggested
-    has_label: bool = True  # one without is no sluice
+    has_label: bool = True  # a suggested WH-word without a label counts as no sluice
 
     @property
     def is_held_out(self) -> bool:
@@ -28,6 +28,7 @@ class LabelledWindow:
 
     @property
     def pieces(self) -> tuple[Span, ...]:
+        """Return the antecedent as spans of consecutive tokens."""
         words, starts = np.array(self.words or (), int), self.window.flat.starts
         if not len(words):
             return ()
@@ -36,7 +37,7 @@ class LabelledWindow:
         return tuple(Span(n, int(run[0]), int(run[-1]) + 1) for run in runs)
 
     def alone(self) -> "LabelledWindow":
-        """As in a text that has only the sluice, its antecedent and what lies between them."""
+        """Return a copy with only the sentences of the sluice, its antecedent and those between, and no correlate."""
         at, start, end = self.window.remnant
         needed = [at, *(piece.sentence for piece in self.pieces)]
         first, shift = min(needed), int(self.window.flat.starts[min(needed)])
@@ -45,10 +46,10 @@ class LabelledWindow:
 
 
 def is_held_out(doc_id: str) -> bool:
-    """One document in ten is kept back, to show how far a model's scores can be trusted."""
+    """Return whether a document is in the tenth that is held out to calibrate a model's scores."""
     return zlib.crc32(doc_id.encode()) % 10 == 0
 
 
 class RunningText(NamedTuple):
     marked: list[LabelledWindow]
-    quizzes: list[LabelledWindow]  # which only the encoder learns from
+    qa_windows: list[LabelledWindow]  # from QA examples; only the encoder learns from them

@@ -15,8 +15,8 @@ def read(tmp_path, *records):
 
 
 def test_a_text_on_one_line_is_divided(tmp_path):
-    (quiz,) = read(tmp_path, RECORD | {"text": "Who left? Ada. When?"})
-    assert [quiz] == read(tmp_path, RECORD) and quiz.lines == ["Who left?", "Ada.", "When?"]
+    (example,) = read(tmp_path, RECORD | {"text": "Who left? Ada. When?"})
+    assert [example] == read(tmp_path, RECORD) and example.lines == ["Who left?", "Ada.", "When?"]
 
 
 def test_nothing_is_dropped_in_silence(tmp_path):
