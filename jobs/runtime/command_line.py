@@ -1,4 +1,4 @@
-"""The command line as it was typed, for a run's record. click keeps only the values that it has parsed."""
+"""This module keeps the command line as it was typed, for a run's record. click keeps only the parsed values."""
 
 import click
 

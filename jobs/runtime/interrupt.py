@@ -1,4 +1,4 @@
-"""Ctrl-C ends a job at once. A job is safe to crash, while compiling and Spark's tasks cannot be asked to stop."""
+"""This module makes Ctrl-C exit at once. A job can resume after a crash, and compiling and tasks cannot be stopped."""
 
 import os
 import signal
@@ -12,10 +12,10 @@ from miner.io.locations import Location
 
 @contextmanager
 def ending_on_interrupt(leases: list[Location]) -> Iterator[None]:
-    """Without its lease, no task publishes more. The JVM ends when we do, and takes its workers with it."""
-    terminal = os.dup(2)  # standard error may be diverted, or in mid-line, when the signal comes
+    """On Ctrl-C, remove the leases, so that no task publishes more, and exit. The JVM and its workers then exit too."""
+    terminal = os.dup(2)  # standard error may be redirected, or in mid-write, when the signal comes
 
-    def end(*_: Any) -> NoReturn:
+    def stop(*_: Any) -> NoReturn:
         with suppress(OSError):
             for lease in leases:
                 lease.remove()
@@ -23,7 +23,7 @@ def ending_on_interrupt(leases: list[Location]) -> Iterator[None]:
         os._exit(1)
 
     try:
-        with handling_interrupt(end):
+        with handling_interrupt(stop):
             yield
     finally:
         os.close(terminal)
@@ -31,11 +31,11 @@ def ending_on_interrupt(leases: list[Location]) -> Iterator[None]:
 
 @contextmanager
 def handling_interrupt(handler: Any) -> Iterator[None]:
-    if threading.current_thread() is not threading.main_thread():  # Python gives signals to no other
+    if threading.current_thread() is not threading.main_thread():  # only that can handle signals
         yield
         return
-    before = signal.signal(signal.SIGINT, handler)
+    previous_handler = signal.signal(signal.SIGINT, handler)
     try:
         yield
     finally:
-        signal.signal(signal.SIGINT, before)
+        signal.signal(signal.SIGINT, previous_handler)

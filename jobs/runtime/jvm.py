@@ -1,4 +1,4 @@
-"""Spark's JVM before there is a context: to read what spark-submit was given, and to start it quietly.
+"""This module reads spark-submit's settings and starts Spark's JVM quietly, before there is a SparkContext.
 
 PySpark has no public way to do either, so this is the one module that uses its private names. pyproject.toml bounds
 Spark's version for them, and the tests run them on Spark 3.5 and 4.
@@ -15,7 +15,7 @@ from miner.errors import StoppedError
 
 
 def submitted_master() -> str:
-    """The one that spark-submit was given, or "" without spark-submit."""
+    """Return the master that spark-submit was given, or "" without spark-submit."""
     if "PYSPARK_GATEWAY_PORT" not in os.environ:
         return ""
     from pyspark import SparkConf, SparkContext
@@ -28,11 +28,11 @@ def start_jvm(verbose: bool) -> None:
     from pyspark import SparkContext
     from pyspark.errors import PySparkRuntimeError
 
-    # It only hands out tasks, so it should start fast. Of two such flags, the user's comes later and wins.
+    # The JVM only schedules tasks, so favour a fast start. Of two such flags, the user's comes later and wins.
     os.environ["SPARK_SUBMIT_OPTS"] = f"-XX:TieredStopAtLevel=1 {os.environ.get('SPARK_SUBMIT_OPTS', '')}"
     with tempfile.TemporaryFile("a+", errors="replace") as log:
         try:
-            with nullcontext() if verbose else _diverted(log):
+            with nullcontext() if verbose else _redirect_output(log):
                 SparkContext._ensure_initialized()
         except PySparkRuntimeError as error:
             log.seek(0)
@@ -44,8 +44,8 @@ def start_jvm(verbose: bool) -> None:
 
 
 @contextmanager
-def _diverted(log: IO[str]) -> Iterator[None]:
-    """A JVM started in this block prints to the log: it gives warnings before logging can be set up."""
+def _redirect_output(log: IO[str]) -> Iterator[None]:
+    """Redirect stdout and stderr to the log, since a JVM prints warnings before its logging can be configured."""
     saved = {stream: os.dup(stream) for stream in (1, 2)}
     for stream in saved:
         os.dup2(log.fileno(), stream)

@@ -1,4 +1,4 @@
-"""One run of a job at a time in a folder. Object stores have no locks, so a run holds a file that it keeps fresh."""
+"""This module allows one run of a job at a time in a folder. Object stores lack locks, so a run renews a lease file."""
 
 import os
 import socket
@@ -19,29 +19,26 @@ RENEWAL_SECONDS = 20
 EXPIRY_SECONDS = 120
 
 
-class Holder(NamedTuple):
+class LeaseHolder(NamedTuple):
     host: str
     pid: Annotated[int, msgspec.Meta(gt=0, lt=1 << 31)]
 
 
 def holders(folder: Folder, now: float) -> dict[Location, str | None]:
-    """Each lease, with its holder if that still runs. A dead process on this machine is known at once."""
-    files = folder.leases.files()
-    return {
-        lease: _holder(lease, now - info.mtime.timestamp()) for lease, info in files if lease.name.endswith(".json")
-    }
+    """Map each lease file to a description of its holder, or to None if it has expired or its local process is dead."""
+    ages = {file: now - info.mtime.timestamp() for file, info in folder.leases.files() if file.name.endswith(".json")}
+    return {lease: _live_holder(lease, age) for lease, age in ages.items()}
 
 
-def _holder(lease: Location, age: float) -> str | None:
-    """A lease appears whole or not at all, so a damaged one is left from a crash."""
-    holder = lease.read_json(Holder)
+def _live_holder(lease: Location, age: float) -> str | None:
+    holder = lease.read_json(LeaseHolder)  # a lease is written atomically, so a damaged one is left from a crash
     if holder is None or age > EXPIRY_SECONDS:
         return None
-    is_dead = holder.host == socket.gethostname() and not _runs(holder.pid)
+    is_dead = holder.host == socket.gethostname() and not _is_running(holder.pid)
     return None if is_dead else f"process {holder.pid} on {holder.host}"
 
 
-def _runs(pid: int) -> bool:
+def _is_running(pid: int) -> bool:
     try:
         return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE  # in a container, it may never be reaped
     except psutil.NoSuchProcess:
@@ -52,8 +49,8 @@ def _runs(pid: int) -> bool:
 
 @contextmanager
 def leased(folder: Folder) -> Iterator[Location]:
-    """Write first and look second: of two runs that start together, at least one sees the other."""
-    lease, holder = folder.leases / f"{uuid.uuid4().hex}.json", Holder(socket.gethostname(), os.getpid())
+    """Hold a lease for the block. It is written before others are read, so of two racing runs one sees the other."""
+    lease, holder = folder.leases / f"{uuid.uuid4().hex}.json", LeaseHolder(socket.gethostname(), os.getpid())
     folder.leases.make_folder()
     lease.write_json(holder)
     released = threading.Event()
@@ -64,10 +61,10 @@ def leased(folder: Folder) -> Iterator[Location]:
                 if lease.exists():
                     lease.write_json(holder)
 
-    renewing = threading.Thread(target=renew, daemon=True)
-    renewing.start()
+    renewer = threading.Thread(target=renew, daemon=True)
+    renewer.start()
     try:
-        for other, rival in holders(folder, now=lease.info().mtime.timestamp()).items():  # by the store's own clock
+        for other, rival in holders(folder, now=lease.info().mtime.timestamp()).items():  # by the store's clock
             if other != lease and rival:
                 raise MinerError(
                     f"Another {folder.job} ({rival}) is writing to {folder.root}. Wait for it or choose another "
@@ -78,6 +75,6 @@ def leased(folder: Folder) -> Iterator[Location]:
         yield lease
     finally:
         released.set()
-        renewing.join()
+        renewer.join()
         with suppress(OSError):
             lease.remove()

@@ -1,4 +1,4 @@
-"""Dividing the input into shards."""
+"""This module divides the input into shards, grouping small files and splitting large ones."""
 
 import math
 import zlib
@@ -17,17 +17,17 @@ from udfs.layout import Shard
 FEW_FILES = 100  # up to here, no files are grouped
 SMALL_FILE = 1 << 20
 GROUP_BYTES = 4 << 20  # on average
-_FILE_BYTES = 4 << 10  # what opening a file weighs
+_FILE_OVERHEAD = 4 << 10  # the cost of opening a file, in bytes read
 RANGE_BYTES = 32 << 20  # the least that a task gets of a large file
-_MOST_RANGES = 512
-_MOST_PASSING_RANGES = 32  # if each task has to pass through all that comes before its own
-_EXPANSION = 3  # a guess at compressed text; the last range is open, so a wrong one loses nothing
+_MAX_RANGES = 512
+_MAX_SEQUENTIAL_RANGES = 32  # if each task has to read all that comes before its range
+_COMPRESSION_RATIO = 3  # a guess; the last range is open-ended, so a wrong guess loses nothing
 
 
 def divide(
     files: Sequence[InputFile], reading: ReadOptions, known: Mapping[str, list[int]] | None = None
 ) -> list[Shard]:
-    """Largest first, so that no big shard is left to run alone at the end. `known` is a plan's `starts`."""
+    """Return the shards, largest first so that none runs long alone. `known` has an earlier plan's range starts."""
     shards: list[Shard] = []
     groups: list[list[InputFile]] = []
     for file in files:
@@ -37,7 +37,7 @@ def divide(
             shards += [Shard((piece,), file.size // len(ranges)) for piece in ranges]
             continue
         # A group starts at a name, not at a count, so that adding a file changes one group only.
-        if not groups or zlib.crc32(file.name.encode(errors="replace")) % GROUP_BYTES < file.size + _FILE_BYTES:
+        if not groups or zlib.crc32(file.name.encode(errors="replace")) % GROUP_BYTES < file.size + _FILE_OVERHEAD:
             groups.append([])
         groups[-1].append(file)
     shards += [Shard(tuple(group), sum(file.size for file in group)) for group in groups]
@@ -45,34 +45,34 @@ def divide(
 
 
 def _range_starts(file: InputFile, reading: ReadOptions) -> Sequence[int]:
-    if file.size * _EXPANSION < 2 * RANGE_BYTES:
+    if file.size * _COMPRESSION_RATIO < 2 * RANGE_BYTES:
         return [0]
     try:
         format = format_of(file, reading)
         if reading.group_field and format.field_names:  # a conversation must not be divided
             return [0]
-        return _row_group_ranges(file) if format.split == Split.ROW_GROUPS else _byte_ranges(file, format)
+        return _parquet_starts(file) if format.split == Split.ROW_GROUPS else _byte_starts(file, format)
     except (MinerError, OSError):
         return [0]  # its task will say what is wrong
 
 
-def _byte_ranges(file: InputFile, format: Format) -> Sequence[int]:
-    """A task must decompress all that comes before its range, which pays only when there is parsing to share."""
+def _byte_starts(file: InputFile, format: Format) -> Sequence[int]:
+    """Return the ranges' starts. A task decompresses all before its range, which pays only for text or archives."""
     compressed = is_compressed(file.location)
-    passes_through = compressed or format.split == Split.FROM_THE_START
+    is_sequential = compressed or format.split == Split.FROM_THE_START
     if format.split == Split.NEVER or (compressed and not (format.needs_parser or format in ARCHIVES)):
         return [0]
-    size = file.size * (_EXPANSION if compressed else 1)
-    step = max(RANGE_BYTES * format.bulk, size // (_MOST_PASSING_RANGES if passes_through else _MOST_RANGES))
-    last_start = max(size - step // 2, 1)  # a short rest joins the range before
+    size = file.size * (_COMPRESSION_RATIO if compressed else 1)
+    step = max(RANGE_BYTES * format.bulk, size // (_MAX_SEQUENTIAL_RANGES if is_sequential else _MAX_RANGES))
+    last_start = max(size - step // 2, 1)  # a short remainder joins the range before
     return range(0, last_start, math.ceil(step / CHUNK_BYTES) * CHUNK_BYTES)
 
 
-def _row_group_ranges(file: InputFile) -> list[int]:
+def _parquet_starts(file: InputFile) -> list[int]:
     _, metadata = parquet_footer(file)
     *groups, size = row_group_starts(metadata)
     starts = [0]
     for start in groups:
-        if start - starts[-1] >= max(RANGE_BYTES, size // _MOST_RANGES):
+        if start - starts[-1] >= max(RANGE_BYTES, size // _MAX_RANGES):
             starts.append(start)
     return starts

@@ -1,4 +1,4 @@
-"""Starting Spark quietly, and putting its failures in plain words."""
+"""This module starts Spark quietly, and turns its failures into short messages."""
 
 import os
 import re
@@ -31,10 +31,11 @@ _DEFAULTS = {
     "spark.executorEnv.MKL_NUM_THREADS": "1",
 }
 _LONGEST_SOCKET_FOLDER = 60  # bytes; a socket's whole path may have only 103
+_EXCEPTION_LINE = r"(?m)^(?:: )?(?:miner\.errors\.MinerError: )?(.*(?:Error|Exception): .*|(?<=MinerError: ).*)"
 
 
 def check_ready(master: str | None) -> None:
-    """What can be found wrong before anything is written."""
+    """Check the master and Java, so that a run fails before it writes anything."""
     if master and not re.fullmatch(r"local(\[(\*|[1-9]\d*)(, *\d+)?\])?|local-cluster\[.+\]|yarn|\w+://.+", master):
         raise MinerError(f"{master!r} is no Spark master: give local[4], spark://host:7077, yarn or k8s://address.")
     java.check_java()
@@ -44,7 +45,7 @@ def check_ready(master: str | None) -> None:
 
 
 def _check_reachable(master: str) -> None:
-    """Spark itself would try for a minute, and then fail with an unrelated error."""
+    """Fail early if no master answers. Spark itself would try for a minute, and then give an unrelated error."""
     for address in master.removeprefix("spark://").split(","):  # standby masters may be down
         host, _, port = address.rstrip("/").rpartition(":")
         if not (host and port.isdecimal() and int(port) < 1 << 16):
@@ -59,12 +60,12 @@ def _check_reachable(master: str) -> None:
 
 @contextmanager
 def session(job: str, master: str | None, verbose: bool) -> Iterator["SparkSession"]:
-    """The running session if there is one, else a new one for the block. What spark-submit was given wins."""
+    """Yield the active session, or else a new one for the block. spark-submit's settings override our defaults."""
     from pyspark import SparkConf, SparkContext
     from pyspark.sql import SparkSession
 
-    if running := SparkSession.getActiveSession():
-        yield running
+    if active := SparkSession.getActiveSession():
+        yield active
         return
     start_jvm(verbose)
     conf = SparkConf()
@@ -88,7 +89,7 @@ def session(job: str, master: str | None, verbose: bool) -> Iterator["SparkSessi
 
 
 def _local_defaults(private_folder: str) -> dict[str, str]:
-    """Over TCP, each task waits 40 ms for an acknowledgement. Spark before 4.1 ignores the sockets' settings."""
+    """Bind to loopback, and use Unix sockets (from Spark 4.1): over TCP, each task waits 40 ms for an ACK."""
     defaults = {"spark.driver.host": "127.0.0.1", "spark.driver.bindAddress": "127.0.0.1"}
     if os.name == "posix" and len(os.fsencode(private_folder)) <= _LONGEST_SOCKET_FOLDER:
         defaults["spark.python.unix.domain.socket.enabled"] = "true"
@@ -97,7 +98,7 @@ def _local_defaults(private_folder: str) -> dict[str, str]:
 
 
 def _with_retries(master: str, attempts: str) -> str:
-    """A local master tries a task once, whatever spark.task.maxFailures says, unless its own name gives a number."""
+    """Put the number of attempts in a local master's name, since it ignores spark.task.maxFailures."""
     local = re.fullmatch(r"local(?:\[(\*|\d+)\])?", master)
     return f"local[{local[1] or 1},{attempts}]" if local else master
 
@@ -122,9 +123,7 @@ def explained(verbose: bool) -> Iterator[None]:
 def _cause(message: str) -> str:
     if java.lacks_memory(message):
         return java.explanation(message)
-    causes = re.findall(
-        r"(?m)^(?:: )?(?:miner\.errors\.MinerError: )?(.*(?:Error|Exception): .*|(?<=MinerError: ).*)", message
-    )
+    causes = re.findall(_EXCEPTION_LINE, message)
     cause = (causes[-1] if causes else message.strip().partition("\n")[0])[:400].rstrip(".")
     if "ModuleNotFoundError" in cause:
         return f"{cause}. Executors need sluice-miner's dependencies: see docs/clusters.md"

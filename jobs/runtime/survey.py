@@ -1,4 +1,4 @@
-"""A look at the input before Spark starts: its formats, and whether it can be mined as asked."""
+"""This module samples the input before Spark starts, to detect its formats and check that it can be mined."""
 
 import math
 import sys
@@ -17,27 +17,25 @@ from miner.formats.registry import ARCHIVES, format_of
 from miner.io.streams import InputFile, opened
 from miner.parsing import parsers
 
-_LOOKS = 200  # files of each ending; tasks look at every file for themselves
-_LOOKED_BYTES = 1 << 20  # of an archive's members
+_SAMPLE_FILES = 200  # files with each suffix, or members of an archive; tasks detect every file's format anyway
+_SAMPLE_BYTES = 1 << 20  # of an archive's members
 
 
-def formats_of(files: Sequence[InputFile], reading: ReadOptions) -> dict[InputFile, Format]:
-    """Of a sample of the files, without those that cannot be read."""
-    by_ending = defaultdict(list)
+def _sample_formats(files: Sequence[InputFile], reading: ReadOptions) -> dict[InputFile, Format]:
+    """Return the formats of a sample of the files, leaving out those that cannot be read."""
+    by_suffix = defaultdict(list)
     for file in files:
-        by_ending[PurePath(file.name).suffix.rstrip("0123456789")].append(file)
-    sample = [file for group in by_ending.values() for file in group[:: math.ceil(len(group) / _LOOKS)]]
-    formats, refusals = _looked_at(sample, reading)
+        by_suffix[PurePath(file.name).suffix.rstrip("0123456789")].append(file)
+    sample = [file for group in by_suffix.values() for file in group[:: math.ceil(len(group) / _SAMPLE_FILES)]]
+    formats, refusals = _detect(sample, reading)
     if len(refusals) == len(sample) < len(files):  # a few files of the corpus may hide among many others
-        formats, refusals = _looked_at(files, reading)
+        formats, refusals = _detect(files, reading)
     if len(refusals) == len(files):
-        raise MinerError(f"The input holds no corpus. {_most_telling(refusals)}")
+        raise MinerError(f"The input holds no corpus. {_most_specific(refusals)}")
     return formats
 
 
-def _looked_at(
-    files: Iterable[InputFile], reading: ReadOptions
-) -> tuple[dict[InputFile, Format], list[NotCorpusError]]:
+def _detect(files: Iterable[InputFile], reading: ReadOptions) -> tuple[dict[InputFile, Format], list[NotCorpusError]]:
     formats, refusals = {}, []
     for file in files:
         try:
@@ -50,33 +48,33 @@ def _looked_at(
 
 
 def _inner_format(file: InputFile, reading: ReadOptions) -> Format:
-    """An archive goes by its first members: one that needs a parser if any does."""
+    """Return a file's format or, for an archive, that of one of its first members, preferring one to be parsed."""
     format = format_of(file, reading)
     if format not in ARCHIVES:
         return format
     with opened(file) as stream:
         members = (item for item in format.read(stream, reading) if isinstance(item, InputFile))
-        formats, refusals = _looked_at(islice(_until_enough(members), _LOOKS), reading)
+        formats, refusals = _detect(islice(_up_to_sample_bytes(members), _SAMPLE_FILES), reading)
         if refusals and not formats and not next(members, None):
-            raise _most_telling(refusals)
-    return max(formats.values(), key=lambda own: own.needs_parser, default=format)
+            raise _most_specific(refusals)
+    return max(formats.values(), key=lambda inner: inner.needs_parser, default=format)
 
 
-def _until_enough(members: Iterable[InputFile]) -> Iterator[InputFile]:
+def _up_to_sample_bytes(members: Iterable[InputFile]) -> Iterator[InputFile]:
     size = 0
     for member in members:
         yield member
-        if (size := size + member.size) > _LOOKED_BYTES:
+        if (size := size + member.size) > _SAMPLE_BYTES:
             return
 
 
-def _most_telling(refusals: list[NotCorpusError]) -> NotCorpusError:
+def _most_specific(refusals: list[NotCorpusError]) -> NotCorpusError:
     return next((error for error in refusals if isinstance(error, MissingFieldError)), refusals[0])
 
 
 def survey(files: Sequence[InputFile], reading: ReadOptions) -> tuple[ReadOptions, dict[InputFile, Format]]:
-    """Say what will be read, and settle on a parser if one is needed. Also returns `formats_of`."""
-    formats = formats_of(files, reading)
+    """Print what will be read. Return the options, with a parser chosen if one is needed, and the sampled formats."""
+    formats = _sample_formats(files, reading)
     examples = {format.name: file.name for file, format in reversed(formats.items())}
     described = [f"{name} (such as {examples[name]})" if len(examples) > 1 else name for name in sorted(examples)]
     summary = ", ".join(described) or "none readable"
@@ -89,9 +87,9 @@ def survey(files: Sequence[InputFile], reading: ReadOptions) -> tuple[ReadOption
 
 if __name__ == "__main__":  # for the Makefile: prints "yes" if a corpus needs a parser that is not there
     try:
-        found = formats_of(find_inputs(sys.argv[1:]), ReadOptions()).values()
+        sampled = _sample_formats(find_inputs(sys.argv[1:]), ReadOptions()).values()
     except MinerError as error:
         sys.exit(f"Error: {error}")
     has_parser = any(parser.installed() for parser in parsers.PARSERS.values())
-    if not has_parser and any(format.needs_parser for format in found):
+    if not has_parser and any(format.needs_parser for format in sampled):
         print("yes")

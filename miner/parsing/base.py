@@ -1,4 +1,4 @@
-"""The interface of a parser."""
+"""This module defines the interface of a parser, and the batching and normalizing that parsers share."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
@@ -6,19 +6,19 @@ from collections.abc import Iterator, Sequence
 from miner.syntax.sentences import Sentences, Word
 from miner.syntax.spelling import plain, spaces_after
 
-_STRAIGHT = str.maketrans("“”„‘’", '"""\'\'')
+_STRAIGHT_QUOTES = str.maketrans("“”„‘’", '"""\'\'')
 
 
 class Parser(ABC):
-    """Sentence boundaries are ours: a parser sees one sentence at a time, and many in a call."""
+    """A Parser takes many sentences in a call, and never changes their boundaries."""
 
     @abstractmethod
     def tokenize(self, sentences: list[str]) -> list[list[tuple[int, int]]]:
-        """For each sentence, the character spans of its Penn-style tokens: "don't" is two. None is empty or blank."""
+        """Return the character spans of each sentence's Penn-style tokens ("don't" is two). No token is blank."""
 
     @abstractmethod
     def annotate(self, sentences: list[list[str]], spaces: list[list[bool]]) -> list[tuple[list[Word], str]]:
-        """For each non-empty sentence, its words with lemmas, Penn tags and dependencies, and its tree or ""."""
+        """Return each (non-empty) sentence's words with lemmas, Penn tags and dependencies, and its tree or ""."""
 
     def parse(self, sentences: Sequence[Sequence[Word]]) -> Sentences:
         """Annotate words that have only their text and offsets, which are kept as they are."""
@@ -34,7 +34,7 @@ class Parser(ABC):
 
 
 def batches(lengths: list[int], limit: int) -> Iterator[list[int]]:
-    """The places of the non-empty items, grouped by length so that a padded batch stays within `limit`."""
+    """Yield the indices of the non-empty items, grouped by length so that a padded batch stays within `limit`."""
     batch: list[int] = []
     for i in sorted((i for i, length in enumerate(lengths) if length), key=lengths.__getitem__):
         if batch and (len(batch) + 1) * lengths[i] > limit:
@@ -46,11 +46,11 @@ def batches(lengths: list[int], limit: int) -> Iterator[list[int]]:
 
 
 def straighten(text: str) -> str:
-    return text.translate(_STRAIGHT)
+    return text.translate(_STRAIGHT_QUOTES)
 
 
 def as_usually_written(tokens: list[str]) -> list[str]:
-    """Parsers do worse on Penn's escapes, on curly quotes and on text in capitals."""
+    """Undo Penn's escapes, curly quotes and text in all capitals, on which parsers do worse."""
     tokens = [straighten(plain(token)).strip() or "-" for token in tokens]
     if "".join(tokens).isupper():
         first = next(i for i, token in enumerate(tokens) if token.isupper())

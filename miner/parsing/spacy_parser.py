@@ -1,4 +1,4 @@
-"""spaCy: dependencies but no trees."""
+"""This module parses with spaCy, which gives dependencies but no constituency trees."""
 
 import importlib.util
 import shutil
@@ -21,7 +21,7 @@ MODEL = "en_core_web_sm"
 VECTORS = "en_core_web_md"  # only its word vectors are used
 BATCH_TOKENS = 1500  # the parser is slower with fewer, and the word encoder with more
 _LEMMA_RULES = ["attribute_ruler", "lemmatizer"]
-_TELLING_CLITICS = ("na", "n't")  # "gon na" and "ai n't" have their lemmas only together
+_LEMMA_CLITICS = ("na", "n't")  # "gon na" and "ai n't" get the right lemmas only as pairs
 
 
 class SpacyParser(Parser):
@@ -40,13 +40,13 @@ class SpacyParser(Parser):
                     f"run `pip uninstall {MODEL}`, and then `sluice-miner models --download spacy`."
                 ) from error
         index = self.pipeline.get_pipe("lemmatizer").lookups.get_table("lemma_index")
-        index.update({kind: set(lemmas) for kind, lemmas in index.items()})  # as lists, they are searched through
+        index.update({kind: set(lemmas) for kind, lemmas in index.items()})  # as lists, each look-up would be linear
         self._label = cache(lambda number: self.pipeline.vocab.strings[number % 2**64])
-        self._lemma = lru_cache(100_000)(self._lemmatized)
+        self._lemma = lru_cache(100_000)(self._lemmatize)
 
     def tokenize(self, sentences: list[str]) -> list[list[tuple[int, int]]]:
-        rows = (doc.to_array(["IDX", "LENGTH", "IS_SPACE"]).tolist() for doc in self.pipeline.tokenizer.pipe(sentences))
-        return [[(start, start + length) for start, length, is_space in own if not is_space] for own in rows]
+        docs = (doc.to_array(["IDX", "LENGTH", "IS_SPACE"]).tolist() for doc in self.pipeline.tokenizer.pipe(sentences))
+        return [[(start, start + length) for start, length, is_space in tokens if not is_space] for tokens in docs]
 
     def annotate(self, sentences: list[list[str]], spaces: list[list[bool]]) -> list[tuple[list[Word], str]]:
         from spacy.tokens import Doc
@@ -64,13 +64,13 @@ class SpacyParser(Parser):
     def _words(self, texts: list[str], doc: Any) -> list[Word]:
         rows = zip(texts, [*texts[1:], ""], doc.to_array(["TAG", "DEP", "HEAD"]).view("int64").tolist(), strict=True)
         words = []
-        for i, (text, after, (tag, relation, to_head)) in enumerate(rows):
-            lemma = self._lemma(text, self._label(tag), after if after in _TELLING_CLITICS else "")
+        for i, (text, next_text, (tag, relation, to_head)) in enumerate(rows):
+            lemma = self._lemma(text, self._label(tag), next_text if next_text in _LEMMA_CLITICS else "")
             words.append(Word(text, lemma, self._label(tag), i + to_head if to_head else -1, self._label(relation)))
         return words
 
-    def _lemmatized(self, word: str, tag: str, clitic: str) -> str:
-        """spaCy's rules take as long as its parser, so they are asked once about each word and tag."""
+    def _lemmatize(self, word: str, tag: str, clitic: str) -> str:
+        """Apply spaCy's lemma rules to one word. They take as long as its parser, so `_lemma` caches the results."""
         from spacy.tokens import Doc
 
         doc = Doc(self.pipeline.vocab, [word, clitic] if clitic else [word])
@@ -90,14 +90,14 @@ def versions() -> dict[str, str]:
 
 
 def download(model: str = MODEL) -> None:
-    """The usual way, and failing that from conda-forge if a conda client is present."""
+    """Install a model with `spacy download`, or failing that from conda-forge, if there is a conda client."""
     require("spacy", "spacy")
-    usual = subprocess.run([sys.executable, "-m", "spacy", "download", model], capture_output=True, text=True)
-    if usual.returncode == 0:
+    direct = subprocess.run([sys.executable, "-m", "spacy", "download", model], capture_output=True, text=True)
+    if direct.returncode == 0:
         return
     client = conda_client()
     if not client:
-        cause = (usual.stderr or usual.stdout).strip().splitlines()[-1][:200]
+        cause = (direct.stderr or direct.stdout).strip().splitlines()[-1][:200]
         raise MinerError(f"Cannot download {model} ({cause}). Check the network, or install micromamba and try again.")
     with tempfile.TemporaryDirectory() as folder:
         package = ["--no-deps", "--override-channels", "-c", "conda-forge", f"spacy-model-{model}"]

@@ -1,4 +1,4 @@
-"""stanza: Universal Dependencies and trees."""
+"""This module parses with stanza, which gives Universal Dependencies and constituency trees."""
 
 import importlib.util
 import json
@@ -22,13 +22,13 @@ from miner.syntax.sentences import Word
 PROCESSORS = ("tokenize", "pos", "lemma", "depparse", "constituency")  # stanza adds "mwt" where it has a model
 BATCH_TOKENS = 3000
 BATCH_CHARACTERS = 50_000
-WORD_CHARACTERS = 100  # character models pad every word of a batch to the longest
+MAX_WORD_LENGTH = 100  # character models pad every word of a batch to the longest
 _BLANK = re.compile(r"[\s\x00-\x1f\x7f-\x9f]")
 
 
 class StanzaParser(Parser):
     def __init__(self, gpu: bool, **options: Any) -> None:
-        """`options` go to `stanza.Pipeline`."""
+        """Load the English models. `options` are passed to `stanza.Pipeline`."""
         self.stanza, torch = require("stanza", "stanza"), require("torch", "stanza")
         if gpu and not torch.cuda.is_available():
             raise MinerError("stanza cannot use a GPU: torch finds none. Install torch for CUDA, or parse on the CPU.")
@@ -42,7 +42,7 @@ class StanzaParser(Parser):
                 f"stanza's English models are missing from {options['dir']}: "
                 "run `sluice-miner models --download stanza`."
             ) from error
-        except Exception as error:  # PyTorch raises half a dozen kinds for a damaged file
+        except Exception as error:  # PyTorch raises many kinds of error for a damaged file
             raise MinerError(
                 f"stanza cannot load its English models from {options['dir']} ({cause_of(error)}). "
                 "They may be damaged: delete that folder, and run `sluice-miner models --download stanza`."
@@ -67,7 +67,7 @@ class StanzaParser(Parser):
     def annotate(self, sentences: list[list[str]], spaces: list[list[bool]]) -> list[tuple[list[Word], str]]:
         results: list[tuple[list[Word], str]] = [([], "") for _ in sentences]
         for batch in batches(list(map(len, sentences)), BATCH_TOKENS):
-            rows = [[{"id": n, "text": _shown(text)} for n, text in enumerate(sentences[i], 1)] for i in batch]
+            rows = [[{"id": n, "text": _model_input(text)} for n, text in enumerate(sentences[i], 1)] for i in batch]
             doc = self.pipeline(self.stanza.Document(rows), processors="pos,lemma,depparse")
             for i, parsed, tree in zip(batch, doc.sentences, self._trees(doc), strict=True):
                 words = [_word(text, word) for text, word in zip(sentences[i], parsed.words, strict=True)]
@@ -87,17 +87,18 @@ class StanzaParser(Parser):
 
 
 def word_starts(token: str, words: list[str]) -> list[int]:
-    """Where a token's words start in it. An expansion may respell them: "don't" as "do not"."""
+    """Return the offsets at which a token's words start in it. An expansion may respell them: "don't" as "do not"."""
     if len(words) < 2:
         return [0]
     blocks = SequenceMatcher(None, "".join(words), token, autojunk=False).get_opcodes()
     edges = accumulate(map(len, words[:-1]))
+    # Each block aligns the characters a:b of the joined words with c:d of the token.
     return [0, *(min(c + edge - a, d) for edge in edges for _, a, b, c, d in blocks if a <= edge < b)]
 
 
-def _shown(text: str) -> str:
-    """What the models see of a word. A blank leaf would vanish from the tree."""
-    return _BLANK.sub("_", text[:WORD_CHARACTERS]) or "_"
+def _model_input(text: str) -> str:
+    """Shorten a word and replace its blanks, since a blank leaf would vanish from the tree."""
+    return _BLANK.sub("_", text[:MAX_WORD_LENGTH]) or "_"
 
 
 def _word(text: str, word: Any) -> Word:
@@ -106,14 +107,14 @@ def _word(text: str, word: Any) -> Word:
 
 
 def _brackets(tree: Any) -> str:
-    """stanza escapes the brackets in words. Where a tree is too deep to read, the dependencies serve alone."""
+    """Return the bracketed tree, or "" if it is too deep to read. stanza escapes the brackets within words."""
     text = str(tree)
     depth = max(accumulate(1 if bracket == "(" else -1 for bracket in re.findall(r"[()]", text)))
     return text if depth <= TREE_DEPTH else ""
 
 
 def _folder() -> Path | None:
-    """Where stanza keeps its models, found without the seconds that importing it takes. None without stanza."""
+    """Return stanza's model folder, or None without stanza. This avoids importing it, which takes seconds."""
     spec = importlib.util.find_spec("stanza")
     if not spec or not spec.origin:
         return None
@@ -124,7 +125,7 @@ def _folder() -> Path | None:
 
 
 def installed() -> bool:
-    """Whether stanza is here, with our processors' English models and the vectors that those need."""
+    """Return whether stanza is installed, with our processors' English models and the vectors that those need."""
     folder = _folder()
     if folder is None:
         return False

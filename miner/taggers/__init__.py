@@ -1,1 +1,1 @@
-"""The word-by-word antecedent taggers of Rønning, Hardt and Søgaard (2018), with their training. They need PyTorch."""
+"""This package implements and trains the antecedent taggers of Rønning, Hardt and Søgaard (2018). It needs PyTorch."""

@@ -1,4 +1,4 @@
-"""The auxiliary tasks' data."""
+"""This module reads the data of the auxiliary tagging tasks."""
 
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
@@ -8,26 +8,26 @@ from miner.errors import MinerError
 from miner.formats.inputs import find_inputs
 from miner.io.streams import InputFile, lines
 
-Tagged = list[tuple[str, str]]  # a sentence's words with their labels
-_FILES = {"pos": "*.conllu", "chunking": "chunk*", "ccg": "ccg*", "compression": "com*"}
+TaggedWords = list[tuple[str, str]]  # a sentence's words with their labels
+_FILE_PATTERNS = {"pos": "*.conllu", "chunking": "chunk*", "ccg": "ccg*", "compression": "com*"}
 
 
 @cache
-def read_task(task: str, inputs: Sequence[str]) -> list[Tagged]:
-    """Files are told by name. Parts of speech come from CoNLL-U; the others have a word and a label on each line."""
+def read_task(task: str, inputs: Sequence[str]) -> list[TaggedWords]:
+    """Read the files named for a task: CoNLL-U for parts of speech, and otherwise a word and a label on each line."""
     files = [file for file in find_inputs(inputs) if _task_of(file.location.name) == task]
     sentences = [sentence for file in files for sentence in _read(file, task == "pos")]
     if not sentences:
-        raise MinerError(f"There is no {task} data: give --auxiliary a folder with files named {_FILES[task]}.")
+        raise MinerError(f"There is no {task} data: give --auxiliary a folder with files named {_FILE_PATTERNS[task]}.")
     return sentences
 
 
 def _task_of(name: str) -> str | None:
-    return next((task for task, pattern in _FILES.items() if fnmatchcase(name, f"{pattern}*")), None)
+    return next((task for task, pattern in _FILE_PATTERNS.items() if fnmatchcase(name, f"{pattern}*")), None)
 
 
-def _read(file: InputFile, is_conllu: bool) -> list[Tagged]:
-    sentences: list[Tagged] = [[]]
+def _read(file: InputFile, is_conllu: bool) -> list[TaggedWords]:
+    sentences: list[TaggedWords] = [[]]
     for number, line in enumerate(map(str.strip, lines(file)), 1):
         if not line:
             sentences.append([])
@@ -39,8 +39,8 @@ def _read(file: InputFile, is_conllu: bool) -> list[Tagged]:
     return [sentence for sentence in sentences if sentence]
 
 
-def _conllu_word(line: str) -> Tagged:
-    """Nothing for a comment or a multiword token."""
+def _conllu_word(line: str) -> TaggedWords:
+    """Return a list of the line's word with its tag, or an empty one for a comment or a multiword token."""
     number, *columns = line.split("\t")
     if not number.isdigit():
         return []
@@ -48,6 +48,6 @@ def _conllu_word(line: str) -> Tagged:
     return [(form, universal if penn == "_" else penn)]
 
 
-def _tagged_word(line: str) -> Tagged:
+def _tagged_word(line: str) -> TaggedWords:
     word, *_, label = line.split()
     return [(word, label)]

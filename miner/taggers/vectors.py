@@ -1,4 +1,4 @@
-"""Frozen word vectors."""
+"""This module loads the taggers' frozen word vectors."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -16,8 +16,9 @@ from miner.parsing import spacy_parser
 from miner.parsing.base import straighten
 from miner.syntax.spelling import plain
 
-MOST_WORDS = 200_000  # they go into the model file
-DIMENSIONS = 50  # the paper's; spaCy's vectors are projected onto as many
+MAX_WORDS = 200_000  # they go into the model file
+DIMENSIONS = 50  # the paper's; spaCy's vectors are projected onto as many principal components
+_STANDARD_DEVIATION = 0.5  # to which the vectors are scaled
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,26 +28,29 @@ class Vectors:
     table: Array  # float16; row 0 is for unknown words
 
     @cached_property
-    def _row(self) -> dict[str, int]:
+    def _row_of(self) -> dict[str, int]:
         return dict(zip(self.words, self.rows.tolist(), strict=True))
 
     def of(self, words: Iterable[str]) -> Array:
-        rows = [self._row.get(word.lower()) or self._row.get(straighten(plain(word)).lower(), 0) for word in words]
+        rows = [
+            self._row_of.get(word.lower()) or self._row_of.get(straighten(plain(word)).lower(), 0) for word in words
+        ]
         return self.table[rows].astype(np.float32)
 
 
 @cache
 def load_vectors(glove: str | None) -> Vectors:
-    """From a GloVe text file, or else from spaCy's medium model."""
+    """Load vectors from a GloVe text file, or else from spaCy's medium model."""
     rows, table = _read_glove(glove) if glove else _read_spacy()
-    table = np.concatenate([np.zeros_like(table[:1]), table / (table.std() or 1) * 0.5]).astype(np.float16)
+    scaled = table / (table.std() or 1) * _STANDARD_DEVIATION
+    table = np.concatenate([np.zeros_like(table[:1]), scaled]).astype(np.float16)
     return Vectors(list(rows), np.array(list(rows.values()), np.int32) + 1, table)
 
 
 def _read_glove(path: str) -> tuple[dict[str, int], Array]:
     rows: dict[str, int] = {}
     vectors: list[Array] = []
-    for number, line in enumerate(islice(lines(find_inputs([path])[0]), MOST_WORDS), 1):
+    for number, line in enumerate(islice(lines(find_inputs([path])[0]), MAX_WORDS), 1):
         fields = line.rstrip().split(" ")
         if fields == [""] or (number == 1 and len(fields) == 2):  # word2vec's header
             continue
@@ -69,6 +73,6 @@ def _read_spacy() -> tuple[dict[str, int], Array]:
         raise MinerError("There are no word vectors: give --vectors, or run `sluice-miner models --download vectors`.")
     vocabulary = require("spacy", "spacy").load(spacy_parser.VECTORS, enable=["tok2vec"]).vocab
     words = ((vocabulary.strings[key], int(row)) for key, row in vocabulary.vectors.key2row.items())
-    rows = dict(islice(((word, row) for word, row in words if word == word.lower()), MOST_WORDS))
+    rows = dict(islice(((word, row) for word, row in words if word == word.lower()), MAX_WORDS))
     centred = vocabulary.vectors.data - vocabulary.vectors.data.mean(axis=0)
     return rows, centred @ np.linalg.eigh(centred.T @ centred).eigenvectors[:, -DIMENSIONS:]

@@ -1,7 +1,7 @@
-"""A bidirectional LSTM with ZoneOut on its cells.
+"""This module implements a bidirectional LSTM with ZoneOut on its cells.
 
 PyTorch's own LSTM has no ZoneOut, and a loop over its cells in Python is several times slower than these kernels.
-Sequences lie end to end: sequence i is the rows starts[i]:starts[i + 1].
+Sequences are concatenated: sequence i is the rows starts[i]:starts[i + 1].
 """
 
 from typing import Any
@@ -12,7 +12,7 @@ from torch import Tensor, nn
 
 from miner.jit import Array, inlined_kernel, kernel
 
-_BEFORE, _AFTER = range(2)  # a token, for cells and states
+_BEFORE, _AFTER = range(2)  # the first axis of `cells` and `states`: their values before and after each token
 
 
 class ZoneoutLstm(nn.Module):
@@ -25,7 +25,7 @@ class ZoneoutLstm(nn.Module):
         forget.fill_(1)  # remember by default
 
     def forward(self, inputs: Tensor, starts: Array) -> Tensor:
-        """[tokens, inputs] to [tokens, 2 * hidden]."""
+        """Map [tokens, inputs] to [tokens, 2 * hidden]. `kept` is the share of a cell's old value that stays."""
         gates = self.gates(inputs).float().view(len(inputs), 2, -1)
         kept = torch.full((len(inputs), 2, self.recurrent.shape[1]), self.zoneout)
         return _Recurrence.apply(gates, self.recurrent, kept.bernoulli() if self.training else kept, starts).flatten(1)
@@ -43,21 +43,21 @@ class _Recurrence(torch.autograd.Function):
     @staticmethod
     def backward(context: Any, *gradients: Tensor) -> tuple[Tensor, Tensor, None, None]:
         gates, weights, kept, starts, cells, before = context.saved
-        of_gates, carried = torch.empty_like(gates), np.zeros((2, kept.shape[2]), np.float32)
+        grad_gates, scratch = torch.empty_like(gates), np.zeros((2, kept.shape[2]), np.float32)
         arrays = gates, weights.detach().transpose(1, 2), kept, cells, gradients[0]
-        _backward(*(array.contiguous().numpy() for array in arrays), starts, of_gates.numpy(), carried)  # type: ignore[call-arg]
-        return of_gates, torch.einsum("tdh,tdg->dhg", before, of_gates), None, None
+        _backward(*(array.contiguous().numpy() for array in arrays), starts, grad_gates.numpy(), scratch)  # type: ignore[call-arg]
+        return grad_gates, torch.einsum("tdh,tdg->dhg", before, grad_gates), None, None
 
 
-_ONE, _HALF, _REACH = np.float32(1), np.float32(0.5), np.float32(4.97)
+_ONE, _HALF, _TANH_LIMIT = np.float32(1), np.float32(0.5), np.float32(4.97)
 _PADE = tuple(map(np.float32, (135135, 17325, 378, 62370, 3150, 28)))
 
 
 @inlined_kernel
 def _tanh(x: Any) -> Any:
-    """A Padé approximant, within 1e-4: unlike the library's, it vectorizes."""
+    """Return a Padé approximant of tanh, within 1e-4. Unlike the library's tanh, it vectorizes."""
     a, b, c, d, e, f = _PADE
-    x = min(max(x, -_REACH), _REACH)
+    x = min(max(x, -_TANH_LIMIT), _TANH_LIMIT)
     y = x * x
     return x * (a + y * (b + y * (c + y))) / (a + y * (d + y * (e + y * f)))
 
@@ -72,7 +72,7 @@ def _add_product(total: Array, vector: Array, matrix: Array) -> None:
 
 @kernel
 def _forward(gates: Array, weights: Array, kept: Array, starts: Array, cells: Array, states: Array) -> None:
-    """`gates`, [tokens, 2, 4 * hidden], goes in as the inputs' share and comes out activated."""
+    """Fill `cells` and `states`. Add the recurrent term to `gates`, [tokens, 2, 4 * hidden], and activate them."""
     size = kept.shape[2]
     for d in range(2):
         for i in range(len(starts) - 1):
@@ -86,13 +86,13 @@ def _forward(gates: Array, weights: Array, kept: Array, starts: Array, cells: Ar
                 _add_product(g, states[_BEFORE, t, d], weights[d])
                 for k in range(3 * size):
                     g[k] = _HALF + _HALF * _tanh(_HALF * g[k])
-                write, forget, show, value = g[:size], g[size:], g[2 * size :], g[3 * size :]
+                in_gate, forget, out_gate, value = g[:size], g[size:], g[2 * size :], g[3 * size :]
                 for k in range(size):
                     value[k] = _tanh(value[k])
                 for k in range(size):
-                    new[k] = keep[k] * old[k] + (_ONE - keep[k]) * (forget[k] * old[k] + write[k] * value[k])
+                    new[k] = keep[k] * old[k] + (_ONE - keep[k]) * (forget[k] * old[k] + in_gate[k] * value[k])
                 for k in range(size):
-                    state[k] = show[k] * _tanh(new[k])
+                    state[k] = out_gate[k] * _tanh(new[k])
 
 
 @kernel
@@ -101,29 +101,29 @@ def _backward(
     transposed: Array,
     kept: Array,
     cells: Array,
-    of_states: Array,
+    grad_states: Array,
     starts: Array,
-    of_gates: Array,
-    carried: Array,
+    grad_gates: Array,
+    scratch: Array,
 ) -> None:
-    """Fill `of_gates` with the gradient of the gates before activation. `carried` is room for two vectors."""
+    """Fill `grad_gates` with the gradient of the gates before activation. `scratch` is [2, hidden]."""
     size = kept.shape[2]
-    of_state, of_cell = carried[0], carried[1]
+    grad_state, grad_cell = scratch[0], scratch[1]
     for d in range(2):
         for i in range(len(starts) - 1):
             for k in range(size):
-                of_state[k] = of_cell[k] = 0
+                grad_state[k] = grad_cell[k] = 0
             for step in range(starts[i + 1] - starts[i]):
                 t = starts[i + 1] - 1 - step if d == 0 else starts[i] + step
-                g, out = gates[t, d], of_gates[t, d]
+                g, out = gates[t, d], grad_gates[t, d]
                 for k in range(size):
-                    write, forget, show, value = g[k], g[size + k], g[2 * size + k], g[3 * size + k]
-                    squashed, total = _tanh(cells[_AFTER, t, d, k]), of_state[k] + of_states[t, d, k]
-                    cell = of_cell[k] + total * show * (_ONE - squashed * squashed)
+                    in_gate, forget, out_gate, value = g[k], g[size + k], g[2 * size + k], g[3 * size + k]
+                    squashed, total = _tanh(cells[_AFTER, t, d, k]), grad_state[k] + grad_states[t, d, k]
+                    cell = grad_cell[k] + total * out_gate * (_ONE - squashed * squashed)
                     updated = cell * (_ONE - kept[t, d, k])
-                    out[k] = updated * value * write * (_ONE - write)
+                    out[k] = updated * value * in_gate * (_ONE - in_gate)
                     out[size + k] = updated * cells[_BEFORE, t, d, k] * forget * (_ONE - forget)
-                    out[2 * size + k] = total * squashed * show * (_ONE - show)
-                    out[3 * size + k] = updated * write * (_ONE - value * value)
-                    of_cell[k], of_state[k] = cell * kept[t, d, k] + updated * forget, 0
-                _add_product(of_state, out, transposed[d])
+                    out[2 * size + k] = total * squashed * out_gate * (_ONE - out_gate)
+                    out[3 * size + k] = updated * in_gate * (_ONE - value * value)
+                    grad_cell[k], grad_state[k] = cell * kept[t, d, k] + updated * forget, 0
+                _add_product(grad_state, out, transposed[d])

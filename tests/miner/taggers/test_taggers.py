@@ -14,7 +14,7 @@ from miner.models import model_files
 from miner.pipeline.phrases import Hit
 from miner.pipeline.score import Resolver
 from miner.syntax.sentences import Sentence, Word
-from miner.taggers import progress
+from miner.taggers import training
 from miner.taggers.network import ARCHITECTURES, Network
 from miner.taggers.vectors import load_vectors
 from miner.taggers.zoneout import ZoneoutLstm
@@ -37,8 +37,8 @@ TEXTS = {
 @pytest.fixture(scope="module")
 def recipe(tmp_path_factory):
     folder = tmp_path_factory.mktemp("auxiliary")
-    words, chance = sorted(set(" ".join(TEXTS).split())), np.random.default_rng(0)
-    (folder / "glove.txt").write_text("".join(f"{w} {' '.join(map(str, chance.normal(size=12)))}\n" for w in words))
+    words, rng = sorted(set(" ".join(TEXTS).split())), np.random.default_rng(0)
+    (folder / "glove.txt").write_text("".join(f"{w} {' '.join(map(str, rng.normal(size=12)))}\n" for w in words))
     for name in ("chunking.tsv", "ccg.tsv", "com.tsv"):
         (folder / name).write_text("it\tA\nbroke\tB\n\nhe\tA\n")
     (folder / "x.conllu").write_text("# text\n1\tit\tit\tPRON\tPRP\n2\tbroke\tbreak\tVERB\tVBD\n")
@@ -52,7 +52,7 @@ def examples():
     for text, gold in TEXTS.items():
         words = [part.split() for part in text.split("|")]
         record = Record(text, words, Span(1, len(words[1]) - 2, len(words[1]) - 1), [(Span(*gold),)])
-        parsed.append((record, [Sentence.of(list(map(Word, own))) for own in words]))
+        parsed.append((record, [Sentence.of(list(map(Word, tokens))) for tokens in words]))
     return make_examples(parsed, WindowOptions())
 
 
@@ -64,9 +64,11 @@ def plain_lstm(lstm, inputs, starts):
             state = cell = torch.zeros(lstm.recurrent.shape[1])
             states = {}
             for t in order:
-                write, forget, show, value = (lstm.gates(inputs[t]).chunk(2)[d] + state @ lstm.recurrent[d]).chunk(4)
-                cell = torch.lerp(forget.sigmoid() * cell + write.sigmoid() * value.tanh(), cell, lstm.zoneout)
-                states[t] = state = show.sigmoid() * cell.tanh()
+                gates = lstm.gates(inputs[t]).chunk(2)[d] + state @ lstm.recurrent[d]
+                input_gate, forget_gate, output_gate, candidate = gates.chunk(4)
+                updated = forget_gate.sigmoid() * cell + input_gate.sigmoid() * candidate.tanh()
+                cell = torch.lerp(updated, cell, lstm.zoneout)
+                states[t] = state = output_gate.sigmoid() * cell.tanh()
             both.append(torch.stack([states[t] for t in range(first, last)]))
         outputs.append(torch.cat(both, 1))
     return torch.cat(outputs)
@@ -107,7 +109,7 @@ def test_a_loss_reaches_only_the_layers_at_or_below_its_own(kind, task, reached)
 
 @pytest.mark.parametrize("kind", ARCHITECTURES)
 def test_each_model_fits_a_tiny_set_and_survives_storing(kind, recipe, examples, monkeypatch):
-    monkeypatch.setattr(progress, "PATIENCE", 120)
+    monkeypatch.setattr(training, "PATIENCE", 120)
     model = model_files.loads(model_files.dumps(train(replace(recipe, kind=kind, epochs=120), examples)), kind)
     assert all(predict(model, example).exact for example in examples)
 
