@@ -17,11 +17,10 @@ from miner.models.kinds import KINDS
 from miner.parsing import parsers
 from miner.runs import tables
 from miner.training.labels.analyses import Analysis, analyses_by_parser, analyses_in_corpus
-from miner.training.labels.cases import marked_cases
 from miner.training.labels.files import SPLITS, read_labels
 from miner.training.labels.questions import qa_windows, read_quizzes
 from miner.training.labels.records import Record
-from miner.training.labels.running_text import read_marked
+from miner.training.labels.running_text import marked_cases, read_marked
 from miner.training.labels.windows import RunningText
 from miner.training.recipe import Recipe
 

@@ -1,4 +1,4 @@
-"""This module makes Ctrl-C exit at once. A job can resume after a crash, and compiling and tasks cannot be stopped."""
+"""This module makes Ctrl-C exit at once. A job resumes safely, and compiling and tasks cannot be asked to stop."""
 
 import os
 import signal
@@ -13,7 +13,7 @@ from miner.io.locations import Location
 @contextmanager
 def ending_on_interrupt(leases: list[Location]) -> Iterator[None]:
     """On Ctrl-C, remove the leases, so that no task publishes more, and exit. The JVM and its workers then exit too."""
-    terminal = os.dup(2)  # standard error may be redirected, or in mid-write, when the signal comes
+    terminal = os.dup(2)  # standard error may be redirected, or in mid-line, when the signal comes
 
     def stop(*_: Any) -> NoReturn:
         with suppress(OSError):
@@ -31,7 +31,7 @@ def ending_on_interrupt(leases: list[Location]) -> Iterator[None]:
 
 @contextmanager
 def handling_interrupt(handler: Any) -> Iterator[None]:
-    if threading.current_thread() is not threading.main_thread():  # only that can handle signals
+    if threading.current_thread() is not threading.main_thread():  # only the main thread handles signals
         yield
         return
     previous_handler = signal.signal(signal.SIGINT, handler)

@@ -14,8 +14,8 @@ ANTECEDENT = "antecedent"
 
 class Architecture(NamedTuple):
     layers: tuple[str, ...]  # the task of each, from the bottom; "hidden" has none
-    zoneout: float
-    learning_rate: float
+    zoneout: float = 0.2
+    learning_rate: float = 0.001
     shortcuts: bool = False  # each layer also gets the word embeddings, and the label embeddings of those below
     side_tasks: tuple[str, ...] = ()  # tasks with a separate layer on the words, whose labels reach the top layer only
 
@@ -26,14 +26,8 @@ class Architecture(NamedTuple):
 
 ARCHITECTURES = {
     "lstm": Architecture(("hidden", ANTECEDENT), zoneout=0.0, learning_rate=0.01),
-    "cascade": Architecture(("compression", "chunking", ANTECEDENT), zoneout=0.2, learning_rate=0.001),
-    "stack": Architecture(
-        ("pos", "chunking", "ccg", ANTECEDENT),
-        zoneout=0.2,
-        learning_rate=0.001,
-        shortcuts=True,
-        side_tasks=("compression",),
-    ),
+    "cascade": Architecture(("compression", "chunking", ANTECEDENT)),
+    "stack": Architecture(("pos", "chunking", "ccg", ANTECEDENT), shortcuts=True, side_tasks=("compression",)),
 }
 
 

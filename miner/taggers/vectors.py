@@ -28,13 +28,11 @@ class Vectors:
     table: Array  # float16; row 0 is for unknown words
 
     @cached_property
-    def _row_of(self) -> dict[str, int]:
+    def _index(self) -> dict[str, int]:
         return dict(zip(self.words, self.rows.tolist(), strict=True))
 
     def of(self, words: Iterable[str]) -> Array:
-        rows = [
-            self._row_of.get(word.lower()) or self._row_of.get(straighten(plain(word)).lower(), 0) for word in words
-        ]
+        rows = [self._index.get(word.lower()) or self._index.get(straighten(plain(word)).lower(), 0) for word in words]
         return self.table[rows].astype(np.float32)
 
 

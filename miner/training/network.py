@@ -38,9 +38,8 @@ class EncoderNetwork(nn.Module):
         self.steps = _QUANTIZATION_STEP * (vectors - self.centre).std(1, keepdim=True)
         self.rounded = ((vectors - self.centre) / self.steps).round().to(torch.int8)
         positions = transformer.embeddings.position_embeddings.weight[transformer.config.pad_token_id + 1 :]
-        self.places = nn.Parameter(
-            (positions + transformer.embeddings.token_type_embeddings.weight[0]).detach()[:_MAX_PIECES]
-        )
+        token_type = transformer.embeddings.token_type_embeddings.weight[0]
+        self.places = nn.Parameter((positions + token_type).detach()[:_MAX_PIECES])
         self.norm, self.layers = transformer.embeddings.LayerNorm, transformer.encoder
         self.of_mark = nn.Linear(transformer.config.hidden_size, 2)
         self.of_token = nn.Linear(transformer.config.hidden_size, _TOKEN_LOGITS + 2 * _PAIR_SIZE)

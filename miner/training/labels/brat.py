@@ -7,9 +7,7 @@ from miner.antecedents.window import Span
 from miner.errors import MinerError
 from miner.io.locations import Location
 from miner.io.streams import InputFile, lines
-from miner.training.labels.records import Record, UnplacedError
-
-CharacterSpan = tuple[int, int]
+from miner.training.labels.records import CharacterSpan, Record, UnplacedError
 
 
 def token_places(sentences: list[str]) -> list[list[CharacterSpan]]:

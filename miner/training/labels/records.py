@@ -7,6 +7,8 @@ from typing import Any
 from miner.antecedents.window import Span
 from miner.io.dates import AmbiguousDateError, written_date
 
+CharacterSpan = tuple[int, int]
+
 
 class UnplacedError(ValueError):
     """A record marks text that is not in its context."""

@@ -1,7 +1,10 @@
-"""This module reads NAME.labels.jsonl, which labels the documents of the folder NAME by character offsets."""
+"""This module reads labels on running text: a NAME.labels.jsonl for the folder NAME, and the bundled cases."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
+from importlib import resources
 from typing import Literal
 
 import msgspec
@@ -16,15 +19,20 @@ from miner.formats.inputs import find_inputs
 from miner.formats.reading import read_corpus
 from miner.io.streams import InputFile, json_lines
 from miner.jit import Array
+from miner.parsing.base import Parser
 from miner.pipeline.phrases import read_contexts
 from miner.syntax import tag
+from miner.syntax.documents import Document
 from miner.syntax.lexicon import WH_WORD
 from miner.text.batch import TextBatch
 from miner.text.texts import Text
-from miner.training.labels.brat import CharacterSpan
+from miner.training.labels.records import CharacterSpan
 from miner.training.labels.windows import LabelledWindow, is_held_out
 
 SUFFIX = ".labels.jsonl"
+_CASE_MARK = re.compile(r"[\[\]{}<>]")
+_CASES_ID = "cases"  # a document id that is never held out
+_CASE_COPIES = 2  # so that a few cases weigh enough to get a leaf in a tree
 
 
 class Label(msgspec.Struct):
@@ -46,7 +54,7 @@ def read_running_labels(file: InputFile) -> dict[str, list[Label]]:
 
 
 def read_marked(file: InputFile, parser: str) -> list[LabelledWindow]:
-    """Read a file of labels and its documents, check that they match, and return their `labelled_windows`."""
+    """Read a file of labels and its documents, check that they match, and return the labelled windows."""
     if not file.name.endswith(SUFFIX):
         raise MinerError(f"{file.location} must be named NAME{SUFFIX}, after the folder NAME that holds its documents.")
     labels, folder = read_running_labels(file), str(file.location).removesuffix(SUFFIX)
@@ -58,7 +66,7 @@ def read_marked(file: InputFile, parser: str) -> list[LabelledWindow]:
             raise MinerError(f"{folder} is parsed already, and labels count characters: give the documents as text.")
         for text in batch.texts:
             _check_offsets(text, labels.get(text.document.doc_id, []))
-        windows += labelled_windows(batch, labels)
+        windows += _labelled_windows(batch, labels)
         missing -= {document.doc_id for document in batch.documents}
     if missing:
         raise MinerError(f"{file.location} labels the document {min(missing)!r}, which is not in {folder}: add it.")
@@ -72,7 +80,32 @@ def _check_offsets(text: Text, labels: list[Label]) -> None:
             raise MinerError(f"A label's `wh`, {place}, is no WH-word: count characters from 0 in its `text`.")
 
 
-def labelled_windows(batch: TextBatch, labels: dict[str, list[Label]]) -> list[LabelledWindow]:
+def marked_cases(parser: Parser) -> list[LabelledWindow]:
+    """Read the bundled passages that teach rare constructions. To fix a kind of error, add some to cases.txt."""
+    lines = (resources.files("miner") / "bundled" / "cases.txt").read_text().splitlines()
+    cases = {line: labelled(line, line) for line in lines if line and not line.startswith("#")}
+    texts = [Text.of(Document(doc_id, "cases.txt", 0), text) for doc_id, (text, _) in cases.items()]
+    labels = {doc_id: case_labels for doc_id, (_, case_labels) in cases.items()}
+    windows = _labelled_windows(TextBatch(texts, lambda: parser), labels)
+    return _CASE_COPIES * [replace(window, doc_id=_CASES_ID) for window in windows]
+
+
+def labelled(doc_id: str, case: str) -> tuple[str, list[Label]]:
+    """Return the text of a case such as "{<Someone> left}, but [who]?", and a label for each of its WH-words."""
+    case = case.replace(" / ", "\n\n")
+    text, offsets = _CASE_MARK.sub("", case), defaultdict(list)
+    for marks_before, mark in enumerate(_CASE_MARK.finditer(case)):
+        offsets[mark[0]].append(mark.start() - marks_before)
+    pieces = [(start, end) for start, end in zip(offsets["{"], offsets["}"], strict=True) if start < end]
+    antecedent = pieces if offsets["{"] else None
+    correlate = next(zip(offsets["<"], offsets[">"], strict=True), None)
+    return text, [
+        Label(doc_id, word.span(), "sluice" if word.start() in offsets["["] else "no", None, antecedent, correlate)
+        for word in WH_WORD.finditer(text.lower())
+    ]
+
+
+def _labelled_windows(batch: TextBatch, labels: dict[str, list[Label]]) -> list[LabelledWindow]:
     """Return a window for every WH-phrase that is labelled or suggested, except the doubtful ones."""
     with_label = [
         first + text.sentence_at(label.wh[0])
@@ -97,13 +130,13 @@ def labelled_windows(batch: TextBatch, labels: dict[str, list[Label]]) -> list[L
             selected.append((doc_id, sentence, remnant, label, cues if phrase["is_suggested"] else None))
     # Parsing every suggestion's context would take long, and only labelled and held-out ones need it.
     remnants = [remnant for doc_id, _, remnant, label, _ in selected if label or is_held_out(doc_id)]
-    windows = {r: context.window for r, context in zip(remnants, read_contexts(batch, remnants, None), strict=True)}
-    return [
-        _with_label(
-            label, doc_id, windows.get(remnant) or Window.of([sentence], remnant._replace(sentence=0), []), cues
-        )
-        for doc_id, sentence, remnant, label, cues in selected
-    ]
+    contexts = dict(zip(remnants, read_contexts(batch, remnants, None), strict=True))
+    windows = []
+    for doc_id, sentence, remnant, label, cues in selected:
+        context = contexts.get(remnant)
+        window = context.window if context else Window.of([sentence], remnant._replace(sentence=0), [])
+        windows.append(_with_label(label, doc_id, window, cues))
+    return windows
 
 
 def _label_of(labels: list[Label], tokens: Array) -> Label | None:

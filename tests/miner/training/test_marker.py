@@ -8,8 +8,7 @@ import pytest
 import miner
 from miner.errors import MinerError
 from miner.formats.inputs import find_inputs
-from miner.training.labels.cases import labelled
-from miner.training.labels.running_text import read_marked
+from miner.training.labels.running_text import labelled, read_marked
 from tests.release.test_release import RELEASE
 
 
