@@ -1,1 +1,1 @@
-"""A module for each corpus format, found through `registry`."""
+"""This package reads corpora. It has a module for each format, and `registry` lists them."""

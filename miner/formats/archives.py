@@ -1,4 +1,4 @@
-"""Zip and tar. Their readers yield the members, which are then read like any other file."""
+"""Read zip and tar archives. Their readers yield the members, which are then read like any other file."""
 
 import io
 import re
@@ -23,36 +23,39 @@ from miner.io.streams import InputFile, Stream
 
 _HIDDEN = re.compile(r"(^|/)(\.[^./]|__MACOSX/)")
 _WORD_DOCUMENT = "word/document.xml"
-_OTHER_OFFICE = {
+_OTHER_OFFICE_FILES = {
     "xl/workbook.xml": "an Excel workbook. Save it as CSV",
     "ppt/presentation.xml": "a presentation. Save its text as plain text",
     "META-INF/manifest.xml": "an OpenDocument file. Save it as CSV, docx or plain text",
 }
-_ZIP64_COUNT = re.compile(rb"PK\x06\x06.{28}(.{8})", re.DOTALL)
+_ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06")  # the second starts an empty archive
+_TAR_MAGIC, _TAR_MAGIC_AT = (b"ustar\0", b"ustar  \0"), 257
+_ZIP64_MEMBER_COUNT = re.compile(rb"PK\x06\x06.{28}(.{8})", re.DOTALL)
+_ZIP_TAIL_BYTES = 1 << 17  # enough for the records that end an archive, and its longest possible comment
 
 
-def _zip_members(stream: Stream, options: ReadOptions) -> Iterator[Item]:
+def _read_zip(stream: Stream, options: ReadOptions) -> Iterator[Item]:
     file, allowance = stream.file, _allowance_of(stream.file)
     try:
         with file.location.open(GLANCE) as handle:
-            allowance.check(members=_declared_members(handle))
+            allowance.check(members=_declared_member_count(handle))
             with zipfile.ZipFile(handle) as archive:
-                yield from _in_zip(archive, file, allowance)
+                yield from _zip_members(archive, file, allowance)
     except (*FAULTS, ValueError, RuntimeError) as error:
         raise UnreadableError(f"{file.name} is not a readable zip archive ({error}): copy it again.") from error
 
 
-def _declared_members(handle: IO[bytes]) -> int:
-    """`zipfile` lists them all before it can say how many there are. Only a ZIP64 record can give very many."""
-    handle.seek(max(handle.seek(0, io.SEEK_END) - (1 << 17), 0))
-    return max((int.from_bytes(count, "little") for count in _ZIP64_COUNT.findall(handle.read())), default=0)
+def _declared_member_count(handle: IO[bytes]) -> int:
+    """Return the member count of a ZIP64 archive, or 0 for another. `zipfile` would load them all to count them."""
+    handle.seek(max(handle.seek(0, io.SEEK_END) - _ZIP_TAIL_BYTES, 0))
+    return max((int.from_bytes(count, "little") for count in _ZIP64_MEMBER_COUNT.findall(handle.read())), default=0)
 
 
-def _in_zip(archive: zipfile.ZipFile, file: InputFile, allowance: Allowance) -> Iterator[InputFile]:
+def _zip_members(archive: zipfile.ZipFile, file: InputFile, allowance: Allowance) -> Iterator[InputFile]:
     entries, names = archive.infolist(), set(archive.namelist())
     allowance.spend(sum(entry.file_size for entry in entries), len(entries))
-    for name in names & _OTHER_OFFICE.keys():
-        refuse(file, _OTHER_OFFICE[name])
+    for name in names & _OTHER_OFFICE_FILES.keys():
+        refuse(file, _OTHER_OFFICE_FILES[name])
     if any(map(TABLE_LOG.search, names)):
         refuse(file, f"an archive with a Delta, Hudi or Iceberg table in it, {HOLDS_DELETED_ROWS}")
 
@@ -64,56 +67,59 @@ def _in_zip(archive: zipfile.ZipFile, file: InputFile, allowance: Allowance) -> 
 
     def member(entry: zipfile.ZipInfo) -> InputFile:
         def find(name: str) -> Any:
-            other = str(PurePosixPath(entry.filename).with_name(name))
-            return member(archive.getinfo(other)).location if other in names else None
+            sibling = str(PurePosixPath(entry.filename).with_name(name))
+            return member(archive.getinfo(sibling)).location if sibling in names else None
 
         return _member(
             file, allowance, entry.filename, size=entry.file_size, extract=partial(extract, entry), find=find
         )
 
-    for entry in [archive.getinfo(_WORD_DOCUMENT)] if _WORD_DOCUMENT in names else entries:
+    if _WORD_DOCUMENT in names:  # a .docx file, whose other members are not its text
+        entries = [archive.getinfo(_WORD_DOCUMENT)]
+    for entry in entries:
         if not (entry.filename.endswith("/") or _HIDDEN.search(entry.filename)) and file.has(entry.header_offset):
             yield member(entry)
 
 
-def _tar_members(stream: Stream, options: ReadOptions) -> Iterator[Item]:
+def _read_tar(stream: Stream, options: ReadOptions) -> Iterator[Item]:
     file, allowance = stream.file, _allowance_of(stream.file)
-    with closing(Stream(replace(file, start=0, allowance=allowance))) as whole:
+    with closing(Stream(replace(file, start=0, allowance=allowance))) as content:
         try:
-            yield from _in_tar(whole, file, allowance)
+            yield from _tar_members(content, file, allowance)
         except (tarfile.TarError, ValueError, OverflowError) as error:
-            whole.fault = whole.fault or error
-    whole.check()
+            content.fault = content.fault or error
+    content.check()
 
 
-class _Tar(tarfile.TarFile):
-    """`tarfile` takes a damaged header for the end, or with `ignore_zeros` passes over it, without a word."""
+class _CheckedTarFile(tarfile.TarFile):
+    """This archive records a damaged header, which `tarfile` would silently skip or take for the end."""
 
-    damaged_at: int | None = None
+    damaged_at: int | None = None  # the offset of the first damaged header since this was reset
     has_end = False  # whether the last block was the zeros that end an archive
 
 
-class _Entry(tarfile.TarInfo):
+class _CheckedTarInfo(tarfile.TarInfo):
     @classmethod
     def fromtarfile(cls, archive: Any) -> Any:
         try:
             entry, archive.has_end = super().fromtarfile(archive), False
         except tarfile.HeaderError as error:
-            kind = type(error).__name__
-            archive.has_end = kind == "EOFHeaderError" or (kind == "EmptyHeaderError" and archive.has_end)
+            error_type = type(error).__name__
+            archive.has_end = error_type == "EOFHeaderError" or (error_type == "EmptyHeaderError" and archive.has_end)
             if not archive.has_end and archive.damaged_at is None:
                 archive.damaged_at = archive.offset
             raise
         return entry
 
 
-def _in_tar(content: Any, file: InputFile, allowance: Allowance) -> Iterator[InputFile | Problem]:
-    with _Tar.open(fileobj=content, mode="r|", tarinfo=_Entry, ignore_zeros=True) as archive:
+def _tar_members(content: Any, file: InputFile, allowance: Allowance) -> Iterator[InputFile | Problem]:
+    with _CheckedTarFile.open(fileobj=content, mode="r|", tarinfo=_CheckedTarInfo, ignore_zeros=True) as archive:
         while True:
-            entry, place, archive.damaged_at = archive.next(), archive.damaged_at, None
-            archive.members.clear()  # type: ignore[attr-defined]  # or it would keep them all
-            if place is not None and file.has(place) and not content.fault:
-                detail = f"{file.name} is damaged or cut off at byte {place:,} of its content: copy it again."
+            entry = archive.next()
+            damaged_at, archive.damaged_at = archive.damaged_at, None
+            archive.members.clear()  # type: ignore[attr-defined]  # or `tarfile` would keep every header in memory
+            if damaged_at is not None and file.has(damaged_at) and not content.fault:
+                detail = f"{file.name} is damaged or cut off at byte {damaged_at:,} of its content: copy it again."
                 yield Problem(file.name, None, errors.UNREADABLE, detail)
             if not entry or (file.stop is not None and entry.offset >= file.stop):
                 return
@@ -126,6 +132,7 @@ def _in_tar(content: Any, file: InputFile, allowance: Allowance) -> Iterator[Inp
 
 
 def _allowance_of(file: InputFile) -> Allowance:
+    """Return how much an archive may unpack to. Nested archives share the allowance of the outermost."""
     if _depth(file) >= limits.ARCHIVE_NESTING:
         raise UnreadableError(
             f"{file.name} is refused: it lies in {limits.ARCHIVE_NESTING} other archives. Unpack one."
@@ -143,15 +150,7 @@ def _member(archive: InputFile, allowance: Allowance, name: str, **content: Any)
     return InputFile(location, f"{archive.name}/{name}", location.size, named=False, allowance=allowance)
 
 
-def _is_zip(content: bytes) -> bool:
-    return content.startswith((b"PK\x03\x04", b"PK\x05\x06"))
-
-
-def _is_tar(content: bytes) -> bool:
-    return content[257:265].startswith((b"ustar\0", b"ustar  \0"))
-
-
 ARCHIVES = (
-    Format("zip", _zip_members, lambda head: _is_zip(head.start), split=Split.FROM_THE_START),
-    Format("tar", _tar_members, lambda head: _is_tar(head.start), split=Split.FROM_THE_START),
+    Format("zip", _read_zip, lambda head: head.raw.startswith(_ZIP_MAGIC), split=Split.FROM_THE_START),
+    Format("tar", _read_tar, lambda head: head.raw.startswith(_TAR_MAGIC, _TAR_MAGIC_AT), split=Split.FROM_THE_START),
 )

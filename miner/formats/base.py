@@ -1,4 +1,4 @@
-"""What a format declares."""
+"""This module defines a `Format`, the options that its reader takes, and the `Head` by which it is recognized."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -22,12 +22,16 @@ from miner.syntax.documents import Document
 from miner.text.texts import Text
 
 HEAD_BYTES = 1 << 16
-Item = Batch | Text | Problem | InputFile  # sentences with syntax, a document without, something skipped, or a member
+_MIN_USABLE_BYTES = 64  # a file that breaks off later than this may have documents worth keeping
+_TABLE_HEADER_BYTES = 4000
+_TABLE_SAMPLE_LINES = 20 * FIRST_ROWS  # a row may have several lines
+# A reader yields parsed documents, an unparsed one, a report of something skipped, or a member of an archive.
+Item = Batch | Text | Problem | InputFile
 
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """Every choice that affects what is read."""
+    """ReadOptions holds every choice that affects what is read."""
 
     format: str = "auto"
     parser: str = "auto"
@@ -45,9 +49,10 @@ class ReadOptions:
     exclude_types: tuple[str, ...] = ()
 
     def settings(self) -> dict[str, Any]:
-        """Those that affect the rows, as JSON."""
-        chosen = (vars(self) | {"metadata": self.metadata and self.metadata.digest}).items()
-        return {name: ",".join(value) if isinstance(value, tuple) else value for name, value in chosen if name != "gpu"}
+        """Return the options that affect the output tables, as values that JSON can hold."""
+        options = vars(self) | {"metadata": self.metadata and self.metadata.digest}
+        del options["gpu"]
+        return {name: ",".join(value) if isinstance(value, tuple) else value for name, value in options.items()}
 
     def load_parser(self) -> Parser:
         return parsers.load(self.parser, self.gpu)
@@ -56,7 +61,7 @@ class ReadOptions:
     def has_filters(self) -> bool:
         return any((self.include_sources, self.exclude_sources, self.include_types, self.exclude_types))
 
-    def wants(self, document: Document) -> bool:
+    def passes_filters(self, document: Document) -> bool:
         source, doc_type = document.source_and_type()
         return (
             source in (self.include_sources or (source,))
@@ -67,48 +72,48 @@ class ReadOptions:
 
 
 class Head:
-    """The start of a file, from which its format is told. Nothing is read until it is looked at."""
+    """A Head is the start of a file, from which its format is recognized. Nothing is read until it is needed."""
 
     def __init__(self, file: InputFile, options: ReadOptions = ReadOptions()) -> None:  # noqa: B008
         self.file, self.options = file, options
 
     @cached_property
-    def start(self) -> bytes:
+    def raw(self) -> bytes:
         with closing(Stream(replace(self.file, start=0), GLANCE)) as stream:
             content = stream.read(HEAD_BYTES)
-        if len(content) < 64:  # with more, there may be documents to keep
+        if len(content) < _MIN_USABLE_BYTES:
             stream.check()
         return content
 
     @cached_property
     def content(self) -> bytes:
-        """Without what would hide its layout: a terminal's colours, and no-break spaces."""
-        return re.sub(COLOUR.pattern.encode(), b"", self.start).replace(b"\xc2\xa0", b" ")
+        """Return the bytes without terminal colour codes and no-break spaces, which would hide the format."""
+        return re.sub(COLOUR.pattern.encode(), b"", self.raw).replace("\N{NO-BREAK SPACE}".encode(), b" ")
 
     @cached_property
     def lines(self) -> list[bytes]:
-        """Without blank lines and comments."""
+        """Return the lines that are neither blank nor comments."""
         lines = self.content.splitlines()
         return [line for line in lines if line.strip() and not line.startswith((b"#", b"*x*", b";;"))]
 
     def mostly(self, pattern: re.Pattern[bytes]) -> bool:
-        """Most lines decide, so that neither a heading nor a quoted example misleads."""
+        """Return whether at least half of the lines match, so that neither a heading nor a quoted example misleads."""
         matching = [line for line in self.lines if pattern.match(line)]
         return 2 * len(matching) >= max(len(self.lines), 1)
 
     @cached_property
     def first_lines(self) -> list[str]:
-        """With their ends."""
-        return list(map(decode, self.content.splitlines(keepends=True)[: 20 * FIRST_ROWS]))
+        """Return the lines in which a table's layout is looked for, decoded and with their line ends."""
+        return list(map(decode, self.content.splitlines(keepends=True)[:_TABLE_SAMPLE_LINES]))
 
     def has_cell(self, name: str) -> bool:
-        """Far quicker to tell than its `layout`."""
+        """Return whether a table cell near the start ends in this name. This is far quicker than finding `layout`."""
         cell = "[ _-]".join(map(re.escape, spelled_alike(name).split("_"))) + r'"? *[\t,;|\r\n]'
-        return bool(re.search(cell, decode_lines(self.content[:4000]).lower()))
+        return bool(re.search(cell, decode_lines(self.content[:_TABLE_HEADER_BYTES]).lower()))
 
     @cached_property
     def layout(self) -> Layout | None:
-        """As a table."""
+        """Return the separator and header that the file has if it is read as a table."""
         return layout_of(self.first_lines, [self.options.text_field])
 
     @cached_property
@@ -118,11 +123,11 @@ class Head:
 
 
 class Split(Enum):
-    """How tasks can share a large file."""
+    """A Split says how a large file can be divided among tasks."""
 
     NEVER = auto()
-    BYTES = auto()  # its reader keeps to the file's `start` and `stop`, as `read_chunks` does
-    FROM_THE_START = auto()  # likewise, but it has to pass through all that comes before
+    BYTES = auto()  # the reader keeps to the file's `start` and `stop`, as `read_chunks` does
+    FROM_THE_START = auto()  # the reader keeps to them too, but has to pass through all that comes before `start`
     ROW_GROUPS = auto()
 
 
@@ -133,7 +138,7 @@ class Format:
     recognizes: Callable[[Head], bool] = lambda head: False
     needs_parser: bool = False
     split: Split = Split.NEVER
-    # For formats of named fields: those of the first records, if they can be told. Such a file may hold no sentence.
+    # A format of records gives the field names of the first ones, if it can. Its files need not hold a sentence.
     field_names: Callable[[Head], list[str] | None] | None = None
-    binary: bool = False  # then it is recognized for certain, whatever the file's name
-    bulk: int = 1  # how many times more bytes make a task worth starting
+    binary: bool = False  # a binary format is recognized for certain, whatever the file's name
+    bulk: int = 1  # multiplies the least number of bytes that a task gets, for a format that is quick to read

@@ -1,4 +1,4 @@
-"""Named fields, whatever their spelling, and their values as text."""
+"""Find a record's fields however their names are spelled, and convert their values to strings."""
 
 import json
 from collections.abc import Collection, Mapping
@@ -7,54 +7,45 @@ from typing import Any
 from miner.io.decoding import COLOUR, decode
 from miner.io.spreadsheets import spelled_alike
 
-_DATES = (
-    "date",
-    "created_utc",
-    "created_at",
-    "timestamp",
-    "datetime",
-    "published",
-    "publication_date",
-    "rec_date",
-    "month",
-)
-_NESTED = ("meta", "metadata")  # the fields inside these count as the record's own
+_DATE_FIELDS = "date created_utc created_at timestamp datetime published publication_date rec_date month".split()
+_ESCAPE = "\N{ESCAPE}"  # starts a terminal colour code
+_NESTED_FIELDS = ("meta", "metadata")  # the fields inside these count as the record's own
 
 
-def name_among(names: Collection[str], name: str) -> str | None:
-    """As it is spelled there."""
+def find_field(names: Collection[str], name: str) -> str | None:
+    """Return `name` as it is spelled among `names`, such as `Doc ID` for `doc_id`, or None if it is not there."""
     if name in names:
         return name
-    return next((own for own in names if spelled_alike(own) == spelled_alike(name)), None)
+    return next((spelling for spelling in names if spelled_alike(spelling) == spelled_alike(name)), None)
 
 
 def storable(text: str) -> str:
-    """JSON can spell half of a surrogate pair, which neither parsers nor Parquet take."""
+    """Replace each lone surrogate with U+FFFD. JSON can spell one, but neither the parsers nor Parquet accept it."""
     return text if text.isascii() else text.encode("utf-32-le", "surrogatepass").decode("utf-32-le", "replace")
 
 
-def label(value: Any) -> str | None:
+def as_string(value: Any) -> str | None:
+    """Return a value as valid Unicode without terminal colour codes. None stays None."""
     if value is None:
         return None
     text = decode(value) if isinstance(value, bytes) else storable(str(value))
-    return COLOUR.sub("", text) if "\x1b" in text else text
+    return COLOUR.sub("", text) if _ESCAPE in text else text
 
 
 def as_strings(values: Mapping[str, Any]) -> dict[str, str]:
-    """Without the empty ones. Lists, objects and truth values are written as JSON."""
+    """Return the fields that are not empty, as strings. Lists, objects and booleans are written as JSON."""
     strings: dict[str, str] = {}
     for name, value in values.items():
-        if name in _NESTED and isinstance(value, Mapping):
+        if name in _NESTED_FIELDS and isinstance(value, Mapping):
             strings = as_strings(value) | strings
         elif value not in (None, "", [], {}):
-            is_json = isinstance(value, list | dict | bool)
-            strings[storable(name)] = (
-                label(json.dumps(value, ensure_ascii=False, default=str) if is_json else value) or ""
-            )
+            if isinstance(value, list | dict | bool):
+                value = json.dumps(value, ensure_ascii=False, default=str)
+            strings[storable(name)] = as_string(value) or ""
     return strings
 
 
-def dates_among(fields: Mapping[str, str]) -> dict[str, str]:
-    """The fields that may date a document, the likeliest first."""
+def date_fields(fields: Mapping[str, str]) -> dict[str, str]:
+    """Return the fields that may hold a document's date, the likeliest first."""
     names = {spelled_alike(name): name for name in fields}
-    return {names[name]: fields[names[name]] for name in _DATES if name in names}
+    return {names[name]: fields[names[name]] for name in _DATE_FIELDS if name in names}

@@ -1,4 +1,4 @@
-"""From the files, folders, globs and URIs that a user names to a list of files."""
+"""Expand the files, folders, globs and URIs that a user names into a list of input files."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -11,26 +11,29 @@ from miner.io.streams import InputFile
 from miner.runs import tables
 from miner.runs.record import check_ended, is_record
 
-# What Spark, Hadoop and Databricks leave beside their data. Other names with an underscore may be the user's texts.
+# Spark, Hadoop, Databricks and our jobs leave these beside their data. Other names with an underscore may be texts.
 _BOOKKEEPING = re.compile(
     r"/(_SUCCESS|_(common_)?metadata|_(committed|started)_[\w-]+|[^/]*_\$folder\$)$|/(_temporary|_spark_metadata)/"
+    rf"|/{tables.STATE}/({'|'.join(tables.JOBS)})/"
 )
-_STATE = re.compile(rf"/{tables.STATE}/({'|'.join(tables.JOBS)})/")
-_RECORDS = {f"{command}.json" for command in (*tables.JOBS, tables.MINE)}
+_RUN_RECORD_NAMES = {f"{command}.json" for command in (*tables.JOBS, tables.MINE)}
 
 
 def find_inputs(inputs: Iterable[str], earlier_names: Mapping[str, str] | None = None) -> list[InputFile]:
-    """Each real file once, by path. Our own output and Spark's bookkeeping are passed over."""
+    """Return each real file once, sorted by path, leaving out our own output and Spark's bookkeeping.
+
+    `earlier_names` maps the file names of an earlier run to their paths, so that those files keep their names.
+    """
     locations = [Location.of(name) for name in inputs]
-    found = [file for location in locations for file in _files_of(location)]
-    if locations and not found:
+    entries = [file for location in locations for file in _files_of(location)]
+    if locations and not entries:
         raise MinerError(f"{locations[0]} holds only the output of jobs: give a corpus.")
-    for store in {file.location.parent.parent for file in found if tables.PART_NAME.fullmatch(file.location.name)}:
-        if (store / tables.STATE / "parse").exists():
-            check_ended(store, "parse")
+    for run in {file.location.parent.parent for file in entries if tables.PART_NAME.fullmatch(file.location.name)}:
+        if (run / tables.STATE / "parse").exists():
+            check_ended(run, "parse")
     files: dict[str, Entry] = {}
     # A file goes by its own path rather than a link's, so that adding a link changes no id.
-    for file in sorted(found, key=lambda file: file.links):
+    for file in sorted(entries, key=lambda file: file.links):
         files.setdefault(file.real, file)
     names = unique_names([file.location for file in files.values()], earlier_names or {})
     named = set(locations)
@@ -41,7 +44,7 @@ def find_inputs(inputs: Iterable[str], earlier_names: Mapping[str, str] | None =
 
 
 def _files_of(location: Location) -> list[Entry]:
-    """The shallowest first, since the first to want a name gets it."""
+    """List the corpus files at a location. The shallowest come first, so that they get the shortest names."""
     try:
         folder, files = listing(location)
     except OSError as error:
@@ -51,19 +54,15 @@ def _files_of(location: Location) -> list[Entry]:
     corpus = [
         file
         for file, matched in files.items()
-        if not _is_bookkeeping(file.location.path.removeprefix(folder.parent.path.rstrip("/")))
+        if not _BOOKKEEPING.search(file.location.path.removeprefix(folder.parent.path.rstrip("/")))
         and not _is_our_output(file.location, matched)
     ]
     return sorted(corpus, key=lambda file: (file.location.path.count("/"), file.location.path))
 
 
-def _is_bookkeeping(path: str) -> bool:
-    return bool(_BOOKKEEPING.search(path) or _STATE.search(path))
-
-
 def _is_our_output(file: Location, matched: str) -> bool:
-    """A parsed store is input where it was asked for, but not where it lies among the texts that it came from."""
-    if file.name in _RECORDS:
+    """Return whether a job wrote the file. A parsed corpus counts only if it lies below the path that `matched`."""
+    if file.name in _RUN_RECORD_NAMES:
         return is_record(file)
     if not (tables.PART_NAME.fullmatch(file.name) and file.parent.name in tables.SCHEMAS):
         return False

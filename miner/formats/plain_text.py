@@ -1,4 +1,4 @@
-"""Plain text: running, hard-wrapped or not, or a sentence on each line. A file is a document."""
+"""Read plain text, either running (hard-wrapped or not) or with a sentence on each line. A file is one document."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -10,10 +10,11 @@ from miner.io.streams import Stream
 from miner.syntax.documents import Document
 from miner.text.texts import Text
 
+# A large file is cut into several documents at the first of these that occurs near the cut.
 _BOUNDARIES = (rb"\n(?=\r?\n)", rb"[.?!\"][\r\n]", rb"[\r\n]", rb"[.?!](?= )", rb"\s")
 
 
-def _read(by_line: bool, stream: Stream, options: ReadOptions) -> Iterator[Item]:
+def _read(stream: Stream, options: ReadOptions, by_line: bool) -> Iterator[Item]:
     name = stream.file.name
     for chunk in read_texts(stream.file, *_BOUNDARIES):
         if isinstance(chunk, Problem):
@@ -23,5 +24,5 @@ def _read(by_line: bool, stream: Stream, options: ReadOptions) -> Iterator[Item]
             yield Text.of(document, chunk.text, by_line)
 
 
-TEXT = Format("text", partial(_read, False), needs_parser=True, split=Split.FROM_THE_START)
-LINES = Format("lines", partial(_read, True), needs_parser=True, split=Split.FROM_THE_START)
+TEXT = Format("text", partial(_read, by_line=False), needs_parser=True, split=Split.FROM_THE_START)
+LINES = Format("lines", partial(_read, by_line=True), needs_parser=True, split=Split.FROM_THE_START)

@@ -1,11 +1,11 @@
-"""Reading a corpus, whatever the formats of its files."""
+"""Read a corpus into batches of documents, whatever the formats of its files."""
 
 from collections.abc import Iterable, Iterator
 
 from miner import errors
 from miner.errors import ArchiveLimitError, MinerError, NotCorpusError, Problem
 from miner.formats.base import Format, Item, ReadOptions
-from miner.formats.describing import Describing
+from miner.formats.metadata import MetadataFiller
 from miner.formats.other_files import refuse
 from miner.formats.registry import ARCHIVES, format_of
 from miner.formats.talk.convokit import is_side_file
@@ -15,28 +15,29 @@ from miner.syntax.documents import Document
 from miner.text.batch import TextBatch
 from miner.text.texts import Text
 
-_BATCH_CHARACTERS = 2 << 20  # of unparsed text, gathered across documents and files
-_ITEM_CHARACTERS = 200  # what even an empty document or turn weighs
+_BATCH_CHARACTERS = 2 << 20  # the size of a batch of unparsed text, which may span documents and files
+_ITEM_CHARACTERS = 200  # what each document, turn or problem adds to that size, however short it is
 
 
 def read_corpus(files: Iterable[InputFile], options: ReadOptions) -> Iterator[Batch]:
-    """Whatever cannot be read, up to a whole file, is among some batch's problems."""
-    for batch in gathered((item for file in files for item in _items(file, options)), options):
+    """Yield the files' documents in batches. Whatever cannot be read, even a whole file, is in a batch's `problems`."""
+    for batch in gathered((item for file in files for item in _read_or_report(file, options)), options):
         if options.has_filters:
             for document in batch.documents:
-                document.skipped = document.skipped or not options.wants(document)
+                document.skipped = document.skipped or not options.passes_filters(document)
         yield batch
 
 
 def gathered(items: Iterable[Item], options: ReadOptions, characters: int = _BATCH_CHARACTERS) -> Iterator[Batch]:
-    waiting: list[Text] = []
+    """Collect unparsed texts and problems into batches of about so many characters. Pass parsed batches through."""
+    texts: list[Text] = []
     problems: list[Problem] = []
     size = 0
 
-    def batch() -> Batch:
-        made = TextBatch(waiting, options.load_parser)
-        made.problems += problems
-        return made
+    def make_batch() -> Batch:
+        batch = TextBatch(texts, options.load_parser)
+        batch.problems += problems
+        return batch
 
     for item in items:
         if isinstance(item, Batch):
@@ -45,41 +46,42 @@ def gathered(items: Iterable[Item], options: ReadOptions, characters: int = _BAT
             problems.append(item)
             size += _ITEM_CHARACTERS
         elif isinstance(item, Text):
-            waiting.append(item)
-            size += _weight(item)
+            texts.append(item)
+            size += _size_of(item)
         if size >= characters:
-            yield batch()
-            waiting, problems, size = [], [], 0
+            yield make_batch()
+            texts, problems, size = [], [], 0
     if size:
-        yield batch()
+        yield make_batch()
 
 
-def _weight(text: Text) -> int:
-    fields = [text.document.meta, *(turn.fields for turn in text.document.turns)]
-    return len(text.text) + sum(_ITEM_CHARACTERS + sum(map(len, own.values())) for own in fields)
+def _size_of(text: Text) -> int:
+    all_fields = [text.document.meta, *(turn.fields for turn in text.document.turns)]
+    return len(text.text) + sum(_ITEM_CHARACTERS + sum(map(len, fields.values())) for fields in all_fields)
 
 
-def _items(file: InputFile, options: ReadOptions) -> Iterator[Item]:
+def _read_or_report(file: InputFile, options: ReadOptions) -> Iterator[Item]:
+    """Yield a file's items. If the file is refused or unreadable, yield a Problem instead of raising."""
     if is_side_file(file):
         return
     try:
         yield from _read(file, format_of(file, options), options)
     except NotCorpusError as error:
-        if file.start == 0:  # of the tasks that share a file, the first says so
+        if file.start == 0:  # of the tasks that share a file, only the first reports it
             yield Problem(file.name, None, errors.NOT_CORPUS, str(error))
     except MinerError as error:
         if isinstance(error, ArchiveLimitError) and file.allowance:
-            raise  # it ends the whole archive
+            raise  # the outermost archive is refused as a whole
         yield Problem(file.name, None, errors.UNREADABLE, str(error))
 
 
 def _read(file: InputFile, format: Format, options: ReadOptions) -> Iterator[Item]:
-    is_empty, describing = True, Describing(file, options)
+    is_empty, metadata = True, MetadataFiller(file, options)
     with opened(file) as stream:
         for item in format.read(stream, options):
             is_empty = is_empty and _is_empty(item)
-            yield from describing.doubts(_documents(item))
-            yield from _items(item, options) if isinstance(item, InputFile) else [item]
+            yield from metadata.fill(_documents(item))
+            yield from _read_or_report(item, options) if isinstance(item, InputFile) else [item]
     is_whole = file.start == 0 and file.stop is None
     if is_empty and is_whole and format in ARCHIVES:
         refuse(file, "an archive without a file")

@@ -1,15 +1,15 @@
-"""The formats, and which of them a file has."""
+"""This module lists the formats, and recognizes which of them a file has."""
 
 import pkgutil
 
 from miner.errors import MissingFieldError
-from miner.formats import other_files, unsupported
 from miner.formats.archives import ARCHIVES
 from miner.formats.base import Format, Head, ReadOptions
-from miner.formats.records.base import missing_field
+from miner.formats.other_files import refuse_by_path, refuse_non_corpus, refuse_unknown_layout
+from miner.formats.records.base import describe_missing_field
 from miner.io.streams import InputFile
 
-# The first to recognize a file has it. What none of them knows is text, unless `layouts` refuses it.
+# The first format to recognize a file reads it. Any other file is plain text, unless its layout is refused.
 _ALL = (
     "miner.formats.treebanks.parsed:FORMAT",
     "miner.formats.records.parquet:FORMAT",
@@ -40,22 +40,22 @@ FORMATS: dict[str, Format] = {format.name: format for format in map(pkgutil.reso
 
 
 def format_of(file: InputFile, options: ReadOptions) -> Format:
-    """Raises NotCorpusError for a file that is something else."""
-    other_files.refuse_by_path(file)
+    """Return the format in which to read a file. Raise a MinerError if it is no corpus or lacks a needed field."""
+    refuse_by_path(file)
     head = Head(file, options)
     if archive := next((format for format in ARCHIVES if format.recognizes(head)), None):
-        return archive  # --format is for its members
-    format = _recognized(head) if options.format == "auto" else FORMATS[options.format]
+        return archive  # --format applies to the archive's members
+    format = _detect_format(head) if options.format == "auto" else FORMATS[options.format]
     names = format.field_names(head) if format.field_names else None
-    if names and (fault := missing_field(names, options)):
+    if names and (fault := describe_missing_field(names, options)):
         raise MissingFieldError(f"{file.name} is not mined: {fault}.")
     return format
 
 
-def _recognized(head: Head) -> Format:
+def _detect_format(head: Head) -> Format:
     format = next((format for format in FORMATS.values() if format.recognizes(head)), None)
     if not (format and format.binary):
-        other_files.refuse_other_files(head)
+        refuse_non_corpus(head)
     if not format:
-        unsupported.refuse_unknown(head)
+        refuse_unknown_layout(head)
     return format or FORMATS["text"]

@@ -1,4 +1,4 @@
-"""Sentences with syntax that a scanner has found in a file's bytes, and that are decoded only on request."""
+"""This module serves the scanners, which locate parsed sentences in a file's bytes without decoding them."""
 
 import numpy as np
 
@@ -10,8 +10,8 @@ from miner.syntax.documents import Document
 from miner.syntax.lexicon import WH_WORDS
 from miner.syntax.words import SEPARATOR, measured
 
-# One is marked if it has a WH-word, or is plainly damaged, so that decoding can say how.
-# Its tokens are copied to a text, from `text_start` to `text_end`, in which the words are counted.
+# A sentence lies in data[start:end]. It is `marked` for decoding if it has a WH-word or is visibly damaged.
+# Its tokens are copied to text[text_start:text_end], where its words are counted.
 SENTENCE = item_type(
     start=np.int64, end=np.int64, tokens=np.int64, marked=np.bool_, text_start=np.int64, text_end=np.int64
 )
@@ -34,12 +34,14 @@ def add_token(sentence: Fields, text: Array, data: Array, start: int, end: int) 
 
 @inlined_kernel
 def is_wh_word(data: Array, start: int, end: int) -> bool:
-    """Its first two letters spare most words the hash."""
-    may_be = (matches(data, start, "WH") | matches(data, start, "HO")) & 1 != 0
-    return may_be and lookup(WH_WORDS, code_at(data, start, end)) != 0
+    """Return whether data[start:end] is a WH-word. Testing two letters first spares most words the lookup."""
+    has_prefix = (matches(data, start, "WH") | matches(data, start, "HO")) & 1 != 0
+    return has_prefix and lookup(WH_WORDS, code_at(data, start, end)) != 0
 
 
 class ScannedBatch(Batch):
+    """A ScannedBatch holds a file's bytes in `data`, and a SENTENCE record for each sentence in `scanned`."""
+
     def __init__(self, documents: list[Document], data: Array, scanned: Array, text: Array) -> None:
         super().__init__(documents)
         self.data, self.scanned = data, scanned

@@ -1,4 +1,4 @@
-"""What the formats share that are text with marks in it. Their offsets count characters from the file's start."""
+"""Divide a file of marked-up text into a section per document. Offsets count characters from the file's start."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -14,53 +14,54 @@ from miner.syntax.documents import Document
 from miner.text.prose import Prose
 from miner.text.texts import Text
 
-_NEVER = re.compile(r"\A(?!)")
-_LAST_RESORTS = (rb"\n(?=\r?\n)", rb"[\r\n]", rb"\s")
+_NO_OPENING = re.compile(r"\A(?!)")
+_FALLBACK_BOUNDARIES = (rb"\n(?=\r?\n)", rb"[\r\n]", rb"\s")
 
 
 class Part(NamedTuple):
-    place: int  # in characters
-    prose: Prose  # without a terminal's colours
-    is_ours: bool  # else it comes before the file's range
+    place: int  # where this chunk of the file starts, in characters
+    prose: Prose  # without terminal colour codes
+    in_range: bool  # false if the chunk comes before the range that this task reads
 
 
 class Section(NamedTuple):
-    """A document's text, with line feeds for line ends, or a part of a very long one."""
+    """A Section is the source of one document, or of a piece of a very long one. Its lines end in line feeds."""
 
     file_name: str
     place: int
     text: str
-    opening: re.Match[str] | None = None  # what the document starts with, and `text` does not
-    is_first: bool = True  # in its file
-    continues: bool = False
+    opening: re.Match[str] | None = None  # the match that started the document
+    is_first: bool = True  # whether it is the first section in its file
+    continues: bool = False  # whether it lacks an opening of its own, as the later pieces of a document do
 
     def document(self, doc_id: str | None = None, meta: Mapping[str, str] | None = None) -> Document:
+        """Return the section's document. Its id ends in `@place` where an earlier section may have the same one."""
         needs_place = self.continues if doc_id else not self.is_first
         name = f"{doc_id or self.file_name}@{self.place}" if needs_place else doc_id or self.file_name
         return Document(name, self.file_name, self.place, meta=dict(meta or {}), origin=self.place)
 
 
 def read_sections(
-    stream: Stream, read: Callable[[Section], Text | None], opening: re.Pattern[str] = _NEVER, *boundaries: bytes
+    stream: Stream, read: Callable[[Section], Text | None], opening: re.Pattern[str] = _NO_OPENING, *boundaries: bytes
 ) -> Iterator[Item]:
-    """A section starts after each opening, or at its group `text`. `boundaries` are where a chunk had best end."""
-    latest, is_first = None, True
-    for part in parts(stream.file, *boundaries):
-        if isinstance(part, Problem):
-            yield part
+    """Yield what `read` makes of each section. One starts after each match of `opening`, or at its group `text`."""
+    last_opening, is_first = None, True
+    for chunk in parts(stream.file, *boundaries):
+        if isinstance(chunk, Problem):
+            yield chunk
             continue
-        for match, start, end in _divided(part.prose.text, opening):
-            latest, text = match or latest, part.prose.text[start:end]
-            if match or text.strip():
-                place = part.place + (part.prose.end_of(start - 1) if start else 0)
-                section = Section(stream.file.name, place, text, latest, is_first, continues=not match)
-                if part.is_ours and (found := read(section)) and (match or found.spans):
-                    yield found if part.prose.places is None else _placed(found, part, start)
+        for match, start, end in _section_spans(chunk.prose.text, opening):
+            last_opening, source = match or last_opening, chunk.prose.text[start:end]
+            if match or source.strip():
+                place = chunk.place + (chunk.prose.end_of(start - 1) if start else 0)
+                section = Section(stream.file.name, place, source, last_opening, is_first, continues=not match)
+                if chunk.in_range and (text := read(section)) and (match or text.spans):
+                    yield text if chunk.prose.places is None else _with_file_offsets(text, chunk, start)
                 is_first = False
 
 
-def _divided(text: str, opening: re.Pattern[str]) -> Iterator[tuple[re.Match[str] | None, int, int]]:
-    """What comes before the first opening, and after each."""
+def _section_spans(text: str, opening: re.Pattern[str]) -> Iterator[tuple[re.Match[str] | None, int, int]]:
+    """Yield (opening, start, end) for each section. The first is the text before any opening, and has None."""
     previous, start = None, 0
     for match in opening.finditer(text):
         yield previous, start, match.start()
@@ -68,21 +69,22 @@ def _divided(text: str, opening: re.Pattern[str]) -> Iterator[tuple[re.Match[str
     yield previous, start, len(text)
 
 
-def _placed(found: Text, part: Part, start: int) -> Text:
-    """With offsets that count the colour codes too."""
-    found.document.origin = part.place
-    return replace(found, prose=found.prose.within(part.prose, start))
+def _with_file_offsets(text: Text, chunk: Part, start: int) -> Text:
+    """Return the text with offsets that also count the colour codes that were removed from its chunk."""
+    text.document.origin = chunk.place
+    return replace(text, prose=text.prose.within(chunk.prose, start))
 
 
 def parts(file: InputFile, *boundaries: bytes) -> Iterator[Part | Problem]:
-    """Yield the file from its start to the end of its range."""
-    for chunk in read_texts(file, *boundaries, *_LAST_RESORTS, far=True):
+    """Yield the file in chunks, from its start to the end of its range. Chunks end at `boundaries` if possible."""
+    for chunk in read_texts(file, *boundaries, *_FALLBACK_BOUNDARIES, far=True):
         if isinstance(chunk, Problem):
             yield chunk
         else:
-            yield Part(chunk.place, Prose(_plain(chunk.text)).sub(COLOUR, ""), chunk.is_ours)
+            yield Part(chunk.place, Prose(_normalize_spaces(chunk.text)).sub(COLOUR, ""), chunk.is_ours)
 
 
-def _plain(text: str) -> str:
-    """Character for character. A tab at a line's end changes nothing, even among columns."""
-    return text.replace("\r\n", "\t\n").replace("\r", "\n").replace("\ufeff", "\n").replace("\xa0", " ")
+def _normalize_spaces(text: str) -> str:
+    """Normalize line ends and spaces, keeping the length. CRLF is padded with a tab, which even columns ignore."""
+    text = text.replace("\r\n", "\t\n").replace("\r", "\n")
+    return text.replace("\N{BYTE ORDER MARK}", "\n").replace("\N{NO-BREAK SPACE}", " ")

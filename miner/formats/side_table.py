@@ -1,4 +1,4 @@
-"""The table of `--metadata`: more fields for documents, by their ids or their files' names."""
+"""Read the table of `--metadata`, which gives documents more fields by their ids or their files' names."""
 
 import hashlib
 from dataclasses import dataclass, field
@@ -13,16 +13,16 @@ from miner.io.spreadsheets import FIRST_ROWS, OPEN_QUOTE, Layout, layout_of, spe
 from miner.io.streams import lines
 from miner.syntax.documents import Document
 
-_KEYS = ("doc_id", "textid", "text_id", "file", "filename", "file_name", "shard", "id")  # or else the first column
-_JOINT = "\x1f"  # a row is kept as one string, which takes less memory than a list
+_KEY_NAMES = ("doc_id", "textid", "text_id", "file", "filename", "file_name", "shard", "id")  # or else the first column
+_UNIT_SEPARATOR = "\x1f"  # joins a row's cells into one string, which takes less memory than a list
 
 
 @dataclass(frozen=True, eq=False)
 class SideTable:
     location: Location
-    digest: str
-    names: list[str]
-    rows: dict[str, str] = field(repr=False)
+    digest: str  # a hash of the content, which stands for the table in a run's settings
+    names: list[str]  # of the columns other than the key
+    rows: dict[str, str] = field(repr=False)  # each key's other cells, joined by _UNIT_SEPARATOR
 
     @classmethod
     def read(cls, path: str) -> "SideTable":
@@ -30,40 +30,42 @@ class SideTable:
         if others or file.size > limits.SIDE_BYTES:
             raise MinerError(f"--metadata takes one table of up to {limits.SIDE_BYTES >> 20} MB, which {path} is not.")
         source = lines(file, keep_ends=True)
-        first = list(islice(source, FIRST_ROWS))
-        layout = layout_of(first, _KEYS)
+        first_lines = list(islice(source, FIRST_ROWS))
+        layout = layout_of(first_lines, _KEY_NAMES)
         if not layout or len(layout.names) < 2 or any(name.isdigit() for name in layout.names):
             raise MinerError(f"{path} needs a header row, with doc_id or file and then the fields' names: add one.")
-        names, key, rows, digest = layout.names, _key_column(layout), dict[str, str](), hashlib.sha256()
-        for line, cells, may_be_several in layout.body(chain(first, source)):
+        names, key_column = layout.names, _key_column(layout)
+        rows, digest = dict[str, str](), hashlib.sha256()
+        for line, cells, may_be_several in layout.body(chain(first_lines, source)):
             if may_be_several:
                 raise MinerError(f"{path}, line {line}, {OPEN_QUOTE}. If not, put the cell on one line.")
-            cells = [cell.strip().replace(_JOINT, " ") for cell in cells + [""] * (len(names) - len(cells))]
+            cells = [cell.strip().replace(_UNIT_SEPARATOR, " ") for cell in cells + [""] * (len(names) - len(cells))]
             if any(cells[len(names) :]):
                 raise MinerError(f"{path}, line {line}, has more cells than the header: put quotes round the long one.")
-            own, row = cells.pop(key), _JOINT.join(cells[: len(names) - 1])
-            if own and rows.setdefault(own, row) != row:
-                raise MinerError(f"{path}, line {line}, gives {own!r} other values than an earlier line: remove one.")
-            digest.update(f"{own}\n{row}\n".encode())
-        digest.update(_JOINT.join(names).encode())
-        return cls(file.location, digest.hexdigest()[:12], names[:key] + names[key + 1 :], rows)
+            key, row = cells.pop(key_column), _UNIT_SEPARATOR.join(cells[: len(names) - 1])
+            if key and rows.setdefault(key, row) != row:
+                raise MinerError(f"{path}, line {line}, gives {key!r} other values than an earlier line: remove one.")
+            digest.update(f"{key}\n{row}\n".encode())
+        digest.update(_UNIT_SEPARATOR.join(names).encode())
+        return cls(file.location, digest.hexdigest()[:12], names[:key_column] + names[key_column + 1 :], rows)
 
     def fields_of(self, document: Document, path: str) -> dict[str, str] | None:
-        """By its id, or by its file's name, with or without folders and endings. None if it has no row."""
-        keys = document.doc_id, document.doc_id.rpartition("@")[0], *_names_of(path), *_names_of(document.file_name)
+        """Return the fields in the row for the document's id or else for its file, or None if there is no such row."""
+        keys = document.doc_id, document.doc_id.rpartition("@")[0], *_file_keys(path), *_file_keys(document.file_name)
         row = next((self.rows[key] for key in keys if key in self.rows), None)
         if row is None:
             return None
-        return {name: value for name, value in zip(self.names, row.split(_JOINT), strict=True) if value}
+        return {name: value for name, value in zip(self.names, row.split(_UNIT_SEPARATOR), strict=True) if value}
 
 
 def _key_column(layout: Layout) -> int:
     names = list(map(spelled_alike, layout.names))
-    return next((names.index(key) for key in _KEYS if key in names), 0)
+    return next((names.index(key) for key in _KEY_NAMES if key in names), 0)
 
 
 @lru_cache(maxsize=16)
-def _names_of(path: str) -> list[str]:
-    """The longest first."""
-    steps = path.removesuffix("/word/document.xml").split("/")
-    return [*("/".join(steps[n:]) for n in range(len(steps))), *(steps[-1].rsplit(".", n)[0] for n in (1, 2))]
+def _file_keys(path: str) -> list[str]:
+    """Return the keys that may stand for a file, longest first: `in/a.txt.gz`, `a.txt.gz`, `a.txt` and `a`."""
+    segments = path.removesuffix("/word/document.xml").split("/")
+    stems = [segments[-1].rsplit(".", n)[0] for n in (1, 2)]
+    return ["/".join(segments[n:]) for n in range(len(segments))] + stems

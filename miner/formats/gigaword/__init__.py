@@ -1,1 +1,1 @@
-"""Annotated Gigaword, which is scanned as bytes: only the sentences that can matter are decoded."""
+"""This package reads Annotated Gigaword. It scans the bytes, and decodes only the sentences that can matter."""

@@ -1,4 +1,4 @@
-"""One pass over Annotated Gigaword's bytes that finds documents and sentences, and marks those worth decoding."""
+"""Find Annotated Gigaword's documents and sentences in one pass over its bytes, and mark those worth decoding."""
 
 import numpy as np
 
@@ -17,42 +17,43 @@ FAULTS = {
 }
 _LESS, _GREATER, _SLASH = b"<>/"
 _SEPARATOR = ord(SEPARATOR)
-_PLACES = 1024  # of words, which are noted first and copied later
-_TAG_BYTES = 1024  # else each of many unclosed tags would be followed to the end of the buffer
+_WH_PREFIX, _HO_PREFIX = f"{SEPARATOR}WH", f"{SEPARATOR}HO"  # how a WH-word starts among the copied words
+_PENDING_WORDS = 1024  # the offsets of up to so many words are collected, and then the words are copied together
+_MAX_TAG_BYTES = 1024  # without a limit, each of many unclosed tags would be followed to the end of the buffer
 DOCUMENT = item_type(start=np.int64, first_sentence=np.int64, sentences=np.int64, tokens=np.int64, faults=np.int64)
 
 
 @allocating_kernel
-def scan(data: Array, end: int, last: bool, text: Array) -> tuple[Array, Array, int]:
-    """Find the documents that end in data[:end]; if this is the `last` of the file, also one that is cut off.
+def scan(data: Array, end: int, is_last: bool, text: Array) -> tuple[Array, Array, int]:
+    """Find the documents that end in data[:end]; if the file ends there (`is_last`), also one that is cut off.
 
-    Returns DOCUMENT[d], SENTENCE[n], and the place from which to scan again when more has been read. The words are
+    Return DOCUMENT[d], SENTENCE[n], and the offset from which to scan again when more has been read. The words are
     copied to `text`, which must be as long as `data`.
     """
     documents, sentences = np.empty(64, DOCUMENT), np.empty(2048, SENTENCE)
-    d = n = 0  # how many of each are closed; the open one comes next
-    places = np.empty(_PLACES, np.int64)
-    used = 0  # of the text
+    d = n = 0  # the counts of closed documents and sentences, and so the indices of the open ones
+    offsets = np.empty(_PENDING_WORDS, np.int64)
+    used = 0  # bytes of `text`
     in_document = in_sentence = False
-    settled = 0
-    limit = end if last else end - BLOCK  # a tag that starts later may not be all there
+    resume_at = 0
+    limit = end if is_last else end - BLOCK  # a tag that starts later may not be all there
     p = _next_boundary(data, 0, limit)
     while p < limit:
         documents, sentences = reserve(documents, d, 2), reserve(sentences, n, 1)
         opens, closes = starts(data, p, "<DOC ") or starts(data, p, "<DOC>"), starts(data, p, "</DOC>")
         opens_sentence = starts(data, p, "<sentence ")
         if opens and in_document:
-            _close(documents[d], n, NO_END, False)
+            _close_document(documents[d], n, NO_END, False)
             d += 1
         document, sentence = documents[d], sentences[n]
         if opens or (not in_document and (closes or opens_sentence)):
             document.start, document.first_sentence, document.tokens = p, n, 0
             document.faults = 0 if opens else NO_START
-            in_document, in_sentence, settled = True, False, p
+            in_document, in_sentence, resume_at = True, False, p
         if closes:
-            _close(document, n, 0, in_sentence)
+            _close_document(document, n, 0, in_sentence)
             d += 1
-            in_document, in_sentence, settled = False, False, p + 1
+            in_document, in_sentence, resume_at = False, False, p + 1
         elif opens_sentence:
             if in_sentence:
                 document.faults |= BROKEN_SENTENCE
@@ -60,11 +61,12 @@ def scan(data: Array, end: int, last: bool, text: Array) -> tuple[Array, Array, 
             sentence.text_start = sentence.text_end = used
             in_sentence = not _is_self_closing(data, p, end)
             if in_sentence:
-                stop, sentence.tokens, used = _copy_sentence(data, p, end, places, text, used)
-                is_whole = stop < end and sentence.tokens > 0 and starts(data, stop, "</tokens>")
-                is_amiss = not (is_whole and _has_balanced_tree(data, stop, end))  # the decoder will say what
-                sentence.text_end, sentence.marked = used, is_amiss or _has_wh_word(text, sentence.text_start, used)
-                p = stop if is_whole else p
+                stop, sentence.tokens, used = _copy_sentence(data, p, end, offsets, text, used)
+                is_intact = stop < end and sentence.tokens > 0 and starts(data, stop, "</tokens>")
+                is_damaged = not (is_intact and _has_balanced_tree(data, stop, end))  # the decoder will say how
+                sentence.text_end = used
+                sentence.marked = is_damaged or _has_wh_word(text, sentence.text_start, used)
+                p = stop if is_intact else p
                 document.tokens += sentence.tokens
             else:
                 n += 1
@@ -76,15 +78,15 @@ def scan(data: Array, end: int, last: bool, text: Array) -> tuple[Array, Array, 
                 document.faults |= BROKEN_SENTENCE
         p = _next_boundary(data, p + 1, limit)
     if not in_document:
-        settled = max(settled, limit)
-    elif last:
-        _close(documents[d], n, NO_END, in_sentence)
+        resume_at = max(resume_at, limit)
+    elif is_last:
+        _close_document(documents[d], n, NO_END, in_sentence)
         d += 1
-    return documents[:d], sentences[:n], settled
+    return documents[:d], sentences[:n], resume_at
 
 
 @kernel
-def _close(document: Fields, next_sentence: int, faults: int, in_sentence: bool) -> None:
+def _close_document(document: Fields, next_sentence: int, faults: int, in_sentence: bool) -> None:
     document.sentences = next_sentence - document.first_sentence
     document.faults |= faults
     if in_sentence:
@@ -93,12 +95,12 @@ def _close(document: Fields, next_sentence: int, faults: int, in_sentence: bool)
 
 @kernel
 def _is_self_closing(data: Array, p: int, end: int) -> bool:
-    return data[find(data, p, min(end, p + _TAG_BYTES), _GREATER) - 1] == _SLASH
+    return data[find(data, p, min(end, p + _MAX_TAG_BYTES), _GREATER) - 1] == _SLASH
 
 
 @kernel
 def _next_boundary(data: Array, at: int, end: int) -> int:
-    """The next tag that may open or close a document or a sentence."""
+    """Return the offset of the next tag that may open or close a document or a sentence, or `end`."""
     while at < end:
         bits = matches(data, at, "<s") | matches(data, at, "<_s") | matches(data, at, "<D") | matches(data, at, "<_D")
         if bits:
@@ -108,17 +110,17 @@ def _next_boundary(data: Array, at: int, end: int) -> int:
 
 
 @kernel
-def _copy_sentence(data: Array, start: int, end: int, places: Array, text: Array, used: int) -> tuple[int, int, int]:
+def _copy_sentence(data: Array, start: int, end: int, offsets: Array, text: Array, used: int) -> tuple[int, int, int]:
     """Append a sentence's words. Return where its tokens stop, their number, and the text's new length."""
-    count = noted = 0
+    count = pending = 0
     for block in range(start + 1, end, BLOCK):
         words = matches(data, block, "<w")
-        stops = matches(data, block, "<_t____s") | matches(data, block, "<s____n")
-        words &= (stops & -stops) - 1  # those before the first stop
-        noted = _note_places(words, block, places, noted)
-        if stops or noted > len(places) - BLOCK or block + BLOCK >= end:
-            used = _copy_words(data, places[:noted], end, text, used)
-            count, noted = count + noted, 0
+        stops = matches(data, block, "<_t____s") | matches(data, block, "<s____n")  # </tokens> or <sentence>
+        words &= (stops & -stops) - 1  # keep only the words before the first stop
+        pending = _append_offsets(words, block, offsets, pending)
+        if stops or pending > len(offsets) - BLOCK or block + BLOCK >= end:
+            used = _copy_words(data, offsets[:pending], end, text, used)
+            count, pending = count + pending, 0
             if stops:
                 return block + first_bit(stops), count, used
     return end, count, used
@@ -133,10 +135,10 @@ def _has_balanced_tree(data: Array, p: int, end: int) -> bool:
 
 
 @inlined_kernel
-def _note_places(tags: int, block: int, places: Array, count: int) -> int:
-    """Append a mask's places, and return the new count. A test for an empty mask would often be mispredicted."""
+def _append_offsets(tags: int, block: int, offsets: Array, count: int) -> int:
+    """Append the offsets of a mask's bits, and return the new count. Testing for an empty mask would mispredict."""
     while True:
-        places[count] = block + first_bit(tags)
+        offsets[count] = block + first_bit(tags)
         count += tags != 0
         tags &= tags - 1
         if not tags:
@@ -144,12 +146,12 @@ def _note_places(tags: int, block: int, places: Array, count: int) -> int:
 
 
 @kernel
-def _copy_words(data: Array, places: Array, end: int, text: Array, used: int) -> int:
-    """Append the words whose tags are at these places, and return the text's new length."""
-    for place in places:
-        if starts(data, place, "<word>") and place + len("<word>") < end:
+def _copy_words(data: Array, offsets: Array, end: int, text: Array, used: int) -> int:
+    """Append the words whose tags are at these offsets, and return the text's new length."""
+    for offset in offsets:
+        if starts(data, offset, "<word>") and offset + len("<word>") < end:
             text[used] = _SEPARATOR
-            used = copy_text(data, place + len("<word>"), end, text, used + 1)
+            used = copy_text(data, offset + len("<word>"), end, text, used + 1)
     return used
 
 
@@ -157,7 +159,7 @@ def _copy_words(data: Array, places: Array, end: int, text: Array, used: int) ->
 def _has_wh_word(text: Array, start: int, end: int) -> bool:
     """Return whether one of a sentence's copied words is a WH-word."""
     for block in range(start, end, BLOCK):
-        separators = (matches(text, block, "\x1fWH") | matches(text, block, "\x1fHO")) & below(end - block)
+        separators = (matches(text, block, _WH_PREFIX) | matches(text, block, _HO_PREFIX)) & below(end - block)
         while separators:
             first = block + first_bit(separators) + 1
             if is_wh_word(text, first, find(text, first, end, _SEPARATOR)):
@@ -168,7 +170,7 @@ def _has_wh_word(text: Array, start: int, end: int) -> bool:
 
 @kernel
 def _ends_mention(data: Array, p: int) -> bool:
-    """Whether the `</sentence>` at p closes a coreference mention's `<sentence>3`."""
+    """Return whether the `</sentence>` at p closes a coreference mention's `<sentence>3`."""
     p -= 1
     while p > 0 and data[p] != _LESS:
         p -= 1

@@ -1,1 +1,1 @@
-"""Readers of records with named fields: JSON Lines, Parquet, CSV and TSV."""
+"""This package reads records with named fields: JSON Lines, Parquet, CSV and TSV."""

@@ -1,4 +1,4 @@
-"""Documents from records with named fields, as JSON Lines, Parquet and tables have them."""
+"""Turn the records of JSON Lines, Parquet, CSV and TSV files into documents."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import islice
@@ -7,34 +7,34 @@ from typing import Any, NamedTuple
 from miner import errors, limits
 from miner.errors import MissingFieldError, Problem, did_you_mean, nearest
 from miner.formats.base import Head, Item, ReadOptions
-from miner.formats.fields import as_strings, label, name_among, storable
-from miner.formats.records.conversations import Record, conversations
+from miner.formats.fields import as_string, as_strings, find_field, storable
+from miner.formats.records.conversations import TextRecord, join_conversations
 from miner.io.decoding import decode
 from miner.io.spreadsheets import spelled_alike
 from miner.syntax.documents import Document, Turn
 from miner.text.texts import Text
 
-
-class Found(NamedTuple):
-    """A record as its file has it."""
-
-    values: Any
-    place: int
+_LISTED_FIELDS = 12  # at most, in a message
 
 
-def missing_field(names: Collection[str], options: ReadOptions) -> str | None:
-    """What is wrong, if a file with these fields cannot be read."""
-    some, usual = label(", ".join(islice(names, 12))), ReadOptions()
+class RawRecord(NamedTuple):
+    values: Any  # a mapping from field names to values, unless the record is damaged
+    place: int  # its byte offset, row number or line number
+
+
+def describe_missing_field(names: Collection[str], options: ReadOptions) -> str | None:
+    """Return a message if the options need a field that is not among `names`, or else None."""
+    listed, defaults = as_string(", ".join(islice(names, _LISTED_FIELDS))), ReadOptions()
     for role in ("text", "id", "group", "speaker"):
         name = getattr(options, f"{role}_field")
-        is_optional = name == getattr(usual, f"{role}_field") and (role != "text" or "sentences" in names)
-        if not (is_optional or name_among(names, name)):
+        is_optional = name == getattr(defaults, f"{role}_field") and (role != "text" or "sentences" in names)
+        if not (is_optional or find_field(names, name)):
             guess = f"{did_you_mean(name, names)} " if nearest(name, names) else ""
-            return f"it has no field {name!r}, only {some}. {guess}Choose one with --{role}-field"
+            return f"it has no field {name!r}, only {listed}. {guess}Choose one with --{role}-field"
     return None
 
 
-def refuse_two_texts(columns: Iterable[str], head: Head) -> None:
+def refuse_two_text_columns(columns: Iterable[str], head: Head) -> None:
     name = head.options.text_field
     if list(map(spelled_alike, columns)).count(spelled_alike(name)) > 1:
         raise MissingFieldError(
@@ -43,66 +43,65 @@ def refuse_two_texts(columns: Iterable[str], head: Head) -> None:
         )
 
 
-def read_records(found: Iterable[Found | Problem], options: ReadOptions, file_name: str, unit: str) -> Iterator[Item]:
-    """`unit` says what the places count."""
-    records = (each if isinstance(each, Problem) else _record(each, options, file_name, unit) for each in found)
+def read_records(raw: Iterable[RawRecord | Problem], options: ReadOptions, file_name: str, unit: str) -> Iterator[Item]:
+    """Yield a text for each record, or for each conversation. `unit` names what `place` counts, for messages."""
+    records = (item if isinstance(item, Problem) else _parse_record(item, options, file_name, unit) for item in raw)
     if options.group_field:
-        return conversations(records, options.group_field, file_name)
-    return (each if isinstance(each, Problem) else _text(each, file_name) for each in records)
+        return join_conversations(records, options.group_field, file_name)
+    return (item if isinstance(item, Problem) else _text_of(item, file_name) for item in records)
 
 
-def _record(found: Found, options: ReadOptions, file_name: str, unit: str) -> Record | Problem:
+def _parse_record(raw: RawRecord, options: ReadOptions, file_name: str, unit: str) -> TextRecord | Problem:
     def skipped(fault: str, reason: str = errors.DAMAGED) -> Problem:
-        return Problem(file_name, own_id, reason, f"The record at {unit} {found.place} is skipped: {fault}.")
+        return Problem(file_name, record_id, reason, f"The record at {unit} {raw.place} is skipped: {fault}.")
 
-    own_id = None
-    if not isinstance(found.values, Mapping):
+    record_id = None
+    if not isinstance(raw.values, Mapping):
         return skipped("it is not an object")
-    values = dict(found.values)
-    own_id = label(
-        values.pop(options.id_field if options.id_field == "id" else name_among(values, options.id_field), None)
-    )
-    content = _content(values, options.text_field)
+    values = dict(raw.values)
+    id_field = "id" if options.id_field == "id" else find_field(values, options.id_field)
+    record_id = as_string(values.pop(id_field, None))
+    content = _pop_content(values, options.text_field)
     if content is None:
         return skipped(f"it has no text in a field {options.text_field!r}. Mend it, or choose one with --text-field")
     if isinstance(content, str) and len(content) > limits.RECORD_BYTES:
         return skipped(f"it is over {limits.RECORD_BYTES >> 20} MB. Divide it", errors.OVER_LIMIT)
     if isinstance(content, str):
         content = storable(content)
-    elif _is_strings(content):
+    elif _is_string_list(content):
         content = [storable(" ".join(line.splitlines())) for line in content]
-    elif _is_tokens(content):
+    elif _is_token_lists(content):
         content = [list(map(storable, tokens)) for tokens in content]
     else:
         return skipped("its text is neither a string nor lists of tokens. Mend it")
     fields = as_strings(values)
-    speaker = fields.pop(name_among(fields, options.speaker_field) or "", None)
-    return Record(own_id, found.place, content, speaker, fields)
+    speaker = fields.pop(find_field(fields, options.speaker_field) or "", None)
+    return TextRecord(record_id, raw.place, content, speaker, fields)
 
 
-def _text(record: Record, file_name: str) -> Text:
+def _text_of(record: TextRecord, file_name: str) -> Text:
     document = Document(record.id or f"{file_name}@{record.place}", file_name, record.place, meta=record.fields)
     if isinstance(record.content, str):
         text = Text.of(document, record.content)
-    elif _is_strings(record.content):
-        text = Text.of(document, record.written(), by_line=True)
+    elif _is_string_list(record.content):
+        text = Text.of(document, record.as_text(), by_line=True)
     else:
         text = Text.of_tokens(document, record.content)
     document.turns = (Turn(0, record.speaker, {}),) if record.speaker else ()
     return text
 
 
-def _content(values: dict[str, Any], text_field: str) -> Any:
-    """It is taken out of the values. Unless another field was asked for, their own sentences come before their text."""
-    text, sentences = values.pop(name_among(values, text_field) or "", None), values.get("sentences")
-    has_sentences = sentences and (_is_strings(sentences) or _is_tokens(sentences))
+def _pop_content(values: dict[str, Any], text_field: str) -> Any:
+    """Remove and return the record's content. A field `sentences` is preferred to `text`, but not to a chosen field."""
+    text, sentences = values.pop(find_field(values, text_field) or "", None), values.get("sentences")
+    has_sentences = sentences and (_is_string_list(sentences) or _is_token_lists(sentences))
     content = values.pop("sentences", None) if text_field == "text" and (text is None or has_sentences) else text
     return decode(content) if isinstance(content, bytes) else content
 
 
-def _is_tokens(value: Any) -> bool:
-    return isinstance(value, list) and all(map(_is_strings, value))
+def _is_token_lists(value: Any) -> bool:
+    return isinstance(value, list) and all(map(_is_string_list, value))
 
 
-def _is_strings(value: Any) -> bool:
+def _is_string_list(value: Any) -> bool:
     return isinstance(value, list) and all(isinstance(item, str) for item in value)

@@ -1,4 +1,4 @@
-"""JSON Lines: a document, or a turn, on each line."""
+"""Read JSON Lines, with a document or a turn on each line."""
 
 import json
 import re
@@ -8,7 +8,7 @@ from contextlib import suppress
 from miner import errors
 from miner.errors import Problem
 from miner.formats.base import HEAD_BYTES, Format, Head, Item, ReadOptions, Split
-from miner.formats.records.base import Found, read_records
+from miner.formats.records.base import RawRecord, read_records
 from miner.io.chunks import Chunk, read_chunks
 from miner.io.decoding import decode
 from miner.io.streams import Stream
@@ -35,12 +35,12 @@ def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
     return read_records(read_chunks(stream, _records, rb"[\r\n]"), options, stream.file.name, "byte")
 
 
-def _records(chunk: Chunk) -> Iterator[Found | Problem]:
+def _records(chunk: Chunk) -> Iterator[RawRecord | Problem]:
     place = chunk.offset
     for line in chunk.content.splitlines(keepends=True):
-        if content := decode(line).strip("\ufeff \t\r\n"):
+        if content := decode(line).strip("\N{BYTE ORDER MARK} \t\r\n"):
             try:
-                yield Found(json.loads(content, strict=False), place)
+                yield RawRecord(json.loads(content, strict=False), place)
             except (ValueError, RecursionError) as error:
                 cause = f"{error.msg}: column {error.colno}" if isinstance(error, json.JSONDecodeError) else error
                 detail = f"The line at byte {place} is skipped: it is not JSON ({cause}). Mend it."

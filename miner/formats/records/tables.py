@@ -1,4 +1,4 @@
-"""CSV and TSV: a document, or a turn, in each row."""
+"""Read CSV and TSV, with a document or a turn in each row."""
 
 import re
 from collections.abc import Iterator
@@ -7,25 +7,26 @@ from dataclasses import replace
 from miner import errors
 from miner.errors import NotCorpusError, Problem
 from miner.formats.base import Format, Head, Item, ReadOptions
-from miner.formats.fields import name_among
-from miner.formats.records.base import Found, read_records, refuse_two_texts
+from miner.formats.fields import find_field
+from miner.formats.records.base import RawRecord, read_records, refuse_two_text_columns
 from miner.io.spreadsheets import OPEN_QUOTE, Layout
 from miner.io.streams import InputFile, Stream, lines
 
-NAME = re.compile(r"\.[ct]sv(\.\w+)?$", re.IGNORECASE)
+FILE_NAME = re.compile(r"\.[ct]sv(\.\w+)?$", re.IGNORECASE)
+_MIN_REGULARITY = 0.5  # the share of rows as wide as the header, for a file that is not named like a table
 
 
 def _recognizes(head: Head) -> bool:
-    """By a header that has the text's field. In a file with a word on each line, "text" may be just one of them."""
-    is_named = bool(NAME.search(head.file.name))
-    layout = head.layout if is_named or head.has_cell(head.options.text_field) else None
-    if not (layout and (name := name_among(layout.names, head.options.text_field))):
+    """Look for a header with the text field, and if in doubt for prose under it: "text" may be a word in a list."""
+    has_suffix = bool(FILE_NAME.search(head.file.name))
+    layout = head.layout if has_suffix or head.has_cell(head.options.text_field) else None
+    if not (layout and (name := find_field(layout.names, head.options.text_field))):
         return False
-    if is_named and layout.header.line == 1:
+    if has_suffix and layout.header.line == 1:
         return True
     column = layout.names.index(name)
     has_prose = any(" " in cell for row in layout.body(head.first_lines) for cell in row.cells[column : column + 1])
-    return has_prose and (is_named or (len(layout.names) > 1 and layout.regularity > 0.5))
+    return has_prose and (has_suffix or (len(layout.names) > 1 and layout.regularity > _MIN_REGULARITY))
 
 
 def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
@@ -33,13 +34,12 @@ def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
     if not layout:
         raise NotCorpusError(f"{file.name} is not mined: it has no header row. Add one, with {options.text_field!r}.")
     if options.id_field == "id":
-        options = replace(
-            options, id_field=name_among(layout.names, "id") or name_among(layout.names, "doc_id") or "id"
-        )
+        id_field = find_field(layout.names, "id") or find_field(layout.names, "doc_id") or "id"
+        options = replace(options, id_field=id_field)
     return read_records(_rows(file, layout), options, file.name, "line")
 
 
-def _rows(file: InputFile, layout: Layout) -> Iterator[Found | Problem]:
+def _rows(file: InputFile, layout: Layout) -> Iterator[RawRecord | Problem]:
     names = layout.names
     for line, cells, may_be_several in layout.body(lines(file, keep_ends=True)):
         if may_be_several:
@@ -48,12 +48,12 @@ def _rows(file: InputFile, layout: Layout) -> Iterator[Found | Problem]:
             detail = f"The row at line {line} is skipped: it has more cells than the header. Put its text in quotes."
             yield Problem(file.name, None, errors.DAMAGED, detail)
         else:
-            yield Found(dict(zip(names, cells, strict=False)), line)
+            yield RawRecord(dict(zip(names, cells, strict=False)), line)
 
 
 def _field_names(head: Head) -> list[str] | None:
     if head.layout:
-        refuse_two_texts(head.layout.header.cells, head)
+        refuse_two_text_columns(head.layout.header.cells, head)
     return head.layout and head.layout.names
 
 

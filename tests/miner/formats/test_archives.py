@@ -13,7 +13,7 @@ from miner.formats.inputs import find_inputs
 from tests.helpers import texts
 
 MEMBERS = [(f"in/{name}.txt", f"Pump {name} broke. Why?".encode()) for name in "abc"]
-both = pytest.mark.parametrize("pack", [zipped, tarred])
+for_zip_and_tar = pytest.mark.parametrize("pack", [zipped, tarred])
 
 
 def read(tmp_path, content, **reading):
@@ -22,7 +22,7 @@ def read(tmp_path, content, **reading):
     return [doc_id for doc_id, _ in documents], [problem.detail for problem in problems]
 
 
-@both
+@for_zip_and_tar
 def test_members_are_read_like_files(tmp_path, pack):
     parquet = io.BytesIO()
     pq.write_table(pa.table({"id": ["p"], "text": ["Why?"]}), parquet)
@@ -38,7 +38,7 @@ def test_members_are_read_like_files(tmp_path, pack):
     assert ids == ["j", "p", "x/c.zip/in/a.txt", "x/d.tgz/in/a.txt"] and problem.startswith("x/README is not mined")
 
 
-@both
+@for_zip_and_tar
 def test_a_large_member_is_streamed(tmp_path, monkeypatch, pack):
     monkeypatch.setattr(limits, "MEMBER_BYTES", 200_000)
     lines = b"".join(b'{"id": %d, "text": "Why?"}\n' % n for n in range(12_000))
@@ -62,14 +62,14 @@ def test_a_tar_that_is_cut_off_keeps_what_came_before(tmp_path, size):
     assert ids[0] == "x/in/a.txt" and "x/in/c.txt" not in ids and problems
 
 
-@both
+@for_zip_and_tar
 def test_tasks_share_the_members(tmp_path, pack):
     (tmp_path / "x").write_bytes(pack(MEMBERS))
     (file,) = find_inputs([str(tmp_path)])
     assert texts([replace(file, start=start, stop=start + 50) for start in range(0, 3000, 50)]) == texts([file])
 
 
-@both
+@for_zip_and_tar
 def test_limits(tmp_path, monkeypatch, pack):
     monkeypatch.setattr(limits, "ARCHIVE_BYTES", 1 << 20)
     monkeypatch.setattr(limits, "ARCHIVE_MEMBERS", 5)

@@ -93,7 +93,7 @@ def record(kind, mark):
     span = {"sentence": 0, "start": 2, "end": 3}
     sentences = [["The", "old", "pump", "broke", "down", "."], ["Only", *words]]
     laid_out = {name: layout.document(1000 + MARKS.index(mark), sentences) for name, layout in LAYOUTS.items()}
-    own = dict.fromkeys(ARCHIVERS, text) | {
+    by_kind = dict.fromkeys(ARCHIVERS, text) | {
         "gigaword": sample.document_xml(mark, [tree, "(S (NN Rain))"]),
         "sgml": f'<DOC id="{mark}" type="story" >\n<TEXT>\n<P>\n{textwrap.fill(text, 30)}\n</P>\n</TEXT>\n</DOC>\n',
         "text": textwrap.fill(text, 30) + "\n\n",
@@ -119,35 +119,35 @@ def record(kind, mark):
             "features": {"type": "why"},
         },
     }
-    return (laid_out | own)[kind]
+    return (laid_out | by_kind)[kind]
 
 
 def encoded(document):
     return (document if isinstance(document, str) else json.dumps(document) + "\n").encode()
 
 
-def with_other_bytes(content, chance):
+def with_other_bytes(content, rng):
     """Long runs of one piece bring out deep nesting and quadratic time."""
-    at = chance.randrange(len(content))
-    piece = chance.choice(PIECES)
-    new = chance.choice([b"", piece, piece, chance.randbytes(3), content[at : at + 40] * 2, piece * 30_000])
-    return content[:at] + new + content[at + chance.choice([0, 1, 1, 8]) :]
+    at = rng.randrange(len(content))
+    piece = rng.choice(PIECES)
+    new = rng.choice([b"", piece, piece, rng.randbytes(3), content[at : at + 40] * 2, piece * 30_000])
+    return content[:at] + new + content[at + rng.choice([0, 1, 1, 8]) :]
 
 
-def with_other_value(value, chance):
-    if not (value and isinstance(value, dict | list)) or chance.random() < 0.1:
-        return chance.choice(VALUES)
-    key, copy = chance.choice(list(value) if isinstance(value, dict) else range(len(value))), value.copy()
-    copy[key] = with_other_value(value[key], chance)
-    if chance.random() < 0.1:
+def with_other_value(value, rng):
+    if not (value and isinstance(value, dict | list)) or rng.random() < 0.1:
+        return rng.choice(VALUES)
+    key, copy = rng.choice(list(value) if isinstance(value, dict) else range(len(value))), value.copy()
+    copy[key] = with_other_value(value[key], rng)
+    if rng.random() < 0.1:
         del copy[key]
     return copy
 
 
-def with_fault(content, chance):
+def with_fault(content, rng):
     """Cut off, or with a bit flipped."""
-    at = chance.randrange(8, len(content))
-    return content[:at] + chance.choice([b"", bytes([content[at] ^ 1 << chance.randrange(8)]) + content[at + 1 :]])
+    at = rng.randrange(8, len(content))
+    return content[:at] + rng.choice([b"", bytes([content[at] ^ 1 << rng.randrange(8)]) + content[at + 1 :]])
 
 
 def parquet(kind, records):
@@ -159,27 +159,27 @@ def parquet(kind, records):
 
 def case(kind, seed):
     """A file, the marks that its damage cannot have touched, and how many documents it began."""
-    chance = random.Random(f"{kind} {seed}")
+    rng = random.Random(f"{kind} {seed}")
     records = [record(kind, mark) for mark in MARKS]
     if kind in ("parquet", "parsed", *ARCHIVERS):
         members = zip(MARKS, map(encoded, records), strict=True)
         content = ARCHIVERS[kind](members) if kind in ARCHIVERS else parquet(kind, records)
-        return (with_fault(content, chance), [], len(MARKS)) if seed else (content, MARKS, len(MARKS))
-    pieces, victim = list(map(encoded, records)), chance.randrange(1, len(MARKS))
+        return (with_fault(content, rng), [], len(MARKS)) if seed else (content, MARKS, len(MARKS))
+    pieces, victim = list(map(encoded, records)), rng.randrange(1, len(MARKS))
     if kind in LAYOUTS:
         pieces[0], pieces[-1] = encoded(LAYOUTS[kind].header) + pieces[0], pieces[-1] + encoded(LAYOUTS[kind].footer)
-    compress = chance.choice(COMPRESSORS)
+    compress = rng.choice(COMPRESSORS)
     if seed == 0:
         return b"".join(pieces), MARKS, len(MARKS)
     if seed % 5 == 1:
-        return with_fault(compress(b"".join(pieces)), chance), MARKS, len(MARKS)
+        return with_fault(compress(b"".join(pieces)), rng), MARKS, len(MARKS)
     if seed % 5 == 2:
-        cut = pieces[victim][: chance.randrange(8, len(pieces[victim]))]
+        cut = pieces[victim][: rng.randrange(8, len(pieces[victim]))]
         return b"".join(pieces[:victim]) + cut, MARKS[:victim], victim + 1
-    if isinstance(records[victim], dict) and chance.random() < 0.6:
-        pieces[victim] = json.dumps(with_other_value(records[victim], chance)).encode() + b"\n"
+    if isinstance(records[victim], dict) and rng.random() < 0.6:
+        pieces[victim] = json.dumps(with_other_value(records[victim], rng)).encode() + b"\n"
     else:
-        pieces[victim] = with_other_bytes(pieces[victim][:-1], chance) + b"\n"
+        pieces[victim] = with_other_bytes(pieces[victim][:-1], rng) + b"\n"
     content = b"".join(pieces)
     before = victim - (kind in ("conllu", "trees", "subtitles"))  # there, a damaged line may join the sentence before
     after = victim + 1 + (kind == "subtitles")  # there, a cue that has lost its full stop joins the next
@@ -190,9 +190,9 @@ def check_corpus(kind, seed, path):
     content, intact, begun = case(kind, seed)
     path = path.with_name(LAYOUTS[kind].file_name) if kind in LAYOUTS else path
     path.write_bytes(content)
-    told = kind == "lines" or (seed % 3 == 1 and kind in FORMATS)
+    names_format = kind == "lines" or (seed % 3 == 1 and kind in FORMATS)
     words, documents, problems = Counter(), 0, []
-    for batch in read_corpus(find_inputs([str(path)]), ReadOptions(format=kind if told else "auto")):
+    for batch in read_corpus(find_inputs([str(path)]), ReadOptions(format=kind if names_format else "auto")):
         excerpts_of(batch, None, prefilter=True)
         numbers = np.arange(batch.firsts[-1])
         sentences = list(batch.read(numbers))

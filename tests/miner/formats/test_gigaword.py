@@ -34,11 +34,11 @@ def batches(tmp_path, monkeypatch):
     return read
 
 
-def everything(documents):
+def all_contents(documents):
     return [(doc_id, list(map(contents, sentences))) for doc_id, sentences in documents]
 
 
-def stock(xml):
+def in_stock_corenlp_style(xml):
     xml = re.sub(r"<(governor|dependent)>(\d+)<", r'<\1 idx="\2">word<', xml)
     return re.sub(
         r"</[a-z-]+-dependencies>",
@@ -54,7 +54,7 @@ ODDITIES = {
     "auxiliaries": lambda x: re.sub(
         r"(<word>(was|did|were)</word>\s*<lemma>)\w+(.*?<POS>)VBD", r"\1\2\3AUXD", x, flags=re.S
     ),
-    "stock dependencies": stock,
+    "stock dependencies": in_stock_corenlp_style,
     "coreferences": lambda x: x.replace("</sentences>", COREFERENCE.format("coreferences")),
     "coreference": lambda x: x.replace("</sentences>", COREFERENCE.format("coreference")),
     "log lines": lambda x: x.replace("</DOC>\n", "</DOC>\nTokens: [why, <, &, (]\n"),
@@ -77,7 +77,7 @@ def test_oddities_give_the_clean_result(batches, oddity):
     assert odd != CLEAN
     documents, problems = read_batches(batches(odd))
     assert problems == []
-    assert everything(documents) == everything(read_batches(batches(CLEAN))[0])
+    assert all_contents(documents) == all_contents(read_batches(batches(CLEAN))[0])
     assert [d.tokens for b in batches(odd) for d in b.documents] == [sum(map(len, s)) for _, s in documents]
 
 
@@ -95,13 +95,13 @@ def test_oddities_give_the_clean_result(batches, oddity):
     ],
 )
 def test_empty_parts_and_spaces_lose_no_phrase(batches, empty):
-    def found(xml):
+    def phrases_in(xml):
         documents, problems = read_batches(batches(xml))
         assert problems == []
         return [phrase for _, sentences in documents for sentence in sentences for phrase in phrases(sentence)]
 
     assert empty(CLEAN) != CLEAN
-    assert found(empty(CLEAN)) == found(CLEAN)
+    assert phrases_in(empty(CLEAN)) == phrases_in(CLEAN)
 
 
 DAMAGE = {
@@ -152,56 +152,60 @@ def test_a_cut_off_archive_keeps_its_documents_for_any_buffer(batches):
 
 
 def test_stock_corenlp_files(batches):
-    body = stock(DOCUMENTS[0][DOCUMENTS[0].index("<sentences>") :].replace("</DOC>", "</document></root>"))
+    body = in_stock_corenlp_style(
+        DOCUMENTS[0][DOCUMENTS[0].index("<sentences>") :].replace("</DOC>", "</document></root>")
+    )
     documents, problems = read_batches(batches(f'<?xml version="1.0"?>\n<root>\n<document>\n{body}'))
     assert problems == []
-    assert everything(documents)[0][1] == everything(read_batches(batches(CLEAN))[0])[0][1]
+    assert all_contents(documents)[0][1] == all_contents(read_batches(batches(CLEAN))[0])[0][1]
 
 
 def test_a_corenlp_document_has_its_own_id_and_date(tmp_path):
     header = "<docId>R&amp;D 7</docId>\n<docDate>2001-03-05T10:00</docDate>\n<docType>story</docType>\n"
-    body = stock(DOCUMENTS[0][DOCUMENTS[0].index("<sentences>") :].replace("</DOC>", "</document></root>"))
+    body = in_stock_corenlp_style(
+        DOCUMENTS[0][DOCUMENTS[0].index("<sentences>") :].replace("</DOC>", "</document></root>")
+    )
     (tmp_path / "x").write_text(f"<root>\n<document>\n{header}{body}")
     documents = described(tmp_path)
     assert [(d.doc_id, str(d.date), d.type, d.skipped) for d in documents] == [("R&D 7", "2001-03-05", "story", False)]
 
 
-def generated(chance):
+def random_xml(rng):
     trees = sample.all_trees()
     spellings = ["R&D", "<b>", "café", "a" * 40, "WHO", "However", "whole", "<DOC"]
-    respelled = [tree.replace("(DT the)", f"(DT {chance.choice(spellings)})") for tree in chance.sample(trees, 12)]
-    return sample.file_xml(
-        sample.document_xml(f"d{n}", chance.choices(respelled, k=chance.randrange(5))) for n in range(6)
-    )
+    respelled = [tree.replace("(DT the)", f"(DT {rng.choice(spellings)})") for tree in rng.sample(trees, 12)]
+    return sample.file_xml(sample.document_xml(f"d{n}", rng.choices(respelled, k=rng.randrange(5))) for n in range(6))
 
 
 @pytest.mark.parametrize("seed", range(12))
 def test_agrees_with_lxml_for_any_buffer_size(batches, seed):
-    chance = random.Random(seed)
-    xml = generated(chance)
-    expected = [(i, list(map(usual_way.sentence, found))) for i, found in usual_way.documents(io.BytesIO(xml.encode()))]
-    buffer = chance.choice([129, 1000, 4097, 50_000])
-    assert everything(read_batches(batches(xml, buffer))[0]) == everything(expected)
+    rng = random.Random(seed)
+    xml = random_xml(rng)
+    expected = [(i, list(map(usual_way.sentence, nodes))) for i, nodes in usual_way.documents(io.BytesIO(xml.encode()))]
+    buffer = rng.choice([129, 1000, 4097, 50_000])
+    assert all_contents(read_batches(batches(xml, buffer))[0]) == all_contents(expected)
     skimmed = [
         s.tokens[["word", "head", "rel"]].tolist() for b in batches(xml) for s in b.skim(np.arange(b.firsts[-1]))
     ]
-    assert skimmed == [s.tokens[["word", "head", "rel"]].tolist() for _, own in expected for s in own]
+    assert skimmed == [s.tokens[["word", "head", "rel"]].tolist() for _, sentences in expected for s in sentences]
     marked = [n in batch.with_wh_word() for batch in batches(xml, buffer) for n in range(batch.firsts[-1])]
     assert marked == [bool(phrases(sentence)) for _, sentences in expected for sentence in sentences]
 
 
 @pytest.mark.parametrize("seed", range(60))
 def test_damage_is_read_in_bounds_and_alike_for_any_buffer_size(batches, seed):
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     data = bytearray(CLEAN.encode())
-    for _ in range(chance.randrange(1, 30)):
-        at, other = chance.randrange(len(data)), chance.randrange(len(data))
-        filling = [b"", chance.randbytes(3), b"<", b"(", b")", b"&#", b"9" * 30, data[other : other + 200]]
-        data[at : at + chance.choice([0, 1, 9, 400])] = chance.choice(filling)
+    for _ in range(rng.randrange(1, 30)):
+        at, other = rng.randrange(len(data)), rng.randrange(len(data))
+        filling = [b"", rng.randbytes(3), b"<", b"(", b")", b"&#", b"9" * 30, data[other : other + 200]]
+        data[at : at + rng.choice([0, 1, 9, 400])] = rng.choice(filling)
     results = []
-    for buffer in (chance.randrange(129, 9000), 1 << 20):
+    for buffer in (rng.randrange(129, 9000), 1 << 20):
         documents, problems = read_batches(batches(data, buffer))
-        results.append((everything(documents), sorted(problems), [phrases(s) for _, own in documents for s in own]))
+        results.append(
+            (all_contents(documents), sorted(problems), [phrases(s) for _, sentences in documents for s in sentences])
+        )
     assert results[0] == results[1]
     assert len(documents) + len(problems) >= data.count(b"<DOC ")
 

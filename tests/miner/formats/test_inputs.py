@@ -38,14 +38,14 @@ def test_a_glob_may_go_through_a_link(tmp_path):
 @pytest.mark.parametrize("pattern", ["", "**/*.txt", "**"])
 @pytest.mark.parametrize("seed", range(10))
 def test_links_neither_repeat_nor_rename_a_file(tmp_path, seed, pattern):
-    chance, corpus = random.Random(seed), tmp_path / "corpus"
+    rng, corpus = random.Random(seed), tmp_path / "corpus"
     files = ["m.txt", "n/m.txt", "n/o/p.txt", "q/m.txt"]
     write(corpus, *files)
     write(tmp_path, "beside.txt")
     folders = [corpus / name for name in ("", "n", "n/o", "q")]
     for n in range(12):
-        target = chance.choice([tmp_path, *folders, *(corpus / name for name in files)])
-        (chance.choice(folders) / f"{chance.choice('az')}{n}.txt").symlink_to(target)
+        target = rng.choice([tmp_path, *folders, *(corpus / name for name in files)])
+        (rng.choice(folders) / f"{rng.choice('az')}{n}.txt").symlink_to(target)
     assert [source.location.path for source in find_inputs([str(corpus / pattern)])] == [
         str(corpus / name) for name in files
     ]

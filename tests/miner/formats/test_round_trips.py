@@ -19,18 +19,20 @@ WORDS = "pump why café broke R&D 😀ok nobody knows 1998 the well-known".split
 WITH_FILE_OFFSETS = [name for name in LAYOUTS if name not in ("jsonl", "csv", "convokit", "sgml")]
 
 
-def documents(chance):
+def random_documents(rng):
     def sentence():
-        return ["They", *chance.choice([[], ["do", "n't"]]), *chance.choices(WORDS, k=9), ",", "then", "left", "."]
+        return ["They", *rng.choice([[], ["do", "n't"]]), *rng.choices(WORDS, k=9), ",", "then", "left", "."]
 
-    return [[sentence() for _ in range(chance.randrange(1, 5))] for _ in range(8)]
+    return [[sentence() for _ in range(rng.randrange(1, 5))] for _ in range(8)]
 
 
-def saved(tmp_path, name, chance):
-    own = documents(chance)
-    text = LAYOUTS[name].content(own).decode().replace("\r\n", "\n").replace("\n", chance.choice(["\n", "\r\n", "\r"]))
-    (tmp_path / LAYOUTS[name].file_name).write_bytes(text.encode(chance.choice(["utf-8", "utf-8-sig", "utf-16"])))
-    return find_inputs([str(tmp_path)])[0], text, [written(tokens) for document in own for tokens in document]
+def write_corpus(tmp_path, name, rng):
+    documents = random_documents(rng)
+    text = (
+        LAYOUTS[name].content(documents).decode().replace("\r\n", "\n").replace("\n", rng.choice(["\n", "\r\n", "\r"]))
+    )
+    (tmp_path / LAYOUTS[name].file_name).write_bytes(text.encode(rng.choice(["utf-8", "utf-8-sig", "utf-16"])))
+    return find_inputs([str(tmp_path)])[0], text, [written(tokens) for document in documents for tokens in document]
 
 
 def read(files):
@@ -49,7 +51,7 @@ def placed_words(texts):
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("name", LAYOUTS)
 def test_the_sentences_come_back(tmp_path, name, seed):
-    file, _, sentences = saved(tmp_path, name, random.Random(f"{name} {seed}"))
+    file, _, sentences = write_corpus(tmp_path, name, random.Random(f"{name} {seed}"))
     assert format_of(file, ReadOptions()).name == name
     texts = read([file])
     assert [tidy(text.sentence(n).text).strip() for text in texts for n in range(len(text.spans))] == sentences
@@ -60,23 +62,23 @@ def test_the_sentences_come_back(tmp_path, name, seed):
 @pytest.mark.parametrize("name", WITH_FILE_OFFSETS)
 def test_offsets_lead_back_to_the_file_in_any_range(tmp_path, monkeypatch, name, seed):
     monkeypatch.setattr(chunks, "CHUNK_BYTES", 512)
-    chance = random.Random(f"{name} {seed}")
-    file, source, sentences = saved(tmp_path, name, chance)
-    step = 512 * chance.randrange(1, 4)
+    rng = random.Random(f"{name} {seed}")
+    file, source, sentences = write_corpus(tmp_path, name, rng)
+    step = 512 * rng.randrange(1, 4)
     pieces = [replace(file, start=start, stop=start + step) for start in range(0, file.size + step, step)]
-    found = list(placed_words(read(pieces if FORMATS[name].split == Split.FROM_THE_START else [file])))
-    found = [(word, start, end) for word, start, end in found if word != "don"]  # it is two tokens
-    assert [source[start:end] for _, start, end in found] == [word for word, _, _ in found]
-    assert [word for word, _, _ in found] == re.findall(r"(?!don)[^\W\d]{3,}", " ".join(sentences))
+    words = list(placed_words(read(pieces if FORMATS[name].split == Split.FROM_THE_START else [file])))
+    words = [(word, start, end) for word, start, end in words if word != "don"]  # it is two tokens
+    assert [source[start:end] for _, start, end in words] == [word for word, _, _ in words]
+    assert [word for word, _, _ in words] == re.findall(r"(?!don)[^\W\d]{3,}", " ".join(sentences))
 
 
 def test_a_long_document_keeps_its_fields_in_each_part(tmp_path, monkeypatch):
     monkeypatch.setattr(chunks, "CHUNK_BYTES", 256)
     (tmp_path / "x").write_text('<text id="a" genre="web">\n' + "<s>\nIt\tPP\nbroke\tVV\n</s>\n" * 40 + "</text>\n")
     first, *others = (text.document for text in read(find_inputs([str(tmp_path)])))
-    assert first.doc_id == "a" and others and all(own.doc_id == f"a@{own.place}" for own in others)
-    assert all(own.meta == {"genre": "web"} for own in others)
-    assert sum(own.sentences for own in (first, *others)) == 40
+    assert first.doc_id == "a" and others and all(part.doc_id == f"a@{part.place}" for part in others)
+    assert all(part.meta == {"genre": "web"} for part in others)
+    assert sum(part.sentences for part in (first, *others)) == 40
 
 
 def test_offsets_count_colour_codes(tmp_path):

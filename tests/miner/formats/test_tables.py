@@ -11,7 +11,7 @@ from miner.formats.side_table import SideTable
 from miner.io.spreadsheets import SEPARATORS, rows
 from tests.helpers import described, texts
 
-READ = [("r1", ["It broke, badly.", "Why?"]), ("r2", ["So; well."])]
+EXPECTED = [("r1", ["It broke, badly.", "Why?"]), ("r2", ["So; well."])]
 
 
 @pytest.mark.parametrize("name", ["x.csv", "x.txt"])
@@ -27,7 +27,7 @@ READ = [("r1", ["It broke, badly.", "Why?"]), ("r2", ["So; well."])]
 )
 def test_as_spreadsheets_save_them(tmp_path, name, content):
     (tmp_path / name).write_text(content, newline="")
-    assert texts(tmp_path) == (READ, [])
+    assert texts(tmp_path) == (EXPECTED, [])
 
 
 def test_quotes_of_the_texts_own_swallow_no_row(tmp_path):
@@ -46,7 +46,7 @@ def test_quotes_of_the_texts_own_swallow_no_row(tmp_path):
 def test_a_quotation_mark_left_open_swallows_no_row(tmp_path, content, separator):
     (tmp_path / "x.csv").write_text(content.replace(",", separator))
     documents, problems = texts(tmp_path)
-    assert ([own for _, own in documents], problems) == ([['"It broke'], ["Why?"], ['No"'], ["So."]], [])
+    assert ([sentences for _, sentences in documents], problems) == ([['"It broke'], ["Why?"], ['No"'], ["So."]], [])
 
 
 @pytest.mark.parametrize(
@@ -99,14 +99,14 @@ def test_a_row_that_does_not_fit_is_listed(tmp_path):
 
 def test_one_column(tmp_path):
     (tmp_path / "x.csv").write_text('text\n"It broke, badly."\nWhy, though?\n')
-    assert [own for _, own in texts(tmp_path)[0]] == [["It broke, badly."], ["Why, though?"]]
+    assert [sentences for _, sentences in texts(tmp_path)[0]] == [["It broke, badly."], ["Why, though?"]]
 
 
 @pytest.mark.parametrize("seed", range(20))
 def test_rows_are_those_that_csv_wrote(seed):
-    chance, content = random.Random(seed), io.StringIO()
-    table = [["x" + "".join(chance.choices('a ,;|"\né', k=chance.randrange(6))) for _ in range(3)] for _ in range(9)]
-    separator = chance.choice(SEPARATORS)
+    rng, content = random.Random(seed), io.StringIO()
+    table = [["x" + "".join(rng.choices('a ,;|"\né', k=rng.randrange(6))) for _ in range(3)] for _ in range(9)]
+    separator = rng.choice(SEPARATORS)
     csv.writer(content, delimiter=separator).writerows(table)
     assert [row.cells for row in rows(content.getvalue().splitlines(keepends=True), separator)] == table
 
