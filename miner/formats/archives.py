@@ -70,9 +70,8 @@ def _zip_members(archive: zipfile.ZipFile, file: InputFile, allowance: Allowance
             sibling = str(PurePosixPath(entry.filename).with_name(name))
             return member(archive.getinfo(sibling)).location if sibling in names else None
 
-        return _member(
-            file, allowance, entry.filename, size=entry.file_size, extract=partial(extract, entry), find=find
-        )
+        open_entry = partial(extract, entry)
+        return _member(file, allowance, entry.filename, size=entry.file_size, extract=open_entry, find=find)
 
     if _WORD_DOCUMENT in names:  # a .docx file, whose other members are not its text
         entries = [archive.getinfo(_WORD_DOCUMENT)]

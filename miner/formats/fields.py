@@ -8,7 +8,6 @@ from miner.io.decoding import COLOUR, decode
 from miner.io.spreadsheets import spelled_alike
 
 _DATE_FIELDS = "date created_utc created_at timestamp datetime published publication_date rec_date month".split()
-_ESCAPE = "\N{ESCAPE}"  # starts a terminal colour code
 _NESTED_FIELDS = ("meta", "metadata")  # the fields inside these count as the record's own
 
 
@@ -29,7 +28,7 @@ def as_string(value: Any) -> str | None:
     if value is None:
         return None
     text = decode(value) if isinstance(value, bytes) else storable(str(value))
-    return COLOUR.sub("", text) if _ESCAPE in text else text
+    return COLOUR.sub("", text) if "\N{ESCAPE}" in text else text
 
 
 def as_strings(values: Mapping[str, Any]) -> dict[str, str]:

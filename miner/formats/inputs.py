@@ -20,10 +20,7 @@ _RUN_RECORD_NAMES = {f"{command}.json" for command in (*tables.JOBS, tables.MINE
 
 
 def find_inputs(inputs: Iterable[str], earlier_names: Mapping[str, str] | None = None) -> list[InputFile]:
-    """Return each real file once, sorted by path, leaving out our own output and Spark's bookkeeping.
-
-    `earlier_names` maps the file names of an earlier run to their paths, so that those files keep their names.
-    """
+    """Return each real file once, in path order, without job output or bookkeeping. Files keep `earlier_names`."""
     locations = [Location.of(name) for name in inputs]
     entries = [file for location in locations for file in _files_of(location)]
     if locations and not entries:

@@ -41,7 +41,7 @@ _SIGNATURES = {
     rb'\s*(\[\s*([{\[]|"[^"]*"\s*,)|\{[ \t]*[\r\n])\s*"': _NOT_JSON_LINES,
 }
 
-Lines = list[str]
+Lines = list[str]  # the first lines of a file, stripped and without the blank ones
 _FORMAT_TEXT_HINT = "Or give --format text, to read it as it is"
 _SAMPLE_BYTES, _SAMPLE_WORDS = 2500, 100  # small, because every file of plain text goes through these checks
 _NEARLY_ALL = 0.8  # of the lines

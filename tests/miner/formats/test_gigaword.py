@@ -38,7 +38,7 @@ def all_contents(documents):
     return [(doc_id, list(map(contents, sentences))) for doc_id, sentences in documents]
 
 
-def in_stock_corenlp_style(xml):
+def as_corenlp(xml):
     xml = re.sub(r"<(governor|dependent)>(\d+)<", r'<\1 idx="\2">word<', xml)
     return re.sub(
         r"</[a-z-]+-dependencies>",
@@ -54,7 +54,7 @@ ODDITIES = {
     "auxiliaries": lambda x: re.sub(
         r"(<word>(was|did|were)</word>\s*<lemma>)\w+(.*?<POS>)VBD", r"\1\2\3AUXD", x, flags=re.S
     ),
-    "stock dependencies": in_stock_corenlp_style,
+    "stock dependencies": as_corenlp,
     "coreferences": lambda x: x.replace("</sentences>", COREFERENCE.format("coreferences")),
     "coreference": lambda x: x.replace("</sentences>", COREFERENCE.format("coreference")),
     "log lines": lambda x: x.replace("</DOC>\n", "</DOC>\nTokens: [why, <, &, (]\n"),
@@ -152,9 +152,7 @@ def test_a_cut_off_archive_keeps_its_documents_for_any_buffer(batches):
 
 
 def test_stock_corenlp_files(batches):
-    body = in_stock_corenlp_style(
-        DOCUMENTS[0][DOCUMENTS[0].index("<sentences>") :].replace("</DOC>", "</document></root>")
-    )
+    body = as_corenlp(DOCUMENTS[0][DOCUMENTS[0].index("<sentences>") :].replace("</DOC>", "</document></root>"))
     documents, problems = read_batches(batches(f'<?xml version="1.0"?>\n<root>\n<document>\n{body}'))
     assert problems == []
     assert all_contents(documents)[0][1] == all_contents(read_batches(batches(CLEAN))[0])[0][1]
@@ -162,9 +160,7 @@ def test_stock_corenlp_files(batches):
 
 def test_a_corenlp_document_has_its_own_id_and_date(tmp_path):
     header = "<docId>R&amp;D 7</docId>\n<docDate>2001-03-05T10:00</docDate>\n<docType>story</docType>\n"
-    body = in_stock_corenlp_style(
-        DOCUMENTS[0][DOCUMENTS[0].index("<sentences>") :].replace("</DOC>", "</document></root>")
-    )
+    body = as_corenlp(DOCUMENTS[0][DOCUMENTS[0].index("<sentences>") :].replace("</DOC>", "</document></root>"))
     (tmp_path / "x").write_text(f"<root>\n<document>\n{header}{body}")
     documents = described(tmp_path)
     assert [(d.doc_id, str(d.date), d.type, d.skipped) for d in documents] == [("R&D 7", "2001-03-05", "story", False)]
@@ -203,9 +199,8 @@ def test_damage_is_read_in_bounds_and_alike_for_any_buffer_size(batches, seed):
     results = []
     for buffer in (rng.randrange(129, 9000), 1 << 20):
         documents, problems = read_batches(batches(data, buffer))
-        results.append(
-            (all_contents(documents), sorted(problems), [phrases(s) for _, sentences in documents for s in sentences])
-        )
+        all_phrases = [phrases(s) for _, sentences in documents for s in sentences]
+        results.append((all_contents(documents), sorted(problems), all_phrases))
     assert results[0] == results[1]
     assert len(documents) + len(problems) >= data.count(b"<DOC ")
 

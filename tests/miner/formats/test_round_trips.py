@@ -28,9 +28,8 @@ def random_documents(rng):
 
 def write_corpus(tmp_path, name, rng):
     documents = random_documents(rng)
-    text = (
-        LAYOUTS[name].content(documents).decode().replace("\r\n", "\n").replace("\n", rng.choice(["\n", "\r\n", "\r"]))
-    )
+    text = LAYOUTS[name].content(documents).decode().replace("\r\n", "\n")
+    text = text.replace("\n", rng.choice(["\n", "\r\n", "\r"]))
     (tmp_path / LAYOUTS[name].file_name).write_bytes(text.encode(rng.choice(["utf-8", "utf-8-sig", "utf-16"])))
     return find_inputs([str(tmp_path)])[0], text, [written(tokens) for document in documents for tokens in document]
 
