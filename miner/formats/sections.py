@@ -19,9 +19,9 @@ _FALLBACK_BOUNDARIES = (rb"\n(?=\r?\n)", rb"[\r\n]", rb"\s")
 
 
 class Part(NamedTuple):
-    place: int  # where this chunk of the file starts, in characters
+    place: int  # where this part of the file starts, in characters
     prose: Prose  # without terminal colour codes
-    in_range: bool  # false if the chunk comes before the range that this task reads
+    in_range: bool  # false if the part comes before the range that this task reads
 
 
 class Section(NamedTuple):
@@ -46,17 +46,17 @@ def read_sections(
 ) -> Iterator[Item]:
     """Yield what `read` makes of each section. One starts after each match of `opening`, or at its group `text`."""
     last_opening, is_first = None, True
-    for chunk in parts(stream.file, *boundaries):
-        if isinstance(chunk, Problem):
-            yield chunk
+    for part in parts(stream.file, *boundaries):
+        if isinstance(part, Problem):
+            yield part
             continue
-        for match, start, end in _section_spans(chunk.prose.text, opening):
-            last_opening, source = match or last_opening, chunk.prose.text[start:end]
+        for match, start, end in _section_spans(part.prose.text, opening):
+            last_opening, source = match or last_opening, part.prose.text[start:end]
             if match or source.strip():
-                place = chunk.place + (chunk.prose.end_of(start - 1) if start else 0)
+                place = part.place + (part.prose.end_of(start - 1) if start else 0)
                 section = Section(stream.file.name, place, source, last_opening, is_first, continues=not match)
-                if chunk.in_range and (text := read(section)) and (match or text.spans):
-                    yield text if chunk.prose.places is None else _with_file_offsets(text, chunk, start)
+                if part.in_range and (text := read(section)) and (match or text.spans):
+                    yield text if part.prose.places is None else _with_file_offsets(text, part, start)
                 is_first = False
 
 
@@ -69,14 +69,14 @@ def _section_spans(text: str, opening: re.Pattern[str]) -> Iterator[tuple[re.Mat
     yield previous, start, len(text)
 
 
-def _with_file_offsets(text: Text, chunk: Part, start: int) -> Text:
-    """Return the text with offsets that also count the colour codes that were removed from its chunk."""
-    text.document.origin = chunk.place
-    return replace(text, prose=text.prose.within(chunk.prose, start))
+def _with_file_offsets(text: Text, part: Part, start: int) -> Text:
+    """Return the text with offsets that also count the colour codes that were removed from its part."""
+    text.document.origin = part.place
+    return replace(text, prose=text.prose.within(part.prose, start))
 
 
 def parts(file: InputFile, *boundaries: bytes) -> Iterator[Part | Problem]:
-    """Yield the file in chunks, from its start to the end of its range. Chunks end at `boundaries` if possible."""
+    """Yield the file in parts, from its start to the end of its range. Parts end at `boundaries` if possible."""
     for chunk in read_texts(file, *boundaries, *_FALLBACK_BOUNDARIES, far=True):
         if isinstance(chunk, Problem):
             yield chunk
