@@ -1,9 +1,9 @@
-"""sluice-miner export"""
+"""Define the command `sluice-miner export`."""
 
 import click
 
 from jobs.options.command import Command, bundle, force_option, names_option
-from jobs.options.selecting import files_of_run, filter_options, selection_in
+from jobs.options.selecting import files_of_run, filter_options, load_selection
 from miner.errors import MinerError
 from miner.io.locations import Location
 from miner.io.outputs import Guard
@@ -42,12 +42,13 @@ def export(
     """
     if brief and form != "csv":
         raise MinerError("--brief is for --to csv: leave it out.")
-    sluices, target = sampling.of(selection_in(folder, filters, with_copies=not sampling.sample)), Location.of(output)
-    guard = Guard(files_of_run(Location.of(folder)), force)
+    sluices = sampling.draw(load_selection(folder, filters, with_copies=not sampling.sample))
+    target, guard = Location.of(output), Guard(files_of_run(Location.of(folder)), force)
     if form == "brat":
         write_brat(sluices, target, guard)
     elif form == "csv":
         write_csv(sluices, guard.output(target, form), delimiter, brief)
     else:
-        {"jsonl": write_jsonl, "latex": write_latex}[form](sluices, guard.output(target, form))
+        write = write_jsonl if form == "jsonl" else write_latex
+        write(sluices, guard.output(target, form))
     click.echo(f"Wrote {len(sluices):,} sluices to {target}")

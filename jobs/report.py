@@ -1,19 +1,19 @@
-"""sluice-miner report"""
+"""Define the command `sluice-miner report`."""
 
 import click
 
 from jobs.options.command import Command, force_option
-from jobs.options.selecting import files_of_run, filter_options, selection_in, warn_without_words
+from jobs.options.selecting import files_of_run, filter_options, load_selection, warn_if_no_word_counts
 from miner.io.locations import Location
 from miner.io.outputs import Guard
-from miner.study.page import MOST_HITS, page
+from miner.study.page import MAX_HITS, render_page
 from miner.study.selection import Filters
 
 
 @click.command(cls=Command)
 @click.argument("folder", metavar="DIR")
 @click.option("--output", "-o", required=True, metavar="FILE.html")
-@click.option("--max-hits", default=MOST_HITS, type=click.IntRange(1), show_default=True, help="Beyond this, sample.")
+@click.option("--max-hits", default=MAX_HITS, type=click.IntRange(1), show_default=True, help="Beyond this, sample.")
 @filter_options
 @force_option
 def report(folder: str, output: str, max_hits: int, filters: Filters, force: bool) -> None:
@@ -23,8 +23,8 @@ def report(folder: str, output: str, max_hits: int, filters: Filters, force: boo
     $ sluice-miner report out --output sluices.html
     Wrote sluices.html
     """
-    selection = selection_in(folder, filters)
+    selection = load_selection(folder, filters)
     target = Guard(files_of_run(Location.of(folder)), force).output(Location.of(output), "report")
-    warn_without_words(selection)
-    target.write(page(selection, max_hits).encode())
+    warn_if_no_word_counts(selection)
+    target.write(render_page(selection, max_hits).encode())
     click.echo(f"Wrote {target.location}")

@@ -1,4 +1,4 @@
-"""The filters that `rates`, `report` and `export` share."""
+"""Define the filter options of `rates`, `report` and `export`, and open the run that they study."""
 
 import click
 
@@ -6,12 +6,10 @@ from jobs.options.command import Probability, bundle, names_option
 from jobs.runtime.plan import read_plan
 from miner.io.locations import Location
 from miner.runs import tables
-from miner.study.fields import Fields
+from miner.study.fields import Study
 from miner.study.selection import Filters, Selection
 from miner.syntax.documents import source_name
 from udfs.layout import Folder
-
-_SHARE = Probability()
 
 filter_options = bundle(
     "filters",
@@ -24,23 +22,23 @@ filter_options = bundle(
     names_option("--source", "source", source_name, "Such as afp,apw."),
     names_option("--year", "year", str, "Such as 1998 or 1990..1999."),
     click.option("--where", multiple=True, metavar="FIELD=VALUE", help="Any column or field, as in genre=talk,news."),
-    click.option("--min-probability", type=_SHARE, metavar="P", help="Only the hits this likely to be sluices."),
-    click.option("--min-confidence", type=_SHARE, metavar="P", help="Of the antecedent."),
-    click.option("--max-confidence", type=_SHARE, metavar="P"),
+    click.option("--min-probability", type=Probability(), metavar="P", help="Only the hits this likely to be sluices."),
+    click.option("--min-confidence", type=Probability(), metavar="P", help="Of the antecedent."),
+    click.option("--max-confidence", type=Probability(), metavar="P"),
     click.option("--search", metavar="TEXT", help="In the sentence or its context, whatever the case and spacing."),
 )
 
 
-def selection_in(folder: str, filters: Filters, with_copies: bool = False) -> Selection:
+def load_selection(folder: str, filters: Filters, with_copies: bool = False) -> Selection:
     """Return the sluices that pass the filters, and say how many copies of documents are left out."""
-    fields = Fields(Location.of(folder), with_copies)
-    if fields.copies:
-        click.echo(f"Note: {fields.copies}", err=True)
-    return Selection(fields, filters)
+    study = Study(Location.of(folder), with_copies)
+    if study.copies:
+        click.echo(f"Note: {study.copies}", err=True)
+    return Selection(study, filters)
 
 
-def warn_without_words(selection: Selection) -> None:
-    if not selection.fields.has_words:
+def warn_if_no_word_counts(selection: Selection) -> None:
+    if not selection.study.has_word_counts:
         click.echo(
             "Warning: This run is too old to have counted words or told copies apart. Its tokens stand in for words, "
             "and in parsed input they include punctuation. Mine again before you compare its rates with others.",
@@ -49,7 +47,7 @@ def warn_without_words(selection: Selection) -> None:
 
 
 def files_of_run(root: Location) -> list[Location]:
-    """Return a run's tables, records and state, and the files that it was made from."""
+    """Return the files that no output may replace: a run's tables, records and state, and its inputs."""
     folders = [Folder(root, job) for job in tables.JOBS]
     plans = filter(None, map(read_plan, folders))
     records = [folders[0].mine_record, *(folder.record for folder in folders)]

@@ -1,4 +1,4 @@
-"""A sluice in its context, as the source spells it. Every display is made from this."""
+"""Quote a sluice in its context, as the source spells it. Every display of a sluice is made from a Quotation."""
 
 import re
 from collections.abc import Mapping
@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from miner.syntax.spelling import plain, written
 
-Row = Mapping[str, Any]  # of the `sluices` table
-Place = tuple[int, int, int]  # a sentence's number in its document, and some of its tokens
-_VISIBLE = re.compile(r"\S")
+SluiceRow = Mapping[str, Any]  # a row of the `sluices` table
+_TokenSpan = tuple[int, int, int]  # a sentence's number in its document, and the start and end of tokens in it
+_NON_SPACE = re.compile(r"\S")
 
 
 class Segment(NamedTuple):
@@ -18,15 +18,15 @@ class Segment(NamedTuple):
     role: str | None = None  # "remnant", "antecedent", "correlate" or "speaker"
 
 
-def context_of(row: Row) -> tuple[list[str], int]:
-    """The tokens of a sluice's sentence among those around it, and the number of the first in its document."""
+def context_of(row: SluiceRow) -> tuple[list[str], int]:
+    """Return the tokenized sentences of a sluice's context, its own included, and the number of the first."""
     before = row["context_before"].split("\n") if row["context_before"] else []
     after = row["context_after"].split("\n") if row["context_after"] else []
     return [*before, row["sentence_text"], *after], row["sentence"] - len(before)
 
 
-def marks_of(row: Row) -> dict[str, list[Place]]:
-    """In a table without pieces, the antecedent is the clause."""
+def spans_by_role(row: SluiceRow) -> dict[str, list[_TokenSpan]]:
+    """Return the spans of the remnant, antecedent and correlate. Without `antecedent_pieces`, the clause stands in."""
     clause = {name: row[f"antecedent_{name}"] for name in ("sentence", "start", "end")}
     pieces = row.get("antecedent_pieces", [] if row["antecedent"] is None else [clause])
     correlate = row["antecedent_sentence"], row["correlate_start"], row["correlate_end"]
@@ -39,75 +39,73 @@ def marks_of(row: Row) -> dict[str, list[Place]]:
 
 @dataclass(frozen=True)
 class Quotation:
-    """Its sentences go by their numbers in the document."""
+    """A Quotation holds the tokens, text and speaker of each sentence, by its number in the document."""
 
     tokens: dict[int, list[str]]
-    lines: dict[int, str]
+    texts: dict[int, str]
     speakers: dict[int, str | None]
-    marks: dict[str, list[Place]]
+    spans: dict[str, list[_TokenSpan]]  # by role
 
     @classmethod
-    def of(cls, row: Row) -> "Quotation":
-        """The first release stored only tokens, which are joined as a writer would join them."""
+    def of(cls, row: SluiceRow) -> "Quotation":
         sentences, first = context_of(row)
         tokens = {n: sentence.split(" ") for n, sentence in enumerate(sentences, first)}
         if "quote" in row:
             before = row["quote_before"].split("\n") if row["context_before"] else []
-            lines = dict(zip(tokens, [*before, row["quote"], *row["quote_after"].split("\n")], strict=False))
-        else:
-            lines = {n: written(own) for n, own in tokens.items()}
+            texts = dict(zip(tokens, [*before, row["quote"], *row["quote_after"].split("\n")], strict=False))
+        else:  # The first release stored only tokens.
+            texts = {n: written(sentence) for n, sentence in tokens.items()}
         speakers = dict(zip(tokens, row.get("context_speakers") or [None] * len(tokens), strict=True))
-        return cls(tokens, lines, speakers, marks_of(row))
+        return cls(tokens, texts, speakers, spans_by_role(row))
 
     @property
     def home(self) -> range:
-        """The sluice's own sentence."""
-        ((n, _, _),) = self.marks["remnant"]
-        return range(n, n + 1)
+        ((sentence, _, _),) = self.spans["remnant"]
+        return range(sentence, sentence + 1)
 
     @property
     def near(self) -> range:
-        """The sentences from the antecedent to the sluice. Without an antecedent, the one before stands in."""
-        numbers = [n for n, _, _ in self.marks["antecedent"]] or [max(self.home.start - 1, self.whole.start)]
-        numbers.append(self.home.start)
-        return range(min(numbers), max(numbers) + 1)
+        """Return the sentences from the antecedent to the sluice. Without an antecedent, start one sentence earlier."""
+        sluice = self.home.start
+        antecedent = [n for n, _, _ in self.spans["antecedent"]] or [max(sluice - 1, self.whole.start)]
+        return range(min(sluice, *antecedent), max(sluice, *antecedent) + 1)
 
     @property
     def whole(self) -> range:
-        return range(min(self.lines), max(self.lines) + 1)
+        return range(min(self.texts), max(self.texts) + 1)
 
-    def characters(self, place: Place) -> tuple[int, int]:
-        """In the sentence's line, which differs from its tokens only in spaces and in Penn's escapes."""
-        n, start, end = place
-        visible = [mark.start() for mark in _VISIBLE.finditer(self.lines[n])]
-        edges = [0, *accumulate(len("".join(plain(token).split())) for token in self.tokens[n])]
-        own = visible[edges[start] : edges[end]]
-        return (own[0], own[-1] + 1) if own else (0, 0)
-
-    def spelled(self, place: Place) -> str:
-        start, end = self.characters(place)
-        return self.lines[place[0]][start:end]
+    def spelled(self, span: _TokenSpan) -> str:
+        start, end = self._character_offsets(span)
+        return self.texts[span[0]][start:end]
 
     def segments(self, sentences: range) -> list[Segment]:
-        """Each turn has its speaker in front."""
-        runs = []
+        """Return the sentences' text, split wherever the role changes. Each turn starts with its speaker."""
+        segments = []
         for n in sentences:
             speaker = self.speakers[n]
             if n > sentences.start:
-                runs.append(Segment(" "))
+                segments.append(Segment(" "))
             if speaker != (self.speakers[n - 1] if n > sentences.start else None):
-                runs += [Segment(f"{speaker or '?'}:", "speaker"), Segment(" ")]
-            runs += self._marked(n)
-        return runs
+                segments += [Segment(f"{speaker or '?'}:", "speaker"), Segment(" ")]
+            segments += self._sentence_segments(n)
+        return segments
 
     def bracketed(self, sentences: range) -> str:
-        """ "The pump broke. Nobody knows [why]." """
+        """Return the sentences with the remnant in brackets: "The pump broke. Nobody knows [why]."."""
         return "".join(f"[{text}]" if role == "remnant" else text for text, role in self.segments(sentences))
 
-    def _marked(self, n: int) -> list[Segment]:
-        roles: list[str | None] = [None] * len(self.lines[n])
-        for role in ("antecedent", "correlate", "remnant"):
-            for start, end in (self.characters(place) for place in self.marks[role] if place[0] == n):
+    def _character_offsets(self, span: _TokenSpan) -> tuple[int, int]:
+        """Locate a span in its sentence's text, which differs from the tokens only in spaces and in Penn's escapes."""
+        n, start, end = span
+        non_spaces = [match.start() for match in _NON_SPACE.finditer(self.texts[n])]
+        token_starts = [0, *accumulate(len("".join(plain(token).split())) for token in self.tokens[n])]
+        offsets = non_spaces[token_starts[start] : token_starts[end]]
+        return (offsets[0], offsets[-1] + 1) if offsets else (0, 0)
+
+    def _sentence_segments(self, n: int) -> list[Segment]:
+        roles: list[str | None] = [None] * len(self.texts[n])
+        for role in ("antecedent", "correlate", "remnant"):  # Where spans overlap, the later role wins.
+            for start, end in (self._character_offsets(span) for span in self.spans[role] if span[0] == n):
                 roles[start:end] = [role] * (end - start)
-        runs = groupby(zip(self.lines[n], roles, strict=True), key=lambda pair: pair[1])
-        return [Segment("".join(character for character, _ in own), role) for role, own in runs]
+        runs = groupby(zip(self.texts[n], roles, strict=True), key=lambda pair: pair[1])
+        return [Segment("".join(character for character, _ in run), role) for role, run in runs]

@@ -1,1 +1,1 @@
-"""Results for people to read: the concordance page and the exports."""
+"""Study a mined run: select its sluices, compute rates, review samples, and write exports and the report."""

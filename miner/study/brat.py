@@ -1,17 +1,17 @@
-"""Sluices as brat standoff files, which `labels.brat` reads back."""
+"""Export sluices as brat standoff files, which `miner.training.labels.brat` reads back."""
 
 import pyarrow as pa
 
 from miner.formats.other_files import BRAT_EXPORT
 from miner.io.locations import Location
 from miner.io.outputs import Guard, Output
-from miner.pipeline.quotation import context_of, marks_of
+from miner.pipeline.quotation import SluiceRow, context_of, spans_by_role
 from miner.training.labels.brat import token_places
 
-_ENTITIES = "Sluice", "Antecedent", "Correlate"
+_ENTITIES = {"remnant": "Sluice", "antecedent": "Antecedent", "correlate": "Correlate"}
 _CONFIGURATION = (
     "[entities]\n"
-    + "\n".join(_ENTITIES)
+    + "\n".join(_ENTITIES.values())
     + "\n[relations]\n<OVERLAP>\tArg1:<ENTITY>, Arg2:<ENTITY>, <OVL-TYPE>:<ANY>\n[events]\n"
     + "[attributes]\nMonth\tArg:Sluice, Value:{months}\n"
 )
@@ -19,26 +19,31 @@ _UNDATED = "undated"
 
 
 def write_brat(sluices: pa.Table, folder: Location, guard: Guard) -> None:
-    """Write a text and its marks for each sluice. An earlier export in the folder is replaced as a whole."""
+    """Write a .txt and an .ann file for each sluice. An earlier export in the folder is replaced as a whole."""
     configuration = guard.output(folder / "annotation.conf", "brat")
     earlier = [Output(file, "brat", guard) for file, _ in folder.files() if BRAT_EXPORT.fullmatch(file.name)]
-    for output in earlier:  # all are checked before any goes
+    for output in earlier:  # Check every file before removing any.
         output.check()
-    names = {"annotation", *sluices["sluice_id"].to_pylist()}
+    stems = {"annotation", *sluices["sluice_id"].to_pylist()}
     for output in earlier:
-        if output.location.name.partition(".")[0] not in names:
+        if output.location.name.partition(".")[0] not in stems:
             output.remove()
     months = [f"{date:%Y%m}" if date else _UNDATED for date in sluices["date"].to_pylist()]
     configuration.write(_CONFIGURATION.format(months="|".join(sorted({*months, _UNDATED}))).encode())
     for row, month in zip(sluices.to_pylist(), months, strict=True):
-        sentences, first = context_of(row)
-        text, places, annotations = "\n".join(sentences) + "\n", token_places(sentences), []
-        for number, (entity, pieces) in enumerate(zip(_ENTITIES, marks_of(row).values(), strict=True), 1):
-            found = [(places[n - first][a][0], places[n - first][b - 1][1]) for n, a, b in pieces]
-            if found:
-                offsets, words = ";".join(f"{a} {b}" for a, b in found), " ".join(text[a:b] for a, b in found)
-                annotations.append(f"T{number}\t{entity} {offsets}\t{words}\n")
-        annotations.append(f"A1\tMonth T1 {month}\n")
-        annotations.append(f"#1\tAnnotatorNotes T1\t{row['date'] or _UNDATED} {' '.join(row['doc_id'].split())}\n")
-        Output(folder / f"{row['sluice_id']}.txt", "brat", guard).write(text.encode())
-        Output(folder / f"{row['sluice_id']}.ann", "brat", guard).write("".join(annotations).encode())
+        for suffix, content in zip(("txt", "ann"), _text_and_annotations(row, month), strict=True):
+            Output(folder / f"{row['sluice_id']}.{suffix}", "brat", guard).write(content.encode())
+
+
+def _text_and_annotations(row: SluiceRow, month: str) -> tuple[str, str]:
+    sentences, first = context_of(row)
+    text, offsets = "\n".join(sentences) + "\n", dict(enumerate(token_places(sentences), first))
+    annotations = []
+    for number, (role, spans) in enumerate(spans_by_role(row).items(), 1):
+        if ranges := [(offsets[sentence][start][0], offsets[sentence][end - 1][1]) for sentence, start, end in spans]:
+            extent = ";".join(f"{start} {end}" for start, end in ranges)
+            words = " ".join(text[start:end] for start, end in ranges)
+            annotations.append(f"T{number}\t{_ENTITIES[role]} {extent}\t{words}\n")
+    annotations.append(f"A1\tMonth T1 {month}\n")
+    annotations.append(f"#1\tAnnotatorNotes T1\t{row['date'] or _UNDATED} {' '.join(row['doc_id'].split())}\n")
+    return text, "".join(annotations)

@@ -1,4 +1,4 @@
-"""What sluices can be grouped and filtered by: their columns, and the fields of their documents and turns."""
+"""Open a run for study, with the fields that it can be grouped and filtered by: columns and metadata."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -17,14 +17,14 @@ from miner.io.spreadsheets import spelled_alike
 from miner.runs import tables
 from miner.runs.folder import RunFolder
 from miner.runs.record import check_ended, has_stopped
-from miner.study import copies
-from miner.study.values import Value, value_alike
+from miner.study.copies import NO_COPIES, all_have_column, find_copies
+from miner.study.values import Value, normalize_value
 
-# A sluice's sentence between its contexts: as the source spells them, and as tokens
+# These columns hold a sluice's sentence between its contexts: first as the source spells them, then as tokens.
 TEXT_COLUMNS = ("quote_before", "quote", "quote_after"), ("context_before", "sentence_text", "context_after")
-_IDS = ("doc_id", "shard")
-_OF_THE_CORPUS = ("source", "year", "date", "type", "speaker", "doc_id", "shard")
-_POSSIBLE = {
+_ID_COLUMNS = ("doc_id", "shard")
+_CORPUS_COLUMNS = ("source", "year", "date", "type", "speaker", *_ID_COLUMNS)
+_FIXED_VALUES = {
     "wh_type": WH_TYPES,
     "sluice_type": SLUICE_TYPES,
     "kind": ("embedded", "root"),
@@ -37,31 +37,33 @@ _POSSIBLE = {
 
 @dataclass(frozen=True)
 class Field:
+    """A Field is a column of `sluices`, or an item of the metadata of documents and turns."""
+
     name: str
-    keys: tuple[str, ...] = ()  # its spellings in `meta`
-    respelled: tuple[tuple[str, str], ...] = ()  # values, with their usual spellings
+    meta_keys: tuple[str, ...] = ()  # the spellings of its name in the metadata; empty for a column
+    respellings: tuple[tuple[str, str], ...] = ()  # pairs of a variant value and the spelling that replaces it
 
     @property
-    def is_of_corpus(self) -> bool:
-        """Whether every word has a value, and not only the sluices."""
-        return bool(self.keys) or self.name in _OF_THE_CORPUS
+    def divides_corpus(self) -> bool:
+        """Return whether the field describes all the text, as `genre` does, rather than only the sluices."""
+        return bool(self.meta_keys) or self.name in _CORPUS_COLUMNS
 
     @property
-    def possible(self) -> tuple[str, ...]:
-        """The values that exist even if no sluice has them."""
-        return _POSSIBLE.get(self.name, ())
+    def fixed_values(self) -> tuple[str, ...]:
+        """Return the values that exist even if no sluice has them."""
+        return _FIXED_VALUES.get(self.name, ())
 
-    def of(self, table: pa.Table) -> pa.ChunkedArray:
-        """As text, for a table of sluices or of shares."""
-        values = _looked_up(table, self.keys) if self.keys else pc.cast(table[self.name], pa.string())
-        if not self.respelled:
+    def column(self, table: pa.Table) -> pa.ChunkedArray:
+        """Return the field's value, as a string, for each row of a table of sluices or of shares."""
+        values = _meta_column(table, self.meta_keys) if self.meta_keys else pc.cast(table[self.name], pa.string())
+        if not self.respellings:
             return values
-        written, usual = map(pa.array, zip(*self.respelled, strict=True))
-        return pc.coalesce(pc.take(usual, pc.index_in(values, written)), values)
+        variants, replacements = map(pa.array, zip(*self.respellings, strict=True))
+        return pc.coalesce(pc.take(replacements, pc.index_in(values, variants)), values)
 
 
-class Fields:
-    """Those of one run."""
+class Study:
+    """A Study gives a run's sluices, the sizes of its documents, and its fields. By default it leaves out copies."""
 
     def __init__(self, folder: Location, with_copies: bool = False) -> None:
         self.run = RunFolder(folder)
@@ -71,126 +73,114 @@ class Fields:
         repeats = self.run["repeats"].to_pylist() if "repeats" in self.run else []
         self.originals = {row["sluice_id"]: row["original_id"] for row in repeats}
         order = [(name, "ascending") for name in ("shard", "doc_id", "sentence", "remnant_start", "sluice_id")]
-        sluices = _completed(tables.read(folder / "sluices")).sort_by(order)
-        self.copies = copies.NONE if with_copies else copies.copies_in(folder / "documents", sluices)
-        self.sluices = self.copies.out_of_sluices(sluices)
+        sluices = _with_derived_columns(tables.read(folder / "sluices")).sort_by(order)
+        self.copies = NO_COPIES if with_copies else find_copies(folder / "documents", sluices)
+        self.sluices = self.copies.drop_from_sluices(sluices)
         self._columns = [column.name for column in self.sluices.schema if not pa.types.is_nested(column.type)]
 
-    def named(self, typed: str) -> Field:
-        name = spelled_alike(typed)
+    def field(self, typed_name: str) -> Field:
+        """Return the field that the user means, or raise MinerError with the nearest names."""
+        name = spelled_alike(typed_name)
         if name in self._columns:
             return Field(name)
-        if found := self.metadata.get(name) or self.metadata.get(name.removeprefix("meta.")):
-            return found
+        if field := self.meta_fields.get(name) or self.meta_fields.get(name.removeprefix("meta.")):
+            return field
         if name in tables.SCHEMAS["sluices"].names and name not in self.sluices.column_names:
             raise MinerError(f"The tables in {self.run.root} are too old to have `{name}`: mine again with --force.")
-        close = nearest(name, [*self._columns, *self.metadata])
-        usual = ", ".join(field.name for field in self.usual)
-        advice = (
-            did_you_mean(name, close) if close else f"The usual ones here are {usual}. `mine --metadata` adds more."
-        )
-        raise MinerError(f"There is no field {typed!r}. {advice}")
+        if similar := nearest(name, [*self._columns, *self.meta_fields]):
+            raise MinerError(f"There is no field {typed_name!r}. {did_you_mean(name, similar)}")
+        usual = ", ".join(field.name for field in self.usual_fields)
+        advice = f"The usual ones here are {usual}. `mine --metadata` adds more."
+        raise MinerError(f"There is no field {typed_name!r}. {advice}")
 
     def originals_of(self, sluices: pa.Table) -> list[str]:
         """Return, for each sluice, the id that it shares with its repeats."""
         return [self.originals.get(sluice_id, sluice_id) for sluice_id in sluices["sluice_id"].to_pylist()]
 
     def for_grouping(self, field: Field) -> Field:
-        """Return the field with one spelling for values such as `News` and `news`: the first in the alphabet."""
-        if field.name in _IDS or not field.is_of_corpus:
+        """Return the field with one spelling for values such as `News` and `news`: the one that sorts first."""
+        if field.name in _ID_COLUMNS or not field.divides_corpus:
             return field
-        usual: dict[str, str] = {}
+        first_spellings: dict[str, str] = {}
         values = sorted(set(filter(None, self.values(field))))
-        spellings = {value: usual.setdefault(value_alike(value), value) for value in values}
-        return replace(field, respelled=tuple(pair for pair in spellings.items() if pair[0] != pair[1]))
+        spellings = {value: first_spellings.setdefault(normalize_value(value), value) for value in values}
+        return replace(field, respellings=tuple((old, new) for old, new in spellings.items() if old != new))
 
     @property
-    def usual(self) -> list[Field]:
-        """Those that studies group by."""
-        names = ("source", "year", "type", "speaker", *_POSSIBLE, "antecedent_distance", "governor")
-        return [*self.metadata.values(), *(Field(name) for name in names if name in self._columns)]
+    def usual_fields(self) -> list[Field]:
+        names = ("source", "year", "type", "speaker", *_FIXED_VALUES, "antecedent_distance", "governor")
+        return [*self.meta_fields.values(), *(Field(name) for name in names if name in self._columns)]
 
     @cached_property
-    def metadata(self) -> dict[str, Field]:
-        """One that is named like a column gets `meta.` in front."""
+    def meta_fields(self) -> dict[str, Field]:
+        """Return the metadata's fields by name. One that is named like a column gets the prefix `meta.`."""
         spellings = defaultdict(set)
-        for key in (key for shares in self.shares() for key in _keys(shares)):
+        for key in (key for shares in self.shares() for key in _meta_keys(shares)):
             name = spelled_alike(key)
             spellings[f"meta.{name}" if name in self._columns else name].add(key)
         return {name: Field(name, tuple(sorted(keys))) for name, keys in sorted(spellings.items())}
 
     def shares(self) -> Iterator[pa.Table]:
-        """A row for each document, or for each speaker's share of it. A part at a time: there may be millions."""
+        """Yield a row for each document, or each speaker's share of it, one Parquet part at a time to bound memory."""
         for number, part in enumerate(tables.parts(self.run.root / "documents")):
-            yield _completed(_by_speaker(self.copies.out_of_part(number, tables.read(part))))
+            yield _with_derived_columns(_split_by_speaker(self.copies.drop_from_part(number, tables.read(part))))
 
     @cached_property
-    def has_words(self) -> bool:
+    def has_word_counts(self) -> bool:
         """Return whether the run has counted words. In an older one, its tokens stand in for them."""
-        return all(
-            "words" in tables.open_part(part).schema_arrow.names for part in tables.parts(self.run.root / "documents")
-        )
+        return all_have_column(tables.parts(self.run.root / "documents"), "words")
 
     def values(self, field: Field) -> Iterator[Value]:
-        """All that occur in the run, some of them more than once."""
-        for table in self.shares() if field.is_of_corpus else [self.sluices]:
-            yield from field.of(table).unique().to_pylist()
+        """Yield every value that the field has in the run, some of them more than once."""
+        for table in self.shares() if field.divides_corpus else [self.sluices]:
+            yield from field.column(table).unique().to_pylist()
 
 
-def document_keys(table: pa.Table) -> pa.ChunkedArray:
-    return pc.binary_join_element_wise(table["shard"], table["doc_id"], "\0")
-
-
-def _maps(table: pa.Table) -> list[pa.ChunkedArray]:
-    """A turn's fields come before its document's."""
+def _meta_maps(table: pa.Table) -> list[pa.ChunkedArray]:
+    """Return the map columns that hold metadata. The turn's comes first, because it overrides the document's."""
     return [table[name] for name in ("turn", "meta") if name in table.column_names]
 
 
-def _keys(table: pa.Table) -> set[str]:
-    return {key for maps in _maps(table) for chunk in maps.chunks for key in chunk.keys.unique().to_pylist()}
+def _meta_keys(table: pa.Table) -> set[str]:
+    return {key for maps in _meta_maps(table) for chunk in maps.chunks for key in chunk.keys.unique().to_pylist()}
 
 
-def _looked_up(table: pa.Table, keys: Sequence[str]) -> pa.ChunkedArray:
-    return pc.coalesce(*(pc.map_lookup(maps, key, "last") for maps in _maps(table) for key in keys))
+def _meta_column(table: pa.Table, keys: Sequence[str]) -> pa.ChunkedArray:
+    return pc.coalesce(*(pc.map_lookup(maps, key, "last") for maps in _meta_maps(table) for key in keys))
 
 
-def _completed(table: pa.Table) -> pa.Table:
-    """Return the table with the `source` and `type` of turns that have their own, and with the column `year`.
-
-    That is the date's, or else the metadata's if that is a number.
-    """
-    spellings = {key: spelled_alike(key) for key in sorted(_keys(table))}
+def _with_derived_columns(table: pa.Table) -> pa.Table:
+    """Let the metadata override `source` and `type`, and add `year`: the date's, or else the metadata's."""
+    names = {key: spelled_alike(key) for key in sorted(_meta_keys(table))}
     for name in ("source", "type"):
-        if keys := [key for key in spellings if spellings[key] == name]:
-            values = pc.coalesce(_looked_up(table, keys), table[name])
+        if keys := [key for key in names if names[key] == name]:
+            values = pc.coalesce(_meta_column(table, keys), table[name])
             table = table.set_column(table.column_names.index(name), name, values)
     years = pc.year(table["date"])
-    if keys := [key for key in spellings if spellings[key] == "year"]:
-        digits = pc.struct_field(pc.extract_regex(_looked_up(table, keys), r"^\s*(?P<year>\d{4})(?:\.0)?\s*$"), "year")
-        years = pc.coalesce(years, digits.cast(pa.int64()))
+    if keys := [key for key in names if names[key] == "year"]:
+        groups = pc.extract_regex(_meta_column(table, keys), r"^\s*(?P<year>\d{4})(?:\.0)?\s*$")
+        years = pc.coalesce(years, pc.struct_field(groups, "year").cast(pa.int64()))
     return table.append_column("year", years)
 
 
-def _by_speaker(documents: pa.Table) -> pa.Table:
-    """Return a row for each share. Older runs have no `words`, and the oldest no `speakers`."""
+def _split_by_speaker(documents: pa.Table) -> pa.Table:
+    """Replace each document that has speakers with a row for each speaker's share. Old runs lack some columns."""
     if "words" not in documents.column_names:
         documents = documents.append_column("words", documents["tokens"])
     if "speakers" not in documents.column_names:
         return documents
     speakers = documents["speakers"].combine_chunks()
     shares = speakers.flatten()
-    columns = {"speaker": shares.field("speaker"), "turn": shares.field("meta")}
-    columns["tokens"] = columns["words"] = shares.field("tokens")
+    share_columns = {"speaker": shares.field("speaker"), "turn": shares.field("meta")}
+    share_columns["tokens"] = share_columns["words"] = shares.field("tokens")
     if "speaker_words" in documents.column_names:
-        columns |= {
-            "words": pc.list_flatten(documents["speaker_words"]),
-            "date": pc.list_flatten(documents["speaker_dates"]),
-        }
-    lists = {"speakers", "speaker_words", "speaker_dates", "sluice_ids"}
-    documents = documents.drop_columns(list(lists.intersection(documents.column_names)))
-    whole = documents.filter(pc.equal(pc.list_value_length(speakers), 0))
-    inherited = documents.drop_columns([name for name in columns if name in documents.column_names])
-    divided = inherited.take(pc.list_parent_indices(speakers))
-    for name, values in columns.items():
-        divided = divided.append_column(name, values)
-    return pa.concat_tables([whole, divided], promote_options="default")
+        share_columns["words"] = pc.list_flatten(documents["speaker_words"])
+        share_columns["date"] = pc.list_flatten(documents["speaker_dates"])
+    list_columns = {"speakers", "speaker_words", "speaker_dates", "sluice_ids"}
+    documents = documents.drop_columns(list(list_columns.intersection(documents.column_names)))
+    without_speakers = documents.filter(pc.equal(pc.list_value_length(speakers), 0))
+    inherited = documents.drop_columns([name for name in share_columns if name in documents.column_names])
+    by_speaker = inherited.take(pc.list_parent_indices(speakers))
+    for name, values in share_columns.items():
+        by_speaker = by_speaker.append_column(name, values)
+    return pa.concat_tables([without_speakers, by_speaker], promote_options="default")

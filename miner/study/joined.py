@@ -1,4 +1,4 @@
-"""Files that hold other documents of the corpus one after another, as `cat *.txt > all.txt` writes them.
+"""Find joined files, which hold other documents of the corpus one after another, as `cat *.txt > all.txt` does.
 
 Fingerprints cannot show this, since a text's layout, and so what is taken for markup in it, is judged file by file.
 Instead, such a file has the same sluices and the same number of words as the documents that it was made from.
@@ -12,17 +12,17 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-_SHARED = 0.9  # of the sluices of either side, the least share that the other must have
-_TOLERANCE = 0.02  # in the number of words
-_FEWEST_FOR_A_RUN = 10  # sluices; with fewer, some run of documents may have the right length by chance
-Place = tuple[int, int]  # a document's `part` and `row`
+_MIN_OVERLAP = 0.9  # A joined file and its sources each have this fraction of the other's sluices.
+_TOLERANCE = 0.02  # Their numbers of words differ by at most this fraction.
+_MIN_SOURCES = 2  # Each document of a joined file has this many sources, on average.
+_MIN_SLUICES_FOR_RANGES = 10  # With fewer, some range of documents may have the right length by chance.
 
 
-class Suspect(NamedTuple):
-    """A file nearly all of whose sluices are also in shorter documents elsewhere, several to each of its own."""
+class SuspectFile(NamedTuple):
+    """A file is suspect if nearly all its sluices also occur in several shorter documents of other files."""
 
     passages: set[Hashable]
-    pieces: set[Place]  # those documents
+    sources: set[tuple[int, int]]  # the `part` and `row` of those documents
 
 
 def passages_of(sluices: pa.Table) -> dict[str, Hashable]:
@@ -31,61 +31,63 @@ def passages_of(sluices: pa.Table) -> dict[str, Hashable]:
     return {row["sluice_id"]: ((row["context_before"] or "").rpartition("\n")[2], row["sentence_text"]) for row in rows}
 
 
-def suspected_files(documents: pa.Table, passages: Mapping[str, Hashable]) -> dict[str, Suspect]:
-    """Return the suspects by name. Only the documents that have sluices are needed."""
-    shortest, passages_in = dict[Hashable, dict[str, Any]](), defaultdict(set)
+def suspected_files(documents: pa.Table, passages: Mapping[str, Hashable]) -> dict[str, SuspectFile]:
+    """Return the suspects by file name. `documents` need hold only those that have sluices."""
+    shortest_with, passages_by_file = dict[Hashable, dict[str, Any]](), defaultdict(set)
     for document in documents.sort_by("words").to_pylist():
         for passage in map(passages.get, document["sluice_ids"]):
-            shortest.setdefault(passage, document)
-            passages_in[document["shard"]].add(passage)
-    suspects, documents_in = {}, Counter(documents["shard"].to_pylist())
-    for file, held in passages_in.items():
-        elsewhere = [shortest[passage] for passage in held if shortest[passage]["shard"] != file]
-        pieces = {(document["part"], document["row"]) for document in elsewhere}
-        if len(pieces) >= 2 * documents_in[file] and len(elsewhere) >= _SHARED * len(held):
-            suspects[file] = Suspect(held, pieces)
+            shortest_with.setdefault(passage, document)
+            passages_by_file[document["shard"]].add(passage)
+    suspects, document_counts = {}, Counter(documents["shard"].to_pylist())
+    for file, in_file in passages_by_file.items():
+        elsewhere = [shortest_with[passage] for passage in in_file if shortest_with[passage]["shard"] != file]
+        sources = {(document["part"], document["row"]) for document in elsewhere}
+        if len(sources) >= _MIN_SOURCES * document_counts[file] and len(elsewhere) >= _MIN_OVERLAP * len(in_file):
+            suspects[file] = SuspectFile(in_file, sources)
     return suspects
 
 
-def joined_files(documents: pa.Table, suspects: Mapping[str, Suspect], passages: Mapping[str, Hashable]) -> list[str]:
-    """Return the suspects that are joined from some of the documents."""
+def joined_files(
+    documents: pa.Table, suspects: Mapping[str, SuspectFile], passages: Mapping[str, Hashable]
+) -> list[str]:
+    """Return the names of the suspects that are joined from some of the other documents."""
     is_suspect = pc.field("shard").isin(list(suspects))
     sizes = documents.filter(is_suspect).group_by("shard").aggregate([("words", "sum")]).to_pylist()
     others = documents.filter(~is_suspect).sort_by("shard")
-    _, firsts = np.unique(others["fingerprint"], return_index=True)  # short documents may still be there twice
-    corpus = _Documents(others.take(np.sort(firsts)), passages)
-    return [size["shard"] for size in sizes if corpus.are_joined_in(suspects[size["shard"]], size["words_sum"])]
+    _, firsts = np.unique(others["fingerprint"], return_index=True)  # Short documents may still be there twice.
+    corpus = _OrderedCorpus(others.take(np.sort(firsts)), passages)
+    return [size["shard"] for size in sizes if corpus.has_sources_of(suspects[size["shard"]], size["words_sum"])]
 
 
-class _Documents:
-    """Documents in the order of their files' names."""
+class _OrderedCorpus:
+    """This indexes documents in the order of their files' names, in which `cat` would join them."""
 
     def __init__(self, documents: pa.Table, passages: Mapping[str, Hashable]) -> None:
-        self.edges = np.append(0, documents["words"].to_numpy().cumsum())  # in words
+        self.offsets = np.append(0, documents["words"].to_numpy().cumsum())  # the words before each document
         self.with_sluices = np.flatnonzero(pc.list_value_length(documents["sluice_ids"]))
         rows = dict(zip(self.with_sluices.tolist(), documents.take(self.with_sluices).to_pylist(), strict=True))
-        self.numbers = {(row["part"], row["row"]): n for n, row in rows.items()}
+        self.indices = {(row["part"], row["row"]): n for n, row in rows.items()}
         self.passages = {n: set(map(passages.get, row["sluice_ids"])) for n, row in rows.items()}
 
-    def are_joined_in(self, suspect: Suspect, words: int) -> bool:
-        """Return whether some of them have the suspect's number of words, its sluices, and hardly any others."""
-        pieces = [self.numbers[piece] for piece in suspect.pieces if piece in self.numbers]
-        if len(pieces) < max(2, _SHARED * len(suspect.pieces)):
+    def has_sources_of(self, suspect: SuspectFile, words: int) -> bool:
+        """Return whether some documents together have the suspect's length, its sluices, and hardly any others."""
+        sources = [self.indices[source] for source in suspect.sources if source in self.indices]
+        if len(sources) < max(_MIN_SOURCES, _MIN_OVERLAP * len(suspect.sources)):
             return False
-        for size, numbers in self._choices(pieces, words, len(suspect.passages) >= _FEWEST_FOR_A_RUN):
+        for size, members in self._likely_sets(sources, words, len(suspect.passages) >= _MIN_SLUICES_FOR_RANGES):
             if abs(size - words) <= _TOLERANCE * words:
-                others = set().union(*(self.passages.get(n, ()) for n in numbers)) - suspect.passages
-                if len(others) <= (1 - _SHARED) * len(suspect.passages):
+                extra = set().union(*(self.passages.get(n, ()) for n in members)) - suspect.passages
+                if len(extra) <= (1 - _MIN_OVERLAP) * len(suspect.passages):
                     return True
         return False
 
-    def _choices(self, pieces: list[int], words: int, with_runs: bool) -> Iterator[tuple[int, Iterable[int]]]:
-        """Yield the size and the members of each likely set: the pieces, the whole, and runs round the pieces."""
-        yield sum(self.edges[n + 1] - self.edges[n] for n in pieces), pieces
-        yield self.edges[-1], self.passages
-        earliest = self.edges.searchsorted(self.edges[max(pieces) + 1] - (1 + _TOLERANCE) * words)
-        for start in range(earliest, min(pieces) + 1) if with_runs else ():
-            end = max(self.edges.searchsorted(self.edges[start] + (1 - _TOLERANCE) * words), max(pieces) + 1)
-            if end < len(self.edges):
-                numbers = self.with_sluices[slice(*self.with_sluices.searchsorted([start, end]))]
-                yield self.edges[end] - self.edges[start], numbers.tolist()
+    def _likely_sets(self, sources: list[int], words: int, with_ranges: bool) -> Iterator[tuple[int, Iterable[int]]]:
+        """Yield the length, and the documents with sluices, of: the sources, the corpus, ranges around the sources."""
+        yield sum(self.offsets[n + 1] - self.offsets[n] for n in sources), sources
+        yield self.offsets[-1], self.passages.keys()
+        earliest = self.offsets.searchsorted(self.offsets[max(sources) + 1] - (1 + _TOLERANCE) * words)
+        for start in range(earliest, min(sources) + 1) if with_ranges else ():
+            end = max(self.offsets.searchsorted(self.offsets[start] + (1 - _TOLERANCE) * words), max(sources) + 1)
+            if end < len(self.offsets):
+                members = self.with_sluices[slice(*self.with_sluices.searchsorted([start, end]))]
+                yield self.offsets[end] - self.offsets[start], members.tolist()

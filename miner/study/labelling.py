@@ -1,4 +1,4 @@
-"""Reviewed hits as labelled records, for `train`."""
+"""Turn reviewed hits into labelled records for `train`."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -6,30 +6,30 @@ from typing import Any
 
 from miner.antecedents.window import Span
 from miner.errors import MinerError
-from miner.pipeline.quotation import Quotation, Row
-from miner.study.review import approval, verdicts_by_hit
+from miner.pipeline.quotation import Quotation, SluiceRow
+from miner.study.review import approval, votes_by_hit
 from miner.study.sheets import Sheet, Verdict
 from miner.training.labels.finding import Context
 from miner.training.labels.records import UnplacedError
 
-_BETWEEN_PIECES = re.compile(r" (?:…|\.\.\.) ")
+_PIECE_SEPARATOR = re.compile(r" (?:…|\.\.\.) ")
 
 
-def labelled_records(sheets: Sequence[Sheet], sluices: Mapping[str, Row]) -> Iterator[dict[str, Any]]:
-    """The majority decides, and a tie is left out."""
-    for sluice_id, verdicts in verdicts_by_hit(sheets).items():
-        if approval(verdicts) != 0.5:
-            yield _record(sluices[sluice_id], list(verdicts.values()), approval(verdicts) > 0.5)
+def labelled_records(sheets: Sequence[Sheet], sluices: Mapping[str, SluiceRow]) -> Iterator[dict[str, Any]]:
+    """Yield a record for each hit, with the majority's verdict. A tie is left out."""
+    for sluice_id, votes in votes_by_hit(sheets).items():
+        if approval(votes) != 0.5:
+            yield _record(sluices[sluice_id], list(votes.values()), is_sluice=approval(votes) > 0.5)
 
 
-def _record(row: Row, verdicts: Sequence[Verdict], is_sluice: bool) -> dict[str, Any]:
-    """An antecedent that nobody has changed is taken to be right."""
+def _record(row: SluiceRow, verdicts: Sequence[Verdict], is_sluice: bool) -> dict[str, Any]:
+    """Return a record with each reviewer's corrected antecedent, or with the mined one if nobody has changed it."""
     quotation = Quotation.of(row)
     first, sentences = quotation.whole.start, list(quotation.tokens.values())
-    marks = {role: [Span(n - first, start, end) for n, start, end in own] for role, own in quotation.marks.items()}
-    (remnant,), shown = marks["remnant"], marks["antecedent"]
-    edited = [verdict for verdict in verdicts if verdict.is_sluice and _is_edited(verdict, row)] if is_sluice else []
-    antecedents = [_typed(verdict, Context(sentences, remnant.sentence)) for verdict in edited] or [shown]
+    spans = {role: [Span(n - first, *tokens) for n, *tokens in pieces] for role, pieces in quotation.spans.items()}
+    (remnant,) = spans["remnant"]
+    edits = [verdict for verdict in verdicts if is_sluice and verdict.is_sluice and _is_edited(verdict, row)]
+    antecedents = [_find_spans(edit, Context(sentences, remnant.sentence)) for edit in edits] or [spans["antecedent"]]
     return {
         "id": row["sluice_id"],
         "month": f"{row['date']:%Y%m}" if row["date"] else None,
@@ -41,21 +41,21 @@ def _record(row: Row, verdicts: Sequence[Verdict], is_sluice: bool) -> dict[str,
     }
 
 
-def _is_edited(verdict: Verdict, row: Row) -> bool:
-    """Saving in another encoding turns a character that it lacks into "?", or into a similar one."""
+def _is_edited(verdict: Verdict, row: SluiceRow) -> bool:
+    """Return whether the reviewer changed the antecedent. A non-ASCII letter that was lost in saving is no change."""
     if verdict.antecedent is None:
         return False
-    typed, shown = (text.removeprefix("'") for text in (verdict.antecedent, row.get("antecedent_text") or ""))
-    is_recoded = len(typed) == len(shown) and all(a == b or not b.isascii() for a, b in zip(typed, shown, strict=True))
-    return not is_recoded and _letters(typed) != _letters(shown)
+    saved, mined = (text.removeprefix("'") for text in (verdict.antecedent, row.get("antecedent_text") or ""))
+    is_recoded = len(saved) == len(mined) and all(a == b or not b.isascii() for a, b in zip(saved, mined, strict=True))
+    return not is_recoded and _alphanumerics(saved) != _alphanumerics(mined)
 
 
-def _letters(text: str) -> str:
+def _alphanumerics(text: str) -> str:
     return re.sub(r"[^a-z0-9]", "", text.lower())
 
 
-def _typed(verdict: Verdict, context: Context) -> list[Span]:
-    pieces = filter(None, _BETWEEN_PIECES.split((verdict.antecedent or "").removeprefix("'")))
+def _find_spans(verdict: Verdict, context: Context) -> list[Span]:
+    pieces = filter(None, _PIECE_SEPARATOR.split((verdict.antecedent or "").removeprefix("'")))
     try:
         return sorted(span for piece in pieces for span in context.spans(context.find(piece)))
     except UnplacedError as error:

@@ -1,15 +1,15 @@
-"""Sluices as numbered examples for LaTeX's package gb4e."""
+"""Export sluices as numbered examples for the LaTeX package gb4e."""
 
 import re
 import unicodedata
-from typing import Any
 
 import pyarrow as pa
 
 from miner.io.outputs import Output
-from miner.pipeline.quotation import Quotation
+from miner.pipeline.quotation import Quotation, SluiceRow
+from miner.study.export import BATCH_ROWS
 
-_START = r"""% Compile this file as it is, or \input it in a paper that loads gb4e.
+_PREAMBLE = r"""% Compile this file as it is, or \input it in a paper that loads gb4e.
 % To change the look, define \remnant, \antecedent, \correlate, \speaker or \examplesource beforehand.
 \expandafter\ifx\csname @nodocument\endcsname\relax
   \def\endofexamples{}
@@ -30,7 +30,7 @@ _START = r"""% Compile this file as it is, or \input it in a paper that loads gb
 \emergencystretch=6em
 \ifdefined\Umathchar\else\fontencoding{T1}\selectfont\fi
 """
-_END = "\\endgroup\n\\endofexamples\n"
+_POSTAMBLE = "\\endgroup\n\\endofexamples\n"
 _COMMANDS = {
     "\\": "textbackslash",
     "~": "textasciitilde",
@@ -41,45 +41,45 @@ _COMMANDS = {
     '"': "textquotedbl",
     "`": "textasciigrave",
 }
-_SPELLINGS = (
+_ESCAPES = (
     {character: f"\\{name}{{}}" for character, name in _COMMANDS.items()}
     | {character: f"\\{character}" for character in "#$%&_{}"}
-    | {character: f"{{{character}}}" for character in "[]*"}  # or the command before might take it for its own
+    | {character: f"{{{character}}}" for character in "[]*"}  # A command before might read it as an argument.
 )
 _LIGATURE = re.compile(r"([-–',’‘!?])(?=[-'’‘]|(?<=,),)")
-_BREAK = re.compile(r"(?<=[_/])")  # where a long id may go on in the next line
-_IN_EVERY_LATEX = re.compile(r"[ -~À-ÖØ-öø-ÿ‘’“”–—…£]")
+_BREAK_POINT = re.compile(r"(?<=[_/])")  # A long id may be broken after these characters.
+_ALWAYS_PRINTABLE = re.compile(r"[ -~À-ÖØ-öø-ÿ‘’“”–—…£]")
 
 
-def escaped(text: str) -> str:
-    """Text that prints as it stands."""
-    return _LIGATURE.sub(r"\1{\\kern0pt}", "".join(map(_spelled, unicodedata.normalize("NFC", text))))
+def escape_latex(text: str) -> str:
+    """Return LaTeX that prints the text literally, without ligatures such as `--`."""
+    return _LIGATURE.sub(r"\1{\\kern0pt}", "".join(map(_escape_character, unicodedata.normalize("NFC", text))))
 
 
-def _spelled(character: str) -> str:
-    """pdfLaTeX stops at a character that it lacks, so there it gets the character's number."""
-    if _IN_EVERY_LATEX.match(character):
-        return _SPELLINGS.get(character, character)
+def _escape_character(character: str) -> str:
+    """Return LaTeX for one character. pdfLaTeX would stop at one that it lacks, so it prints the code point."""
+    if _ALWAYS_PRINTABLE.match(character):
+        return _ESCAPES.get(character, character)
     if not character.isprintable():
         return " " if character.isspace() else ""
-    is_known = rf"\ifcsname\ifdefined\Umathchar relax\else u8:\detokenize{{{character}}}\fi\endcsname"
-    return rf"{{{is_known} {character}\else[U+{ord(character):04X}]\fi}}"
+    if_available = rf"\ifcsname\ifdefined\Umathchar relax\else u8:\detokenize{{{character}}}\fi\endcsname"
+    return rf"{{{if_available} {character}\else[U+{ord(character):04X}]\fi}}"
 
 
 def write_latex(sluices: pa.Table, output: Output) -> None:
     with output.writing() as stream:
-        stream.write(_START.encode())
-        for batch in sluices.to_batches(10_000):
+        stream.write(_PREAMBLE.encode())
+        for batch in sluices.to_batches(BATCH_ROWS):
             stream.write("".join(map(_example, batch.to_pylist())).encode())
-        stream.write(_END.encode())
+        stream.write(_POSTAMBLE.encode())
 
 
-def _example(row: dict[str, Any]) -> str:
-    """From the antecedent to the sluice. It can be cited as \\ref{ex:SLUICE_ID}."""
+def _example(row: SluiceRow) -> str:
+    """Return an example that runs from the antecedent to the sluice, and has the label `ex:SLUICE_ID`."""
     quotation = Quotation.of(row)
-    runs = quotation.segments(quotation.near)
-    text = "".join(rf"\{role}{{{escaped(words)}}}" if role else escaped(words) for words, role in runs)
+    segments = [(escape_latex(text), role) for text, role in quotation.segments(quotation.near)]
+    body = "".join(rf"\{role}{{{text}}}" if role else text for text, role in segments)
     source = ", ".join(str(row[name]) for name in ("source", "doc_id", "date") if row[name])
-    source = r"\allowbreak{}".join(map(escaped, _BREAK.split(source)))
+    source = r"\allowbreak{}".join(map(escape_latex, _BREAK_POINT.split(source)))
     label = rf"\label{{ex:{row['sluice_id']}}}"
-    return f"\n\\begin{{exe}}\n\\ex{label} {text}\n\\examplesource{{{source}}}\n\\end{{exe}}\n"
+    return f"\n\\begin{{exe}}\n\\ex{label} {body}\n\\examplesource{{{source}}}\n\\end{{exe}}\n"

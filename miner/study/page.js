@@ -1,28 +1,28 @@
 "use strict";
-// Corpus text enters the page only as text nodes, through element() and Option().
+// Draw the report from the data of page.py. Corpus text enters it only as text nodes, through element() and Option().
 const data = JSON.parse(document.getElementById("data").textContent);
 const byId = (id) => document.getElementById(id);
-const whole = (value) => value.toLocaleString("en");
-const figure = (value) => value.toLocaleString("en", value < 10 ? { maximumSignificantDigits: 2 } : { maximumFractionDigits: 0 });
-const named = (value) => value ?? "(none)";
-const PAGE = 25;
-const MOST_BARS = 40;
-const FACTS = ["wh_type", "kind", "construction", "preposition"];
-const facets = new Map(); // each field's <select>
-let chosen = new Map();
+const formatCount = (value) => value.toLocaleString("en");
+const formatFigure = (value) => value.toLocaleString("en", value < 10 ? { maximumSignificantDigits: 2 } : { maximumFractionDigits: 0 });
+const formatValue = (value) => value ?? "(none)";
+const HITS_PER_PAGE = 25;
+const MAX_BARS = 40;
+const SUMMARY_FIELDS = ["wh_type", "kind", "construction", "preposition"];
+const facets = new Map(); // from each field to its <select>
+let chosen = new Map(); // from each filtered field to its selected value
 let matching = [];
 let page = 0;
 
 function element(name, className, ...children) {
-  const made = document.createElement(name);
-  made.className = className;
-  made.append(...children);
-  return made;
+  const node = document.createElement(name);
+  node.className = className;
+  node.append(...children);
+  return node;
 }
 
-function passage(runs) {
+function passage(segments) {
   const marked = ([text, role]) => (role ? element(role === "speaker" ? "span" : "mark", role, text) : text);
-  return element("div", "passage", ...runs.map(marked));
+  return element("div", "passage", ...segments.map(marked));
 }
 
 function bracketed(hit) {
@@ -33,13 +33,13 @@ function hitRow(hit) {
   const valueOf = (name) => hit.values[data.fields.findIndex((field) => field.name === name)];
   const text = element("div", "", passage(hit.near), element("div", "question", hit.question ?? "no antecedent in the text"));
   const probability = hit.probability === null ? [] : [`probability ${hit.probability.toFixed(2)}`];
-  const facts = [FACTS.map(valueOf).filter(Boolean).join(" · "), ...probability, hit.doc_id].map((fact) => element("span", "", fact));
+  const facts = [SUMMARY_FIELDS.map(valueOf).filter(Boolean).join(" · "), ...probability, hit.doc_id].map((fact) => element("span", "", fact));
   const details = element("details", "hit", element("summary", "", text, element("div", "facts", ...facts)));
-  details.addEventListener("toggle", () => details.append(more(hit)), { once: true });
+  details.addEventListener("toggle", () => details.append(hitDetails(hit)), { once: true });
   return details;
 }
 
-function more(hit) {
+function hitDetails(hit) {
   const values = data.fields.flatMap((field, n) => (hit.values[n] === null ? [] : [`${field.name}: ${hit.values[n]}`]));
   const confidence = hit.confidence === null ? [] : [`confidence: ${hit.confidence.toFixed(2)}`];
   const ranked = hit.candidates.map(([score, text]) => element("li", "", text, " ", element("small", "", score.toFixed(2))));
@@ -49,12 +49,12 @@ function more(hit) {
     element("p", "note", [...values, ...confidence, hit.sluice_id].join(" · ")));
 }
 
-function turnTo(wanted) {
-  const pages = Math.max(Math.ceil(matching.length / PAGE), 1);
-  const rows = matching.slice(wanted * PAGE, (wanted + 1) * PAGE).map(hitRow);
-  page = wanted;
+function showPage(number) {
+  const pages = Math.max(Math.ceil(matching.length / HITS_PER_PAGE), 1);
+  const rows = matching.slice(number * HITS_PER_PAGE, (number + 1) * HITS_PER_PAGE).map(hitRow);
+  page = number;
   byId("hits").replaceChildren(...(rows.length ? rows : [element("p", "", "No sluice passes these filters.")]));
-  byId("page").textContent = `Page ${whole(page + 1)} of ${whole(pages)}`;
+  byId("page").textContent = `Page ${formatCount(page + 1)} of ${formatCount(pages)}`;
   byId("back").disabled = page === 0;
   byId("next").disabled = page + 1 === pages;
 }
@@ -66,51 +66,51 @@ function barRow(label, value, scale, bounds, count) {
   Object.assign(line.style, { left: `${(100 * low) / scale}%`, width: `${(100 * (high - low)) / scale}%` });
   const heading = Object.assign(element("th", "", label), { scope: "row" });
   return element("tr", "", heading, element("td", "", element("div", "plot", bar, bounds ? line : "")),
-    element("td", "figure", figure(value), bounds ? element("small", "", `${figure(low)}–${figure(high)}`) : ""),
-    element("td", "figure", whole(count)));
+    element("td", "figure", formatFigure(value), bounds ? element("small", "", `${formatFigure(low)}–${formatFigure(high)}`) : ""),
+    element("td", "figure", formatCount(count)));
 }
 
 function drawRates() {
   const by = data.fields[byId("by").value];
-  const all = data.shares ? ratesOf(data, matching, by, chosen) : by.rates;
-  const largest = new Set(all.toSorted((a, b) => b.words - a.words || b.sluices - a.sluices).slice(0, MOST_BARS));
+  const all = data.shares ? computeRates(data, matching, by, chosen) : by.rates;
+  const largest = new Set(all.toSorted((a, b) => b.words - a.words || b.sluices - a.sluices).slice(0, MAX_BARS));
   const rates = all.filter((rate) => largest.has(rate));
   const highest = Math.max(...rates.map((rate) => rate.high), Number.MIN_VALUE);
   const step = 10 ** Math.floor(Math.log10(highest)) / 2;
-  const scale = Math.ceil(highest / step) * step;
-  const isThin = (rate) => rate.documents < data.fewDocuments;
+  const scale = Math.ceil(highest / step) * step; // The axis ends at a round number.
+  const hasFewDocuments = (rate) => rate.documents < data.fewDocuments;
   byId("grouping").textContent = by.name;
-  byId("scale").textContent = rates.length ? figure(scale) : "";
+  byId("scale").textContent = rates.length ? formatFigure(scale) : "";
   byId("chart").replaceChildren(...rates.map((rate) =>
-    barRow(named(rate.group) + (isThin(rate) ? " †" : ""), rate.per_million, scale, [rate.low, rate.high], rate.sluices)));
+    barRow(formatValue(rate.group) + (hasFewDocuments(rate) ? " †" : ""), rate.per_million, scale, [rate.low, rate.high], rate.sluices)));
   byId("caveats").textContent = [
-    rates.some(isThin) && `† Under ${data.fewDocuments} documents: the interval may be too narrow.`,
-    rates.length < all.length && `These are the ${MOST_BARS} largest of ${whole(all.length)} groups; sluice-miner rates gives all.`,
+    rates.some(hasFewDocuments) && `† Under ${data.fewDocuments} documents: the interval may be too narrow.`,
+    rates.length < all.length && `These are the ${MAX_BARS} largest of ${formatCount(all.length)} groups; sluice-miner rates gives all.`,
     !data.shares && "The run is too large to count again here, so the chart ignores this page's filters; sluice-miner report takes them as options.",
   ].filter(Boolean).join(" ");
 }
 
-function filter() {
-  const squeezed = (text) => text.toLowerCase().replaceAll("’", "'").replace(/\s/g, "");
-  const search = squeezed(byId("search").value);
-  const least = Number(byId("probability").value);
+function applyFilters() {
+  const normalize = (text) => text.toLowerCase().replaceAll("’", "'").replace(/\s/g, "");
+  const search = normalize(byId("search").value);
+  const minProbability = Number(byId("probability").value);
   const [from, to] = [Number(byId("from").value || 0), Number(byId("to").value || 1)];
   chosen = new Map();
   for (const [field, select] of facets) {
     select.classList.toggle("chosen", select.selectedIndex > 0);
     if (select.selectedIndex > 0) chosen.set(field, field.rates[select.selectedIndex - 1].group);
   }
-  matching = data.hits.filter((hit) =>
-    data.fields.every((field, n) => !chosen.has(field) || chosen.get(field) === hit.values[n]) &&
-    (hit.probability ?? 1) >= least && (hit.confidence ?? 0) >= from && (hit.confidence ?? 0) <= to &&
-    (!search || (hit.searched ??= squeezed(hit.whole.map(([text, role]) => (role === "speaker" ? "" : text)).join(""))).includes(search)));
-  byId("least").textContent = least.toFixed(2);
-  byId("count").textContent = `${whole(matching.length)} of ${whole(data.hits.length)} hits`;
-  turnTo(0);
+  const hasValues = (hit) => data.fields.every((field, n) => !chosen.has(field) || chosen.get(field) === hit.values[n]);
+  const hasScores = (hit) => (hit.probability ?? 1) >= minProbability && (hit.confidence ?? 0) >= from && (hit.confidence ?? 0) <= to;
+  const searchText = (hit) => (hit.searchText ??= normalize(hit.whole.map(([text, role]) => (role === "speaker" ? "" : text)).join("")));
+  matching = data.hits.filter((hit) => hasValues(hit) && hasScores(hit) && (!search || searchText(hit).includes(search)));
+  byId("least").textContent = minProbability.toFixed(2);
+  byId("count").textContent = `${formatCount(matching.length)} of ${formatCount(data.hits.length)} hits`;
+  showPage(0);
   drawRates();
 }
 
-// `review` reads it back.
+// Save the matching hits as a CSV sheet that `sluice-miner review` accepts.
 function download() {
   const needApostrophes = new Set(data.needApostrophes);
   const cell = (value) => `"${needApostrophes.has(value) ? "'" : ""}${String(value ?? "").replaceAll('"', '""')}"`;
@@ -123,19 +123,19 @@ function download() {
 
 function addFacets() {
   for (const [n, field] of data.fields.entries()) {
-    const select = element("select", "", new Option("all"), ...field.rates.map(({ group }) => new Option(named(group))));
+    const select = element("select", "", new Option("all"), ...field.rates.map(({ group }) => new Option(formatValue(group))));
     select.dataset.field = field.name;
     facets.set(field, select);
     byId("from").parentNode.before(element("label", "", field.name, select));
     byId("by").append(new Option(field.name, n));
   }
   const lowest = data.hits.reduce((low, hit) => Math.min(low, hit.probability ?? 1), 0.5);
-  byId("probability").min = Math.floor(lowest * 20) / 20;
+  byId("probability").min = Math.floor(lowest * 20) / 20; // The slider starts at a multiple of 0.05.
   byId("slider").hidden = data.hits.every((hit) => hit.probability === null);
   byId("more-filters").open = matchMedia("(min-width: 961px)").matches;
 }
 
-function addTies() {
+function addGovernorCharts() {
   for (const [title, types] of Object.entries(data.ties)) {
     const charts = Object.entries(types).map(([type, rows]) => element("div", "", element("h3", "", type),
       element("table", "", element("tbody", "", ...rows.map(([word, npmi, count]) => barRow(word, npmi, 1, null, count))))));
@@ -144,24 +144,24 @@ function addTies() {
 }
 
 byId("summary").textContent = [
-  `${whole(data.total)} in ${whole(data.words)} ${data.unit}${data.filters && ` (${data.filters})`}.`,
+  `${formatCount(data.total)} in ${formatCount(data.words)} ${data.unit}${data.filters && ` (${data.filters})`}.`,
   data.copies,
-  data.hits.length < data.total && `The concordance is a random sample of ${whole(data.hits.length)}.`,
+  data.hits.length < data.total && `The concordance is a random sample of ${formatCount(data.hits.length)}.`,
   !data.finished && "The run is not complete.",
 ].filter(Boolean).join(" ");
 byId("unit").textContent = data.unit;
 addFacets();
-addTies();
-byId("filters").addEventListener("input", filter);
-byId("filters").addEventListener("reset", () => setTimeout(filter)); // the event comes before the change
+addGovernorCharts();
+byId("filters").addEventListener("input", applyFilters);
+byId("filters").addEventListener("reset", () => setTimeout(applyFilters)); // The event fires before the form is cleared.
 byId("filters").addEventListener("submit", (event) => event.preventDefault());
 byId("by").addEventListener("input", drawRates);
 byId("download").addEventListener("click", download);
 for (const [id, step] of [["back", -1], ["next", 1]]) {
   byId(id).addEventListener("click", () => {
-    turnTo(page + step);
+    showPage(page + step);
     byId("concordance").focus({ preventScroll: true });
     byId("concordance").scrollIntoView();
   });
 }
-filter();
+applyFilters();

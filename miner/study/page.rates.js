@@ -1,52 +1,53 @@
 "use strict";
-// The rates of the present selection. The arithmetic is that of intervals.py, and a test compares the two.
-const sum = (numbers) => numbers.reduce((total, each) => total + each, 0);
+// Recompute the rates for the page's filters. The arithmetic is that of intervals.py, and a test compares the two.
+const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
-function poisson(count, z) {
+function poissonInterval(count, z) {
   const low = count && count * Math.max(1 - 1 / (9 * count) - z / (3 * Math.sqrt(count)), 0) ** 3;
   return [low, (count + 1) * (1 - 1 / (9 * (count + 1)) + z / (3 * Math.sqrt(count + 1))) ** 3];
 }
 
-// From [key, amount] pairs to each key's total
-function totals(pairs) {
+// Return a Map of each key's total, given [key, amount] pairs.
+function sumByKey(pairs) {
   const sums = new Map();
   for (const [key, amount] of pairs) sums.set(key, (sums.get(key) ?? 0) + amount);
   return sums;
 }
 
-// Gives a function from a document to its cluster. Documents that share a sluice are in the same one.
-function linked(hits) {
-  const [parents, firstHolders] = [new Map(), new Map()];
+// Return a function from a document to its cluster. Documents that share a sluice are in the same one.
+function linkDocuments(hits) {
+  const [parents, firstDocuments] = [new Map(), new Map()];
   const root = (document) => {
     while (parents.has(document)) document = parents.get(document);
     return document;
   };
   for (const { document, original } of hits) {
-    if (!firstHolders.has(original)) firstHolders.set(original, document);
-    const [one, other] = [root(document), root(firstHolders.get(original))];
+    if (!firstDocuments.has(original)) firstDocuments.set(original, document);
+    const [one, other] = [root(document), root(firstDocuments.get(original))];
     if (one !== other) parents.set(one, other);
   }
   return root;
 }
 
-function clustering(hits, sizes, clusterOf) {
-  const counts = totals(hits.map((hit) => [clusterOf(hit.document), 1]));
-  const words = totals([...sizes].map(([document, size]) => [clusterOf(document), size]));
+function clusteringEffect(hits, sizes, clusterOf) {
+  const counts = sumByKey(hits.map((hit) => [clusterOf(hit.document), 1]));
+  const words = sumByKey([...sizes].map(([document, size]) => [clusterOf(document), size]));
   const rate = hits.length / sum([...words.values()]);
   const residuals = sum([...words].map(([cluster, size]) => ((counts.get(cluster) ?? 0) - rate * size) ** 2));
   return words.size > 1 ? (residuals * words.size) / (words.size - 1) / hits.length : 1;
 }
 
-// `sizes` gives the words of each document.
-function rateOf(hits, sizes, z) {
+// `sizes` maps each document of the subcorpus to its number of words.
+function computeRate(hits, sizes, z) {
   const [sluices, words] = [hits.length, sum([...sizes.values()])];
-  const repetition = sum([...totals(hits.map((hit) => [hit.original, 1])).values()].map((copies) => copies ** 2)) / sluices;
-  const factor = sluices ? Math.max(repetition, clustering(hits, sizes, (document) => document), clustering(hits, sizes, linked(hits))) : 1;
-  const [low, high] = poisson(sluices / factor, z).map((bound) => (1e6 * bound * factor) / words);
+  const repetition = sum([...sumByKey(hits.map((hit) => [hit.original, 1])).values()].map((count) => count ** 2)) / sluices;
+  const clustering = [(document) => document, linkDocuments(hits)].map((clusterOf) => clusteringEffect(hits, sizes, clusterOf));
+  const designEffect = sluices ? Math.max(repetition, ...clustering) : 1;
+  const [low, high] = poissonInterval(sluices / designEffect, z).map((bound) => (1e6 * bound * designEffect) / words);
   return { documents: sizes.size, sluices, words, per_million: (1e6 * sluices) / words, low, high };
 }
 
-function grouped(items, keyOf) {
+function groupBy(items, keyOf) {
   const groups = new Map();
   for (const item of items) {
     if (!groups.has(keyOf(item))) groups.set(keyOf(item), []);
@@ -55,16 +56,16 @@ function grouped(items, keyOf) {
   return groups;
 }
 
-// `chosen` maps fields to the value that the reader wants of each.
-function ratesOf(data, hits, by, chosen) {
-  const ofCorpus = data.fields.filter((field) => field.ofCorpus);
+// Return a rate for each value of the field `by`. `chosen` maps each filtered field to its selected value.
+function computeRates(data, hits, by, chosen) {
+  const corpusFields = data.fields.filter((field) => field.ofCorpus);
   const admits = (field, value) => !chosen.has(field) || chosen.get(field) === value;
-  const shares = data.shares.filter(([, , ...values]) => ofCorpus.every((field, n) => admits(field, values[n])));
-  const partOf = (values) => (by.ofCorpus ? values[ofCorpus.indexOf(by)] : "all");
-  const sizes = new Map([...grouped(shares, ([, , ...values]) => partOf(values))].map(([part, own]) => [part, totals(own)]));
-  const hitsOf = grouped(hits, (hit) => hit.values[data.fields.indexOf(by)]);
+  const shares = data.shares.filter(([, , ...values]) => corpusFields.every((field, n) => admits(field, values[n])));
+  const subcorpusOf = (values) => (by.ofCorpus ? values[corpusFields.indexOf(by)] : "all");
+  const sizes = new Map([...groupBy(shares, ([, , ...values]) => subcorpusOf(values))].map(([subcorpus, rows]) => [subcorpus, sumByKey(rows)]));
+  const hitsByGroup = groupBy(hits, (hit) => hit.values[data.fields.indexOf(by)]);
   return by.rates.flatMap(({ group }) => {
-    const part = sizes.get(by.ofCorpus ? group : "all");
-    return part && admits(by, group) ? [{ group, ...rateOf(hitsOf.get(group) ?? [], part, data.z) }] : [];
+    const subcorpus = sizes.get(by.ofCorpus ? group : "all");
+    return subcorpus && admits(by, group) ? [{ group, ...computeRate(hitsByGroup.get(group) ?? [], subcorpus, data.z) }] : [];
   });
 }

@@ -1,4 +1,4 @@
-"""What the reviewers of a sample say of the hits, and how well they agree."""
+"""Estimate precision, and the reviewers' agreement, from their verdicts on a sample of hits."""
 
 import re
 from collections import defaultdict
@@ -8,103 +8,106 @@ from statistics import fmean
 from typing import Any
 
 from miner.errors import MinerError
-from miner.pipeline.quotation import Quotation, Row
-from miner.study.intervals import repetition, wilson
+from miner.pipeline.quotation import Quotation, SluiceRow
+from miner.study.intervals import repetition_effect, wilson_interval
 from miner.study.sheets import Sheet, Verdict
 
-_FIELD = re.compile(r"(?:^|, )(\S+): ")  # in a stratum's name
+Votes = dict[str, Verdict]  # the verdicts on one hit, by the name of the sheet
+_STRATUM_FIELD = re.compile(r"(?:^|, )(\S+): ")  # It finds "genre" and "kind" in "genre: talk, kind: root".
 
 
-def verdicts_by_hit(sheets: Sequence[Sheet]) -> dict[str, dict[str, Verdict]]:
-    """By `sluice_id` and reviewer, without the unsure ones."""
-    found: dict[str, dict[str, Verdict]] = defaultdict(dict)
+def votes_by_hit(sheets: Sequence[Sheet]) -> dict[str, Votes]:
+    """Return the verdicts by `sluice_id`, without the unsure ones."""
+    hits: dict[str, Votes] = defaultdict(dict)
     for sheet in sheets:
         for sluice_id, verdict in sheet.verdicts.items():
             if verdict.is_sluice is not None:
-                found[sluice_id][sheet.name] = verdict
-    return dict(sorted(found.items()))
+                hits[sluice_id][sheet.name] = verdict
+    return dict(sorted(hits.items()))
 
 
-def approval(verdicts: Mapping[str, Verdict]) -> float:
-    """The share of a hit's reviewers who take it for a sluice."""
-    return fmean(bool(verdict.is_sluice) for verdict in verdicts.values())
+def approval(votes: Votes) -> float:
+    """Return the fraction of a hit's reviewers who take it for a sluice."""
+    return fmean(bool(verdict.is_sluice) for verdict in votes.values())
 
 
-def review_of(sheets: Sequence[Sheet], sluices: Mapping[str, Row], originals: Mapping[str, str]) -> dict[str, Any]:
-    """A hit counts once, however many have judged it. Repeats of one sluice add no certainty."""
-    hits = verdicts_by_hit(sheets)
+def summarize_review(
+    sheets: Sequence[Sheet], sluices: Mapping[str, SluiceRow], originals: Mapping[str, str]
+) -> dict[str, Any]:
+    """Return what `review --to json` prints. A hit counts once, however many judged it, and repeats widen intervals."""
+    hits = votes_by_hit(sheets)
     if not hits:
         raise MinerError("Every verdict is unsure: write yes or no for some of the hits.")
     pairs = [_agreement(first, second, hits) for first, second in combinations([sheet.name for sheet in sheets], 2)]
     kappas = [pair["kappa"] for pair in pairs if pair["kappa"] is not None]
-    factor = repetition(originals.get(sluice_id, sluice_id) for sluice_id in hits)
-    strata = _strata(list(hits.values()), factor)
-    return _precision(list(map(approval, hits.values())), factor) | {
+    design_effect = repetition_effect(originals.get(sluice_id, sluice_id) for sluice_id in hits)
+    strata = _precision_by_stratum(list(hits.values()), design_effect)
+    return _precision(list(map(approval, hits.values())), design_effect) | {
         "kappa": fmean(kappas) if kappas else None,
-        "weighted": _weighted(strata, factor) if strata and not _overlap(strata) else None,
+        "weighted": _weighted_precision(strata, design_effect) if strata and not _may_overlap(strata) else None,
         "strata": strata,
-        "reviewers": list(map(_tally, sheets)),
+        "reviewers": list(map(_answer_counts, sheets)),
         "pairs": pairs,
-        "disagreements": [_disagreement(sluices[own], hits[own]) for own in hits if 0 < approval(hits[own]) < 1],
+        "disagreements": [_disagreement(sluices[hit], votes) for hit, votes in hits.items() if 0 < approval(votes) < 1],
     }
 
 
-def _precision(approvals: Sequence[float], factor: float) -> dict[str, Any]:
-    return {"reviewed": len(approvals)} | _with_bounds(fmean(approvals), len(approvals) / factor)
+def _precision(approvals: Sequence[float], design_effect: float) -> dict[str, Any]:
+    return {"reviewed": len(approvals)} | _with_bounds(fmean(approvals), len(approvals) / design_effect)
 
 
 def _with_bounds(precision: float, trials: float) -> dict[str, Any]:
-    low, high = wilson(precision, trials)
+    low, high = wilson_interval(precision, trials)
     return {"precision": precision, "precision_low": low, "precision_high": high}
 
 
-def _tally(sheet: Sheet) -> dict[str, Any]:
+def _answer_counts(sheet: Sheet) -> dict[str, Any]:
     answers = [verdict.is_sluice for verdict in sheet.verdicts.values()]
     counts = {"yes": answers.count(True), "no": answers.count(False), "unsure": answers.count(None)}
-    return {"file": sheet.name} | counts | {"blank": sheet.blank}
+    return {"file": sheet.name} | counts | {"blank": sheet.blank_rows}
 
 
-def _agreement(first: str, second: str, hits: Mapping[str, Mapping[str, Verdict]]) -> dict[str, Any]:
-    """Cohen's kappa, on the hits that both have judged. There is none if both always give the same answer."""
-    both = [(own[first].is_sluice, own[second].is_sluice) for own in hits.values() if first in own and second in own]
+def _agreement(first: str, second: str, hits: Mapping[str, Votes]) -> dict[str, Any]:
+    """Return Cohen's kappa on the hits that both sheets judge. It is None unless both yes and no occur there."""
+    shared = [votes for votes in hits.values() if first in votes and second in votes]
+    answers = [(bool(votes[first].is_sluice), bool(votes[second].is_sluice)) for votes in shared]
     kappa = None
-    if len({answer for pair in both for answer in pair}) == 2:
-        observed = fmean(a == b for a, b in both)
-        p, q = fmean(bool(a) for a, _ in both), fmean(bool(b) for _, b in both)
-        by_chance = p * q + (1 - p) * (1 - q)
-        kappa = (observed - by_chance) / (1 - by_chance)
-    return {"files": [first, second], "shared": len(both), "kappa": kappa}
+    if {answer for pair in answers for answer in pair} == {True, False}:
+        observed = fmean(a == b for a, b in answers)
+        first_yes, second_yes = map(fmean, zip(*answers, strict=True))
+        expected = first_yes * second_yes + (1 - first_yes) * (1 - second_yes)
+        kappa = (observed - expected) / (1 - expected)
+    return {"files": [first, second], "shared": len(shared), "kappa": kappa}
 
 
-def _strata(hits: Sequence[Mapping[str, Verdict]], factor: float) -> list[dict[str, Any]]:
-    """None, unless every hit comes with its stratum."""
+def _precision_by_stratum(hits: Sequence[Votes], design_effect: float) -> list[dict[str, Any]]:
+    """Return a row for each stratum, or no rows if some hit has no stratum."""
     approvals = defaultdict(list)
-    for verdicts in hits:
-        placed = [verdict for verdict in verdicts.values() if verdict.stratum_size]
-        if not placed:
+    for votes in hits:
+        stratified = [verdict for verdict in votes.values() if verdict.stratum_size]
+        if not stratified:
             return []
-        approvals[placed[0].stratum, placed[0].stratum_size].append(approval(verdicts))
-    return [
-        {"stratum": name, "size": size} | _precision(own, factor) for (name, size), own in sorted(approvals.items())
-    ]
+        approvals[stratified[0].stratum, stratified[0].stratum_size].append(approval(votes))
+    strata = sorted(approvals.items())
+    return [{"stratum": name, "size": size} | _precision(values, design_effect) for (name, size), values in strata]
 
 
-def _overlap(strata: Sequence[dict[str, Any]]) -> bool:
-    """Whether they are of samples that were drawn by other fields, or with other filters."""
-    names = [own["stratum"] for own in strata]
-    return len(set(names)) < len(names) or len({tuple(_FIELD.findall(name)) for name in names}) > 1
+def _may_overlap(strata: Sequence[dict[str, Any]]) -> bool:
+    """Return whether the strata come from samples that were drawn by different fields, or with different filters."""
+    names = [stratum["stratum"] for stratum in strata]
+    return len(set(names)) < len(names) or len({tuple(_STRATUM_FIELD.findall(name)) for name in names}) > 1
 
 
-def _weighted(strata: Sequence[dict[str, Any]], factor: float) -> dict[str, Any]:
-    """Each stratum counts as it does in the run. Unequal weights make a sample worth fewer hits, as Kish reckons."""
-    whole = sum(own["size"] for own in strata)
-    precision = sum(own["size"] * own["precision"] for own in strata) / whole
-    return {"size": whole} | _with_bounds(
-        precision, whole**2 / sum(own["size"] ** 2 / own["reviewed"] for own in strata) / factor
-    )
+def _weighted_precision(strata: Sequence[dict[str, Any]], design_effect: float) -> dict[str, Any]:
+    """Weight each stratum by its size in the run. The interval uses Kish's effective sample size."""
+    total = sum(stratum["size"] for stratum in strata)
+    precision = sum(stratum["size"] * stratum["precision"] for stratum in strata) / total
+    effective_size = total**2 / sum(stratum["size"] ** 2 / stratum["reviewed"] for stratum in strata)
+    return {"size": total} | _with_bounds(precision, effective_size / design_effect)
 
 
-def _disagreement(row: Row, verdicts: Mapping[str, Verdict]) -> dict[str, Any]:
+def _disagreement(row: SluiceRow, votes: Votes) -> dict[str, Any]:
     quotation = Quotation.of(row)
-    answers = {name: "yes" if verdict.is_sluice else "no" for name, verdict in verdicts.items()}
-    return {"sluice_id": row["sluice_id"], "passage": quotation.bracketed(quotation.near), "verdicts": answers}
+    passage = quotation.bracketed(quotation.near)
+    answers = {name: "yes" if verdict.is_sluice else "no" for name, verdict in votes.items()}
+    return {"sluice_id": row["sluice_id"], "passage": passage, "verdicts": answers}

@@ -40,9 +40,9 @@ CONLLU = """1 He he PRON PRP _ 2 nsubj _ _
 
 @pytest.mark.parametrize("seed", range(15))
 def test_quotes_and_marks_are_the_sources_own_characters(spacy_parser, seed):
-    chance = random.Random(seed)
-    noise = " ".join(chance.choices(WORDS, k=5))
-    text = f"Someone said {noise} and left,\nbut I don't know {chance.choice(['why', 'who'])}."
+    rng = random.Random(seed)
+    noise = " ".join(rng.choices(WORDS, k=5))
+    text = f"Someone said {noise} and left,\nbut I don't know {rng.choice(['why', 'who'])}."
     (sluice,) = miner.resolve(text, parser="spacy", model="fast", min_probability=0.1)
     quotation = Quotation.of(columns_of(sluice))
     assert text.replace("\n", " ").endswith(sluice.quote)
@@ -66,16 +66,16 @@ def test_parsed_input_is_quoted_as_it_was_written(job, tmp_path):
 
 
 def test_each_speakers_words_are_counted(study):
-    said = {}
+    words = {}
     for row in read_sheet(TUTORIAL / "talk.csv"):
-        said.setdefault(row["conversation"], Counter())[row["speaker"]] += len(row["text"].split())
+        words.setdefault(row["conversation"], Counter())[row["speaker"]] += len(row["text"].split())
     documents = rows(study / "documents", "doc_id", "speakers")
-    assert {name: {own["speaker"]: own["tokens"] for own in shares} for name, shares in documents if shares} == said
+    assert {name: {row["speaker"]: row["tokens"] for row in shares} for name, shares in documents if shares} == words
 
 
 def test_speakers_shares_add_up_in_every_format():
     files = find_inputs([str(Path(__file__).parents[2] / "formats" / name) for name in TALK])
     batches = read_corpus(files, ReadOptions())
-    documents = [own for batch in batches for own in excerpts_of(batch, None, True).documents if own.shares]
+    documents = [doc for batch in batches for doc in excerpts_of(batch, None, True).documents if doc.shares]
     assert len({document.file_name for document in documents}) == len(TALK)
-    assert [sum(share.tokens for share in own.shares) for own in documents] == [own.tokens for own in documents]
+    assert [sum(share.tokens for share in doc.shares) for doc in documents] == [doc.tokens for doc in documents]

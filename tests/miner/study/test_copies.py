@@ -9,11 +9,11 @@ import pytest
 from benchmarks.layouts import zipped
 from tests.helpers import read_sheet, rows
 
-THINGS = "pump lamp clock gate door roof".split()
+NOUNS = "pump lamp clock gate door roof".split()
 FILLER = " We walked along the well-is_noticed road, and didn't stop until we came to the mill." * 4
 STORIES = {
-    f"{thing}.txt": f"The {thing} broke.{' Nobody knows why.' * (n > 0)} I know why the {thing} was sold.{FILLER}\n"
-    for n, thing in enumerate(THINGS)
+    f"{noun}.txt": f"The {noun} broke.{' Nobody knows why.' * (n > 0)} I know why the {noun} was sold.{FILLER}\n"
+    for n, noun in enumerate(NOUNS)
 }
 
 
@@ -51,10 +51,10 @@ def test_copies_change_no_figure(job, alone, tmp_path, copies):
     job("mine", corpus, *[alone / "store"] * ("store" in copies), "-o", out, "--model", "fast")
     assert figures(job, out) == pytest.approx(figures(job, alone / "out")) and figures(job, out)["sluices"] == 5
     assert figures(job, out, "--against-overt") == pytest.approx(figures(job, alone / "out", "--against-overt"))
-    said = f"and {5 * len(copies.split())} sluice(s)."
-    assert said in job("rates", out) and said in job("report", out, "-o", tmp_path / "x.html")
-    assert said in (tmp_path / "x.html").read_text() and '"total":5,' in (tmp_path / "x.html").read_text()
-    assert said in job("export", out, "--to", "csv", "--sample", 99, "-o", tmp_path / "x.csv")
+    note = f"and {5 * len(copies.split())} sluice(s)."
+    assert note in job("rates", out) and note in job("report", out, "-o", tmp_path / "x.html")
+    assert note in (tmp_path / "x.html").read_text() and '"total":5,' in (tmp_path / "x.html").read_text()
+    assert note in job("export", out, "--to", "csv", "--sample", 99, "-o", tmp_path / "x.csv")
     assert len(read_sheet(tmp_path / "x.csv")) == 5
     job("export", out, "--to", "csv", "-o", tmp_path / "x.csv")
     assert len(read_sheet(tmp_path / "x.csv")) == len(rows(out / "sluices")) == 5 + 5 * len(copies.split())

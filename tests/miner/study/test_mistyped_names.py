@@ -26,12 +26,12 @@ from tests.sample import SAMPLE, TUTORIAL
         (["--sample", 2, "--stratify", "speker"], "'speaker'"),
     ],
 )
-def test_a_slip_gets_the_nearest_and_no_file(cli, study, tmp_path, options, meant):
+def test_a_typo_gets_the_nearest_and_no_file(cli, study, tmp_path, options, meant):
     assert meant in cli("export", study, "--to", "csv", "-o", tmp_path / "x.csv", *options, status=2)
     assert not (tmp_path / "x.csv").exists()
 
 
-def test_a_true_zero_is_no_slip(cli, study, tmp_path):
+def test_a_true_zero_is_no_typo(cli, study, tmp_path):
     def export(*options):
         return cli("export", study, "--to", "jsonl", "-o", tmp_path / "x", *options)
 
@@ -46,21 +46,23 @@ def test_values_as_they_are_typed(cli, study, tmp_path):
 
     folder = rewritten(study, tmp_path / "out", "sluices", named)
 
-    def found(column, *options):
+    def values(column, *options):
         cli("export", folder, "--to", "jsonl", "-o", tmp_path / "x", *options)
         return {json.loads(line)[column] for line in (tmp_path / "x").read_text().splitlines()}
 
-    assert found("speaker", "--where", "remnant=why, then") == {"Son"}
-    assert found("preposition", "--preposition", "Pied piped,none") == {"pied-piped", None}
-    assert found("antecedent_distance", "--where", "antecedent distance = 1..") == {1}
-    assert found("doc_id", "--where", "date=2004-04-01..2004-07-30") == {"allotment", "station"}
-    assert found("doc_id", "--where", "date=2004-04..2004-07") == {"allotment", "station"}
-    assert found("year", "--where", "date=2001-12..2003") == found("year", "--where", "date=2002,2003") == {2002, 2003}
-    assert found("speaker", "--where", "speaker=son", "--where", "speaker=guard") == {"Son", "Guard"}
-    assert found("doc_id", "--search", "(all of them!)") == {"allotment"}
+    assert values("speaker", "--where", "remnant=why, then") == {"Son"}
+    assert values("preposition", "--preposition", "Pied piped,none") == {"pied-piped", None}
+    assert values("antecedent_distance", "--where", "antecedent distance = 1..") == {1}
+    assert values("doc_id", "--where", "date=2004-04-01..2004-07-30") == {"allotment", "station"}
+    assert values("doc_id", "--where", "date=2004-04..2004-07") == {"allotment", "station"}
+    assert (
+        values("year", "--where", "date=2001-12..2003") == values("year", "--where", "date=2002,2003") == {2002, 2003}
+    )
+    assert values("speaker", "--where", "speaker=son", "--where", "speaker=guard") == {"Son", "Guard"}
+    assert values("doc_id", "--search", "(all of them!)") == {"allotment"}
 
 
-def test_slips_in_a_job(job, tmp_path):
+def test_typos_in_a_job(job, tmp_path):
     output = job("mine", SAMPLE, "-o", tmp_path, "--include-source", "afp,nty", "--exclude-type", "stroy")
     assert "source 'nty'. Did you mean 'nyt'?" in output and "Did you mean 'story'?" in output
     assert "source 'afp'" not in output

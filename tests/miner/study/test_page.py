@@ -93,8 +93,8 @@ def test_charts_give_the_figures_of_rates(opened, cli, study, tmp_path, by, filt
         return [row | {"sluice_id": f"s{n}"} for n, row in enumerate(sluices + more)]
 
     folder = rewritten(study, tmp_path / "out", "sluices", clustered)
-    ids = [own for own, doc_id in rows(folder / "sluices", "sluice_id", "doc_id") if doc_id in ("kitchen", "flat")]
-    repeats = [{"sluice_id": own, "original_id": ids[0]} for own in ids[1::2]]
+    ids = [key for key, doc_id in rows(folder / "sluices", "sluice_id", "doc_id") if doc_id in ("kitchen", "flat")]
+    repeats = [{"sluice_id": key, "original_id": ids[0]} for key in ids[1::2]]
     folder = rewritten(folder, tmp_path / "repeated", "repeats", lambda _: repeats)
     page = opened(folder)
     choose(page, **filters)
@@ -106,8 +106,8 @@ def test_charts_give_the_figures_of_rates(opened, cli, study, tmp_path, by, filt
         expected.append(f"{row[by]} † {rate} {low}–{high} {row['sluices']}")
     assert [" ".join(text.split()) for text in page.locator("#chart tr").all_inner_texts()] == expected
     for plot in page.locator("#chart .plot").all():
-        room, bar, line = (each.bounding_box() for each in (plot, plot.locator(".bar"), plot.locator(".interval")))
-        assert line["x"] <= bar["x"] + bar["width"] < line["x"] + line["width"] <= room["x"] + room["width"] + 1
+        axis, bar, line = (node.bounding_box() for node in (plot, plot.locator(".bar"), plot.locator(".interval")))
+        assert line["x"] <= bar["x"] + bar["width"] < line["x"] + line["width"] <= axis["x"] + axis["width"] + 1
 
 
 def test_the_keyboard_is_enough(opened, study, tmp_path):
@@ -120,7 +120,7 @@ def test_the_keyboard_is_enough(opened, study, tmp_path):
     page.wait_for_selector(".more")
     page.press("#probability", "End")
     page.press("#probability", "ArrowLeft")
-    sure = [own for own, probability in rows(study / "sluices", "sluice_id", "probability") if probability >= 0.99]
+    sure = [key for key, probability in rows(study / "sluices", "sluice_id", "probability") if probability >= 0.99]
     assert 0 < len(sure) < 29 and page.inner_text("#count") == f"{len(sure)} of 29 hits"
     assert sorted(row["sluice_id"] for row in downloaded(page, tmp_path / "x.csv")) == sure
 
@@ -129,14 +129,14 @@ def test_the_download_is_reviewed_like_an_export(opened, cli, study, tmp_path):
     page = opened(study)
     choose(page, genre="talk")
     cli("export", study, "--to", "csv", "--brief", "--where", "genre=talk", "-o", tmp_path / "exported.csv")
-    exported, own = read_sheet(tmp_path / "exported.csv"), downloaded(page, tmp_path / "x.csv")
-    assert [{name: row[name] for name in exported[0]} for row in own] == exported
+    exported, saved = read_sheet(tmp_path / "exported.csv"), downloaded(page, tmp_path / "x.csv")
+    assert [{name: row[name] for name in exported[0]} for row in saved] == exported
     (tmp_path / "x.csv").write_text((tmp_path / "x.csv").read_text().replace('","","', '","no","', 1))
     assert "0.0% of 1 hits" in cli("review", study, tmp_path / "x.csv")
 
 
 def test_a_narrow_screen_needs_no_sideways_scrolling(opened, study, tmp_path):
-    page = opened(rewritten(study, tmp_path / "out", "sluices", lambda own: [r | {"governor": "x" * 200} for r in own]))
+    page = opened(rewritten(study, tmp_path / "out", "sluices", lambda old: [r | {"governor": "x" * 200} for r in old]))
     page.set_viewport_size({"width": 320, "height": 640})
     page.select_option("#by", label="antecedent_direction")
     assert page.evaluate("document.documentElement.scrollWidth") == 320

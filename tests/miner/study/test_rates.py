@@ -9,10 +9,10 @@ import pytest
 from scipy import stats
 
 from miner.runs.tables import SCHEMAS
-from miner.study.conditions import Condition
 from miner.study.fields import Field
-from miner.study.intervals import Hit, Size, per_million, poisson, wilson
-from miner.study.values import sort_key, value_alike
+from miner.study.intervals import Occurrence, Subcorpus, per_million, poisson_interval, wilson_interval
+from miner.study.selection import Condition
+from miner.study.values import normalize_value, sort_key
 from tests.helpers import read_sheet, rewritten, rows
 from tests.sample import SAMPLE
 
@@ -26,8 +26,13 @@ def rates(cli):
     return call
 
 
-def counted(found):
-    return {tuple(row.values())[:-6]: (int(row["sluices"]), int(row["words"])) for row in found}
+def counted(table):
+    return {tuple(row.values())[:-6]: (int(row["sluices"]), int(row["words"])) for row in table}
+
+
+def subcorpus_of(sizes):
+    squares = sum(size**2 for size in sizes.values())
+    return Subcorpus(len(sizes), sum(sizes.values()), squares, words_by_document=Counter(sizes))
 
 
 def test_the_columns_and_the_groups_without_hits(rates, study):
@@ -52,19 +57,19 @@ def test_only_a_filter_on_the_corpus_leaves_out_words(rates, study):
     assert rates(study, "--year", 1066) == []
 
 
-def invented_run(folder, chance):
-    """Each turn as its fields, its words and its sluices' kinds. Fields belong to documents or to turns."""
+def invented_run(folder, rng):
+    """Write a random run, and return (document, fields, words, kinds of its sluices) for each turn."""
     turns, documents, sluices = [], [], []
-    for n in range(chance.randint(1, 40)):
-        meta = chance.choice([{}, {"Genre": "a"}, {"genre": "b", "kind": "x"}])
+    for n in range(rng.randint(1, 40)):
+        meta = rng.choice([{}, {"Genre": "a"}, {"genre": "b", "kind": "x"}])
         place = {"doc_id": str(n // 2), "shard": str(n % 2)}
-        speakers = [{"speaker": name, "meta": chance.choice([{}, {"age": "9"}])} for name in "AB"[: n % 3]]
+        speakers = [{"speaker": name, "meta": rng.choice([{}, {"age": "9"}])} for name in "AB"[: n % 3]]
         for share in speakers or [{"speaker": None, "meta": {}}]:
-            share["words"], kinds = chance.randint(1, 99), chance.choices(["root", "embedded"], k=chance.randrange(4))
+            share["words"], kinds = rng.randint(1, 99), rng.choices(["root", "embedded"], k=rng.randrange(4))
             share["tokens"] = share["words"] + 1
-            own = {"speaker": share["speaker"], "meta": meta | share["meta"]}
-            sluices += [place | own | {"kind": kind, "sluice_id": str(chance.random())} for kind in kinds]
-            fields = {name.lower(): value for name, value in own["meta"].items()} | {"speaker": share["speaker"]}
+            turn = {"speaker": share["speaker"], "meta": meta | share["meta"]}
+            sluices += [place | turn | {"kind": kind, "sluice_id": str(rng.random())} for kind in kinds]
+            fields = {name.lower(): value for name, value in turn["meta"].items()} | {"speaker": share["speaker"]}
             turns.append((n, fields | {"meta.kind": fields.get("kind")}, share["words"], kinds))
         shares = {"speaker_words": [share["words"] for share in speakers], "speaker_dates": [None] * len(speakers)}
         words = sum(size for document, _, size, _ in turns if document == n)
@@ -80,22 +85,22 @@ def invented_run(folder, chance):
 
 @pytest.mark.parametrize("seed", range(12))
 def test_against_a_plain_count(rates, tmp_path, seed):
-    chance = random.Random(seed)
-    turns = invented_run(tmp_path, chance)
+    rng = random.Random(seed)
+    turns = invented_run(tmp_path, rng)
     present = sorted({name for _, fields, _, _ in turns for name in fields if fields[name]} - {"kind"})
-    by = chance.sample(present, min(2, len(present)))
-    found = rates(tmp_path, "--by", *by, "kind")
-    assert sum(int(row["words"]) for row in found) == 2 * sum(size for _, _, size, _ in turns)
-    for row in found:
+    by = rng.sample(present, min(2, len(present)))
+    table = rates(tmp_path, "--by", *by, "kind")
+    assert sum(int(row["words"]) for row in table) == 2 * sum(size for _, _, size, _ in turns)
+    for row in table:
         sizes, counts = Counter(), Counter()
         for document, fields, size, kinds in turns:
             if all((fields.get(name) or "") == row[name] for name in by):
                 sizes[document] += size
                 counts[document] += kinds.count(row["kind"])
         count, tokens, n = counts.total(), sizes.total(), len(sizes)
-        variance = sum((counts[own] - count * sizes[own] / tokens) ** 2 for own in sizes) * n / max(n - 1, 1)
+        variance = sum((counts[doc] - count * sizes[doc] / tokens) ** 2 for doc in sizes) * n / max(n - 1, 1)
         factor = max(variance / max(count, 1), 1)
-        bounds = [1e6 * factor * bound / tokens for bound in poisson(count / factor)]
+        bounds = [1e6 * factor * bound / tokens for bound in poisson_interval(count / factor)]
         assert [float(figure) for figure in list(row.values())[-6:-1]] == pytest.approx(
             [count, tokens, 1e6 * count / tokens, *bounds]
         )
@@ -104,25 +109,25 @@ def test_against_a_plain_count(rates, tmp_path, seed):
 def test_bounds_against_scipy():
     for count in (1, 2, 5, 30, 10_000):
         exact = stats.gamma.ppf(0.025, count), stats.gamma.ppf(0.975, count + 1)
-        assert poisson(count) == pytest.approx(exact, abs=0.02)
+        assert poisson_interval(count) == pytest.approx(exact, abs=0.02)
     for right, trials in [(0, 5), (19, 20), (200, 200)]:
         exact = stats.binomtest(right, trials).proportion_ci(method="wilson")
-        assert wilson(right / trials, trials) == pytest.approx(tuple(exact))
+        assert wilson_interval(right / trials, trials) == pytest.approx(tuple(exact))
 
 
 @pytest.mark.parametrize("shape, least, most", [(1e6, 0.94, 0.99), (0.5, 0.9, 0.97)], ids=["even", "clustered"])
 def test_intervals_hold_the_true_rate(shape, least, most):
-    chance, held, held_unclustered = np.random.default_rng(0), [], []
+    rng, covered, covered_unclustered = np.random.default_rng(0), [], []
     for _ in range(500):
-        tokens = chance.integers(500, 20_000, 100)
-        counts = chance.poisson(tokens * 200e-6 * chance.gamma(shape, 1 / shape, 100))
-        hits = [Hit(n, (n, k)) for n, count in enumerate(counts) for k in range(count)]
-        _, low, high = per_million(hits, tokens, Size(100, tokens.sum(), (tokens**2).sum()))
-        held.append(low <= 200 <= high)
-        low, high = poisson(counts.sum())
-        held_unclustered.append(low <= 200e-6 * tokens.sum() <= high)
-    assert least <= np.mean(held) <= most
-    assert (np.mean(held_unclustered) < 0.7) == (shape < 1)
+        tokens = rng.integers(500, 20_000, 100)
+        counts = rng.poisson(tokens * 200e-6 * rng.gamma(shape, 1 / shape, 100))
+        hits = [Occurrence(n, (n, k)) for n, count in enumerate(counts) for k in range(count)]
+        _, low, high = per_million(hits, subcorpus_of(dict(enumerate(tokens))))
+        covered.append(low <= 200 <= high)
+        low, high = poisson_interval(counts.sum())
+        covered_unclustered.append(low <= 200e-6 * tokens.sum() <= high)
+    assert least <= np.mean(covered) <= most
+    assert (np.mean(covered_unclustered) < 0.7) == (shape < 1)
 
 
 def test_against_overt_questions(rates, cli, study):
@@ -141,7 +146,7 @@ def test_counts_of_another_corpus_are_not_compared(job, tmp_path):
 def test_what_would_give_a_wrong_rate_is_said(cli, study, tmp_path):
     assert "only hits with a probability from 0.5" in cli("rates", study, "--min-probability", 0.2)
     assert "2 of 2 rows rest on under 20 documents" in cli("rates", study, "--by", "genre")
-    folder = rewritten(study, tmp_path / "out", "documents", lambda own: [r for r in own if r["doc_id"] != "flat"])
+    folder = rewritten(study, tmp_path / "out", "documents", lambda table: [r for r in table if r["doc_id"] != "flat"])
     assert "lacks the text of some sluices" in cli("rates", folder, "--by", "speaker", status=2)
     record = folder / "resolve.json"
     record.write_text(record.read_text().replace('"complete": true', '"complete": false'))
@@ -149,10 +154,10 @@ def test_what_would_give_a_wrong_rate_is_said(cli, study, tmp_path):
 
 
 def test_years_and_spellings_in_the_metadata(cli, rates, study, tmp_path):
-    def described(own):
+    def described(table):
         meta = {"flat": {"Year": "1998.0", "genre": "Talk"}, "office": {"year": "the 1990s"}}
         undated = {"date": None, "speakers": [], "speaker_words": [], "speaker_dates": []}
-        return [row | undated | {"meta": meta[row["doc_id"]]} if row["doc_id"] in meta else row for row in own]
+        return [row | undated | {"meta": meta[row["doc_id"]]} if row["doc_id"] in meta else row for row in table]
 
     folder = rewritten(rewritten(study, tmp_path / "a", "documents", described), tmp_path / "b", "sluices", described)
     assert counted(rates(folder, "--by", "year", "--year", "..2000,none")) == {("1998",): (2, 40), ("",): (2, 33)}
@@ -165,14 +170,14 @@ def test_years_and_spellings_in_the_metadata(cli, rates, study, tmp_path):
 @pytest.mark.parametrize("seed", range(10))
 def test_repeats_do_not_narrow_an_interval(seed):
     """Every document has a sluice here, so sending each story again changes nothing at all."""
-    chance = random.Random(seed)
-    words = {n: chance.randint(100, 900) for n in range(30)}
-    counts = {n: chance.randint(1, 1 + 3 * seed) for n in words}
+    rng = random.Random(seed)
+    words = {n: rng.randint(100, 900) for n in range(30)}
+    counts = {n: rng.randint(1, 1 + 3 * seed) for n in words}
 
     def interval(copies):
         sizes = {(n, copy): size for n, size in words.items() for copy in range(copies)}
-        hits = [Hit((n, copy), (n, k)) for n, copy in sizes for k in range(counts[n])]
-        return per_million(hits, sizes, Size(len(sizes), sum(sizes.values()), sum(size**2 for size in sizes.values())))
+        hits = [Occurrence((n, copy), (n, k)) for n, copy in sizes for k in range(counts[n])]
+        return per_million(hits, subcorpus_of(sizes))
 
     assert interval(3) == pytest.approx(interval(1))
 
@@ -195,7 +200,9 @@ def test_ages_as_chat_writes_them(wanted, admitted):
 def test_the_order_and_the_likeness_of_values():
     ordered = ["2;06", "2;11", "3", "10;00", "9:30", "10:30", "a", "A-", "s2", "s10", None]
     assert sorted(random.Random(0).sample(ordered, len(ordered)), key=sort_key) == ordered
-    assert value_alike(" Short_Story") == value_alike("short story") and value_alike("1.10") != value_alike("1.1")
+    assert normalize_value(" Short_Story") == normalize_value("short story") and normalize_value(
+        "1.10"
+    ) != normalize_value("1.1")
 
 
 @pytest.mark.parametrize("dates", [("2019-12-30", "2021-01-02"), ("2019", "2021"), ("30/12/2019", "Jan 2, 2021")])
@@ -213,5 +220,5 @@ def test_a_turn_counts_under_its_own_year_and_source(job, rates, tmp_path, spacy
     content = "thread,date,year,source,text\nt,2019-01-05,,forum,The pump broke down.\nt,,2021,chat,Nobody knows why.\n"
     (tmp_path / "x.csv").write_text(content)
     job("mine", tmp_path / "x.csv", "--group-field", "thread", "-o", tmp_path / "out", "--model", "fast")
-    found = counted(rates(tmp_path / "out", "--by", "year", "source"))
-    assert found == {("2019", "forum"): (0, 4), ("2021", "chat"): (1, 3)}
+    table = counted(rates(tmp_path / "out", "--by", "year", "source"))
+    assert table == {("2019", "forum"): (0, 4), ("2021", "chat"): (1, 3)}

@@ -34,27 +34,27 @@ def saved(path, sheet, answers=None, encoding="utf-8", above="", **dialect):
 
 @pytest.mark.parametrize("seed", range(20))
 def test_files_as_spreadsheets_save_them(review, sheet, tmp_path, seed):
-    chance, truths = random.Random(seed), []
+    rng, truths = random.Random(seed), []
     for name in "ab":
-        kept = chance.sample(sheet, 22)
-        truths.append({row["sluice_id"]: chance.random() < 0.7 for row in kept[:20]})
+        kept = rng.sample(sheet, 22)
+        truths.append({row["sluice_id"]: rng.random() < 0.7 for row in kept[:20]})
         spellings = [["no", "NO", "No ", "n", "FALSE", "0.0"], ["yes", "Yes", "YES", " y", "TRUE", "1"]]
-        answers = [chance.choice(spellings[truth]) for truth in truths[-1].values()] + ["", "?"]
+        answers = [rng.choice(spellings[truth]) for truth in truths[-1].values()] + ["", "?"]
         form = {
-            "encoding": chance.choice(["utf-8", "utf-8-sig", "cp1252", "utf-16"]),
-            "above": chance.choice(["", "My review\r\n\r\n"]),
-            "delimiter": chance.choice(",;\t"),
-            "lineterminator": chance.choice(["\n", "\r\n"]),
-            "quoting": chance.choice([csv.QUOTE_ALL, csv.QUOTE_MINIMAL]),
+            "encoding": rng.choice(["utf-8", "utf-8-sig", "cp1252", "utf-16"]),
+            "above": rng.choice(["", "My review\r\n\r\n"]),
+            "delimiter": rng.choice(",;\t"),
+            "lineterminator": rng.choice(["\n", "\r\n"]),
+            "quoting": rng.choice([csv.QUOTE_ALL, csv.QUOTE_MINIMAL]),
         }
         saved(tmp_path / f"{name}.csv", kept, answers, **form)
-    found, (a, b) = review(tmp_path / "a.csv", tmp_path / "b.csv"), truths
-    shared, votes = sorted(set(a) & set(b)), [[own[hit] for own in truths if hit in own] for hit in a | b]
-    assert found["precision"] == pytest.approx(sum(sum(own) / len(own) for own in votes) / len(votes))
-    assert found["precision_low"] < found["precision"] < found["precision_high"]
-    assert found["kappa"] == pytest.approx(cohen_kappa_score([a[hit] for hit in shared], [b[hit] for hit in shared]))
-    assert [each["sluice_id"] for each in found["disagreements"]] == [hit for hit in shared if a[hit] != b[hit]]
-    assert [(own["blank"], own["unsure"]) for own in found["reviewers"]] == [(1, 1), (1, 1)]
+    summary, (a, b) = review(tmp_path / "a.csv", tmp_path / "b.csv"), truths
+    shared, votes = sorted(set(a) & set(b)), [[truth[hit] for truth in truths if hit in truth] for hit in a | b]
+    assert summary["precision"] == pytest.approx(sum(sum(vote) / len(vote) for vote in votes) / len(votes))
+    assert summary["precision_low"] < summary["precision"] < summary["precision_high"]
+    assert summary["kappa"] == pytest.approx(cohen_kappa_score([a[hit] for hit in shared], [b[hit] for hit in shared]))
+    assert [row["sluice_id"] for row in summary["disagreements"]] == [hit for hit in shared if a[hit] != b[hit]]
+    assert [(row["blank"], row["unsure"]) for row in summary["reviewers"]] == [(1, 1), (1, 1)]
 
 
 def test_where_there_is_no_kappa(review, sheet, tmp_path):
@@ -66,9 +66,9 @@ def test_where_there_is_no_kappa(review, sheet, tmp_path):
 def test_strata_are_weighted(cli, review, study, tmp_path):
     cli("export", study, "--to", "csv", "-o", tmp_path / "x.csv", "--sample", 10, "--stratify", "genre")
     sheet = read_sheet(tmp_path / "x.csv")
-    found = review(saved(tmp_path / "x.csv", sheet, ["yes" if row["speaker"] else "no" for row in sheet]))
-    assert (found["precision"], found["weighted"]["precision"]) == (0.5, pytest.approx(12 / 29))
-    assert [(own["stratum"], own["precision"]) for own in found["strata"]] == [("genre: news", 0), ("genre: talk", 1)]
+    summary = review(saved(tmp_path / "x.csv", sheet, ["yes" if row["speaker"] else "no" for row in sheet]))
+    assert (summary["precision"], summary["weighted"]["precision"]) == (0.5, pytest.approx(12 / 29))
+    assert [(row["stratum"], row["precision"]) for row in summary["strata"]] == [("genre: news", 0), ("genre: talk", 1)]
     half = saved(tmp_path / "half.csv", [row for row in sheet if row["speaker"]], ["yes"] * 5)
     assert "hold 12 of the run's 29 hits" in cli("review", study, half)
     for options in (["--stratify", "kind"], ["--stratify", "genre", "--kind", "embedded"]):
@@ -111,7 +111,9 @@ def test_corrections_become_records(cli, study, sheet, tmp_path):
 
 
 def test_a_recoded_antecedent_is_not_an_edit(cli, study, sheet, tmp_path):
-    folder = rewritten(study, tmp_path / "out", "sluices", lambda own: [r | {"antecedent_text": "Łódź"} for r in own])
+    folder = rewritten(
+        study, tmp_path / "out", "sluices", lambda table: [r | {"antecedent_text": "Łódź"} for r in table]
+    )
     file = saved(tmp_path / "x.csv", [sheet[0] | {"antecedent_text": "Lódz"}], ["yes"], "cp1252")
     assert "Wrote 1 labelled" in cli("review", folder, file, "--labels", tmp_path / "x.jsonl")
 
@@ -124,7 +126,7 @@ def test_verdicts_teach_the_detector(cli, study, sheet, tmp_path):
 
     def probabilities(model):
         text = "She is going to dance.\n\nWho with?\n\nThe pump broke. Nobody knows why."
-        return [own.probability for own in miner.resolve(text, model=model, parser="spacy", min_probability=0.01)]
+        return [hit.probability for hit in miner.resolve(text, model=model, parser="spacy", min_probability=0.01)]
 
     (swiped_before, plain_before), (swiped, plain) = probabilities("fast"), probabilities(tmp_path / "m.json")
     assert swiped < swiped_before - 0.2 and plain == pytest.approx(plain_before, abs=0.05)
@@ -154,11 +156,11 @@ def test_there_and_back_through_libreoffice(cli, review, study, sheet, tmp_path,
 
 @pytest.fixture(scope="module")
 def namesakes(job, spacy_parser, tmp_path_factory):
-    """A sheet of 2019/a.txt, and a new run in which 2018/a.txt has taken its name."""
+    """Export a sheet of 2019/a.txt, and mine a new run in which 2018/a.txt has taken its name."""
     folder = tmp_path_factory.mktemp("namesakes")
-    for year, thing in [("2019", "pump"), ("2018", "lamp")]:
+    for year, noun in [("2019", "pump"), ("2018", "lamp")]:
         (folder / "in" / year).mkdir(parents=True)
-        (folder / "in" / year / "a.txt").write_text(f"The {thing} broke. Nobody knows why.")
+        (folder / "in" / year / "a.txt").write_text(f"The {noun} broke. Nobody knows why.")
         job("mine", folder / "in", "-o", folder / year, "--model", "fast")
     job("export", folder / "2019", "--to", "csv", "-o", folder / "x.csv")
     return folder
@@ -183,8 +185,8 @@ def test_a_verdict_never_lands_on_another_sluice(cli, namesakes, tmp_path, colum
 def test_a_sheet_fits_a_run_with_more_or_less_context(job, sheet, tmp_path, radius):
     options = "--group-field", "conversation", "--model", "fast", "--radius", radius, "--min-probability", 0.01
     job("mine", SAMPLE, TUTORIAL / "talk.csv", "-o", tmp_path / "out", *options)
-    found = {own for (own,) in rows(tmp_path / "out" / "sluices", "sluice_id")}
-    shared = [row for row in sheet if row["sluice_id"] in found]
+    ids = {sluice_id for (sluice_id,) in rows(tmp_path / "out" / "sluices", "sluice_id")}
+    shared = [row for row in sheet if row["sluice_id"] in ids]
     assert len(shared) > 25
     assert f"of {len(shared)} hits" in job("review", tmp_path / "out", saved(tmp_path / "x.csv", shared, ["yes"] * 29))
 
@@ -206,6 +208,6 @@ def test_labels_are_no_corpus(cli, study, sheet, tmp_path):
 )
 def test_a_recoded_passage_fits_and_another_does_not(cli, namesakes, tmp_path, cells, status):
     texts = {"quote_before": "Łódź left.", "context_before": "Łódź left .", "antecedent_pieces": []}
-    folder = rewritten(namesakes / "2019", tmp_path / "out", "sluices", lambda own: [row | texts for row in own])
+    folder = rewritten(namesakes / "2019", tmp_path / "out", "sluices", lambda table: [r | texts for r in table])
     ((sluice_id,),) = rows(folder / "sluices", "sluice_id")
     cli("review", folder, saved(tmp_path / "x.csv", [{"sluice_id": sluice_id} | cells], ["no"]), status=status)
