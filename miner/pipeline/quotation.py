@@ -91,7 +91,7 @@ class Quotation:
         return segments
 
     def bracketed(self, sentences: range) -> str:
-        """Return the sentences with the remnant in brackets: "The pump broke. Nobody knows [why]."."""
+        """Return the sentences with the remnant in brackets, as in `Nobody knows [why].`"""
         return "".join(f"[{text}]" if role == "remnant" else text for text, role in self.segments(sentences))
 
     def _character_offsets(self, span: _TokenSpan) -> tuple[int, int]:

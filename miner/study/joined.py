@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 
 _MIN_OVERLAP = 0.9  # A joined file and its sources each have this fraction of the other's sluices.
 _TOLERANCE = 0.02  # Their numbers of words differ by at most this fraction.
-_MIN_SOURCES = 2  # Each document of a joined file has this many sources, on average.
+_MIN_SOURCES = 2  # A joined file has at least this many sources for each of its documents with sluices.
 _MIN_SLUICES_FOR_RANGES = 10  # With fewer, some range of documents may have the right length by chance.
 
 

@@ -111,9 +111,7 @@ def test_corrections_become_records(cli, study, sheet, tmp_path):
 
 
 def test_a_recoded_antecedent_is_not_an_edit(cli, study, sheet, tmp_path):
-    folder = rewritten(
-        study, tmp_path / "out", "sluices", lambda table: [r | {"antecedent_text": "Łódź"} for r in table]
-    )
+    folder = rewritten(study, tmp_path / "out", "sluices", lambda old: [r | {"antecedent_text": "Łódź"} for r in old])
     file = saved(tmp_path / "x.csv", [sheet[0] | {"antecedent_text": "Lódz"}], ["yes"], "cp1252")
     assert "Wrote 1 labelled" in cli("review", folder, file, "--labels", tmp_path / "x.jsonl")
 
