@@ -1,4 +1,4 @@
-"""Gradient-boosted trees, and the names of the features that they split on."""
+"""This module evaluates gradient-boosted trees, and builds the feature matrices that they read."""
 
 import inspect
 import re
@@ -13,11 +13,11 @@ import numpy as np
 from miner.io.intrinsics import first_bit
 from miner.jit import Array, Fields, allocating_kernel, inlined_kernel, item_type
 
-_AT_ONCE = 63  # rows, each a bit of one number
+_BLOCK_ROWS = 63  # the rows evaluated together, one for each bit of a non-negative int64
 _TEST = item_type(
-    feature=np.int64,  # its column
-    most=np.float64,  # the greatest value that passes; NaN for a category
-    categories=np.int64,  # those that pass, as bits
+    feature=np.int64,  # the column tested
+    threshold=np.float64,  # the greatest value that passes; NaN for a category
+    categories=np.int64,  # the bit mask of the categories that pass
 )
 _SPLIT = item_type(node=np.uint32, test=np.uint32, left=np.uint32)  # rows that fail go to the node after `left`
 _LEAF = item_type(node=np.uint32, value=np.float64)
@@ -25,14 +25,15 @@ _LEAF = item_type(node=np.uint32, value=np.float64)
 
 @allocating_kernel
 def _tree_sums(columns: Array, tests: Array, splits: Array, leaves: Array) -> Array:
-    """Each row's leaves, added up.
+    """Return, for each row of float64[features, rows], the sum of the leaves that it reaches.
 
-    All rows pass each node together, as bits. To follow one row takes fewer steps, but each is a mispredicted branch.
+    All rows pass each node together, as a bit mask. Following one row takes fewer steps, but mispredicts branches.
     """
     sums = np.zeros(columns.shape[1])
-    passing, arriving = np.empty(len(tests), np.int64), np.full(len(splits) + len(leaves), ~(~0 << len(sums)))
+    all_rows = ~(~0 << len(sums))
+    passing, arriving = np.empty(len(tests), np.int64), np.full(len(splits) + len(leaves), all_rows)
     for t, test in enumerate(tests):
-        passing[t] = _passing(test, columns[test.feature])
+        passing[t] = _passing_rows(test, columns[test.feature])
     for split in splits:
         rows, passed = arriving[split.node], passing[split.test]
         arriving[split.left], arriving[split.left + 1] = rows & passed, rows & ~passed
@@ -45,10 +46,11 @@ def _tree_sums(columns: Array, tests: Array, splits: Array, leaves: Array) -> Ar
 
 
 @inlined_kernel
-def _passing(test: Fields, values: Array) -> int:
+def _passing_rows(test: Fields, values: Array) -> int:
+    """Return the bit mask of the rows whose values pass a test."""
     rows = 0
     for k in range(len(values)):
-        passes = test.categories >> int(values[k]) & 1 if test.categories else int(values[k] <= test.most)
+        passes = test.categories >> int(values[k]) & 1 if test.categories else int(values[k] <= test.threshold)
         rows |= passes << k
     return rows
 
@@ -59,16 +61,16 @@ class Forest:
     trees: list[Any]  # each a leaf's value, or [feature, threshold or categories, left, right]
 
     @cached_property
-    def _flat(self) -> tuple[Array, Array, Array]:
-        """The distinct tests, the splits and the leaves. Nodes are numbered through all trees, a level at a time."""
+    def _arrays(self) -> tuple[Array, Array, Array]:
+        """Return the distinct tests, the splits and the leaves. Nodes are numbered breadth first through all trees."""
         columns = {name: column for column, name in enumerate(self.names)}
         tests: dict[tuple[int, float, int], int] = {}
         nodes, splits, leaves = list(self.trees), [], []
-        for number, node in enumerate(nodes):  # which grows
+        for number, node in enumerate(nodes):  # The loop appends children to `nodes`.
             if isinstance(node, list):
                 name, bound, left, right = node
-                most, categories = (np.nan, sum(1 << n for n in bound)) if isinstance(bound, list) else (bound, 0)
-                test = tests.setdefault((columns[name], most, categories), len(tests))
+                threshold, categories = (np.nan, sum(1 << n for n in bound)) if isinstance(bound, list) else (bound, 0)
+                test = tests.setdefault((columns[name], threshold, categories), len(tests))
                 splits.append((number, test, len(nodes)))
                 nodes += [left, right]
             else:
@@ -76,24 +78,25 @@ class Forest:
         return np.array(list(tests), _TEST), np.array(splits, _SPLIT), np.array(leaves, _LEAF)
 
     def sums(self, features: Array) -> Array:
-        """For float64[rows, names]."""
-        lots = (features[at : at + _AT_ONCE].T.copy() for at in range(0, len(features), _AT_ONCE))
-        return np.concatenate([np.zeros(0), *(_tree_sums(columns, *self._flat) for columns in lots)])
+        """Return the sum of the trees' outputs for each row of float64[rows, names]."""
+        blocks = (features[i : i + _BLOCK_ROWS].T.copy() for i in range(0, len(features), _BLOCK_ROWS))
+        return np.concatenate([np.zeros(0), *(_tree_sums(columns, *self._arrays) for columns in blocks)])
 
 
 def feature_names(*modules: ModuleType) -> tuple[str, ...]:
-    """From the modules' own lines `row.NAME = ...` and `row.NAME += ...`, so that there is no list to keep in step."""
+    """Return the names that the modules' source assigns, in lines such as `row.NAME = ...` and `row.NAME += ...`."""
     return tuple(name for each in modules for name in re.findall(r"(?m)^ +row\.(\w+) \+?= ", inspect.getsource(each)))
 
 
 def row_type(names: tuple[str, ...]) -> np.dtype[Any]:
+    """Return the dtype of a record with a float64 field for each feature."""
     if repeated := [name for name, count in Counter(names).items() if count > 1]:
-        raise NameError(f"The feature {repeated[0]!r} is assigned on two lines: a new one needs a name of its own.")
+        raise NameError(f"The feature {repeated[0]!r} is declared twice: a new one needs a name of its own.")
     return item_type(**dict.fromkeys(names, np.float64))
 
 
 def as_matrix(rows: Array, names: tuple[str, ...]) -> Array:
-    """float64[rows, names]"""
+    """Return the named fields of `row_type` records as float64[rows, names]."""
     fields = rows.dtype.names or ()
     return rows.view(np.float64).reshape(len(rows), len(fields)).take(_columns(fields, names), axis=1)
 
@@ -108,7 +111,7 @@ def sigmoid(log_odds: Any) -> Any:
 
 
 def logit(probability: float) -> float:
-    """Log odds, which stay finite."""
+    """Return the log odds, smoothed so that they are finite at 0 and 1."""
     return float(np.log((probability + 1e-4) / (1 - probability + 1e-4)))
 
 

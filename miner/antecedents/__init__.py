@@ -1,1 +1,1 @@
-"""A sluice's window, its candidate antecedents with their features, and its question."""
+"""This package finds the candidate antecedents in the sentences around a sluice, and computes their features."""

@@ -1,4 +1,4 @@
-"""Kinds of clause. Examples show the clause in brackets, and `s` is its sentence."""
+"""These rules classify the clause s[start:end], whose main predicate is `head`. Examples show it in brackets."""
 
 from miner.antecedents.site import is_in_aside
 from miner.jit import Array, kernel
@@ -6,25 +6,25 @@ from miner.syntax import rel, tag
 from miner.syntax.lexicon import BELIEVING, NEGATION, REPORTING, SUBORDINATORS, WH_WORDS
 from miner.syntax.tokens import child, is_predicate, related, says, seek, skip, tagged
 
-_LONGEST_SPEECH_TAG = 11  # tokens
+_MAX_REPORTING_CLAUSE = 11  # the tokens in a clause such as "he said"
 
 
 @kernel
 def main_predicate(s: Array, start: int, end: int) -> int:
-    """The first predicate in a span whose head lies outside it; failing that any such word, or -1."""
-    found = -1
+    """Return the first predicate in a span whose head lies outside it; failing that, the first such word, or -1."""
+    fallback = -1
     for i in range(start, end):
         if not start <= s[i].head < end and not tagged(s, i, tag.PUNCTUATION):
             if is_predicate(s, i):
                 return i
-            if found < 0:
-                found = i
-    return found
+            if fallback < 0:
+                fallback = i
+    return fallback
 
 
 @kernel
 def is_fragment(s: Array, start: int, end: int) -> bool:
-    """A clause with no finite verb of its own, or no subject: "he plans [to go]". A whole sentence is none."""
+    """Return whether a clause lacks a finite verb or a subject: "he plans [to go]". A whole sentence is no fragment."""
     first_word, last_word = skip(s, 0, tag.PUNCTUATION, 1), skip(s, len(s) - 1, tag.PUNCTUATION, -1)
     if start <= first_word and last_word < end:
         return False
@@ -34,7 +34,7 @@ def is_fragment(s: Array, start: int, end: int) -> bool:
 
 @kernel
 def is_report(s: Array, start: int, end: int, head: int) -> bool:
-    """ "[He said it rained]" and "[It rained, he said]", whose point lies in the clause reported."""
+    """Return whether the main point lies in a reported clause: "[He said it rained]", "[It rained, he said]"."""
     reported = child(s, head, rel.CCOMP | rel.PARATAXIS) if head >= 0 else -1
     if says(s, head, BELIEVING):
         return head < reported < end and not says(s, head - 1, NEGATION)
@@ -43,18 +43,18 @@ def is_report(s: Array, start: int, end: int, head: int) -> bool:
 
 @kernel
 def is_parenthetical(s: Array, start: int, end: int, head: int) -> bool:
-    """ "It rose ([nobody noticed])"; "It rose, [he said], in May"; and other reports, where the saying is the aside."""
+    """Return whether a clause is an aside or a report: "It rose ([nobody noticed])", "It rose, [he said], in May"."""
     if is_in_aside(s, start, end) or is_report(s, start, end, head):
         return True
     has_complement = start <= child(s, head, rel.CCOMP | rel.OBJECT) < end
-    return says(s, head, REPORTING) and end - start <= _LONGEST_SPEECH_TAG and not has_complement
+    return says(s, head, REPORTING) and end - start <= _MAX_REPORTING_CLAUSE and not has_complement
 
 
 @kernel
 def is_subordinate(s: Array, start: int, end: int, head: int, limit: int) -> bool:
-    """ "The man [who called] left", and other clauses off the main point: "he left [as it rained]".
+    """Return whether a clause is off the main point: "The man [who called] left", "he left [as it rained]".
 
-    What modifies the sluice's own clause, from `limit` on, does not count: "if [he fails], we will know why".
+    A clause that modifies a token from `limit` on (the sluice's clause) does not count: "if [he fails], we know why".
     """
     if opens_with_complementizer(s, start, end):
         return True
@@ -72,7 +72,7 @@ def is_subordinate(s: Array, start: int, end: int, head: int, limit: int) -> boo
 
 @kernel
 def opens_with_complementizer(s: Array, start: int, end: int) -> bool:
-    """ "[that it rained]" and "[when it rained]", but not "[when it rained, we left]" or "[that is true]"."""
+    """Accept "[that it rained]" and "[when it rained]", but not "[when it rained, we left]" or "[that is true]"."""
     if says(s, start, "that"):
         return start > 0 and tagged(s, start, tag.PREPOSITION | tag.WH)
     if not says(s, start, WH_WORDS) and not says(s, start, SUBORDINATORS) and not says(s, start, "whether"):

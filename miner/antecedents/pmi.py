@@ -1,4 +1,4 @@
-"""Tables of normalized PMI between WH types and governors."""
+"""This module computes and reads tables of normalized pointwise mutual information between WH types and governors."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -25,13 +25,13 @@ def _key(wh: int, lemma: int) -> int:
 
 @kernel
 def association(keys: Array, npmi: Array, wh: int, lemma: int) -> float:
-    """The normalized PMI of a WH type and a predicate, from `PmiTable.arrays`; 0 for a pair that was never seen."""
-    at = np.searchsorted(keys, _key(wh, lemma))
-    return npmi[at] if at < len(keys) and keys[at] == _key(wh, lemma) else 0.0
+    """Look up the normalized PMI of a WH type and a lemma in `PmiTable.arrays`. An unseen pair has 0."""
+    i = np.searchsorted(keys, _key(wh, lemma))
+    return npmi[i] if i < len(keys) and keys[i] == _key(wh, lemma) else 0.0
 
 
 def with_npmi(counts: pa.Table, min_count: int = 1) -> pa.Table:
-    """The `pmi` table for summed counts. Rare pairs go first, so that `npmi` follows from the rows that are kept."""
+    """Return the `pmi` table for summed counts. Rare pairs are dropped first, so `npmi` follows from the rows kept."""
     counts = counts.filter(pc.field("count") >= min_count)
     counts = counts.sort_by([("wh_type", "ascending"), ("count", "descending"), ("governor", "ascending")])
     joint = counts["count"].to_numpy() / max(pc.sum(counts["count"]).as_py() or 0, 1)
@@ -39,7 +39,7 @@ def with_npmi(counts: pa.Table, min_count: int = 1) -> pa.Table:
     for column in ("wh_type", "governor"):
         group = counts[column].combine_chunks().dictionary_encode().indices.to_numpy()
         independent *= np.bincount(group, joint)[group]
-    # A pair that is the whole table always occurs together.
+    # The formula gives 0/0 for a table of one pair, whose members always occur together.
     npmi = np.divide(np.log(joint / independent), -np.log(joint), out=np.ones(len(joint)), where=joint < 1)
     return pa.table([counts["wh_type"], counts["governor"], counts["count"], npmi], schema=tables.SCHEMAS["pmi"])
 
@@ -50,7 +50,7 @@ class PmiTable:
 
     @classmethod
     def read(cls, location: Location) -> "PmiTable":
-        """From the output folder of `pmi` or `mine`, its `pmi` folder, or one Parquet file."""
+        """Read the output folder of `pmi` or `mine`, its `pmi` folder, or one Parquet file."""
         if (location / tables.STATE / "pmi").exists() or (location / "pmi.json").exists():
             check_ended(location, "pmi")
         location = cls.place_in(location)
@@ -68,11 +68,12 @@ class PmiTable:
 
     @classmethod
     def from_counts(cls, counts: dict[str, dict[str, int]]) -> "PmiTable":
-        rows = [{"wh_type": wh, "governor": word, "count": n} for wh, own in counts.items() for word, n in own.items()]
+        rows = [{"wh_type": wh, "governor": word, "count": n} for wh in counts for word, n in counts[wh].items()]
         return cls(with_npmi(pa.Table.from_pylist(rows, tables.SCHEMAS["counts"])))
 
     @property
     def phrases(self) -> int:
+        """Return the number of WH-phrases that were counted."""
         return pc.sum(self.rows["count"]).as_py() or 0
 
     def __add__(self, other: "PmiTable") -> "PmiTable":
@@ -81,7 +82,7 @@ class PmiTable:
         return PmiTable(with_npmi(summed.rename_columns({"count_sum": "count"})))
 
     def counts(self) -> dict[str, dict[str, int]]:
-        """By WH type and governor."""
+        """Return the counts, keyed by WH type and then by governor."""
         counts: dict[str, dict[str, int]] = {}
         for row in self.rows.to_pylist():
             counts.setdefault(row["wh_type"], {})[row["governor"]] = row["count"]
@@ -89,7 +90,7 @@ class PmiTable:
 
     @cached_property
     def arrays(self) -> tuple[Array, Array]:
-        """Sorted keys and their values, for `association`."""
+        """Return the pairs' sorted keys and their normalized PMI, for `association`."""
         pairs = zip(self.rows["wh_type"].to_pylist(), self.rows["governor"].to_pylist(), strict=True)
         keys = np.array([_key(WH_TYPES.index(wh), code(governor)) for wh, governor in pairs], np.int64)
         order = np.argsort(keys)

@@ -1,4 +1,4 @@
-"""Where a sluice has its preposition, if it has one."""
+"""These rules say whether a sluice's preposition is pied-piped, swiped or stranded. `s` is the sluice's sentence."""
 
 from miner.antecedents.site import Site
 from miner.antecedents.window import Window
@@ -13,55 +13,55 @@ BY_NUMBER = (None, "pied-piped", "swiped", "stranded")
 
 
 def closing_preposition(window: Window) -> str | None:
-    """That of a remnant with nothing else but its WH-word and any emphasis: "who *with*", "what the hell *for*"."""
-    last = window.site.end - 1
-    word = window.home.words()[last].lower()
-    closes = phrases.after_emphasis(window.home.tokens, window.site.start) == last
+    """Return the preposition that ends a remnant such as "who *with*" or "what the hell *for*", or None."""
+    sentence, last = window.home, window.site.end - 1
+    word = sentence.words()[last].lower()
+    closes = phrases.after_emphasis(sentence.tokens, window.site.start) == last
     return word if closes and word in SWIPED_FORMS.split() else None
 
 
 @kernel
-def preposition_of(home: Array, site: Site, s: Array, correlate_start: int, correlate_end: int) -> int:
-    """`s` is the antecedent's sentence. Of joined phrases, the first that has a preposition decides."""
+def preposition_of(s: Array, site: Site, correlate_sentence: Array, start: int, end: int) -> int:
+    """Return an index into `BY_NUMBER`, given the correlate's extent. The first WH-word with a preposition decides."""
     for w in range(site.start, site.end):
-        if says(home, w, WH_WORDS) and _is_pied_piped(home, site, w):
+        if says(s, w, WH_WORDS) and _is_pied_piped(s, site, w):
             return _PIED_PIPED
-        if says(home, w, WH_WORDS) and _is_swiped(home, site, w):
+        if says(s, w, WH_WORDS) and _is_swiped(s, site, w):
             return _SWIPED
-    has_correlate = correlate_start < correlate_end
-    return _STRANDED if has_correlate and _is_stranded(home, site, s, correlate_start) else _NONE
+    has_correlate = start < end
+    return _STRANDED if has_correlate and _is_stranded(s, site, correlate_sentence, start) else _NONE
 
 
 @kernel
-def _is_pied_piped(home: Array, site: Site, w: int) -> bool:
-    """ "*with* whom", "*by* exactly how much"."""
-    before = w - 2 if says(home, w - 1, PRECISION) else w - 1
-    return before >= site.start and says(home, before, PIED_PIPED)
+def _is_pied_piped(s: Array, site: Site, w: int) -> bool:
+    """Return whether a preposition precedes the WH-word w: "*with* whom", "*by* exactly how much"."""
+    before = w - 2 if says(s, w - 1, PRECISION) else w - 1
+    return before >= site.start and says(s, before, PIED_PIPED)
 
 
 @kernel
-def _is_swiped(home: Array, site: Site, w: int) -> bool:
-    """ "who *with*", "where *to*", "how long *for*"; but not the broken-off "what kind of"."""
-    is_degree = phrases.wh_type(home, w) in (phrases.HOW_MUCH, phrases.HOW_MANY, phrases.HOW_ADJECTIVE)
-    p = w + 2 if is_degree or says(home, w + 1, "else one ones") else phrases.after_emphasis(home, w)
-    if p > site.end or says(home, w, "why") or not says(home, p, SWIPED):
+def _is_swiped(s: Array, site: Site, w: int) -> bool:
+    """Return whether a preposition follows: "who *with*", "how long *for*", but not the broken-off "what kind of"."""
+    is_degree = phrases.wh_type(s, w) in (phrases.HOW_MUCH, phrases.HOW_MANY, phrases.HOW_ADJECTIVE)
+    p = w + 2 if is_degree or says(s, w + 1, "else one ones") else phrases.after_emphasis(s, w)
+    if p > site.end or says(s, w, "why") or not says(s, p, SWIPED):
         return False
-    if (says(home, p - 1, "how when") and says(home, p, "to")) or says(home, p + 1, "all once least"):
+    if (says(s, p - 1, "how when") and says(s, p, "to")) or says(s, p + 1, "all once least"):
         return False  # "I don't know how *to*", "what *at* all"
-    if says(home, p - 1, "far much many") and says(home, p, "of in on"):
+    if says(s, p - 1, "far much many") and says(s, p, "of in on"):
         return False
-    return tagged(home, skip(home, p + 1, tag.ADVERB | tag.QUOTE, 1), tag.BREAK | tag.CONJUNCTION)
+    return tagged(s, skip(s, p + 1, tag.ADVERB | tag.QUOTE, 1), tag.BREAK | tag.CONJUNCTION)
 
 
 @kernel
-def _is_stranded(home: Array, site: Site, s: Array, correlate: int) -> bool:
-    """ "She left *with* someone, but who?". An adverb such as "why" stands for the preposition too."""
-    if site.wh in phrases.ADVERBS or says(home, site.end - 1, "long far"):
-        return False
-    return _is_preposition(s, correlate - 1) or _is_preposition(s, correlate)
+def _is_stranded(s: Array, site: Site, correlate_sentence: Array, start: int) -> bool:
+    """Return whether the remnant omits the correlate's preposition: "She left *with* someone, but who?"."""
+    if site.wh in phrases.ADVERBS or says(s, site.end - 1, "long far"):
+        return False  # An adverb such as "why" stands for the preposition too.
+    return _is_preposition(correlate_sentence, start - 1) or _is_preposition(correlate_sentence, start)
 
 
 @kernel
 def _is_preposition(s: Array, i: int) -> bool:
-    """Not the conjunction of "*after* someone called", or the particle of "turned *on* something"."""
+    """Accept a preposition, but not the conjunction in "*after* he called" or the particle in "turned *on* a lamp"."""
     return says(s, i, PIED_PIPED) and related(s, i, rel.CASE)

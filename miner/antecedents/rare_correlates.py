@@ -1,4 +1,4 @@
-"""Rules for the correlates of which running text has too few to learn from."""
+"""These rules correct a model's choice of correlate in cases that are too rare for it to learn."""
 
 import re
 
@@ -10,19 +10,20 @@ _SOME_REASON = re.compile(r"for (some|a) (\w+ )?reason", re.IGNORECASE)
 
 
 def mended(window: Window, chosen: Span | None, options: list[Span]) -> Span | None:
+    """Return the chosen correlate unless a rule rejects it. If there is none, return an option that a rule accepts."""
     if chosen:
         return None if _lacks_the_preposition(window, chosen) else chosen
     return next((span for span in options if _is_some_reason(window, span)), None)
 
 
 def _is_some_reason(window: Window, span: Span) -> bool:
-    """ "He left *for some reason*. Why?"."""
+    """Return whether the span is the correlate in "He left *for some reason*. Why?"."""
     n, start, end = span
     return window.site.wh == phrases.WHY and bool(_SOME_REASON.fullmatch(window.sentences[n].string(start, end)))
 
 
 def _lacks_the_preposition(window: Window, span: Span) -> bool:
-    """ "who with" can ask about "danced with *someone*", but not about "baked *a cake*"."""
+    """Return whether a span lacks the remnant's preposition: "who with" fits "with *someone*", not "baked *a cake*"."""
     preposition, (n, start, _) = closing_preposition(window), span
     if not preposition or window.site.wh not in (phrases.WHO, phrases.WHAT):
         return False

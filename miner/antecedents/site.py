@@ -1,4 +1,4 @@
-"""The place of a sluice in its sentence: what all of its candidates' features refer to."""
+"""This module locates a sluice in its sentence: its remnant, its governor and the clause around them."""
 
 from typing import NamedTuple
 
@@ -11,20 +11,20 @@ from miner.syntax.tokens import count_tagged, related, says, seek, skip, tagged
 
 
 class Site(NamedTuple):
-    """For "It rose, but he declined to say by how much"."""
+    """A Site holds a sluice's token indices. The examples are from "It rose, but he declined to say by how much"."""
 
-    start: int  # "by how much"
+    start: int  # of the remnant, "by how much"
     end: int
-    wh: int
+    wh: int  # the WH type, as an index into `phrases.WH_TYPES`
     governor: int  # "say"; -1 for a root sluice
-    highest: int  # "declined": the paper's gov_max
-    clause_start: int  # "he declined to say by how much"
+    highest_governor: int  # "declined": the paper's gov_max
+    clause_start: int  # of the sluice's clause, "he declined to say by how much"
     clause_end: int
 
 
 @kernel
 def site_of(s: Array, start: int, end: int) -> Site:
-    """From a remnant, or from just its WH-word."""
+    """Return the site of the sluice whose remnant, or just whose WH-word, is s[start:end]."""
     w = wh_word(s, start, end)
     start, end = min(start, phrase_start(s, w)), max(end, phrase_end(s, w))
     governor = sluice_governor(s, start, end)
@@ -49,7 +49,7 @@ def _divides_clauses(s: Array, i: int) -> bool:
 
 @kernel
 def is_negated(s: Array, site: Site) -> bool:
-    """ "I do*n't* know why", "why is *unclear*", "*nor* did he say why"."""
+    """Return whether the sluice is under negation: "I do*n't* know why", "why is *unclear*", "*nor* did he say why"."""
     if says(s, site.governor, "unclear unsure uncertain unknown unaware undecided unspecified undetermined dunno"):
         return True
     is_fronted = site.governor >= site.end  # "How much, he would not say"
@@ -60,7 +60,7 @@ def is_negated(s: Array, site: Site) -> bool:
 
 @kernel
 def aside_around(s: Array, start: int, end: int) -> tuple[int, int]:
-    """The parenthetical that holds a span, or (0, 0): in brackets, between dashes, or an "(al)though" clause."""
+    """Return the aside that contains a span, or (0, 0). It is in brackets, between dashes, or a "though" clause."""
     before, after = seek(s, start - 1, tag.OPEN | tag.CLOSE, -1), seek(s, end, tag.OPEN | tag.CLOSE, 1)
     if tagged(s, before, tag.OPEN) and before > 0:
         return before, min(after + 1, len(s))
@@ -82,21 +82,21 @@ def is_in_aside(s: Array, start: int, end: int) -> bool:
 
 @kernel
 def reattached(s: Array, start: int, end: int, site: Site) -> tuple[int, int]:
-    """A clause as it would be had the parser attached the sluice's clause the other way, which it often should have.
+    """Return a clause's extent with the sluice's clause attached the other way, since parsers often misattach it.
 
-    Of "he said [it would grow] but did not say when" and "he said [it would grow but did not say when]", each gives the
-    other. Any other clause stays as it is.
+    Each of "he said [it would grow] but did not say when" and "he said [it would grow but did not say when]" gives the
+    other. Any other clause is returned unchanged.
     """
     before = site.clause_start - 1
     while tagged(s, before, tag.PUNCTUATION | tag.CONJUNCTION) or says(s, before, "though although even yet"):
         before -= 1
     if seek(s, start, tag.FINITE, 1) > before:
         return start, end
-    verb_first = tagged(s, skip(s, site.clause_start, tag.ADVERB, 1), tag.VERB)
-    clings = verb_first or is_in_aside(s, site.clause_start, site.clause_end)
-    embedded = start > skip(s, 0, tag.PUNCTUATION | tag.CONJUNCTION, 1)
-    if end > site.start and (embedded or not clings):
+    is_verb_initial = tagged(s, skip(s, site.clause_start, tag.ADVERB, 1), tag.VERB)
+    is_dependent = is_verb_initial or is_in_aside(s, site.clause_start, site.clause_end)
+    is_embedded = start > skip(s, 0, tag.PUNCTUATION | tag.CONJUNCTION, 1)
+    if end > site.start and (is_embedded or not is_dependent):
         return start, before + 1
-    if skip(s, end - 1, tag.PUNCTUATION, -1) == before and clings and embedded:
+    if skip(s, end - 1, tag.PUNCTUATION, -1) == before and is_dependent and is_embedded:
         return start, site.clause_end
     return start, end

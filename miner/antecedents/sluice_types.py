@@ -1,9 +1,9 @@
-"""The seven types into which Anand and Hardt divide sluices."""
+"""This module assigns sluices to Anand and Hardt's seven types."""
 
 from miner.antecedents.window import Window
 from miner.detection import phrases
 
-_SLUICE_TYPES = {
+_WORDS_OF_TYPE = {
     "reason": "why reason reasons purpose",
     "manner": "how",
     "extent": "extent degree amount",
@@ -12,12 +12,12 @@ _SLUICE_TYPES = {
     "locative": "where",
     "which": "which",
 }
-SLUICE_TYPES = tuple(_SLUICE_TYPES)
-_TYPE_OF_WORD = {word: name for name, words in _SLUICE_TYPES.items() for word in words.split()}
+SLUICE_TYPES = tuple(_WORDS_OF_TYPE)
+_TYPE_OF_WORD = {word: name for name, words in _WORDS_OF_TYPE.items() for word in words.split()}
 
 
 def sluice_type(window: Window) -> str:
-    """The paper's type: from the WH type, or from the noun in "to what *extent*"."""
-    site = window.site
+    """Return the type that follows from the WH type, or from the noun in a remnant such as "to what *extent*"."""
+    site, sentence = window.site, window.home
     by_wh = _TYPE_OF_WORD.get(phrases.WH_TYPES[site.wh], "extent")
-    return _TYPE_OF_WORD.get(window.home.lemma(site.end - 1), by_wh) if site.wh == phrases.WHAT else by_wh
+    return _TYPE_OF_WORD.get(sentence.lemma(site.end - 1), by_wh) if site.wh == phrases.WHAT else by_wh

@@ -1,4 +1,4 @@
-"""A sluice among its neighbouring sentences, and the clauses there that could be its antecedent."""
+"""This module holds a sluice's neighbouring sentences, and finds the clauses in them that could be its antecedent."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -16,11 +16,11 @@ from miner.syntax.clauses import dependency_clauses
 from miner.syntax.sentences import Sentence, Sentences
 from miner.syntax.tokens import trimmed
 
-RADIUS = 2
+RADIUS = 2  # the default number of sentences on each side of the sluice's
 
 
 class Span(NamedTuple):
-    """Tokens `start` to `end`, exclusive, of a sentence."""
+    """A Span covers the tokens from `start` up to, but not including, `end` in the sentence with this index."""
 
     sentence: int
     start: int
@@ -28,29 +28,28 @@ class Span(NamedTuple):
 
 
 def span_array(spans: Iterable[Span]) -> Array:
-    """int[spans, 3]. `np.array` is slow on named tuples."""
+    """Return the spans as int[spans, 3], faster than `np.array` converts named tuples."""
     return np.fromiter(chain.from_iterable(spans), int).reshape(-1, 3)
 
 
 @dataclass(frozen=True, eq=False)
 class Window:
-    """Spans count sentences from the window's first."""
+    """A Window holds the sentences around a sluice. Its spans index `sentences`, not the document's sentences."""
 
     sentences: Sequence[Sentence]
     remnant: Span
     candidates: list[Span]  # in pre-order
-    given: bool  # whether they came with the sluice
+    given: bool  # whether the candidates came from labelled data, rather than from the parse
 
     @classmethod
     def of(cls, sentences: Sequence[Sentence], remnant: Span, given: Iterable[Span] | None = None) -> "Window":
-        """With the given candidates, or else every clause that holds more than the remnant."""
-        spans = _candidates(sentences, remnant) if given is None else given
+        """Build a window whose candidates are the given spans, or else all the clauses not inside the remnant."""
+        spans = _candidate_clauses(sentences, remnant) if given is None else given
         ordered = sorted(spans, key=lambda span: (span.sentence, span.start, -span.end))
         return cls(sentences, remnant, ordered, given is not None)
 
     @property
     def home(self) -> Sentence:
-        """The sluice's sentence."""
         return self.sentences[self.remnant.sentence]
 
     @cached_property
@@ -59,38 +58,40 @@ class Window:
 
     @cached_property
     def flat(self) -> Sentences:
+        """Return the sentences end to end. A "flat index" is an index into their tokens."""
         return Sentences.of(self.sentences)
 
     @cached_property
     def wh_token(self) -> int:
-        """The remnant's first WH-word, counted through the window."""
-        at, start, end = self.remnant
-        return int(self.flat.starts[at] + wh_word(self.home.tokens, start, end))
+        """Return the flat index of the remnant's first WH-word."""
+        n, start, end = self.remnant
+        return int(self.flat.starts[n] + wh_word(self.home.tokens, start, end))
 
     def places(self, spans: Iterable[Span]) -> list[int]:
-        """The tokens of some spans that are not punctuation, counted through the window."""
-        starts, is_word = self._layout
+        """Return the flat indices of the spans' tokens, without punctuation."""
+        starts, is_word = self._starts_and_word_mask
         return [i for n, start, end in spans for i in range(starts[n] + start, starts[n] + end) if is_word[i]]
 
     @cached_property
-    def _layout(self) -> tuple[list[int], list[bool]]:
+    def _starts_and_word_mask(self) -> tuple[list[int], list[bool]]:
         return self.flat.starts.tolist(), (self.flat.tokens["tag"] & tag.PUNCTUATION == 0).tolist()
 
     def words(self, span: Span) -> set[tuple[int, int]]:
-        """The places in a span that are not punctuation."""
+        """Return (sentence, token) for each token of a span, without punctuation."""
         return {(span.sentence, i) for i in self.sentences[span.sentence].word_places(span.start, span.end)}
 
 
-def _candidates(sentences: Sequence[Sentence], remnant: Span) -> list[Span]:
+def _candidate_clauses(sentences: Sequence[Sentence], remnant: Span) -> list[Span]:
     clauses = {
         Span(n, *map(int, trimmed(sentence.tokens, start, end)))
         for n, sentence in enumerate(sentences)
-        for start, end in _clauses(sentence, remnant if n == remnant.sentence else None)
+        for start, end in _clause_extents(sentence, remnant if n == remnant.sentence else None)
     }
-    return [span for span in clauses if span.start < span.end and not _within(span, remnant)]
+    return [span for span in clauses if span.start < span.end and not _is_within(span, remnant)]
 
 
-def _clauses(sentence: Sentence, remnant: Span | None) -> list[tuple[int, int]]:
+def _clause_extents(sentence: Sentence, remnant: Span | None) -> list[tuple[int, int]]:
+    """Return the extents of the tree's clauses or, without a tree, of clauses cut from the dependencies."""
     if len(sentence.clauses):
         return sentence.clauses.tolist()
     spans = dependency_clauses(sentence.tokens)
@@ -100,5 +101,5 @@ def _clauses(sentence: Sentence, remnant: Span | None) -> list[tuple[int, int]]:
     return spans
 
 
-def _within(inner: Span, outer: Span) -> bool:
+def _is_within(inner: Span, outer: Span) -> bool:
     return inner.sentence == outer.sentence and outer.start <= inner.start and inner.end <= outer.end

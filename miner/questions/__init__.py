@@ -1,1 +1,1 @@
-"""Spelling a sluice out as a full question."""
+"""This package spells a sluice out as a full question, by rewriting its antecedent."""

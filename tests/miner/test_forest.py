@@ -6,12 +6,12 @@ from miner.forest import Forest
 NAMES = ("length", "distance", "tag_kind")
 
 
-def random_tree(chance, depth):
-    if depth == 0 or chance.random() < 0.2:
-        return chance.normal()
-    name = NAMES[chance.integers(3)]
-    bound = chance.choice(63, 20, replace=False).tolist() if name == "tag_kind" else int(chance.integers(63))
-    return [name, bound, random_tree(chance, depth - 1), random_tree(chance, depth - 1)]
+def random_tree(rng, depth):
+    if depth == 0 or rng.random() < 0.2:
+        return rng.normal()
+    name = NAMES[rng.integers(3)]
+    bound = rng.choice(63, 20, replace=False).tolist() if name == "tag_kind" else int(rng.integers(63))
+    return [name, bound, random_tree(rng, depth - 1), random_tree(rng, depth - 1)]
 
 
 def leaf_of(tree, row):
@@ -25,8 +25,8 @@ def leaf_of(tree, row):
 
 @pytest.mark.parametrize("count", [0, 1, 62, 63, 64, 200])
 def test_any_number_of_rows_reach_the_leaves_that_each_would_alone(count):
-    chance = np.random.default_rng(count)
-    trees, rows = [random_tree(chance, 6) for _ in range(20)], chance.integers(0, 63, (count, 3)).astype(float)
+    rng = np.random.default_rng(count)
+    trees, rows = [random_tree(rng, 6) for _ in range(20)], rng.integers(0, 63, (count, 3)).astype(float)
     expected = [sum(leaf_of(tree, row) for tree in trees) for row in rows]
     assert Forest(NAMES, trees).sums(rows).tolist() == pytest.approx(expected)
 

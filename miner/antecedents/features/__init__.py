@@ -1,1 +1,1 @@
-"""What is measured of each candidate: a module for each group. docs/architecture.md shows how to add one."""
+"""This package computes the features of candidates and of other spans. docs/architecture.md shows how to add one."""

@@ -6,8 +6,8 @@ from tests.helpers import tagged
 
 def site_in(text):
     sentence = tagged(text)
-    at = sentence.words().index("when")
-    return sentence, site_of(sentence.tokens, at, at + 1)
+    wh = sentence.words().index("when")
+    return sentence, site_of(sentence.tokens, wh, wh + 1)
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from miner.syntax.sentences import Word
 
 
 def marked(tokens, opening, closing):
-    """The runs of tokens between two marks, which are no tokens themselves."""
+    """Return the spans between two marks. The marks do not count as tokens."""
     inside, flags = False, []
     for token in tokens:
         inside = token == opening or (inside and token != closing)
@@ -106,7 +106,7 @@ def marked(tokens, opening, closing):
 def test_with_the_antecedent_in_brackets_and_the_correlate_in_braces(spacy_parser, text, expected):
     parts = [part.split() for part in text.split("|")]
     sentences = list(spacy_parser.parse([[Word(token) for token in part if token not in "[]{}"] for part in parts]))
-    found = find_phrases(sentences[-1].tokens, np.array([0, len(sentences[-1])]))
-    window = Window.of(sentences, Span(len(sentences) - 1, *found[["start", "end"]][0].tolist()))
+    phrases = find_phrases(sentences[-1].tokens, np.array([0, len(sentences[-1])]))
+    window = Window.of(sentences, Span(len(sentences) - 1, *phrases[["start", "end"]][0].tolist()))
     correlate = marked(parts[0], "{", "}")
     assert question(window, marked(parts[0], "[", "]"), correlate[0] if correlate else None) == expected

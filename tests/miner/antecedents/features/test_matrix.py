@@ -1,11 +1,13 @@
-"""Every feature of every candidate in one window."""
+"""These tests check every feature of every candidate in one window."""
 
+import ast
 import inspect
 import runpy
 from fractions import Fraction
 
 import pytest
 
+from miner.antecedents.features import form, paper, position, sluice, span
 from miner.antecedents.features.matrix import feature_matrix
 from miner.antecedents.pmi import PmiTable
 from miner.antecedents.window import Span, Window
@@ -143,16 +145,23 @@ def test_the_candidates(window):
 def test_a_feature(window, name):
     pmi = PmiTable.from_counts({"which": {"sink": 1}, "why": {"leave": 1}})
     expected = [KINDS[value] if value in KINDS else float(Fraction(value)) for value in VALUES[name]]
-    found = feature_matrix(window, pmi, (name,)).ravel().tolist()
-    assert found == pytest.approx(expected if len(expected) > 1 else expected * len(CANDIDATES))
+    actual = feature_matrix(window, pmi, (name,)).ravel().tolist()
+    assert actual == pytest.approx(expected if len(expected) > 1 else expected * len(CANDIDATES))
 
 
 def test_the_released_features_are_all_here_and_in_their_order():
     assert tuple(VALUES) == model_files.load("fast").feature_names
 
 
+@pytest.mark.parametrize("module", [paper, sluice, position, form, span])
+def test_a_module_sets_each_feature_that_it_declares_once_and_no_other(module):
+    attributes = [node for node in ast.walk(ast.parse(inspect.getsource(module))) if isinstance(node, ast.Attribute)]
+    targets = [node for node in attributes if isinstance(node.ctx, ast.Store)]
+    assigned = [node.attr for node in targets if ast.unparse(node.value) == "row"]
+    assert sorted(assigned) == sorted(module.FEATURES)
+
+
 def test_a_features_name_cannot_be_used_again(monkeypatch):
-    source = inspect.getsource
-    monkeypatch.setattr(inspect, "getsource", lambda module: source(module) + "    row.commas = 0\n")
-    with pytest.raises(NameError, match="'commas' is assigned on two lines"):
+    monkeypatch.setattr(position, "FEATURES", (*position.FEATURES, "commas"))
+    with pytest.raises(NameError, match="'commas' is declared twice"):
         runpy.run_path(inspect.getfile(feature_matrix))

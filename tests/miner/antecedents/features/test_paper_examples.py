@@ -1,4 +1,4 @@
-"""The paper's examples (7) to (12), by their structure and in our own words."""
+"""These tests follow the structure of the paper's examples (7) to (12), in our own words."""
 
 import re
 
@@ -32,7 +32,7 @@ ASIDES = """(S (NP (NP (DT The) (NN man)) (SBAR (WHNP (WP who)) (S (VP (VBD call
 
 
 def ranked(*trees):
-    """The features of each candidate, by its text, best first. The sluice is in the last tree."""
+    """Return each candidate's features, keyed by its text, best first. The sluice is in the last tree."""
     sentences = [tree(re.sub(r"\s+", " ", brackets)) for brackets in trees]
     remnant = next(text for text, _, kind, _ in phrases(sentences[-1]) if kind == "embedded").split()
     start = sentences[-1].words().index(remnant[0])
