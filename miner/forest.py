@@ -84,7 +84,6 @@ class Forest:
 
 
 def feature_names(*modules: ModuleType) -> tuple[str, ...]:
-    """Return the names that the modules' source assigns, in lines such as `row.NAME = ...` and `row.NAME += ...`."""
     return tuple(name for each in modules for name in re.findall(r"(?m)^ +row\.(\w+) \+?= ", inspect.getsource(each)))
 
 
