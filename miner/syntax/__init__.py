@@ -1,1 +1,1 @@
-"""One representation of sentences, whatever reader or parser made them."""
+"""This package defines the one representation of sentences that every reader and parser produces."""

@@ -1,4 +1,4 @@
-"""Words as categories that trees can split on. A feature is a category if its name ends in `_kind`, and is under 64."""
+"""This module maps words to categories that trees can split on. Such a feature is named `*_kind` and is under 64."""
 
 from miner.jit import Array, kernel
 from miner.syntax import tag
@@ -13,7 +13,7 @@ _FUNCTION_WORDS = (
     "said says say saying|know knows knew|understand see explain figure"
 )
 _WORD_KINDS = table(dict(enumerate(_FUNCTION_WORDS.split("|"), 1)))
-_FIRST_TAG_KIND = 39  # after those above
+_FIRST_TAG_KIND = 39  # Tags are numbered after the groups above.
 
 
 def is_categorical(name: str) -> bool:
@@ -22,7 +22,7 @@ def is_categorical(name: str) -> bool:
 
 @kernel
 def kind_of(s: Array, i: int) -> int:
-    """A function word's group, another word's tag, or 0 outside the sentence. Other punctuation is all one kind."""
+    """Return a function word's group, another token's tag (one for all punctuation), or 0 outside the sentence."""
     if not 0 <= i < len(s):
         return 0
     return lookup(_WORD_KINDS, s[i].word) or _FIRST_TAG_KIND + bit_number(min(s[i].tag, tag.COMMA))
@@ -30,7 +30,7 @@ def kind_of(s: Array, i: int) -> int:
 
 @kernel
 def final_kind(s: Array) -> int:
-    """Of the mark that ends a sentence, inside any quotes or brackets."""
+    """Return the category of the sentence's last token, not counting closing quotes or brackets."""
     return kind_of(s, skip(s, len(s) - 1, tag.QUOTE | tag.CLOSE, -1))
 
 

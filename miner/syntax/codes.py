@@ -1,4 +1,4 @@
-"""Words and labels as integers, and sets of them that kernels can search."""
+"""This module hashes words and labels to integer codes, and builds tables of them that kernels can search."""
 
 from collections.abc import Mapping
 from functools import cache
@@ -12,10 +12,11 @@ _SLOT = item_type(key=np.int64, value=np.int64)
 _CAPITAL_A, _CAPITAL_Z, _APOSTROPHE = b"AZ'"
 _TO_LOWER_CASE = ord("a") - ord("A")
 _CURLY_APOSTROPHE = tuple("’".encode())
+_SMALL_TABLE = 200  # A table with fewer words is made sparse, so that a look-up seldom has to branch.
 
 
 def _hash(data: Any, start: int, end: int) -> int:
-    """63-bit FNV-1a of UTF-8 bytes, blind to ASCII case and to the curl of an apostrophe. Never 0."""
+    """Return a nonzero 63-bit FNV-1a hash of UTF-8 bytes that ignores ASCII case and the shape of an apostrophe."""
     value = 0x4BF29CE484222325
     i = start
     while i < end:
@@ -39,13 +40,10 @@ def code(word: str) -> int:
 
 
 def table(groups: Mapping[int, str]) -> Array:
-    """A hash table from each of the space-separated words to the number of its group.
-
-    A small one is sparse, so that a look-up seldom has to branch.
-    """
+    """Build a hash table that maps the code of each space-separated word to the number of its group."""
     values = {code(word): value for value, group in groups.items() for word in group.split()}
-    room = len(values) * (16 if len(values) < 200 else 2)
-    slots = np.zeros(2 ** room.bit_length(), _SLOT)
+    capacity = len(values) * (16 if len(values) < _SMALL_TABLE else 2)
+    slots = np.zeros(2 ** capacity.bit_length(), _SLOT)
     for key, value in values.items():
         slot = key >> 20
         while slots[slot % len(slots)].key:
@@ -56,13 +54,13 @@ def table(groups: Mapping[int, str]) -> Array:
 
 @cache
 def words(group: str) -> Array:
-    """A set of space-separated words."""
+    """Build a set of the space-separated words, for `says` and `lookup`."""
     return table({1: group})
 
 
 @inlined_kernel
 def lookup(slots: Array, key: int) -> int:
-    """The value of a code in a `table`, or 0."""
+    """Return the value of a code in a `table`, or 0 if it is absent."""
     mask = len(slots) - 1
     slot = (key >> 20) & mask
     while slots[slot].key != key and slots[slot].key != 0:

@@ -1,4 +1,4 @@
-"""Many sentences at once from fields that still lie in a file's bytes, with no Python object for each token."""
+"""This module builds many sentences at once from fields in a file's bytes, with no Python object for each token."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -11,6 +11,7 @@ from miner.syntax.inflection import INFLECTED, lemma_of
 from miner.syntax.sentences import Sentences, edges_of
 
 WORD, LEMMA, TAG, RELATION = range(4)
+_ALL = slice(None)
 _INFLECTED = words(" ".join(INFLECTED))
 
 
@@ -18,31 +19,29 @@ _INFLECTED = words(" ".join(INFLECTED))
 class Columns:
     data: bytes  # UTF-8
     fields: Array  # int64[tokens, 4, 2]: where each token's word, lemma, tag and relation start and end
-    heads: Array
-    starts: Array  # where each sentence's tokens start, and the last one's end
+    heads: Array  # each token's head within its sentence, or -1
+    starts: Array  # where each sentence's tokens start, and where the last sentence ends
 
     def strings(self, extents: Array) -> list[str]:
         return [self.data[start:end].decode(errors="replace") for start, end in extents.tolist()]
 
-    def with_values(
-        self, column: int, rows: Array, values: Iterable[str], which: Array | slice = slice(None)
-    ) -> "Columns":
-        """`which` has the place of each row's value, if rows share them."""
+    def with_values(self, column: int, rows: Array, values: Iterable[str], indices: Array | slice = _ALL) -> "Columns":
+        """Return a copy with some rows of a column replaced. `indices` picks each row's value from `values`."""
         added = [value.encode() for value in values]
         edges, fields = len(self.data) + edges_of(added), self.fields.copy()
-        fields[rows, column, 0], fields[rows, column, 1] = edges[:-1][which], edges[1:][which]
+        fields[rows, column, 0], fields[rows, column, 1] = edges[:-1][indices], edges[1:][indices]
         return replace(self, data=b"".join([self.data, *added]), fields=fields)
 
     def lemmatized(self) -> "Columns":
-        """A token without a lemma is its own, unless its tag says that it may be inflected."""
+        """Return a copy with the missing lemmas of inflected words filled in. Any other word is its own lemma."""
         keys = _inflected_forms(np.frombuffer(self.data, np.uint8), np.ascontiguousarray(self.fields))
         rows = np.flatnonzero(keys)
-        _, firsts, which = np.unique(keys[rows], return_index=True, return_inverse=True)
-        forms, tags = (self.strings(self.fields[rows[firsts], column]) for column in (WORD, TAG))
-        return self.with_values(LEMMA, rows, map(lemma_of, forms, tags), which)
+        _, first_uses, form_indices = np.unique(keys[rows], return_index=True, return_inverse=True)
+        forms, tags = (self.strings(self.fields[rows[first_uses], column]) for column in (WORD, TAG))
+        return self.with_values(LEMMA, rows, map(lemma_of, forms, tags), form_indices)
 
     def encoded(self) -> tuple[Sentences, Array]:
-        """With their dependencies as they are and no clauses; and each one's fault, or 0."""
+        """Return the sentences, with unnormalized dependencies and no clauses, and each one's fault code or 0."""
         edges = np.r_[0, np.cumsum(self.fields[..., 1] - self.fields[..., 0])]
         text, sources = np.empty(edges[-1], np.uint8), self.fields[..., 0].flatten()
         _gather(np.frombuffer(self.data, np.uint8), sources, text, edges)
@@ -50,9 +49,10 @@ class Columns:
 
 
 def untagged(forms: list[str]) -> Array:
-    """Tokens for rules that ask only about words and punctuation. No word may hold a line feed."""
+    """Return TOKEN records for rules that need only words and punctuation. No word may contain a line feed."""
     data = "\n".join([*forms, ""]).encode(errors="replace")
-    ends, fields = np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n")), np.zeros((len(forms), 4, 2), np.int64)
+    ends = np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n"))
+    fields = np.zeros((len(forms), 4, 2), np.int64)
     fields[1:, WORD, 0], fields[:, WORD, 1] = ends[:-1] + 1, ends
     sentences, _ = Columns(data, fields, np.full(len(forms), -1), np.array([0, len(forms)])).encoded()
     return sentences.tokens
@@ -60,12 +60,12 @@ def untagged(forms: list[str]) -> Array:
 
 @allocating_kernel
 def _inflected_forms(data: Array, fields: Array) -> Array:
-    """A code of the word and its tag for each token that needs a lemma, and 0 for the others."""
+    """Return a code of the word and its tag for each token that needs a lemma, and 0 for the others."""
     keys = np.zeros(len(fields), np.int64)
     for i in range(len(fields)):
-        penn = code_at(data, fields[i, TAG, 0], fields[i, TAG, 1])
-        if fields[i, LEMMA, 0] == fields[i, LEMMA, 1] and lookup(_INFLECTED, penn):
-            keys[i] = code_at(data, fields[i, WORD, 0], fields[i, WORD, 1]) ^ (penn >> 1)
+        tag_code = code_at(data, fields[i, TAG, 0], fields[i, TAG, 1])
+        if fields[i, LEMMA, 0] == fields[i, LEMMA, 1] and lookup(_INFLECTED, tag_code):
+            keys[i] = code_at(data, fields[i, WORD, 0], fields[i, WORD, 1]) ^ (tag_code >> 1)
     return keys
 
 

@@ -1,4 +1,4 @@
-"""One dependency scheme for all parsers.
+"""This module converts every parser's dependencies to one common scheme.
 
 Content words are heads. A preposition depends on its object, as in Universal Dependencies. A copula depends on a noun
 or adjective predicate ("she is *sad*"), but heads its clause when the predicate is a WH-phrase or a prepositional
@@ -11,7 +11,7 @@ from miner.syntax import rel, tag
 from miner.syntax.tokens import BE, child, dominates, related, tagged
 
 _ANY_RELATION = ~0
-_OF_THE_CLAUSE = rel.ANY_SUBJECT | rel.AUXILIARY | rel.MARK | rel.ADVERBIAL_CLAUSE | rel.PARATAXIS | rel.COORDINATOR
+_CLAUSE_LEVEL = rel.ANY_SUBJECT | rel.AUXILIARY | rel.MARK | rel.ADVERBIAL_CLAUSE | rel.PARATAXIS | rel.COORDINATOR
 
 
 @kernel
@@ -38,15 +38,15 @@ def normalize(s: Array) -> None:
 
 @kernel
 def break_cycles(s: Array) -> None:
-    """Stanford's converter makes a few. Each is broken at its last token, whose head cannot follow it."""
+    """Break each cycle of heads by making its last token a root. Stanford's converter produces a few cycles."""
     for i in range(len(s)):
         if 0 <= s[i].head <= i:
-            above = s[i].head
+            ancestor = s[i].head
             for _ in range(i):
-                if not 0 <= above < i:
+                if not 0 <= ancestor < i:
                     break
-                above = s[above].head
-            if above == i:
+                ancestor = s[ancestor].head
+            if ancestor == i:
                 s[i].head = -1
 
 
@@ -64,24 +64,24 @@ def _detach_punctuation(s: Array) -> None:
 
 @kernel
 def _promote(s: Array, i: int, relation: int, moved: int) -> None:
-    """Put token i in its head's place. The old head depends on it by `relation`, and gives it those `moved`."""
-    old = s[i].head
-    s[i].head, s[i].rel = s[old].head, s[old].rel
+    """Swap token i with its head, which attaches by `relation` and hands over dependents with a `moved` relation."""
+    old_head = s[i].head
+    s[i].head, s[i].rel = s[old_head].head, s[old_head].rel
     for j in range(len(s)):
-        if s[j].head == old and s[j].rel & moved:
+        if s[j].head == old_head and s[j].rel & moved:
             s[j].head = i
-    s[old].head, s[old].rel = i, relation
+    s[old_head].head, s[old_head].rel = i, relation
 
 
 @kernel
 def _lower_preposition(s: Array, i: int) -> None:
-    clausal = s[i].rel == rel.PREPOSITION_CLAUSE and not tagged(s, i, tag.PREPOSITION | tag.TO)
+    is_clausal = s[i].rel == rel.PREPOSITION_CLAUSE and not tagged(s, i, tag.PREPOSITION | tag.TO)
     head = s[i].head
     if not related(s, head, rel.PREPOSITION) and not tagged(s, head, tag.PREPOSITION | tag.TO):
         s[i].rel = rel.OBLIQUE
         return
-    _promote(s, i, rel.MARK if clausal else rel.CASE, _ANY_RELATION)
-    if clausal and s[i].rel == rel.PREPOSITION:
+    _promote(s, i, rel.MARK if is_clausal else rel.CASE, _ANY_RELATION)
+    if is_clausal and s[i].rel == rel.PREPOSITION:
         s[i].rel = rel.ADVERBIAL_CLAUSE
 
 
@@ -109,7 +109,7 @@ def _lower_copula(s: Array, predicate: int) -> None:
 def _raise_copula(s: Array, verb: int) -> None:
     predicate = s[verb].head
     case = child(s, predicate, rel.CASE)
-    if s[verb].lemma != BE:  # Stanford counts "seem" and "become" as copulas
+    if s[verb].lemma != BE:  # Stanford counts "seem" and "become" as copulas.
         relation = rel.XCOMP
     elif verb < case < predicate:
         relation = rel.OBLIQUE
@@ -117,7 +117,7 @@ def _raise_copula(s: Array, verb: int) -> None:
         relation = rel.OBJECT
     else:
         return
-    _promote(s, verb, relation, _OF_THE_CLAUSE)
+    _promote(s, verb, relation, _CLAUSE_LEVEL)
     for j in range(len(s)):
         beyond_verb = j != predicate and (j < verb) != (predicate < verb)
         if s[j].head == predicate and (beyond_verb or (s[j].rel == rel.CONJUNCT and s[j].tag & tag.VERB)):

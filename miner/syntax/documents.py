@@ -1,4 +1,4 @@
-"""What is known of a document besides its sentences."""
+"""This module defines what is known about a document apart from its sentences."""
 
 import datetime
 import re
@@ -10,28 +10,28 @@ from typing import NamedTuple
 from miner.io.dates import iso_date
 
 _GIGAWORD_ID = re.compile(r"([A-Za-z]{3})(?:_[A-Za-z]{3}_(?=\w+\.\d+$)|(?=\d{8}\.\d+$))(\d{8})?")
-_FIRST_EDITION = {"afe": "afp", "xie": "xin"}
+_FIRST_EDITION_NAMES = {"afe": "afp", "xie": "xin"}
 
 
 @lru_cache(maxsize=256)
 def source_name(name: str) -> str:
-    """One spelling for each news agency: `XIE`, `xin` and `xin_eng` are all `xin`."""
+    """Return the standard spelling of a news agency's name: `XIE`, `xin` and `xin_eng` are all `xin`."""
     name = name.lower().removesuffix("_eng")
-    return _FIRST_EDITION.get(name, name)
+    return _FIRST_EDITION_NAMES.get(name, name)
 
 
 class Turn(NamedTuple):
-    """It lasts until the next."""
+    """A Turn is a speaker's run of sentences, which lasts until the next turn starts."""
 
-    sentence: int  # its first
+    sentence: int  # the number of its first sentence
     speaker: str | None
     fields: dict[str, str]
-    written_date: str | None = None  # if it has a date of its own, which need not be readable
-    date: datetime.date | None = None  # that date, once it is read
+    written_date: str | None = None  # the turn's date as the input writes it, which may be unreadable
+    date: datetime.date | None = None  # that date, once it is parsed
 
 
 class Share(NamedTuple):
-    """All the turns of a document that have the same speaker and fields."""
+    """A Share totals the turns of a document that have the same speaker and fields."""
 
     speaker: str | None
     tokens: int
@@ -44,7 +44,7 @@ class Share(NamedTuple):
 class Document:
     doc_id: str
     file_name: str  # the column `shard`
-    place: int  # where in the file it starts; ids repeat, places do not
+    place: int  # its offset in the file, which is unique even where ids repeat
     type: str | None = None
     source: str | None = None  # the news agency, or the like
     date: datetime.date | None = None
@@ -52,7 +52,7 @@ class Document:
     tokens: int = 0
     skipped: bool = False
     meta: dict[str, str] = field(default_factory=dict)  # its other fields
-    origin: int = 0  # to be added to its tokens' offsets, which are too small a type to count through a file
+    origin: int = 0  # is added to its tokens' offsets, whose 32 bits cannot count through a whole file
     turns: tuple[Turn, ...] = ()
     gaps: tuple[int, ...] = ()  # for each place where the corpus has left words out, the sentence after it
     shares: tuple[Share, ...] = ()  # filled in before the turns far from any sluice are dropped
@@ -65,12 +65,12 @@ class Document:
             self.date = self.date or iso_date(match[2])
 
     def source_and_type(self) -> tuple[str, str]:
-        """As filters spell them."""
+        """Return the source and the type, spelled as the filters expect them."""
         return source_name(self.source or ""), (self.type or "").lower()
 
     def turn_at(self, sentence: int) -> Turn:
-        after = bisect_right(self.turns, sentence, key=lambda turn: turn.sentence)
-        return self.turns[after - 1] if after else Turn(0, None, {})
+        next_turn = bisect_right(self.turns, sentence, key=lambda turn: turn.sentence)
+        return self.turns[next_turn - 1] if next_turn else Turn(0, None, {})
 
     def date_at(self, sentence: int) -> datetime.date | None:
         """Return the date of the sentence's turn or, if that gives none, the document's."""
@@ -78,6 +78,6 @@ class Document:
         return self.date if turn.written_date is None else turn.date
 
     def between_gaps(self, sentence: int) -> range:
-        """The sentences that no gap parts from this one."""
-        k = bisect_right(self.gaps, sentence)
-        return range(self.gaps[k - 1] if k else 0, self.gaps[k] if k < len(self.gaps) else self.sentences)
+        """Return the numbers of the sentences that no gap separates from this one."""
+        gap = bisect_right(self.gaps, sentence)
+        return range(self.gaps[gap - 1] if gap else 0, self.gaps[gap] if gap < len(self.gaps) else self.sentences)

@@ -1,4 +1,4 @@
-"""The word lists behind the rules. They hold word forms, so that they work before a sentence is tagged."""
+"""This module holds the rules' word lists. They list word forms, so that they work before a sentence is tagged."""
 
 import re
 
@@ -7,10 +7,10 @@ from miner.syntax.verbs import inflected
 
 WH_FORMS = "why how what which who whom whose when where"
 WH_WORDS = words(WH_FORMS)
-# In lower-case text, with the endings that tokenizers split off even without an apostrophe
+# This matches in lower-case text, also before the endings that tokenizers split off without an apostrophe ("whats").
 WH_WORD = re.compile(rf"(?<![a-z])(?:{WH_FORMS.replace(' ', '|')})(?=(?:s|d|ll|re|ve)?(?![a-z]))")
 
-# Predicates that embed a question. The strong ones can hardly do anything else with a WH-phrase.
+# These predicates embed a question. The strong ones can hardly do anything else with a WH-phrase.
 _STRONG_VERBS = inflected(
     "know wonder remember recall recollect forget specify care matter understand figure decide determine guess "
     "imagine fathom comprehend ascertain pinpoint speculate elaborate inquire enquire ponder explain clarify "
@@ -25,8 +25,8 @@ _WEAK_VERBS = inflected(
     "research name stipulate designate dictate count tally track trace diagnose decipher uncover justify add share "
     "admit acknowledge confess conceive picture envision contemplate muse dispute differ negotiate settle resolve"
 )
-OPEN_QUESTIONS = "unclear clear sure unsure certain uncertain unknown known obvious evident apparent mystery secret "
-_NOUNS_AND_ADJECTIVES = OPEN_QUESTIONS + (
+_CERTAINTY_WORDS = "unclear clear sure unsure certain uncertain unknown known obvious evident apparent mystery secret "
+_NOUNS_AND_ADJECTIVES = _CERTAINTY_WORDS + (
     "curious aware unaware specific vague undecided unspecified irrelevant idea ideas clue clues notion inkling "
     "reason reasons explanation explanations indication indications sign word theory theories issue puzzled baffled "
     "mystified confused loss details information knowledge understanding decision consensus agreement example examples "
@@ -35,10 +35,10 @@ _NOUNS_AND_ADJECTIVES = OPEN_QUESTIONS + (
 STRONG_EMBEDDERS = words(f"{_STRONG_VERBS} {_NOUNS_AND_ADJECTIVES}")
 EMBEDDER_FORMS = frozenset(f"{_STRONG_VERBS} {_WEAK_VERBS} {_NOUNS_AND_ADJECTIVES}".split())
 EMBEDDERS = words(" ".join(sorted(EMBEDDER_FORMS)))
-UNSETTLED = words(OPEN_QUESTIONS + "guess question debatable undecided undetermined irrelevant seen matter matters")
+UNSETTLED = words(_CERTAINTY_WORDS + "guess question debatable undecided undetermined irrelevant seen matter matters")
 KNOWING = words(inflected("know care"))
 DITRANSITIVES = words(inflected("tell ask show teach remind inform advise"))
-TAKES_ON = words(
+TAKES_ON = words(  # "speculate *on* who"
     inflected("speculate elaborate comment agree disagree depend decide differ settle") + " clear unclear "
     "word details information decision consensus agreement vague specific theory theories idea ideas"
 )
@@ -53,18 +53,18 @@ BELIEVING = words(
 )
 
 NEGATION = words("not n't nt never no nobody none neither nor nothing cannot dunno hardly scarcely without")
-REFUSING = words(inflected("decline refuse fail neglect") + " unable unwilling impossible")
+REFUSING = words(inflected("decline refuse fail neglect") + " unable unwilling impossible")  # "*declined* to say why"
 SUBORDINATORS = words(
     "because although though while whereas since until till unless if when whenever once as after before except despite"
 )
 SWIPED_FORMS = "for with to from by about of at in on against into under"
-SWIPED = words(SWIPED_FORMS)
-PIED_PIPED = words(
+SWIPED = words(SWIPED_FORMS)  # "who *with*"
+PIED_PIPED = words(  # "*with* whom"
     "by for with to from at in on of about under against into over since until through after before between among "
     "toward towards like upon around during within without via onto off behind beyond across"
 )
 PRECISION = words("just exactly precisely specifically roughly approximately")
-# What may follow a WH-word without being its noun or starting its clause
+# These may follow a WH-word without being its noun or starting its clause.
 TAILS = words(
     "not else so yet now then again though anymore either too exactly precisely specifically particularly really "
     "offhand right anyway already myself himself herself themselves first later soon next today here ever besides "

@@ -1,17 +1,15 @@
-"""Relations of the common dependency scheme, as bits, and the parsers' labels for each."""
+"""This module defines the relations of the common dependency scheme as bits, and the parsers' labels for each."""
 
 SUBJECT, EXPLETIVE, OBJECT, OBLIQUE, CASE, MARK, AUXILIARY, COPULA = (1 << n for n in range(8))
-CCOMP, XCOMP, ADVERBIAL_CLAUSE, RELATIVE_CLAUSE, NOUN_CLAUSE, CLAUSAL_SUBJECT, PARATAXIS = (
-    1 << n for n in range(8, 15)
-)
-CONJUNCT, COORDINATOR, DETERMINER, MODIFIER, ADVERB, APPOSITION, OTHER = (1 << n for n in range(15, 22))
-# Function-word heads, which `dependencies.normalize` removes.
+CCOMP, XCOMP, ADVERBIAL_CLAUSE, RELATIVE_CLAUSE, NOUN_CLAUSE, CLAUSAL_SUBJECT = (1 << n for n in range(8, 14))
+PARATAXIS, CONJUNCT, COORDINATOR, DETERMINER, MODIFIER, ADVERB, APPOSITION, OTHER = (1 << n for n in range(14, 22))
+# These occur only where function words are heads, so `dependencies.normalize` removes them.
 PREPOSITION, PREPOSITION_OBJECT, PREPOSITION_CLAUSE, PREDICATE = (1 << n for n in range(22, 26))
 
 CLAUSAL = CCOMP | XCOMP | ADVERBIAL_CLAUSE | RELATIVE_CLAUSE | NOUN_CLAUSE | CLAUSAL_SUBJECT | PARATAXIS
 ANY_SUBJECT = SUBJECT | EXPLETIVE | CLAUSAL_SUBJECT
 
-# Stanford basic, Universal Dependencies and spaCy. Other subtypes ("nsubj:pass") go by the part before the colon.
+# These are Stanford basic, Universal Dependencies and spaCy labels. An unlisted subtype ("nsubj:pass") is ignored.
 LABELS = {
     SUBJECT: "nsubj nsubjpass",
     EXPLETIVE: "expl",

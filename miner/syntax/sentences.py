@@ -1,4 +1,4 @@
-"""Sentences: what every reader and parser yields."""
+"""This module defines the sentences that every reader and parser yields."""
 
 import re
 from array import array
@@ -15,25 +15,25 @@ from miner.jit import Array
 from miner.syntax import tag
 from miner.syntax.codes import code
 from miner.syntax.encoding import BOUND, FAULTS, add_all_syntax, encode_all
-from miner.syntax.spelling import plain, writers_spaces
+from miner.syntax.spelling import plain, quotation_spaces
 from miner.syntax.tokens import AUXILIARY_FORMS, CLINGS, TOKEN
 from miner.syntax.trees import EXTENT
 
 Packed = tuple[bytes, bytes, bytes, bytes]  # the arrays of `Sentences`
-_decoded = lru_cache(maxsize=4096)(decode)  # for tokens, which recur
+_decoded = lru_cache(maxsize=4096)(decode)  # The same tokens recur often.
 _SPACE = re.compile(r"\s")
 _AUXILIARIES = {code(lemma): lemma for lemma in AUXILIARY_FORMS}
 
 
 class Word(NamedTuple):
-    """A token as a parser gives it. `head` counts from 0, and is -1 for the root."""
+    """This tuple holds a token as a parser gives it. `head` counts from 0, and is -1 for the root."""
 
     text: str
     lemma: str = ""
     tag: str = ""
     head: int = -1
     relation: str = ""
-    begin: int = -1
+    begin: int = -1  # character offsets in the document
     end: int = -1
 
 
@@ -49,7 +49,7 @@ class Sentence:
 
     @classmethod
     def of(cls, words: Sequence[Word], tree: str = "") -> "Sentence":
-        """From words with dependencies in any known scheme, or a bracketed tree, or both."""
+        """Build a sentence from words with dependencies in any known scheme, or a bracketed tree, or both."""
         return Sentences.of_words([words], [tree])[0]
 
     def __len__(self) -> int:
@@ -61,7 +61,7 @@ class Sentence:
         return [_decoded(text[start:end]) for start, end in zip(starts, ends, strict=True)]
 
     @cached_property
-    def _unspaced(self) -> list[str]:
+    def _words_without_spaces(self) -> list[str]:
         has_space = _SPACE.search("".join(self._words))
         return [_SPACE.sub("\xa0", word) for word in self._words] if has_space else self._words
 
@@ -69,52 +69,54 @@ class Sentence:
         return self._words[start:end]
 
     def string(self, start: int = 0, end: int | None = None) -> str:
-        """The tokens with a space between each two. Spaces inside one become no-break, so that splitting finds them."""
-        return " ".join(self._unspaced[start:end])
+        """Join a span's tokens with spaces. Spaces inside a token become no-break, to keep it in one piece."""
+        return " ".join(self._words_without_spaces[start:end])
 
     def lemma(self, i: int) -> str:
-        """In lower case."""
+        """Return the lemma of token i in lower case."""
         token = self.tokens[i]
-        own = self.text[token["word_end"] : token["lemma_end"]].tobytes()
-        return _AUXILIARIES.get(token["lemma"]) or (_decoded(own) or self.string(i, i + 1)).lower()
+        stored = self.text[token["word_end"] : token["lemma_end"]].tobytes()
+        return _AUXILIARIES.get(token["lemma"]) or (_decoded(stored) or self.string(i, i + 1)).lower()
 
     def characters(self, start: int, end: int) -> tuple[int, int] | tuple[None, None]:
-        """Where a span lies in the original document, if the input says."""
+        """Return a span's character offsets in the original document, or Nones if the input has no offsets."""
         first, last = int(self.tokens["begin"][start]), int(self.tokens["end"][end - 1])
         return (first, last) if min(first, last) >= 0 else (None, None)
 
     def spelled(self, start: int = 0, end: int | None = None) -> str:
-        """A span as the source has it or, if that is in tokens, as a writer would. Its spaces are single."""
+        """Return a span's text, spaced as in the source or, if that is tokenized, as a writer would space it."""
         pairs = zip(self.words(start, end), self._spaces_after[start:end], strict=True)
         return " ".join("".join(f"{plain(word)} " if spaced else plain(word) for word, spaced in pairs).split())
 
     @cached_property
     def _spaces_after(self) -> list[bool]:
         begins, ends = self.tokens["begin"], self.tokens["end"]
-        clings = begins == CLINGS
-        clings[1:] |= (begins[1:] >= 0) & (begins[1:] <= ends[:-1])
+        is_joined = begins == CLINGS
+        is_joined[1:] |= (begins[1:] >= 0) & (begins[1:] <= ends[:-1])
         has_offsets = bool((begins >= 0).any())
-        is_known = clings.any() if has_offsets else clings[:1].any()
-        usual = [True] * len(clings) if is_known else writers_spaces(self._words, has_offsets)
-        return [spaced and not joined for spaced, joined in zip(usual, [*clings.tolist(), True][1:], strict=True)]
+        # If no tokens touch, the offsets are of tokenized text. Without offsets, readers flag the first token.
+        source_has_spacing = is_joined.any() if has_offsets else is_joined[:1].any()
+        spaces = [True] * len(is_joined) if source_has_spacing else quotation_spaces(self._words, has_offsets)
+        next_is_joined = [*is_joined.tolist(), True][1:]
+        return [spaced and not joined for spaced, joined in zip(spaces, next_is_joined, strict=True)]
 
     def word_places(self, start: int, end: int) -> list[int]:
-        """The places in a span that are not punctuation."""
+        """Return the indices of the tokens in a span that are not punctuation."""
         return (np.flatnonzero(self.tokens["tag"][start:end] & tag.PUNCTUATION == 0) + start).tolist()
 
 
 @dataclass(frozen=True, eq=False)
 class Sentences:
-    """Many sentences end to end, so that one kernel call covers them."""
+    """A Sentences stores many sentences end to end, so that one kernel call covers them all."""
 
     tokens: Array
     text: Array
     clauses: Array
-    bounds: Array  # BOUND[n + 1]
+    bounds: Array  # BOUND[n + 1]: where each sentence starts in the three arrays, and where the last one ends
 
     @classmethod
     def of(cls, sentences: Iterable[Sentence]) -> "Sentences":
-        """Each is copied as it comes, since a short one takes many times more memory on its own."""
+        """Concatenate sentences. Each is copied as it arrives, since separate arrays take many times more memory."""
         tokens, text, clauses = bytearray(), bytearray(), bytearray()
         bounds = array("q", [0, 0, 0])
         for sentence in sentences:
@@ -126,7 +128,7 @@ class Sentences:
 
     @classmethod
     def of_words(cls, sentences: Sequence[Sequence[Word]], trees: Sequence[str]) -> "Sentences":
-        words = [word for own in sentences for word in own]
+        words = [word for sentence in sentences for word in sentence]
         pieces = [piece.encode(errors="replace") for w in words for piece in (w.text, w.lemma, w.tag, w.relation)]
         text, heads = np.frombuffer(bytearray().join(pieces), np.uint8), [word.head for word in words]
         encoded, faults = cls.encoded(text, edges_of(pieces), heads, edges_of(sentences))
@@ -139,7 +141,7 @@ class Sentences:
 
     @classmethod
     def encoded(cls, text: Array, edges: Array, heads: Array | list[int], starts: Array) -> tuple["Sentences", Array]:
-        """From what `encode_all` takes, with their dependencies as they are; and each one's fault, or 0."""
+        """Return unnormalized sentences, and each one's fault code or 0. See `encode_all` for `text` and `edges`."""
         tokens, bounds = np.zeros(len(heads), TOKEN), np.zeros(len(starts), BOUND)
         tokens["head"], tokens["begin"], tokens["end"] = heads, -1, -1
         bounds["token"], bounds["byte"] = starts, edges[4 * starts]
@@ -148,7 +150,7 @@ class Sentences:
         return cls(tokens, text, np.empty(0, EXTENT), bounds), faults
 
     def with_syntax(self, faults: Array, brackets: Array, edges: Array) -> "Sentences":
-        """In the common scheme, as `add_all_syntax` has it. What is wrong is added to `faults`."""
+        """Normalize the dependencies in place, update `faults`, and return the sentences with their clauses."""
         return replace(self, clauses=add_all_syntax(self.tokens, self.text, self.bounds, faults, brackets, edges))
 
     def packed(self) -> Packed:
@@ -156,12 +158,12 @@ class Sentences:
 
     @classmethod
     def unpacked(cls, packed: Sequence[bytes | bytearray]) -> "Sentences":
-        kinds = TOKEN, np.dtype(np.uint8), EXTENT, BOUND
-        return cls(*(np.frombuffer(content, kind) for content, kind in zip(packed, kinds, strict=True)))
+        dtypes = TOKEN, np.dtype(np.uint8), EXTENT, BOUND
+        return cls(*(np.frombuffer(content, dtype) for content, dtype in zip(packed, dtypes, strict=True)))
 
     @cached_property
     def starts(self) -> Array:
-        """Where each sentence's tokens start, and the last one's end."""
+        """Return the index of each sentence's first token, followed by the total number of tokens."""
         return self.bounds["token"].copy()
 
     def __len__(self) -> int:
@@ -175,7 +177,7 @@ class Sentences:
         return (self[i] for i in range(len(self)))
 
     def spread(self, present: Array | list[bool]) -> "Sentences":
-        """These where `present` holds, and empty ones between them."""
+        """Return these sentences at the positions where `present` is true, with empty ones at the other positions."""
         return replace(self, bounds=self.bounds[np.cumsum([0, *present])])
 
     def emptied(self, unwanted: Array) -> "Sentences":
@@ -185,5 +187,5 @@ class Sentences:
 
 
 def edges_of(pieces: Sequence[Sized]) -> Array:
-    """Where each starts once they are joined, and where the last ends."""
+    """Return the offset of each piece in their concatenation, followed by the total length."""
     return np.cumsum([0, *map(len, pieces)])

@@ -1,14 +1,14 @@
-"""Between Penn Treebank tokens and ordinary writing."""
+"""This module converts between Penn Treebank tokens and ordinary writing."""
 
 import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-_PLAIN = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
-_PLAIN |= {"``": '"', "''": '"', "`": "'"}
+_ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
+_ESCAPES |= {"``": '"', "''": '"', "`": "'"}
 CLITIC, OPENING, CLOSING = r"n['’]t|['’](?:s|re|ve|ll|d|m)", r"[`“‘$(\[{]", r"''|[”%)\]}]|[.,;:?!…]+"
-_CLINGS_LEFT = re.compile(rf"{CLITIC}|{CLOSING}|[-'’]|-R[RSC]B-", re.IGNORECASE)
-_CLINGS_RIGHT = re.compile(rf"{OPENING}|``|-|-L[RSC]B-")
+_NO_SPACE_BEFORE = re.compile(rf"{CLITIC}|{CLOSING}|[-'’]|-R[RSC]B-", re.IGNORECASE)
+_NO_SPACE_AFTER = re.compile(rf"{OPENING}|``|-|-L[RSC]B-")
 SPLIT_WORD = re.compile(
     r" (?:(?<=\b[Cc]an )(?=not\b(?! only))|(?<=\b(?:[Gg]on|[Ww]an) )(?=na\b)|(?<=\b[Gg]ot )(?=ta\b))"
 )
@@ -20,31 +20,32 @@ _TOKEN = re.compile(
 
 
 def plain(token: str) -> str:
-    """`-LRB-` is `(`, and Penn's quotes are straight ones."""
-    return _PLAIN.get(token) or unescaped(token)
+    """Return a token without Penn's escapes: `-LRB-` becomes `(`, and Penn's quotes become straight ones."""
+    return _ESCAPES.get(token) or unescaped(token)
 
 
 def unescaped(text: str) -> str:
-    """Without the backslash that Penn puts before a slash or an asterisk."""
+    """Remove the backslash that Penn puts before a slash or an asterisk."""
     return text.replace("\\/", "/").replace("\\*", "*")
 
 
 def spaces_after(tokens: Sequence[str]) -> list[bool]:
-    """Whether a writer would put a space after each token."""
+    """Return, for each token, whether a writer would put a space after it."""
     spaces = [True] * len(tokens)
-    quoting = tokens.count('"') % 2 == 1 and tokens[0] != '"' and '"' in tokens[-2:]  # since an earlier sentence
+    # An unpaired quote near the end closes a quotation that an earlier sentence opened.
+    in_quote = tokens.count('"') % 2 == 1 and tokens[0] != '"' and '"' in tokens[-2:]
     for i, token in enumerate(tokens):
-        if i and (_CLINGS_LEFT.fullmatch(token) or (token == '"' and quoting)):
+        if i and (_NO_SPACE_BEFORE.fullmatch(token) or (token == '"' and in_quote)):
             spaces[i - 1] = False
-        if _CLINGS_RIGHT.fullmatch(token) or (token == '"' and not quoting) or i + 1 == len(tokens):
+        if _NO_SPACE_AFTER.fullmatch(token) or (token == '"' and not in_quote) or i + 1 == len(tokens):
             spaces[i] = False
         if token == '"':
-            quoting = not quoting
+            in_quote = not in_quote
     return spaces
 
 
-def writers_spaces(tokens: Sequence[str], has_offsets: bool) -> list[bool]:
-    """For a quotation. Corpora with offsets keep hyphenated words whole, so there a lone hyphen is a dash."""
+def quotation_spaces(tokens: Sequence[str], has_offsets: bool) -> list[bool]:
+    """Return `spaces_after`, rejoining "gon na". Corpora with offsets keep compounds whole, so "-" is a dash."""
     spaces = spaces_after(["--" if has_offsets and token == "-" else token for token in tokens])
     for i, pair in enumerate(pairwise(tokens)):
         if "".join(pair).lower() in ("gonna", "wanna", "gotta"):
@@ -53,11 +54,11 @@ def writers_spaces(tokens: Sequence[str], has_offsets: bool) -> list[bool]:
 
 
 def written(tokens: Sequence[str]) -> str:
-    """Tokens as running text."""
+    """Join tokens into running text."""
     pairs = zip(map(plain, tokens), spaces_after(tokens), strict=True)
     return "".join(f"{token} " if spaced else token for token, spaced in pairs)
 
 
 def rough_tokens(text: str) -> list[str]:
-    """Penn-style tokens, without a model."""
+    """Split text into Penn-style tokens, without a model."""
     return [token for word in text.split() for token in ((word,) if word.isalpha() else _TOKEN.findall(word))]

@@ -1,20 +1,20 @@
-"""Parts of speech, as bits so that a rule can ask for several at once."""
+"""This module defines the parts of speech as bits, so that a rule can test for several at once."""
 
 NOUN, PLURAL, NAME, PRONOUN, POSSESSIVE, DETERMINER, NUMBER, ADJECTIVE, ADVERB = (1 << n for n in range(9))
 PREPOSITION, TO, PARTICLE, CONJUNCTION, INTERJECTION, WH, OTHER = (1 << n for n in range(9, 16))
 MODAL, TENSED, BASE, GERUND, PARTICIPLE = (1 << n for n in range(16, 21))
 COMMA, STOP, QUESTION, COLON, DASH, HYPHEN, OPEN, CLOSE, QUOTE = (1 << n for n in range(21, 30))
-EDGE = 1 << 30  # the place before the first token, or after the last
+EDGE = 1 << 30  # the position before the first token, or after the last
 
 NOMINAL = NOUN | PLURAL | NAME
-NOUN_PHRASE = NOMINAL | PRONOUN | POSSESSIVE | DETERMINER | NUMBER | ADJECTIVE  # what one may start with
+NOUN_PHRASE = NOMINAL | PRONOUN | POSSESSIVE | DETERMINER | NUMBER | ADJECTIVE  # what may start one
 FINITE = MODAL | TENSED
 VERB = FINITE | BASE | GERUND | PARTICIPLE
 PUNCTUATION = COMMA | STOP | QUESTION | COLON | DASH | HYPHEN | OPEN | CLOSE | QUOTE
 FINAL = STOP | QUESTION | EDGE
 BREAK = FINAL | COMMA | COLON | DASH | OPEN | CLOSE
 
-# Our name, which parsed corpora store, then the Penn Treebank's and the universal tags. Punctuation goes by the word.
+# Our name, which parsed corpora store, precedes the Penn and universal tags. Punctuation is tagged by its form.
 NAMES = {
     NOUN: "noun NN FW ADD",
     PLURAL: "plural NNS",

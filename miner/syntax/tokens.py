@@ -1,7 +1,4 @@
-"""The token record, and the questions that rules ask of a sentence `s`, which is an array of them.
-
-Every question may be asked of a place outside the sentence, so that rules need no bounds checks.
-"""
+"""This module defines token records, and queries on a sentence `s` of them. `says` and `tagged` accept any index."""
 
 from functools import reduce
 from typing import Any
@@ -26,7 +23,7 @@ TOKEN = item_type(
     begin=np.int32,  # characters in the original document, or -1, or CLINGS
     end=np.int32,
 )
-CLINGS = -2  # where the input has no offsets, but says that no space comes before the token
+CLINGS = -2  # This is a `begin` for input that has no offsets, but says that no space precedes the token.
 
 AUXILIARY_FORMS = {
     "be": "be am is are was were been being 'm 're 's",
@@ -38,7 +35,7 @@ CLOSING_QUOTE = code("''")
 _AUXILIARY_LEMMA = table({code(lemma): forms for lemma, forms in AUXILIARY_FORMS.items()})
 TAGS = table(tag.NAMES)
 _RELATIONS = table(rel.LABELS)
-_SURE_TAGS = table(
+_TAGS_BY_FORM = table(
     {
         tag.CONJUNCTION: "and or but nor",
         tag.COMMA: ",",
@@ -61,46 +58,46 @@ def _is_letter(byte: int) -> bool:
 
 
 @inlined_kernel
-def _tag_of_word(text: Array, start: int, end: int, word: int) -> int:
-    """The tag of punctuation or a conjunction, or 0. Taggers get even these wrong next to an ellipsis."""
-    kind = lookup(_SURE_TAGS, word)
-    if kind or (end > start and _is_letter(text[start])):
-        return kind
-    kind = tag.STOP if end > start and text[start] in _STOPS else tag.QUOTE
+def _tag_by_form(text: Array, start: int, end: int, word: int) -> int:
+    """Return the tag of punctuation or a conjunction, or 0. Taggers get even these wrong next to an ellipsis."""
+    form_tag = lookup(_TAGS_BY_FORM, word)
+    if form_tag or (end > start and _is_letter(text[start])):
+        return form_tag
+    form_tag = tag.STOP if end > start and text[start] in _STOPS else tag.QUOTE
     for i in range(start, end):
         byte = text[i]
         if byte > 127 or _is_letter(byte) or ord("0") <= byte <= ord("9") or byte in _SYMBOLS:
             return 0
         if byte == ord("?"):
-            kind = tag.QUESTION
-    return kind
+            form_tag = tag.QUESTION
+    return form_tag
 
 
 @inlined_kernel
-def encode(token: Fields, text: Array, penn: int) -> None:
-    """Give a token whose text is in place its codes. `penn` is the code of its Penn Treebank tag."""
+def encode(token: Fields, text: Array, tag_code: int) -> None:
+    """Fill in the word, lemma and tag of a token that has its byte offsets. `tag_code` encodes the input's tag."""
     token.word = code_at(text, token.word_start, token.word_end)
     token.lemma = code_at(text, token.word_end, token.lemma_end) if token.lemma_end > token.word_end else token.word
-    token.tag = _tag_of_word(text, token.word_start, token.word_end, token.word) or lookup(TAGS, penn) or tag.OTHER
-    if token.tag == tag.QUOTE and penn == CLOSING_QUOTE:  # only the tagger knows which way a straight quote faces
+    token.tag = _tag_by_form(text, token.word_start, token.word_end, token.word) or lookup(TAGS, tag_code) or tag.OTHER
+    if token.tag == tag.QUOTE and tag_code == CLOSING_QUOTE:  # Only the tagger knows whether a straight quote closes.
         token.word = CLOSING_QUOTE
-    if token.tag & tag.VERB:  # Gigaword leaves the lemmas of auxiliaries inflected
+    if token.tag & tag.VERB:  # Gigaword leaves the lemmas of auxiliaries inflected.
         token.lemma = lookup(_AUXILIARY_LEMMA, token.lemma) or token.lemma
 
 
 @inlined_kernel
 def relation(data: Array, start: int, end: int) -> int:
-    """The relation for the label in data[start:end]."""
-    found = lookup(_RELATIONS, code_at(data, start, end))
-    while not found and end > start:
+    """Return the relation for the label in data[start:end], dropping subtypes until the label is a known one."""
+    flag = lookup(_RELATIONS, code_at(data, start, end))
+    while not flag and end > start:
         end -= 1
         if data[end] == ord(":"):
-            found = lookup(_RELATIONS, code_at(data, start, end))
-    return found or rel.OTHER
+            flag = lookup(_RELATIONS, code_at(data, start, end))
+    return flag or rel.OTHER
 
 
 def says(s: Array, i: int, words: str | Array) -> bool:
-    """Whether token i is one of the words, given as a space-separated literal or as `codes.words`."""
+    """Return whether token i is one of the words, given as a space-separated literal or as `codes.words`."""
     return 0 <= i < len(s) and lookup(codes.words(words) if isinstance(words, str) else words, s[i]["word"]) != 0
 
 
@@ -117,16 +114,16 @@ def _says_one_of_a_set(s, i, words):  # type: ignore[no-untyped-def]
 
 @in_kernels(says, types.boolean, types.Array, types.int64, types.StringLiteral)
 def _says_one_of_a_literal(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    """In a kernel, a literal's words become codes as it is compiled."""
+    """Compile `says` with a literal into comparisons with the codes of the literal's words."""
     word = context.compile_internal(builder, _word_at, types.int64(signature.args[0], types.int64), args[:2])
-    wanted = map(code, signature.args[2].literal_value.split())
-    return reduce(builder.or_, (builder.icmp_signed("==", word, word.type(each)) for each in wanted))
+    keys = map(code, signature.args[2].literal_value.split())
+    return reduce(builder.or_, (builder.icmp_signed("==", word, word.type(key)) for key in keys))
 
 
 @kernel
 def tagged(s: Array, i: int, tags: int) -> bool:
-    own = s[i].tag if 0 <= i < len(s) else tag.EDGE
-    return (own & tags) != 0
+    token_tag = s[i].tag if 0 <= i < len(s) else tag.EDGE
+    return (token_tag & tags) != 0
 
 
 @kernel
@@ -136,7 +133,7 @@ def related(s: Array, i: int, relations: int) -> bool:
 
 @kernel
 def skip(s: Array, i: int, tags: int, step: int) -> int:
-    """The first place from i on, in the direction of `step`, that has none of the tags."""
+    """Return the first index from i on, in the direction of `step`, that has none of the tags or is outside `s`."""
     while 0 <= i < len(s) and s[i].tag & tags:
         i += step
     return i
@@ -144,7 +141,7 @@ def skip(s: Array, i: int, tags: int, step: int) -> int:
 
 @kernel
 def seek(s: Array, i: int, tags: int, step: int) -> int:
-    """The first place from i on, in the direction of `step`, that has one of the tags, or else the sentence's edge."""
+    """Return the first index from i on, in the direction of `step`, that has one of the tags or is outside `s`."""
     return skip(s, i, ~tags, step)
 
 
@@ -164,7 +161,7 @@ def count_words(s: Array, start: int, end: int) -> int:
 
 @kernel
 def child(s: Array, head: int, relations: int) -> int:
-    """The first dependent of `head` with one of the relations, or -1."""
+    """Return the first dependent of `head` that has one of the relations, or -1."""
     for i in range(len(s)):
         if s[i].head == head and s[i].rel & relations:
             return i
@@ -173,7 +170,7 @@ def child(s: Array, head: int, relations: int) -> int:
 
 @kernel
 def dominates(s: Array, head: int, i: int) -> bool:
-    """Whether token i is `head` or depends on it, directly or not."""
+    """Return whether token i is `head` or one of its descendants."""
     while i >= 0 and i != head:
         i = s[i].head
     return i >= 0
@@ -181,7 +178,7 @@ def dominates(s: Array, head: int, i: int) -> bool:
 
 @kernel
 def is_predicate(s: Array, i: int) -> bool:
-    """A main verb, or what a copula or subject depends on: "she *left*", "she is *sad*"."""
+    """Return whether token i is a main verb, or has a copula or a subject: "she *left*", "she is *sad*"."""
     if tagged(s, i, tag.VERB):
         return not related(s, i, rel.AUXILIARY | rel.COPULA | rel.MODIFIER | rel.CASE)
     return 0 <= i < len(s) and child(s, i, rel.COPULA | rel.ANY_SUBJECT) >= 0
@@ -189,6 +186,6 @@ def is_predicate(s: Array, i: int) -> bool:
 
 @kernel
 def trimmed(s: Array, start: int, end: int) -> tuple[int, int]:
-    """A span without the punctuation at its edges."""
+    """Return a span without the punctuation at its edges."""
     start = min(skip(s, start, tag.PUNCTUATION, 1), end)
     return start, max(skip(s, end - 1, tag.PUNCTUATION, -1) + 1, start)

@@ -1,4 +1,4 @@
-"""Bracketed trees as arrays of nodes, and the clauses in them."""
+"""This module reads bracketed trees into arrays of nodes, and finds the clauses in them."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from miner.syntax.codes import code_at, lookup, table
 
 # Nodes are in pre-order, so a parent comes before its children.
 NODE = item_type(label=np.int32, start=np.int32, end=np.int32, parent=np.int32)
-EXTENT = item_type(start=np.int32, end=np.int32)  # of some tokens
+EXTENT = item_type(start=np.int32, end=np.int32)  # a span of tokens
 WORD, S, SBAR, VP, NP, PP, ADJP, ADVP, PRN, OTHER = (1 << n for n in range(10))
 _LABELS = table(
     {
@@ -33,18 +33,15 @@ _LEFT, _RIGHT, _SPACE = b"() "
 
 @kernel
 def read_tree(data: Array, start: int, end: int, s: Array, text: Array, nodes: Array) -> int:
-    """Read the tree of sentence `s` from data[start:end] into `nodes`, which has room for one per opening bracket.
-
-    Returns the number of nodes, 0 for a tree without words, or a fault.
-    """
-    count = leaves = depth = 0
+    """Parse the tree of `s` in data[start:end] into `nodes`. Return their number (0 if no words) or a fault."""
+    count = leaves = depth = 0  # `count` grows by one for each opening bracket, and `nodes` must be that long.
     current = -1
     p = start
     while p < end:
         byte = data[p]
         p += 1
         if byte == _LEFT:
-            label = p
+            label_start = p
             while p < end and data[p] > _SPACE and data[p] != _LEFT and data[p] != _RIGHT:
                 p += 1
             label_end = p
@@ -59,7 +56,7 @@ def read_tree(data: Array, start: int, end: int, s: Array, text: Array, nodes: A
                 node.label, node.start = WORD, leaves
                 leaves += 1
             else:
-                node.label = lookup(_LABELS, code_at(data, label, label_end)) or OTHER
+                node.label = lookup(_LABELS, code_at(data, label_start, label_end)) or OTHER
             p, current = leaf_end, count
             count += 1
             depth += 1
@@ -84,13 +81,13 @@ def read_tree(data: Array, start: int, end: int, s: Array, text: Array, nodes: A
 
 @kernel
 def _leaf_end(data: Array, p: int, end: int, s: Array, text: Array, i: int) -> int:
-    """Where the word at p ends, or p if there is none. Words may hold spaces, and brackets if the token does."""
+    """Return where the leaf at p ends, or p if there is none. It may contain spaces, and brackets if token i does."""
     if i < len(s):
         size = s[i].word_end - s[i].word_start
-        same = 0
-        while same < size and p + size < end and data[p + same] == text[s[i].word_start + same]:
-            same += 1
-        if size and same == size and data[p + size] == _RIGHT:
+        matched = 0
+        while matched < size and p + size < end and data[p + matched] == text[s[i].word_start + matched]:
+            matched += 1
+        if size and matched == size and data[p + size] == _RIGHT:
             return p + size
     while p < end and data[p] != _LEFT and data[p] != _RIGHT:
         p += 1

@@ -1,4 +1,4 @@
-"""The forms of the verbs in the word lists, with those of dialect that novels have."""
+"""This module lists the forms of the verbs in the word lists, including dialect forms that occur in novels."""
 
 _PARADIGMS = """
 acknowledge acknowledges acknowledged acknowledging, add adds added adding, admit admits admitted admitting,
@@ -65,7 +65,7 @@ _FORMS = {paradigm.split()[0]: paradigm.split() for paradigm in _PARADIGMS.split
 
 
 def inflected(verbs: str) -> str:
-    """Every form of each of the space-separated verbs."""
+    """Return every form of the space-separated verbs, likewise separated by spaces."""
     if unlisted := set(verbs.split()) - set(_FORMS):
         raise LookupError(f"Add the forms of {min(unlisted)!r} to {__file__}.")
     return " ".join(form for verb in verbs.split() for form in _FORMS[verb])

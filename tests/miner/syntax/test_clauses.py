@@ -21,6 +21,6 @@ from tests.helpers import with_heads
         ),
     ],
 )
-def test_clauses_from_dependencies_take_in_those_of_a_tree(text, clauses):
+def test_clauses_from_dependencies_include_those_of_a_tree(text, clauses):
     sentence = with_heads(text)
     assert {sentence.string(start, end) for start, end in dependency_clauses(sentence.tokens)} == clauses

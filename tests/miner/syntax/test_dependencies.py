@@ -31,19 +31,19 @@ def test_a_head_outside_the_sentence_is_refused():
 def test_any_graph_becomes_a_forest_on_which_all_rules_run(seed):
     from miner.models import model_files
 
-    chance, model = random.Random(seed), model_files.load(model_files.DEFAULT)
+    rng, model = random.Random(seed), model_files.load(model_files.DEFAULT)
     vocabulary = "why how what which who , . ? -- ( ) and or but not know say is to of much if 's - '' though".split()
     tags, labels = " ".join(tag.NAMES.values()).split(), " ".join(rel.LABELS.values()).split()
     for _ in range(100):
-        size = chance.randrange(1, 12)
-        draw = [(chance.choice(vocabulary), chance.choice(tags), chance.randrange(-1, size)) for _ in range(size)]
-        sentence = Sentence.of([Word(w, "be" * (w == "is"), t, head, chance.choice(labels)) for w, t, head in draw])
+        size = rng.randrange(1, 12)
+        rows = [(rng.choice(vocabulary), rng.choice(tags), rng.randrange(-1, size)) for _ in range(size)]
+        sentence = Sentence.of([Word(w, "be" * (w == "is"), t, head, rng.choice(labels)) for w, t, head in rows])
         for i in range(size):
             for _ in range(size):
                 i = sentence.tokens["head"][i] if i >= 0 else i
             assert i == -1
         assert all(text for text, *_ in phrases(sentence))
-        start = chance.randrange(size)
+        start = rng.randrange(size)
         window = Window.of([sentence, sentence], Span(1, start, start + 1))
         ranking = model.rank(window)
         assert sorted(ranking.spans) == sorted(window.candidates) and np.isfinite(ranking.scores).all()

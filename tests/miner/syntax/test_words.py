@@ -1,4 +1,4 @@
-"""Words and fingerprints are the same in every format."""
+"""These tests check that word counts and fingerprints are the same in every format."""
 
 import gzip
 import json
@@ -18,11 +18,11 @@ from tests.helpers import described
 from tests.release.test_release import RELEASE
 
 
-def plain_count(text):
+def reference_count(text):
     return sum(any(map(str.isalnum, word)) for word in text.split())
 
 
-def measured(*texts):
+def documents_of(*texts):
     return TextBatch([Text.of_prose(Document("", "", 0), Prose(text)) for text in texts], None).documents
 
 
@@ -31,18 +31,18 @@ def total(documents):
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_against_a_plain_count(seed):
-    chance = random.Random(seed)
-    texts = ["".join(chance.choices("aB3é日𠀋😀—“.?-   \xa0\n", k=chance.randrange(300))) for _ in range(20)]
-    documents = measured(*texts)
-    assert [document.words for document in documents] == list(map(plain_count, texts))
-    letters = measured(*("".join(filter(str.isalnum, text)).lower() for text in texts))
+def test_counts_and_fingerprints_match_a_simple_reference(seed):
+    rng = random.Random(seed)
+    texts = ["".join(rng.choices("aB3é日𠀋😀—“.?-   \xa0\n", k=rng.randrange(300))) for _ in range(20)]
+    documents = documents_of(*texts)
+    assert [document.words for document in documents] == list(map(reference_count, texts))
+    letters = documents_of(*("".join(filter(str.isalnum, text)).lower() for text in texts))
     assert [document.fingerprint for document in documents] == [document.fingerprint for document in letters]
 
 
 def test_another_word_or_order_is_another_fingerprint():
     texts = ["It broke. Why?", "It broke. How?", "Why? It broke.", "It broke. Why? 日", "It broke. Why? 本"]
-    assert len({document.fingerprint for document in measured(*texts)}) == len(texts)
+    assert len({document.fingerprint for document in documents_of(*texts)}) == len(texts)
 
 
 def test_tokens_are_joined_as_a_writer_would_join_them(tmp_path):
@@ -59,7 +59,7 @@ def test_tokens_are_joined_as_a_writer_would_join_them(tmp_path):
     for name, content in contents.items():
         (tmp_path / name).write_text(content)
     assert [(document.words, document.fingerprint) for document in described(tmp_path)] == [
-        (9, measured(text)[0].fingerprint)
+        (9, documents_of(text)[0].fingerprint)
     ] * 5
 
 
@@ -82,7 +82,7 @@ def test_conllu_gives_its_own_spacing(tmp_path):
 def test_the_sample_in_every_layout(tmp_path, name):
     stories = [[[word.text for word in sample.words(tree)] for tree in trees] for *_, trees in sample.stories()]
     (tmp_path / LAYOUTS[name].file_name).write_bytes(LAYOUTS[name].content(stories))
-    expected = sum(plain_count(written(tokens)) for story in stories for tokens in story)
+    expected = sum(reference_count(written(tokens)) for story in stories for tokens in story)
     for corpus in (tmp_path, sample.SAMPLE, RELEASE / "store"):
         assert total(described(corpus)) == pytest.approx(expected, rel=0.02)
 
@@ -92,8 +92,8 @@ def test_gum_as_text_and_as_treebanks(data, tmp_path):
     for file in sorted((data / "treebank").glob("gum_*.conllu.gz")):
         text = "\n".join(re.findall("# text = (.*)", gzip.decompress(file.read_bytes()).decode()))
         documents, (trees,) = described(file), described(str(file).replace("conllu", "ptb"))
-        assert [total(documents), trees.words] == pytest.approx([plain_count(text)] * 2, rel=0.005)
-        assert trees.fingerprint == measured(text)[0].fingerprint
+        assert [total(documents), trees.words] == pytest.approx([reference_count(text)] * 2, rel=0.005)
+        assert trees.fingerprint == documents_of(text)[0].fingerprint
         assert sum(document.fingerprint in in_xml for document in documents) >= len(documents) - 1
 
 
@@ -104,4 +104,4 @@ def test_a_long_sentence_of_xml_is_counted_whole(tmp_path):
     (tmp_path / "x.xml").write_text(f'<DOC id="a"><sentences>{sentence}</sentences></DOC>')
     (document,) = described(tmp_path, format="gigaword")
     assert (document.tokens, document.words) == (2500, 2500)
-    assert document.fingerprint == measured(" ".join(words))[0].fingerprint
+    assert document.fingerprint == documents_of(" ".join(words))[0].fingerprint
