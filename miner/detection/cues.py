@@ -1,7 +1,4 @@
-"""What the detector's trees see of a suggested WH-phrase. Parsers rarely know ellipsis, so most are words and tags.
-
-Each is a field of `row` that one line assigns or adds to, as with the candidates' features.
-"""
+"""This module computes the detector's features, mostly from words and tags, since parsers rarely know ellipsis."""
 
 from miner.detection.classify import is_initial
 from miner.detection.governors import attached_predicate, embedder, is_denied, sluice_governor
@@ -15,8 +12,19 @@ from miner.syntax.codes import lookup, table
 from miner.syntax.lexicon import EMBEDDERS, OPENERS, REPORTING, STRONG_EMBEDDERS, WH_WORDS
 from miner.syntax.tokens import count_tagged, count_words, says, seek, skip, tagged
 
+# Each is a field of `row` that starts at 0. Model files store these names, so never change what one means.
+FEATURES = tuple(
+    "wh_kind otherwise_kind words_before_wh words_after_wh extension verbs_inside opening_word_kind second_word_kind "
+    "second_kind last_kind after_quote before_kind second_before_kind third_before_kind before_word_kind "
+    "second_before_word_kind third_before_word_kind is_initial words_before words_since_mark verbs_since_mark "
+    "opener_kind mark_before_kind earlier_questions content_before has_embedder governor_strength governor_kind "
+    "governor_word_kind governor_distance before_governor_kind is_denied governor_mark_kind after_kind "
+    "second_after_kind after_word_kind has_tail words_to_stop verbs_to_stop nouns_to_stop stop_kind quote_closes "
+    "resumed_kind second_resumed_kind aside_length aside_verbs second_stop_kind after_aside_kind words_to_verb "
+    "verb_reports words_after final_kind is_attached restarts".split()
+)
 # The detector stores these numbers, so never reorder the groups.
-_TELLING_WORDS = (
+_CUE_WORDS = (
     "know|knows|knew known knowing|say saying|said says|tell tells told telling|ask asks asked asking|"
     "see sees saw seen|guess|wonder wonders wondered wondering|matter matters|remember recall forget forgot|"
     "understand get|explain explains explained specify|idea clue|sure clear unclear certain|question questions|"
@@ -24,7 +32,8 @@ _TELLING_WORDS = (
     "else|so|now|then|next|if|much|many|long far|come|kind sort type|one ones|more|the|a an|exactly just|no|"
     "god heaven lord goodness|oh ah uh um|wait sorry|but|and|or|you|i|do did does doing|all|time"
 )
-_WORD_KINDS = table(dict(enumerate(_TELLING_WORDS.split("|"), 1)))
+_WORD_KINDS = table(dict(enumerate(_CUE_WORDS.split("|"), 1)))
+_RESTART_REACH = 5  # A repeated WH-word counts as a restart within this many tokens after the phrase.
 
 
 @kernel
@@ -109,7 +118,7 @@ def _describe_after(row: Fields, s: Array, phrase: Fields) -> None:
     row.words_after = count_words(s, end, len(s))
     row.final_kind = final_kind(s)
     row.is_attached = attached_predicate(s, phrase.word, end) >= end
-    for i in range(phrase.word + 1, min(end + 5, len(s))):
+    for i in range(phrase.word + 1, min(end + _RESTART_REACH, len(s))):
         if s[i].word == s[phrase.word].word:
             row.restarts += 1
 

@@ -1,42 +1,42 @@
-"""How likely each WH-phrase is to be a sluice, by its own sentence alone."""
+"""This module estimates how likely each WH-phrase is to be a sluice, from its sentence alone."""
 
 import numpy as np
 
 from miner.detection import cues
 from miner.detection.classify import SHARED
-from miner.forest import Forest, as_matrix, feature_names, row_type, sigmoid
+from miner.forest import Forest, as_matrix, row_type, sigmoid
 from miner.jit import Array, kernel
 from miner.syntax.sentences import Sentences
 
 LIKELY = 0.5  # the probability from which a phrase counts as a sluice, unless the user says otherwise
-CUES = feature_names(cues)
+CUES = cues.FEATURES
 _ROW = row_type(CUES)
 
 
 def probabilities(detector: Forest, sentences: Sentences, phrases: Array) -> Array:
-    """0 for those that are not suggested."""
-    found, suggested = np.zeros(len(phrases)), phrases["is_suggested"]
-    found[suggested] = sigmoid(detector.sums(cue_matrix(sentences, phrases[suggested])))
-    return found
+    """Return the probability that each phrase is a sluice, which is 0 unless the phrase is suggested."""
+    scores, is_suggested = np.zeros(len(phrases)), phrases["is_suggested"]
+    scores[is_suggested] = sigmoid(detector.sums(cue_matrix(sentences, phrases[is_suggested])))
+    return scores
 
 
-def are_sluices(phrases: Array, chances: Array, least: float = LIKELY) -> Array:
-    return phrases["is_suggested"] & (chances >= least)
+def are_sluices(phrases: Array, scores: Array, least: float = LIKELY) -> Array:
+    return phrases["is_suggested"] & (scores >= least)
 
 
-def are_overt(phrases: Array, chances: Array) -> Array:
-    """Those that count towards PMI. In "when and where it happened", both phrases have their clause."""
+def are_overt(phrases: Array, scores: Array) -> Array:
+    """Return a mask of the phrases with an overt clause, which PMI counts, such as both in "when and how it fell"."""
     has_clause = (phrases["kind"] <= SHARED) & (phrases["predicate"] >= 0)
-    return has_clause & ~are_sluices(phrases, chances)[phrases["leader"]]
+    return has_clause & ~are_sluices(phrases, scores)[phrases["leader"]]
 
 
-def are_lookalikes(phrases: Array, chances: Array, least: float) -> Array:
-    is_own = phrases["leader"] == np.arange(len(phrases))
-    return (phrases["kind"] >= SHARED) & is_own & ~are_sluices(phrases, chances, least)
+def are_lookalikes(phrases: Array, scores: Array, least: float) -> Array:
+    is_leader = phrases["leader"] == np.arange(len(phrases))
+    return (phrases["kind"] >= SHARED) & is_leader & ~are_sluices(phrases, scores, least)
 
 
 def cue_matrix(sentences: Sentences, phrases: Array) -> Array:
-    """float64[phrases, CUES]"""
+    """Return the phrases' features, as float64[len(phrases), len(CUES)]."""
     rows = np.zeros(len(phrases), _ROW)
     _describe_all(rows, sentences.tokens, sentences.starts, phrases)
     return as_matrix(rows, CUES)

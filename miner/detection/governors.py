@@ -1,52 +1,44 @@
-"""The word that a WH-phrase depends on."""
+"""This module finds a WH-phrase's governor: the word that embeds it, or the predicate of its clause."""
 
 from miner.detection.phrases import WHY, phrase_start, wh_type, wh_word
 from miner.jit import Array, kernel
-from miner.syntax import rel, tag
-from miner.syntax.lexicon import (
-    DITRANSITIVES,
-    EMBEDDERS,
-    LINKING,
-    NEGATION,
-    OPENERS,
-    REFUSING,
-    STRONG_EMBEDDERS,
-    UNSETTLED,
-    WH_WORDS,
-)
+from miner.syntax import lexicon, rel, tag
 from miner.syntax.tokens import child, is_predicate, related, says, seek, skip, tagged
+
+# The rules look this many tokens away.
+_NEGATION_REACH = 3  # from a noun back to its negation: "*no* very good word"
+_IF_REACH = 8  # from a conjunction back to an "if" that opens a question
+_VERB_REACH = 5  # back over an indirect object to its verb
+_CLAUSE_REACH = 7  # from the first to the last word of the clause after a fronted phrase
 
 
 @kernel
 def embedder(s: Array, start: int, end: int) -> int:
-    """The word that embeds a bare WH-phrase as a question, or -1."""
+    """Return the word that embeds a bare WH-phrase as a question, or -1."""
     w = wh_word(s, start, end)
     before = embedder_before(s, start, wh_type(s, w) == WHY)
-    noun = (
-        tagged(s, before, tag.NOMINAL)
-        and not says(s, before, STRONG_EMBEDDERS)
-        and not is_denied(s, before - 3, before)
-    )
-    if noun and says(s, w, "which who whom whose when where") and seek(s, end, tag.FINITE, 1) < len(s):
+    is_weak_noun = tagged(s, before, tag.NOMINAL) and not says(s, before, lexicon.STRONG_EMBEDDERS)
+    is_head_noun = is_weak_noun and not is_denied(s, before - _NEGATION_REACH, before)
+    if is_head_noun and says(s, w, "which who whom whose when where") and seek(s, end, tag.FINITE, 1) < len(s):
         return -1  # a relative clause: "the reports which, he said, were false"
     return before if before >= 0 else embedder_after(s, start, end)
 
 
 @kernel
 def sluice_governor(s: Array, start: int, end: int) -> int:
-    """The word that embeds a phrase that is known to be a sluice, or -1 if it is a question by itself."""
+    """Return the word that embeds a phrase that is known to be a sluice, or -1 if it is a root question."""
     governor = embedder(s, start, end)
     before = skip(s, start - 1, tag.QUOTE | tag.ADVERB, -1)
     if governor >= 0 or before < 0:
         return governor
-    asks = tagged(s, seek(s, end, tag.FINAL, 1), tag.QUESTION)
-    if says(s, before, "and or but nor") or (tagged(s, before, tag.COMMA) and not asks):
-        return _governor_of_conjunct(s, before, asks)
+    is_asked = tagged(s, seek(s, end, tag.FINAL, 1), tag.QUESTION)
+    if says(s, before, "and or but nor") or (tagged(s, before, tag.COMMA) and not is_asked):
+        return _governor_of_conjunct(s, before, is_asked)
     if tagged(s, before, tag.COLON | tag.COMMA | tag.DASH):  # "the *question* is: why?"
         before = skip(s, before - 1, tag.ADVERB, -1)
         governor = embedder_before(s, before + 1, False)
         return governor if says(s, governor, "question mystery issue") and governor < before else -1
-    if says(s, before, OPENERS) or says(s, before, "mean") or tagged(s, before, tag.PUNCTUATION):
+    if says(s, before, lexicon.OPENERS) or says(s, before, "mean") or tagged(s, before, tag.PUNCTUATION):
         return -1
     if tagged(s, skip(s, end, tag.QUOTE, 1), tag.QUESTION) and not tagged(s, before, tag.VERB):
         return -1
@@ -55,10 +47,11 @@ def sluice_governor(s: Array, start: int, end: int) -> int:
 
 
 @kernel
-def _governor_of_conjunct(s: Array, joint: int, asks: bool) -> int:
-    """That of an earlier question: "*asked* what he knew and when", "a *matter* of not if, but when"."""
-    for i in range(joint - 1, -1, -1):
-        is_question = says(s, i, WH_WORDS) or says(s, i, "whether") or (says(s, i, "if") and i >= joint - 8)
+def _governor_of_conjunct(s: Array, conjunction: int, is_asked: bool) -> int:
+    """Find an earlier question's governor: "*asked* what he knew and when", "a *matter* of not if, but when"."""
+    for i in range(conjunction - 1, -1, -1):
+        is_near_if = says(s, i, "if") and i >= conjunction - _IF_REACH
+        is_question = says(s, i, lexicon.WH_WORDS) or says(s, i, "whether") or is_near_if
         if not is_question or says(s, i + 1, "so"):
             continue
         first = phrase_start(s, i)
@@ -66,44 +59,45 @@ def _governor_of_conjunct(s: Array, joint: int, asks: bool) -> int:
         if governor >= 0:
             return governor
         verb = seek(s, first - 1, tag.VERB | tag.FINAL, -1)
-        if verb >= 0 and not asks:
+        if verb >= 0 and not is_asked:
             return verb
     return -1
 
 
 @kernel
 def embedder_before(s: Array, start: int, any_verb: bool) -> int:
-    """ "*know* why", "*figure* out why", "*tell* the jury why", "not *sure* as to why", "the *question* is why"."""
+    """Return the embedder left of a phrase, or -1: "*know* why". With `any_verb`, any lexical verb will do."""
     i = skip(s, start - 1, tag.QUOTE, -1)
-    if says(s, i, "to") and says(s, i - 1, "as"):
+    if says(s, i, "to") and says(s, i - 1, "as"):  # "not *sure* as to why"
         i -= 2
     elif says(s, i, "about on upon over of at into"):
         i -= 1
     elif says(s, i, "is was remains becomes") and says(s, skip(s, i - 1, tag.ADVERB, -1), "question mystery issue"):
-        return skip(s, i - 1, tag.ADVERB, -1)
-    for _ in range(3):
+        return skip(s, i - 1, tag.ADVERB, -1)  # "the *question* is why"
+    for _ in range(3):  # Pass over up to three adverbials: "*figure* out why", "*know* for sure why".
         for_sure = says(s, i - 1, "for") and says(s, i, "sure certain")
         at_all = says(s, i - 1, "at") and says(s, i, "all")
+        is_adverb = tagged(s, i, tag.ADVERB | tag.PARTICLE) or says(s, i, "out down yet")
         if for_sure or at_all:
             i -= 2
-        elif not says(s, i, EMBEDDERS) and (tagged(s, i, tag.ADVERB | tag.PARTICLE) or says(s, i, "out down yet")):
+        elif is_adverb and not says(s, i, lexicon.EMBEDDERS):
             i -= 1
-    if says(s, i, EMBEDDERS):
+    if says(s, i, lexicon.EMBEDDERS):
         return i
-    for verb in range(i, max(i - 5, -1), -1):
-        if verb < i and says(s, verb, DITRANSITIVES):
+    for verb in range(i, max(i - _VERB_REACH, -1), -1):
+        if verb < i and says(s, verb, lexicon.DITRANSITIVES):  # "*tell* the jury why"
             return verb
-        if verb < i and says(s, verb, "to") and says(s, verb - 1, EMBEDDERS):
+        if verb < i and says(s, verb, "to") and says(s, verb - 1, lexicon.EMBEDDERS):
             return verb - 1
         if not tagged(s, verb, tag.NOUN_PHRASE):
             break
-    lexical = tagged(s, i, tag.VERB) and not says(s, i, LINKING) and not says(s, i, "be been s")
-    return i if any_verb and lexical else -1
+    is_lexical = tagged(s, i, tag.VERB) and not says(s, i, lexicon.LINKING) and not says(s, i, "be been s")
+    return i if any_verb and is_lexical else -1
 
 
 @kernel
 def embedder_after(s: Array, start: int, end: int) -> int:
-    """ "Why is *unclear*"; "How much, he wouldn't *say*"."""
+    """Return the word that embeds a fronted phrase, or -1: "Why is *unclear*", "How much, he wouldn't *say*"."""
     before = skip(s, start - 1, tag.QUOTE, -1)
     opens_clause = tagged(s, before, tag.EDGE | tag.COLON | tag.CONJUNCTION) or says(s, before, "though although yet")
     if not opens_clause or says(s, start, "whose"):
@@ -111,16 +105,16 @@ def embedder_after(s: Array, start: int, end: int) -> int:
     i = skip(s, end, tag.COMMA | tag.ADVERB, 1)
     stop = seek(s, i, tag.BREAK | tag.CONJUNCTION, 1)
     last = skip(s, stop - 1, tag.ADVERB | tag.QUOTE, -1)
-    if last <= i or last - i > 7 or tagged(s, stop, tag.QUESTION):
+    if last <= i or last - i > _CLAUSE_REACH or tagged(s, stop, tag.QUESTION):
         return -1
-    if says(s, i, LINKING) and says(s, last, UNSETTLED):
+    if says(s, i, lexicon.LINKING) and says(s, last, lexicon.UNSETTLED):
         for j in range(i + 1, last):
             if tagged(s, j, tag.VERB) and not says(s, j, "be been remain"):
                 return -1  # "what is driving them is a mystery"
-        subject = says(s, start, "what who which") and end == start + 1  # "What is clear, though, is ..."
-        return -1 if subject and (says(s, last, "matter question") or not tagged(s, stop, tag.FINAL)) else last
-    topicalized = tagged(s, end, tag.COMMA) or says(s, i, "i we nobody") or says(s, i + 1, "one")
-    if not (topicalized and says(s, last, EMBEDDERS)):
+        is_subject = says(s, start, "what who which") and end == start + 1  # "What is clear, though, is ..."
+        return -1 if is_subject and (says(s, last, "matter question") or not tagged(s, stop, tag.FINAL)) else last
+    is_topicalized = tagged(s, end, tag.COMMA) or says(s, i, "i we nobody") or says(s, i + 1, "one")
+    if not (is_topicalized and says(s, last, lexicon.EMBEDDERS)):
         return -1
     if seek(s, seek(s, i, tag.FINITE, 1) + 1, tag.FINITE, 1) < last:
         return -1  # "what we want does not matter"
@@ -129,23 +123,23 @@ def embedder_after(s: Array, start: int, end: int) -> int:
 
 @kernel
 def is_denied(s: Array, start: int, governor: int) -> bool:
-    """Whether a word from `start` on negates the governor: "does*n't* know", "*nobody* knows", "*declined* to say"."""
+    """Look for negation between `start` and the governor: "does*n't* know", "*nobody* knows", "*declined* to say"."""
     for i in range(start, governor):
-        if says(s, i, NEGATION) or says(s, i, REFUSING):
+        if says(s, i, lexicon.NEGATION) or says(s, i, lexicon.REFUSING):
             return True
     return False
 
 
 @kernel
 def overt_governor(s: Array, w: int, end: int) -> int:
-    """The predicate of the phrase's own clause, or -1: "why she *left*", "the man who *called*", "why she is *sad*"."""
+    """Return the predicate of the phrase's clause, or -1: "why she *left*", "men who *call*", "why she is *sad*"."""
     attached = attached_predicate(s, w, end)
     return attached if attached >= 0 else _first_predicate(s, w + 1)
 
 
 @kernel
 def attached_predicate(s: Array, w: int, end: int) -> int:
-    """The predicate to its right that the parser made a phrase depend on, or -1."""
+    """Return the predicate to the right of a phrase that the parser made it depend on, or -1."""
     i = w
     while i >= w:
         if i > w and is_predicate(s, i) and (i >= end or tagged(s, i, tag.VERB)):
@@ -159,7 +153,7 @@ def attached_predicate(s: Array, w: int, end: int) -> int:
 
 @kernel
 def _first_predicate(s: Array, i: int) -> int:
-    """For a phrase attached to its left, in "some of whom *left*" or by a parser's mistake."""
+    """Return the next predicate or -1, for a phrase attached to its left, as in "some of whom *left*" or by mistake."""
     while not tagged(s, i, tag.FINAL | tag.COLON):
         if is_predicate(s, i):
             return i

@@ -1,4 +1,4 @@
-"""The extent and type of the phrase around a WH-word. These rules go by words and tags, on which parsers agree."""
+"""This module finds the extent and type of a WH-phrase. It relies mostly on words and tags, on which parsers agree."""
 
 from miner.jit import Array, kernel
 from miner.syntax import tag
@@ -8,11 +8,12 @@ from miner.syntax.tokens import says, skip, tagged
 WH_TYPES = ("why", "how", "how much", "how many", "how + adjective", "what", "which", "who", "whose", "when", "where")
 WHY, HOW, HOW_MUCH, HOW_MANY, HOW_ADJECTIVE, WHAT, WHICH, WHO, WHOSE, WHEN, WHERE = range(len(WH_TYPES))
 ADVERBS = (WHY, HOW, WHEN, WHERE)
+_MODIFIER = tag.ADJECTIVE | tag.NUMBER
 
 
 @kernel
 def wh_type(s: Array, w: int) -> int:
-    """The type of the phrase whose WH-word is at w."""
+    """Return the type of the phrase whose WH-word is at w, as an index into WH_TYPES."""
     if says(s, w, "how"):
         if says(s, w + 1, "much"):
             return HOW_MUCH
@@ -36,18 +37,18 @@ def wh_type(s: Array, w: int) -> int:
 
 @kernel
 def _is_degree(s: Array, i: int) -> bool:
-    """ "how *tall* he is" and "how *complicated*.", but not "how *young* people vote" or "how *exactly*"."""
+    """Recognize a degree word: "how *tall* he is", "how *odd*."; not "how *young* men vote" or "how *exactly*"."""
     if says(s, i, "else exactly precisely specifically then yet not so now either though anymore about even ever just"):
         return False
     if tagged(s, i, tag.ADJECTIVE):
         return s[i - 1].head == i or not tagged(s, skip(s, i + 1, tag.ADJECTIVE, 1), tag.NOUN | tag.PLURAL)
-    participle = tagged(s, i, tag.PARTICIPLE | tag.GERUND | tag.TENSED) and tagged(s, i + 1, tag.BREAK | tag.PRONOUN)
-    return tagged(s, i, tag.ADVERB) or says(s, i, "long far") or (participle and not says(s, i, INVERTED_VERBS))
+    is_participle = tagged(s, i, tag.PARTICIPLE | tag.GERUND | tag.TENSED) and tagged(s, i + 1, tag.BREAK | tag.PRONOUN)
+    return tagged(s, i, tag.ADVERB) or says(s, i, "long far") or (is_participle and not says(s, i, INVERTED_VERBS))
 
 
 @kernel
 def phrase_start(s: Array, w: int) -> int:
-    """ "*exactly* when", "*by* how much"; but "speculate on *who*" and "figure out *why*"."""
+    """Return the phrase's start: "*exactly* when", "*by* how much"; but "speculate on *who*", "find out *why*"."""
     start = w - 1 if says(s, w - 1, PRECISION) else w
     if not says(s, start - 1, PIED_PIPED) or _selects_preposition(s, start - 1, w):
         return start
@@ -57,7 +58,7 @@ def phrase_start(s: Array, w: int) -> int:
 
 @kernel
 def _selects_preposition(s: Array, p: int, w: int) -> bool:
-    """Whether the preposition at p belongs to the word before it, and takes the whole question as its object."""
+    """Return whether the preposition at p belongs to the word before it, with the whole question as its object."""
     if wh_type(s, w) in (WHY, HOW) or (says(s, p - 1, "as") and says(s, p, "to")):
         return True
     if says(s, p, "on upon over"):
@@ -69,30 +70,30 @@ def _selects_preposition(s: Array, p: int, w: int) -> bool:
 
 @kernel
 def phrase_end(s: Array, w: int) -> int:
-    """ "why *not*", "how *many more days*", "which *one of them*", "who *else*", "what *for*"."""
-    kind, i = wh_type(s, w), w + 1
+    """Return where the phrase ends: "why *not*", "how *many more days*", "which *one of them*", "what *for*"."""
+    wh, i = wh_type(s, w), w + 1
     if says(s, w, "how") and says(s, i, "so come"):
         return i + 1
-    if kind == WHY:
+    if wh == WHY:
         return i + 1 if says(s, i, "not") or (says(s, i, "so") and tagged(s, i + 1, tag.BREAK)) else i
-    if kind == HOW_ADJECTIVE:
+    if wh == HOW_ADJECTIVE:
         return _degree_end(s, i + 1)
-    if kind in (HOW_MUCH, HOW_MANY):
-        compared = says(s, i + 1, "more less longer further farther sooner later earlier")
-        return _nominal_end(s, i + 2 if compared else i + 1)
+    if wh in (HOW_MUCH, HOW_MANY):
+        is_comparative = says(s, i + 1, "more less longer further farther sooner later earlier")
+        return _nominal_end(s, i + 2 if is_comparative else i + 1)
     if says(s, i, "else"):
         return i + 1
-    last = after_emphasis(s, w)
-    if says(s, last, SWIPED) and tagged(s, last + 1, tag.FINAL | tag.COMMA):
-        return last + 1
-    if kind == WHAT and (tagged(s, i, tag.NAME | tag.NUMBER) or says(s, i, "one")) and not tagged(s, i + 1, tag.BREAK):
+    preposition = after_emphasis(s, w)
+    if says(s, preposition, SWIPED) and tagged(s, preposition + 1, tag.FINAL | tag.COMMA):
+        return preposition + 1
+    if wh == WHAT and (tagged(s, i, tag.NAME | tag.NUMBER) or says(s, i, "one")) and not tagged(s, i + 1, tag.BREAK):
         return i  # a subject, even if its verb is taken for a noun: "what *Ada* plans"
-    return _nominal_end(s, i) if kind in (WHAT, WHICH, WHOSE) else i
+    return _nominal_end(s, i) if wh in (WHAT, WHICH, WHOSE) else i
 
 
 @kernel
 def after_emphasis(s: Array, w: int) -> int:
-    """Where a swiped preposition would stand: "what *for*", "what the hell *for*", "who exactly *with*"."""
+    """Return where a swiped preposition would stand: "what *for*", "what the hell *for*", "who exactly *with*"."""
     if says(s, w + 1, "the on") and says(s, w + 2, "hell heck devil fuck earth"):
         return w + 3
     return w + 2 if says(s, w + 1, "exactly") else w + 1
@@ -100,7 +101,7 @@ def after_emphasis(s: Array, w: int) -> int:
 
 @kernel
 def _degree_end(s: Array, i: int) -> int:
-    """From after the adjective: "how big *and ugly*", "how big *a house*", "how far *off*"."""
+    """Return the end of what follows the adjective: "how big *and ugly*", "how big *a house*", "how far *off*"."""
     while says(s, i, "and or") and _joins_degrees(s, i):
         i = skip(s, i + 1, tag.ADVERB, 1)
         if tagged(s, i, tag.ADJECTIVE | tag.PARTICIPLE | tag.GERUND):
@@ -109,33 +110,34 @@ def _degree_end(s: Array, i: int) -> int:
         return _nominal_end(s, i + 1)
     if says(s, i - 1, "few little"):
         return _nominal_end(s, i)
-    completes = tagged(s, i, tag.ADJECTIVE | tag.PARTICLE) or says(s, i, "away off back up down ahead apart ago")
-    return i + 1 if completes and tagged(s, i + 1, tag.BREAK) else i
+    is_complement = tagged(s, i, tag.ADJECTIVE | tag.PARTICLE) or says(s, i, "away off back up down ahead apart ago")
+    return i + 1 if is_complement and tagged(s, i + 1, tag.BREAK) else i
 
 
 @kernel
 def _joins_degrees(s: Array, i: int) -> bool:
-    """ "how wisely *and* quickly", but not "how big *and* left"."""
-    adjective = tagged(s, skip(s, i + 1, tag.ADVERB, 1), tag.ADJECTIVE)
-    adverbs = tagged(s, i - 1, tag.ADVERB) and tagged(s, i + 1, tag.ADVERB)
-    participle = tagged(s, i + 1, tag.PARTICIPLE | tag.GERUND) and tagged(s, i + 2, tag.PRONOUN | tag.DETERMINER)
-    return adjective or adverbs or participle
+    """Return whether the conjunction joins two degree words: "how wisely *and* quickly", not "how big *and* left"."""
+    joins_adjective = tagged(s, skip(s, i + 1, tag.ADVERB, 1), tag.ADJECTIVE)
+    joins_adverbs = tagged(s, i - 1, tag.ADVERB) and tagged(s, i + 1, tag.ADVERB)
+    joins_participle = tagged(s, i + 1, tag.PARTICIPLE | tag.GERUND) and tagged(s, i + 2, tag.PRONOUN | tag.DETERMINER)
+    return joins_adjective or joins_adverbs or joins_participle
 
 
 @kernel
 def _nominal_end(s: Array, i: int) -> int:
-    """ "which *old cars and vans*", "how many *of the shops*"."""
+    """Return the end of the nominal that starts at i: "which *old cars and vans*", "how many *of the shops*"."""
     while True:
         if says(s, i, "matters happens works counts hurts helps follows remains changes changed happened"):
             return i  # verbs that taggers take for nouns
-        nouns = _modifiers_end(s, i)
-        i = skip(s, skip(s, nouns, tag.NAME, 1), tag.NOUN, 1)
+        noun_start = _modifiers_end(s, i)
+        i = skip(s, skip(s, noun_start, tag.NAME, 1), tag.NOUN, 1)
         if tagged(s, i, tag.PLURAL):
             i += 1
-        if i == nouns and says(s, i - 1, "what which whose") and tagged(s, i, tag.BASE) and tagged(s, i + 1, tag.BREAK):
+        lacks_noun = i == noun_start and says(s, i - 1, "what which whose")
+        if lacks_noun and tagged(s, i, tag.BASE) and tagged(s, i + 1, tag.BREAK):
             return i + 1  # a noun taken for a verb: "which show."
-        modified = i > nouns or (tagged(s, i - 1, tag.NUMBER | tag.ADJECTIVE) and not says(s, i - 1, "much many"))
-        if modified and says(s, i, "and or") and tagged(s, skip(s, i + 1, tag.ADJECTIVE | tag.NUMBER, 1), tag.NOMINAL):
+        can_conjoin = i > noun_start or (tagged(s, i - 1, _MODIFIER) and not says(s, i - 1, "much many"))
+        if can_conjoin and says(s, i, "and or") and tagged(s, skip(s, i + 1, _MODIFIER, 1), tag.NOMINAL):
             i += 1
             continue
         if not says(s, i, "of") or says(s, i + 1, WH_WORDS) or tagged(s, i + 1, tag.BREAK):
@@ -147,17 +149,17 @@ def _nominal_end(s: Array, i: int) -> int:
 
 @kernel
 def _modifiers_end(s: Array, i: int) -> int:
-    """ "which *two old* cars", "which *mid -* size cars"."""
+    """Return the end of the modifiers that start at i: "which *two old* cars", "which *mid -* size cars"."""
     while True:
-        hyphenated = tagged(s, i + 1, tag.HYPHEN)
-        if not (tagged(s, i, tag.ADJECTIVE | tag.NUMBER) or (hyphenated and tagged(s, i + 2, tag.NOMINAL))):
+        is_hyphenated = tagged(s, i + 1, tag.HYPHEN)
+        if not (tagged(s, i, _MODIFIER) or (is_hyphenated and tagged(s, i + 2, tag.NOMINAL))):
             return i
-        i += 2 if hyphenated else 1
+        i += 2 if is_hyphenated else 1
 
 
 @kernel
 def wh_word(s: Array, start: int, end: int) -> int:
-    """The first WH-word of a span, or its start if it has none."""
+    """Return the index of a span's first WH-word, or the span's start if it has none."""
     for i in range(start, end):
         if says(s, i, WH_WORDS):
             return i

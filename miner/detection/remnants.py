@@ -1,28 +1,30 @@
-"""How far a WH-phrase would reach as the remnant of a sluice, with any phrases joined to it."""
+"""This module finds how far a WH-phrase would extend as the remnant of a sluice, with any phrases conjoined to it."""
 
 from miner.detection.governors import embedder_after
-from miner.detection.phrases import HOW, WHEN, WHERE, WHO, WHY, phrase_end, phrase_start, wh_type
+from miner.detection.phrases import ADVERBS, HOW, WHEN, WHERE, WHO, WHY, phrase_end, phrase_start, wh_type
 from miner.detection.suggest import phrase_stop
 from miner.jit import Array, kernel
 from miner.syntax import tag
 from miner.syntax.lexicon import TAILS, WH_WORDS
 from miner.syntax.tokens import says, seek, skip, tagged
 
+_LONGEST_EXTENSION = 4  # tokens that a remnant may have beyond the end that `phrase_end` finds
+
 
 @kernel
 def remnant_end(s: Array, w: int, start: int) -> int:
-    """ "when *or where*." is one remnant; in "when or where it was", the first phrase could only be one alone."""
+    """Return the remnant's end. "when *or where*." is one remnant; in "when or where it was", only "when" can be."""
     end = _bare_end(s, w)
     last, last_end = last_conjunct(s, w, end)
     is_last_bare = _is_at_stop(s, after_tail(s, last_end)) or embedder_after(s, start, last_end) >= 0
-    is_awaiting = says(s, last, "if whether") and not tagged(s, last_end, tag.FINAL)  # "when, or if, it happened"
+    awaits_clause = says(s, last, "if whether") and not tagged(s, last_end, tag.FINAL)  # "when, or if, it happened"
     is_joined = seek(s, end, tag.CONJUNCTION, 1) < last or says(s, end, "/")  # not a restart: "why -- why?"
-    return last_end if is_joined and is_last_bare and not is_awaiting else end
+    return last_end if is_joined and is_last_bare and not awaits_clause else end
 
 
 @kernel
 def after_tail(s: Array, end: int) -> int:
-    """Past the words of "who *offhand*." or "why *right now*,", if nothing else follows them."""
+    """Return the index after the tail in "who *offhand*." or "why *right now*,", or `end` if more words follow it."""
     i = end
     while says(s, i, TAILS):
         i += 1
@@ -37,14 +39,14 @@ def _is_at_stop(s: Array, i: int) -> bool:
 
 @kernel
 def _bare_end(s: Array, w: int) -> int:
-    """With no clause after it, a phrase runs to the next mark whatever its tags: "which *ones*", "where *in Ely*"."""
-    end, kind = phrase_end(s, w), wh_type(s, w)
+    """Return the end of a clauseless phrase, which may run on despite its tags: "which *ones*", "where *in Ely*"."""
+    end, wh = phrase_end(s, w), wh_type(s, w)
     stop = phrase_stop(s, end)
     while stop > end and (says(s, stop - 1, TAILS) or tagged(s, stop - 1, tag.QUOTE)):
         stop -= 1
-    if kind in (WHY, HOW, WHEN, WHO) or stop - end > 4 or says(s, end, TAILS):
+    if wh in (WHY, HOW, WHEN, WHO) or stop - end > _LONGEST_EXTENSION or says(s, end, TAILS):
         return end
-    if kind == WHERE:
+    if wh == WHERE:
         return stop if says(s, end, "in on at") else end
     is_asked = tagged(s, phrase_stop(s, end), tag.QUESTION) and seek(s, end, tag.PRONOUN, 1) >= stop
     return stop if is_asked or (stop == end + 1 and says(s, end, "ones")) else end
@@ -52,7 +54,7 @@ def _bare_end(s: Array, w: int) -> int:
 
 @kernel
 def last_conjunct(s: Array, w: int, end: int) -> tuple[int, int]:
-    """The word and end of the last phrase in "when, where or *how*" or "when or *if*", given those of the first."""
+    """Given the first conjunct's WH-word and end, return the last's: "when, where or *how*", "when or *if*"."""
     while _next_conjunct(s, end) >= 0:
         w = _next_conjunct(s, end)
         end = _bare_end(s, w) if says(s, w, WH_WORDS) else w + 1
@@ -62,14 +64,14 @@ def last_conjunct(s: Array, w: int, end: int) -> tuple[int, int]:
 @kernel
 def _next_conjunct(s: Array, end: int) -> int:
     i = end + 1 if tagged(s, end, tag.COMMA | tag.DASH) or says(s, end, "/ -") else end
-    joined = says(s, i, "and or nor") or (says(s, i, "but") and says(s, end - 2, "not"))
-    if joined:
+    is_joined = says(s, i, "and or nor") or (says(s, i, "but") and says(s, end - 2, "not"))
+    if is_joined:
         i += 1
     if says(s, i, "even"):
         i += 1
     if i == end:
         return -1
-    if joined and says(s, i, "if whether"):
+    if is_joined and says(s, i, "if whether"):
         return i
     for w in range(i, i + 4):
         if says(s, w, WH_WORDS) and phrase_start(s, w) == i:
@@ -79,13 +81,10 @@ def _next_conjunct(s: Array, end: int) -> int:
 
 @kernel
 def shares_clause(s: Array, w: int, end: int, other: int) -> bool:
-    """ "when and where it happened" and "how dull, how long it is".
-
-    Not "why and who is in charge", where the clause lacks its subject, or "I forget why, why do you ask?"
-    """
-    if seek(s, end, tag.CONJUNCTION, 1) > other:
-        repeated = says(s, w, "why how") and wh_type(s, w) == wh_type(s, other)
-        return repeated and not tagged(s, seek(s, other, tag.FINAL, 1), tag.QUESTION)
-    adjunct = wh_type(s, w) in (WHY, HOW, WHEN, WHERE)
-    subject = says(s, other, "who what") and tagged(s, phrase_end(s, other), tag.FINITE)
-    return not (adjunct and subject)
+    """Return whether two phrases share a clause: "when and where it happened", "how dull, how long it is"."""
+    if seek(s, end, tag.CONJUNCTION, 1) > other:  # A new question shares nothing: "I forget why, why do you ask?"
+        is_repeated = says(s, w, "why how") and wh_type(s, w) == wh_type(s, other)
+        return is_repeated and not tagged(s, seek(s, other, tag.FINAL, 1), tag.QUESTION)
+    is_adjunct = wh_type(s, w) in ADVERBS
+    other_is_subject = says(s, other, "who what") and tagged(s, phrase_end(s, other), tag.FINITE)
+    return not (is_adjunct and other_is_subject)  # In "why and who is in charge", "why" cannot share the clause.

@@ -1,4 +1,4 @@
-"""Which WH-words are worth judging. The rule goes by words and punctuation alone, so it also says what to parse."""
+"""This module suggests the WH-words that may be sluices. It needs no tags, so it also selects what to parse."""
 
 import numpy as np
 
@@ -15,11 +15,13 @@ _CLAUSE_WORDS = words(
 )
 _SUBJECTS = words("you it the this that these those there his her their its our my your")
 _LONGEST_PHRASE = 7  # words after the WH-word
+_ANSWER_REACH = 10  # tokens from a WH-word to the "unclear" or "not say" that leaves it open
+_EMBEDDER_REACH = (5, 3, 1, 1, 0, 0, 0)  # tokens before a phrase with 1 to _LONGEST_PHRASE words after its WH-word
 
 
 @kernel
 def is_suggested(s: Array, w: int) -> bool:
-    """No clause is in sight after the WH-word at w, and it stands where a question could."""
+    """Return whether the WH-word at w seems to have no clause after it, and stands where a question could."""
     stop = phrase_stop(s, w + 1)
     length = count_words(s, w + 1, stop)
     if tagged(s, w + 1, tag.HYPHEN) or (says(s, w, "what how") and says(s, w + 1, "about")):
@@ -47,7 +49,7 @@ def _has_clause(s: Array, w: int, stop: int) -> bool:
 
 @kernel
 def phrase_stop(s: Array, i: int) -> int:
-    """The first place from i on that no single WH-phrase reaches."""
+    """Return the first index from i on that must end a WH-phrase: a break, a conjunction or a word like "because"."""
     while not tagged(s, i, tag.BREAK | tag.CONJUNCTION) and not says(s, i, "because until though although except"):
         i += 1
     return i
@@ -55,7 +57,7 @@ def phrase_stop(s: Array, i: int) -> int:
 
 @kernel
 def _may_open_question(s: Array, w: int) -> bool:
-    """ "*But just* how much", but not "the law*,* which"."""
+    """Return whether the phrase may open a question: "*But just* how much", but not "the law*,* which"."""
     i = _before_phrase(s, w)
     if tagged(s, i, tag.COMMA) and _is_set_off_relative(s, w):
         return False
@@ -64,7 +66,7 @@ def _may_open_question(s: Array, w: int) -> bool:
 
 @kernel
 def _is_set_off_relative(s: Array, w: int) -> bool:
-    """ "the law*, which*" and "the mayor *(to whom*", but not "Well, which"."""
+    """Recognize a nonrestrictive relative: "the law*, which*", "the mayor *(to whom*", but not "Well, which"."""
     i = _before_phrase(s, w)
     is_set_off = tagged(s, i, tag.COMMA | tag.DASH | tag.OPEN) and not says(s, i - 1, OPENERS)
     return is_set_off and says(s, w, "which who whom whose")
@@ -80,12 +82,12 @@ def _before_phrase(s: Array, w: int) -> int:
 
 @kernel
 def _may_be_asked(s: Array, w: int, length: int, stop: int) -> bool:
-    """The more words follow, the likelier a verb is among them, and the nearer an embedding word has to be."""
+    """Return whether a phrase may be a question. A long one may hide a verb, so it needs a nearer embedder."""
     if says(s, w, "why") or says(s, w + 1, "much many"):
         return True
     is_short = length == 1 or says(s, w + 1, "far long kind kinds sort sorts type types of")
     before = _before_phrase(s, w)
-    reach = 5 if is_short else 3 if length == 2 else 1 if length <= 4 else 0
+    reach = _EMBEDDER_REACH[0 if is_short else length - 1]
     for i in range(before + 1 - reach, before + 1):
         if (says(s, i, EMBEDDERS) or says(s, i, "get here 's")) and not _is_set_off_relative(s, w):
             return True
@@ -94,17 +96,17 @@ def _may_be_asked(s: Array, w: int, length: int, stop: int) -> bool:
 
 @kernel
 def _is_left_open(s: Array, w: int, stop: int) -> bool:
-    """ "Why is *unclear*", "How much he would *not say*"."""
+    """Return whether the next words leave the question open: "Why is *unclear*", "How much he would *not say*"."""
     last = stop - 1
     while says(s, last, TAILS) or tagged(s, last, tag.QUOTE):
         last -= 1
-    denied = says(s, last - 1, NEGATION) or says(s, last - 2, NEGATION)
-    return w < last <= w + 10 and (says(s, last, UNSETTLED) or (says(s, last, EMBEDDERS) and denied))
+    is_negated = says(s, last - 1, NEGATION) or says(s, last - 2, NEGATION)
+    return w < last <= w + _ANSWER_REACH and (says(s, last, UNSETTLED) or (says(s, last, EMBEDDERS) and is_negated))
 
 
 @allocating_kernel
-def suggested(s: Array, places: Array) -> Array:
-    found = np.zeros(len(places), np.bool_)
-    for n, w in enumerate(places):
-        found[n] = is_suggested(s, w)
-    return found
+def suggested(s: Array, wh_indices: Array) -> Array:
+    mask = np.zeros(len(wh_indices), np.bool_)
+    for n, w in enumerate(wh_indices):
+        mask[n] = is_suggested(s, w)
+    return mask

@@ -53,15 +53,15 @@ def test_plain_clauses_are_not(text):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_what_is_suggested_after_parsing_was_so_before(seed):
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     words = "why how what who which not know say is he the big cars of and , -- unclear yet to".split()
     suggested = 0
     for _ in range(300):
-        tokens = [*chance.choices(words, k=chance.randint(1, 9)), chance.choice(".?")]
-        sentence = Sentence.of([Word(token, tag=chance.choice(["NN", "VBD", "RB", "IN"])) for token in tokens])
-        found = find_phrases(sentence.tokens, np.array([0, len(tokens)]))
-        assert (found["start"] <= found["word"]).all() and (found["end"] <= len(tokens)).all()
-        if found["is_suggested"].any():
+        tokens = [*rng.choices(words, k=rng.randint(1, 9)), rng.choice(".?")]
+        sentence = Sentence.of([Word(token, tag=rng.choice(["NN", "VBD", "RB", "IN"])) for token in tokens])
+        phrases = find_phrases(sentence.tokens, np.array([0, len(tokens)]))
+        assert (phrases["start"] <= phrases["word"]).all() and (phrases["end"] <= len(tokens)).all()
+        if phrases["is_suggested"].any():
             suggested += 1
             assert passes(" ".join(tokens)), tokens
     assert suggested > 30
