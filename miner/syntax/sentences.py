@@ -85,8 +85,8 @@ class Sentence:
 
     def spelled(self, start: int = 0, end: int | None = None) -> str:
         """Return a span's text, spaced as in the source or, if that is tokenized, as a writer would space it."""
-        pairs = zip(self.words(start, end), self._spaces_after[start:end], strict=True)
-        return " ".join("".join(f"{plain(word)} " if spaced else plain(word) for word, spaced in pairs).split())
+        pairs = zip(map(plain, self.words(start, end)), self._spaces_after[start:end], strict=True)
+        return " ".join("".join(f"{word} " if spaced else word for word, spaced in pairs).split())
 
     @cached_property
     def _spaces_after(self) -> list[bool]:
