@@ -15,7 +15,7 @@ from miner.training.evaluation import accuracy as exact_share
 from miner.training.labels.analyses import Analysis, analyses_by_parser, analyses_in_corpus
 from miner.training.labels.examples import Example, WindowOptions, make_examples, training_examples
 from miner.training.labels.files import SPLITS, read_labels
-from miner.training.labels.records import Record
+from miner.training.labels.records import LabelledRecord
 from miner.training.recipe import Recipe
 
 KINDS, FOLDS = ("hillclimb", "fast", "best"), 10
@@ -49,7 +49,7 @@ def _examples(data: Path) -> tuple[list[Example], dict[str, list[Example]]]:
     return training_examples([parsed, shards], None, 0), tests
 
 
-def _models(training: list[Example]) -> Iterator[tuple[str, Model, set[Record]]]:
+def _models(training: list[Example]) -> Iterator[tuple[str, Model, set[LabelledRecord]]]:
     """`best` has the trees of `fast`. The bundled markers have seen none of the records that are tested."""
     news = [example for example in training if example.record.candidates]  # as the bundled hillclimb is trained
     for model, held_out in fold_models(Recipe("hillclimb"), news, FOLDS):

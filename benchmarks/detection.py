@@ -39,7 +39,7 @@ def _mined(pattern: Path) -> tuple[Counter[Any], Counter[Any], Counter[Any]]:
         for phrases in wh_phrases(batch):
             for phrase in phrases.records[are_sluices(phrases.records, phrases.probabilities(detector))]:
                 s = phrases.sentences[phrase["sentence"]]
-                sluices[tuple(s.tokens["word"][s.word_places(0, len(s))]), phrase["start"]] += 1
+                sluices[tuple(s.tokens["word"][s.word_indices(0, len(s))]), phrase["start"]] += 1
     pairs = pairs_in(counts)
     return sluices, Counter(wh for wh, _ in pairs.elements()), pairs
 

@@ -10,7 +10,7 @@ import zipfile
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from miner.syntax.spelling import written
+from miner.syntax.spelling import detokenize
 
 Sentences = list[list[str]]  # of tokens
 
@@ -30,15 +30,15 @@ def _each(template: str, pieces: Iterable[str]) -> str:
 
 
 def _lines(sentences: Sentences, template: str = "{}\n") -> str:
-    return _each(template, map(written, sentences))
+    return _each(template, map(detokenize, sentences))
 
 
 def _escaped(sentences: Sentences, template: str) -> str:
-    return _each(template, (html.escape(written(tokens), quote=False) for tokens in sentences))
+    return _each(template, (html.escape(detokenize(tokens), quote=False) for tokens in sentences))
 
 
 def _wrapped(sentences: Sentences) -> str:
-    return _each("{}\n\n", (textwrap.fill(written(tokens), 70, break_on_hyphens=False) for tokens in sentences))
+    return _each("{}\n\n", (textwrap.fill(detokenize(tokens), 70, break_on_hyphens=False) for tokens in sentences))
 
 
 def _row(*cells: object) -> str:
@@ -53,7 +53,7 @@ def _tokens(sentences: Sentences, sentence: str, token: str, spell: Callable[[st
 
 def _utterances(n: int, sentences: Sentences) -> str:
     turns = (
-        {"id": f"{n}-{k}", "conversation_id": str(n), "speaker": "AB"[k % 2], "text": written(tokens)}
+        {"id": f"{n}-{k}", "conversation_id": str(n), "speaker": "AB"[k % 2], "text": detokenize(tokens)}
         for k, tokens in enumerate(sentences)
     )
     return _each("{}\n", map(json.dumps, turns))

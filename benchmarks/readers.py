@@ -21,7 +21,7 @@ from miner.formats.base import ReadOptions
 from miner.formats.inputs import find_inputs
 from miner.formats.reading import read_corpus
 from miner.syntax.documents import Document
-from miner.syntax.spelling import rough_tokens, written
+from miner.syntax.spelling import detokenize, rough_tokens
 from miner.text.texts import Text
 
 _ARTICLES = 1500  # enough to fill a reader's buffers in every layout
@@ -44,7 +44,7 @@ def _articles(data: Path) -> Iterator[Sentences]:
 def _written(name: str, articles: list[Sentences], folder: Path) -> Path:
     folder.mkdir(parents=True)
     if name in _ARCHIVES:
-        members = ((f"{n}.txt", "\n".join(map(written, own)).encode()) for n, own in enumerate(articles))
+        members = ((f"{n}.txt", "\n".join(map(detokenize, own)).encode()) for n, own in enumerate(articles))
         (folder / name).write_bytes(_ARCHIVES[name](members))
     else:
         (folder / LAYOUTS[name].file_name).write_bytes(LAYOUTS[name].content(articles))

@@ -32,7 +32,7 @@ def _by_position(words_before: float) -> Callable[[Example], float]:
     def score(example: Example) -> float:
         at, start, _ = example.window.remnant
         n = at if start >= words_before or at == 0 else at - 1
-        return f1(example.window.words(Span(n, 0, len(example.window.sentences[n]))), example.gold)
+        return f1(example.window.word_positions(Span(n, 0, len(example.window.sentences[n]))), example.gold)
 
     return score
 

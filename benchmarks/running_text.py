@@ -20,7 +20,7 @@ from miner.runs import tables
 from miner.text.batch import TextBatch
 from miner.text.prose import Prose
 from miner.training.evaluation import calibration_gap, multiset
-from miner.training.labels.questions import read_quizzes
+from miner.training.labels.questions import read_qa_examples
 from miner.training.labels.running_text import SUFFIX, Label, read_running_labels
 
 MODELS = ("best", "fast")
@@ -106,7 +106,7 @@ def _constructions(model: str, tally: Tally) -> list[str]:
 
 
 def _quizzes(path: Path) -> str:
-    quizzes = read_quizzes(Location.of(path))
+    quizzes = read_qa_examples(Location.of(path))
     glued = fmean(quiz.agreement(f"{quiz.lines[-1]} {quiz.lines[0]}") for quiz in quizzes)
     figures = dict.fromkeys(MODELS, 0.0)
     for model in MODELS:

@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 from benchmarks.harness import CORES, FAST, Measured, run_job
 from miner.extras import conda_client
 from miner.io.decoding import decode_lines
-from miner.syntax.spelling import written
+from miner.syntax.spelling import detokenize
 
 WORDS_PER_PLANTED = 100_000  # about newswire's own rate
 
@@ -39,7 +39,7 @@ def documents(nltk_data: Path) -> Iterator[tuple[str, str]]:
         # Brown doubles its question marks and semicolons.
         yield (
             f"brown-{file.name}",
-            "\n".join(re.sub(r"([?!;])\1", r"\1", written(tokens)) for tokens in lines if tokens),
+            "\n".join(re.sub(r"([?!;])\1", r"\1", detokenize(tokens)) for tokens in lines if tokens),
         )
 
 
@@ -67,7 +67,7 @@ def _sluices(out: Path) -> set[tuple[str, int, int]]:
 def selection(nltk_data: Path, labelled: Path, work: Path) -> None:
     texts = list(documents(nltk_data))
     records = map(json.loads, labelled.read_text().splitlines())
-    planted = [(record["id"], "\n".join(map(written, record["sentences"]))) for record in records]
+    planted = [(record["id"], "\n".join(map(detokenize, record["sentences"]))) for record in records]
     texts += planted[: sum(len(text.split()) for _, text in texts) // WORDS_PER_PLANTED]
     random.Random(0).shuffle(texts)
     out, eighth = work / "out", _write(work / "eighth", texts[::8])

@@ -15,7 +15,7 @@ from miner.detection.detector import are_overt, are_sluices, probabilities
 from miner.detection.phrases import WH_TYPES
 from miner.models.model_files import default_detector
 from miner.syntax.lexicon import WH_FORMS
-from miner.syntax.sentences import Sentence, Sentences, Word
+from miner.syntax.sentences import ParsedToken, Sentence, Sentences
 
 _WH_WORDS = frozenset(WH_FORMS.split())
 
@@ -36,7 +36,7 @@ def sentence(element: Any) -> Sentence:
         if edges.get(dependent, (-1,))[0] < 0:
             edges[dependent] = int(dep.findtext("governor")) - 1, dep.get("type")
     words = [
-        Word(
+        ParsedToken(
             token.findtext("word").strip(),
             token.findtext("lemma", "").strip(),
             token.findtext("POS", "").strip(),

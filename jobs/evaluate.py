@@ -106,6 +106,6 @@ def evaluate(
 def _json_line(prediction: Prediction) -> str:
     example, span = prediction.example, prediction.span
     fields: dict[str, int | None] = dict.fromkeys(Span._fields)
-    if span and example.is_own_sentence(span.sentence):
+    if span and example.is_record_sentence(span.sentence):
         fields |= span._replace(sentence=span.sentence - example.shift)._asdict()
     return json.dumps({"id": example.record.id, **fields, "confidence": round(prediction.confidence, 4)}) + "\n"

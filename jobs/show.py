@@ -55,7 +55,7 @@ def _print(sluice: Sluice, gains: list[tuple[str, float]]) -> None:
     click.echo(f"  {sluice.sluice_type} sluice, {place}{negated}; probability {sluice.probability:.2f}")
     quotation = Quotation.of(columns_of(sluice))
     for rank, candidate in enumerate(sluice.candidates, 1):
-        clause = quotation.spelled((candidate.sentence, candidate.start, candidate.end))
+        clause = quotation.text_of((candidate.sentence, candidate.start, candidate.end))
         click.echo(f"{rank:3}. {candidate.score:6.2f}  {clause}")
     if sluice.confidence is None:
         click.echo("  There is no clause nearby.")

@@ -5,7 +5,7 @@ import time
 import click
 
 from jobs.options.command import Command
-from jobs.runtime.lease import holders
+from jobs.runtime.lease import lease_holders
 from jobs.runtime.plan import Plan, read_plan
 from miner.errors import MinerError
 from miner.io.locations import Location
@@ -57,7 +57,7 @@ def _show(folder: Folder, plan: Plan) -> None:
 
 
 def _state(folder: Folder, has_ended: bool) -> str:
-    if runner := next(filter(None, holders(folder, time.time()).values()), None):
+    if runner := next(filter(None, lease_holders(folder, time.time()).values()), None):
         return f"running as {runner}"
     if "trial" in folder.parts().values():
         return "only a trial has been run"

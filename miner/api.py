@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from miner.detection.detector import LIKELY
 from miner.detection.phrases import WH_TYPES
 from miner.errors import MinerError, did_you_mean
-from miner.formats.fields import storable
+from miner.formats.fields import valid_unicode
 from miner.io.locations import Location
 from miner.models import model_files
 from miner.parsing import parsers
@@ -76,7 +76,7 @@ def _scorer_for(model: PathName, radius: int | None, min_probability: float) -> 
 
 def _text_of(content: Content, document: Document) -> Text:
     if isinstance(content, str):
-        return Text.of(document, storable(content))
+        return Text.of(document, valid_unicode(content))
     if isinstance(content, Iterable) and all(map(_is_sentence, content)):
         return Text.of_tokens(document, [list(words) for words in content])
     remedy = "Give one string, or a list of sentences that are lists of tokens."
@@ -116,7 +116,7 @@ def resolve_many(
     from tqdm import tqdm
 
     from miner.formats.base import ReadOptions
-    from miner.formats.reading import gathered
+    from miner.formats.reading import in_batches
 
     if isinstance(texts, str | bytes | os.PathLike) or hasattr(texts, "columns"):
         raise MinerError('Give a list, dict or Series of texts, such as frame["text"]. For one text, use `resolve`.')
@@ -126,7 +126,7 @@ def resolve_many(
     documents = (_text_of(content, Document(str(name), "texts", place)) for place, (name, content) in named)
     parts = [SCHEMAS["sluices"].empty_table()]
     with tqdm(total=len(texts) if isinstance(texts, Sized) else None, unit=" texts", disable=not progress) as bar:
-        for batch in gathered(documents, options, _BATCH_CHARACTERS):
+        for batch in in_batches(documents, options, _BATCH_CHARACTERS):
             hits = _hits_among(batch, options.load_parser, scorer)
             rows = [sluice_row(hit.document, scorer.sluice(hit)) for hit in hits]
             parts.append(pa.Table.from_pylist(rows, SCHEMAS["sluices"]))

@@ -1,17 +1,14 @@
 """This module evaluates gradient-boosted trees, and builds the feature matrices that they read."""
 
-import inspect
-import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import cache, cached_property
-from types import ModuleType
 from typing import Any
 
 import numpy as np
 
 from miner.io.intrinsics import first_bit
-from miner.jit import Array, Fields, allocating_kernel, inlined_kernel, item_type
+from miner.jit import Array, ArrayItem, allocating_kernel, inlined_kernel, item_type
 
 _BLOCK_ROWS = 63  # the rows evaluated together, one for each bit of a non-negative int64
 _TEST = item_type(
@@ -46,7 +43,7 @@ def _tree_sums(columns: Array, tests: Array, splits: Array, leaves: Array) -> Ar
 
 
 @inlined_kernel
-def _passing_rows(test: Fields, values: Array) -> int:
+def _passing_rows(test: ArrayItem, values: Array) -> int:
     """Return the bit mask of the rows whose values pass a test."""
     rows = 0
     for k in range(len(values)):
@@ -81,10 +78,6 @@ class Forest:
         """Return the sum of the trees' outputs for each row of float64[rows, names]."""
         blocks = (features[i : i + _BLOCK_ROWS].T.copy() for i in range(0, len(features), _BLOCK_ROWS))
         return np.concatenate([np.zeros(0), *(_tree_sums(columns, *self._arrays) for columns in blocks)])
-
-
-def feature_names(*modules: ModuleType) -> tuple[str, ...]:
-    return tuple(name for each in modules for name in re.findall(r"(?m)^ +row\.(\w+) \+?= ", inspect.getsource(each)))
 
 
 def row_type(names: tuple[str, ...]) -> np.dtype[Any]:

@@ -25,7 +25,7 @@ from numba.core.compiler import Compiler
 from numba.extending import lower_builtin, overload, type_callable
 
 Array = np.ndarray[Any, Any]
-Fields = Any  # an item of an array whose dtype comes from `item_type`
+ArrayItem = Any  # an item of an array whose dtype comes from `item_type`
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
@@ -75,7 +75,7 @@ def allocating_kernel(function: Function) -> Function:
     return _compiled(function, _WITH_REFCOUNTS)
 
 
-def in_kernels(function: Callable[..., Any], result: Any, *parameters: Any) -> Callable[[Function], Function]:
+def lowering_for(function: Callable[..., Any], result: Any, *parameters: Any) -> Callable[[Function], Function]:
     """Register the decorated function as the LLVM lowering that replaces each call to `function` in a kernel.
 
     A parameter is a numba type, or a class of them. An overload would be compiled anew for each literal that it gets.
@@ -142,7 +142,7 @@ def cache_folder() -> Path | None:
     return None
 
 
-def cache_place(name: str) -> Path | None:
+def cache_path(name: str) -> Path | None:
     """Return a path in the cache that is specific to numba's version and options, or None if nothing is cached."""
     folder, suffix = cache_folder(), "-checked" if numba.config.BOUNDSCHECK else ""
     if not folder or numba.config.DISABLE_JIT:
@@ -183,7 +183,7 @@ class SourceLocator:
         return cls(py_func)
 
     def get_cache_path(self) -> str:
-        return str(cache_place(self.stamp))
+        return str(cache_path(self.stamp))
 
     def ensure_cache_path(self) -> None:
         os.makedirs(self.get_cache_path(), exist_ok=True)

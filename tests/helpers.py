@@ -18,7 +18,7 @@ from miner.formats.inputs import find_inputs
 from miner.formats.reading import read_corpus
 from miner.models.model_files import default_detector
 from miner.pipeline.sluice import describe
-from miner.syntax.sentences import Sentence, Sentences, Word
+from miner.syntax.sentences import ParsedToken, Sentence, Sentences
 from miner.text.tidying import tidy
 from tests import sample
 
@@ -46,13 +46,15 @@ _TAGS = {word: tag for tag, words in _CLOSED_CLASSES.items() for word in words.s
 def tagged(text):
     """From `word/TAG` tokens. Common words need no tag, and others are nouns."""
     pairs = (token.partition("/")[::2] for token in text.split())
-    return Sentence.of([Word(word, "", tag or _TAGS.get(word.lower(), "NN")) for word, tag in pairs])
+    return Sentence.of([ParsedToken(word, "", tag or _TAGS.get(word.lower(), "NN")) for word, tag in pairs])
 
 
 def with_heads(text):
     """From `word/lemma/TAG/head/relation` tokens, with heads counted from 1."""
     rows = (token.split("/") for token in text.split())
-    return Sentence.of([Word(word, lemma, tag, int(head) - 1, relation) for word, lemma, tag, head, relation in rows])
+    return Sentence.of(
+        [ParsedToken(word, lemma, tag, int(head) - 1, relation) for word, lemma, tag, head, relation in rows]
+    )
 
 
 def tree(brackets):

@@ -11,7 +11,7 @@ import numpy as np
 from miner.syntax import rel
 from miner.syntax.heads import attach
 from miner.syntax.inflection import lemma_of
-from miner.syntax.sentences import Sentence, Word
+from miner.syntax.sentences import ParsedToken, Sentence
 from miner.syntax.trees import NODE, read_tree
 
 SAMPLE = Path(__file__).parent.parent / "miner" / "bundled" / "sample"
@@ -22,7 +22,7 @@ STANFORD = {bit: labels.split()[0] for bit, labels in rel.LABELS.items()} | {rel
 @cache
 def words(tree):
     """The tree's tokens with Stanford basic dependencies."""
-    leaves = [Word(text, lemma_of(text, tag), tag) for tag, text in re.findall(r"\(([^\s()]+) ([^()]+)\)", tree)]
+    leaves = [ParsedToken(text, lemma_of(text, tag), tag) for tag, text in re.findall(r"\(([^\s()]+) ([^()]+)\)", tree)]
     flat = Sentence.of(leaves)
     data, nodes = np.frombuffer(bytearray(tree.encode()), np.uint8), np.empty(tree.count("("), NODE)
     attach(flat.tokens, nodes[: read_tree(data, 0, len(data), flat.tokens, flat.text, nodes)])

@@ -1,6 +1,7 @@
 """Imports run one way, and other libraries' private names stay where they are known to be."""
 
 import ast
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -19,7 +20,8 @@ LAYERS = [
     "miner.detection",
     "miner.text",
     "miner.formats miner.antecedents",
-    "miner.questions miner.models",
+    "miner.questions",
+    "miner.models",
     "miner.pipeline",
     "miner.api miner.training",
     "miner miner.taggers miner.study",
@@ -87,3 +89,8 @@ def private_names(file):
 def test_private_names_stand_in_one_place():
     found = {(module_of(file), name) for file in SOURCES for name in private_names(file)}
     assert {module for module, _ in found} == {"jobs.runtime.jvm", "miner.jit", "miner.io.compression"}
+
+
+def test_a_class_name_means_one_thing():
+    names = Counter(node.name.lstrip("_") for file in SOURCES for node in nodes(file) if isinstance(node, ast.ClassDef))
+    assert [name for name, count in names.items() if count > 1] == []

@@ -42,7 +42,7 @@ class Shard:
 
 
 class Receipt(msgspec.Struct, kw_only=True, rename={"unreadable": errors.UNREADABLE, "not_corpus": errors.NOT_CORPUS}):
-    """A task writes a Receipt after a shard's parts. It says that the shard is done, from what, and with what result."""
+    """A task writes a Receipt after a shard's parts. It says that the shard is done, from what and with what result."""
 
     shard: str  # its label
     input: str  # its identity

@@ -120,7 +120,7 @@ class Task:
 
 
 def run_partition(shared: Any, bytes_done: Any, batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-    """Run some lists of shards for `mapInArrow`. The batches hold their indices, and `shared` the task and all lists."""
+    """Run some lists of shards, for `mapInArrow`. The batches hold their indices, and `shared` the task and lists."""
     collect_seldom()
     task, lists = shared.value
     for batch in batches:

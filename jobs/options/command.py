@@ -29,7 +29,7 @@ class Probability(click.FloatRange):
 
 
 class Command(click.Command):
-    """A Command shows errors and warnings without a stack trace. The exit status is 2 if nothing was started, else 1."""
+    """A Command shows errors and warnings without a stack trace. It exits with 2 if nothing was started, else 1."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         command_line.remember(ctx, args)

@@ -50,7 +50,7 @@ def files_of_run(root: Location) -> list[Location]:
     """Return the files that no output may replace: a run's tables, records and state, and its inputs."""
     folders = [Folder(root, job) for job in tables.JOBS]
     plans = filter(None, map(read_plan, folders))
-    records = [folders[0].mine_record, *(folder.record for folder in folders)]
+    records = [root / f"{tables.MINE}.json", *(folder.record for folder in folders)]
     return [
         *records,
         *(part for name in tables.SCHEMAS for part in tables.parts(root / name)),

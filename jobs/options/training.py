@@ -18,9 +18,9 @@ from miner.parsing import parsers
 from miner.runs import tables
 from miner.training.labels.analyses import Analysis, analyses_by_parser, analyses_in_corpus
 from miner.training.labels.files import SPLITS, read_labels
-from miner.training.labels.questions import qa_windows, read_quizzes
-from miner.training.labels.records import Record
-from miner.training.labels.running_text import marked_cases, read_marked
+from miner.training.labels.questions import qa_windows, read_qa_examples
+from miner.training.labels.records import LabelledRecord
+from miner.training.labels.running_text import read_cases, read_labelled_windows
 from miner.training.labels.windows import RunningText
 from miner.training.recipe import Recipe
 
@@ -36,30 +36,30 @@ class LabelledData:
     def files(self) -> list[Location]:
         return files_in([*self.labelled, *self.corpus])
 
-    def records(self) -> list[Record]:
+    def records(self) -> list[LabelledRecord]:
         labels = read_labels(self.labelled, self.split)
         click.echo(labels.summary(), err=True)
         return labels.records
 
-    def from_corpus(self, records: list[Record]) -> list[Analysis]:
+    def from_corpus(self, records: list[LabelledRecord]) -> list[Analysis]:
         analyses = analyses_in_corpus(records, self.corpus)
         if len(analyses) < len(records):
             click.echo(f"{len(records) - len(analyses):,} records have no document in the shards.", err=True)
         return analyses
 
-    def from_parser(self, records: list[Record]) -> list[Analysis]:
+    def from_parser(self, records: list[LabelledRecord]) -> list[Analysis]:
         click.echo(f"Parser: {parsers.choose(self.parser)}", err=True)
         return analyses_by_parser(records, parsers.load(self.parser))
 
     def running_text(self, labels: str, questions: str | None) -> RunningText:
-        qa_examples = read_quizzes(Location.of(questions)) if questions else []
-        windows = [window for file in find_inputs([labels]) for window in read_marked(file, self.parser)]
+        qa_examples = read_qa_examples(Location.of(questions)) if questions else []
+        windows = [window for file in find_inputs([labels]) for window in read_labelled_windows(file, self.parser)]
         click.echo(f"{sum(window.is_sluice is True for window in windows):,} sluices in running text", err=True)
         parser = parsers.load(self.parser)
         matched = qa_windows(qa_examples, parser)
         if total := len(qa_examples):
             click.echo(f"{len(matched):,} of {total:,} sluices with questions are matched to a line", err=True)
-        return RunningText([*windows, *marked_cases(parser)], matched)
+        return RunningText([*windows, *read_cases(parser)], matched)
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ class TrainingOptions:
 
     @property
     def files(self) -> list[Location]:
-        pmi = tables.parts(PmiTable.place_in(Location.of(self.pmi))) if self.pmi else []
+        pmi = tables.parts(PmiTable.table_location(Location.of(self.pmi))) if self.pmi else []
         return [*pmi, *files_in([*self.auxiliary, self.vectors])]
 
     def recipe(self, kind: str) -> Recipe:

@@ -29,7 +29,7 @@ def start_compiling(jobs: Collection[str], corpus: Corpus) -> dict[str, list[Fut
     }
     parts = readers | {name: _PARTS[name] for job in jobs for name in _NEEDS[job]}
     threads = ThreadPoolExecutor(os.cpu_count())
-    stamps = {name: jit.cache_place(f"{name}-{shipping.fingerprint()}") for name in parts}
+    stamps = {name: jit.cache_path(f"{name}-{shipping.fingerprint()}") for name in parts}
     started = {
         name: threads.submit(_compile, parts[name], stamp)
         for name, stamp in stamps.items()

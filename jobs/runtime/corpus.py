@@ -1,4 +1,4 @@
-"""A `Corpus` is a run's input, divided into shards. Its files keep their earlier names, so that sluices keep their ids."""
+"""A `Corpus` is a run's input, divided into shards. Files keep their earlier names, so sluices keep their ids."""
 
 from collections.abc import Sequence
 from contextlib import suppress

@@ -42,7 +42,7 @@ def restore(folder: Folder, key: str, receipt: Receipt) -> None:
 
 
 def _move(key: str, receipt: Receipt, source: Folder, target: Folder) -> None:
-    """Move a shard's parts, and then its receipt. After a crash halfway, the receipt lacks a part and is not trusted."""
+    """Move a shard's parts, and then its receipt. After a crash halfway, the receipt lacks a part and is ignored."""
     for table in receipt.tables:
         if source.part(table, key).exists():
             _move_file(source.part(table, key), target.part(table, key))

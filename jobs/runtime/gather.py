@@ -25,7 +25,7 @@ class Gathered(NamedTuple):
 
 
 def _read_parts(spark: "SparkSession", folder: Folder, table: str, columns: list[str]) -> "DataFrame":
-    """Return one of a stage's tables as a DataFrame. Executors read it through pyarrow, so no Hadoop connector is needed."""
+    """Return a table as a DataFrame. Executors read it through pyarrow, so no Hadoop connector is needed."""
     parts = list(folder.parts(table))
     schema = ", ".join(f"`{name}` {_SQL_TYPES[tables.SCHEMAS[table].field(name).type]}" for name in columns)
     slices = min(len(parts), spark.sparkContext.defaultParallelism)

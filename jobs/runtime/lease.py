@@ -24,7 +24,7 @@ class LeaseHolder(NamedTuple):
     pid: Annotated[int, msgspec.Meta(gt=0, lt=1 << 31)]
 
 
-def holders(folder: Folder, now: float) -> dict[Location, str | None]:
+def lease_holders(folder: Folder, now: float) -> dict[Location, str | None]:
     """Map each lease file to a description of its holder, or to None if it has expired or its local process is dead."""
     ages = {file: now - info.mtime.timestamp() for file, info in folder.leases.files() if file.name.endswith(".json")}
     return {lease: _live_holder(lease, age) for lease, age in ages.items()}
@@ -64,7 +64,7 @@ def leased(folder: Folder) -> Iterator[Location]:
     renewer = threading.Thread(target=renew, daemon=True)
     renewer.start()
     try:
-        for other, rival in holders(folder, now=lease.info().mtime.timestamp()).items():  # by the store's clock
+        for other, rival in lease_holders(folder, now=lease.info().mtime.timestamp()).items():  # by the store's clock
             if other != lease and rival:
                 raise MinerError(
                     f"Another {folder.job} ({rival}) is writing to {folder.root}. Wait for it or choose another "

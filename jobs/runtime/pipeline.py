@@ -69,7 +69,7 @@ def _score_stage(reading: ReadOptions, scoring: Scoring, scan_folder: Folder | N
 
 
 def _chosen_pmi(table: PmiTable, location: Location) -> ChosenPmi:
-    """Add the bundled counts to a run's table if that is small. A table that is given as a single file is kept as it is."""
+    """Add the bundled counts to a run's table if that is small. A table given as a single file stays as it is."""
     description = f"the {table.phrases:,} phrases of {location}"
     if table.phrases >= FEW_PHRASES or location.info().is_file:
         return ChosenPmi(table.counts(), description)
@@ -81,7 +81,7 @@ def _is_table_of(pmi: Location, root: Location) -> bool:
 
 
 def command_with_pmi(pmi: Location, root: Location) -> str:
-    """Return the job for `make resolve-corpus PMI=`. It is `resolve` if `mine` would count over a table in the output."""
+    """Return the job for `make resolve-corpus PMI=`. It is `resolve` if `mine` would replace a table in `root`."""
     was_counted_alone = (root / "pmi.json").exists() and not (root / "mine.json").exists()
     return "resolve" if was_counted_alone or _is_table_of(pmi, root) else "mine"
 

@@ -111,5 +111,5 @@ def print_sluices(root: Location, count: int) -> None:
     batches = (batch for part in parts for batch in tables.open_part(part).iter_batches(count))
     for row in islice((row for batch in batches for row in batch.to_pylist()), count):
         quotation = Quotation.of(row)
-        click.echo(quotation.bracketed(quotation.home))
+        click.echo(quotation.bracketed(quotation.sluice_sentence))
         click.echo(f"    antecedent: {row['antecedent_text'] or '(none)'}\n    question: {row['question'] or '(none)'}")

@@ -21,7 +21,7 @@ from jobs.runtime.record import Outcome, StageResult, record_of, totals
 from jobs.runtime.tasks import run_tasks
 from miner.errors import MinerError
 from miner.io.locations import Location
-from miner.io.outputs import Guard, keeping_modes
+from miner.io.outputs import Guard, preserving_permissions
 from miner.parsing import parsers
 from miner.runs import tables
 from miner.runs.record import RunRecord, is_record
@@ -65,7 +65,7 @@ class Run(ExitStack):
         spark.check_ready(options.master)
         with self._writing(), ExitStack() as stack:
             self._leases = {job: stack.enter_context(leased(folder)) for job, folder in self.folders.items()}
-            stack.enter_context(keeping_modes(replaced))
+            stack.enter_context(preserving_permissions(replaced))
             stack.enter_context(ending_on_interrupt(list(self._leases.values())))
             self.push(stack.pop_all())
 
@@ -106,7 +106,7 @@ class Run(ExitStack):
         counts = {"shards": len(plan.shards), "resumed": len(shards) - len(todo)}
         if counts["resumed"]:
             click.echo(f"Resuming {stage.job}: {counts['resumed']:,} of {len(shards):,} shards are done.", err=True)
-        with spark.explained(options.verbose):
+        with spark.explaining_failures(options.verbose):
             receipts = folder.read_receipts()
             receipts |= self._run_tasks(task, todo) if todo else {}
             counts |= totals(receipts.values(), task.schemas()) | (self._gathered(folder, gather) if gather else {})

@@ -63,7 +63,7 @@ def _byte_starts(file: InputFile, format: Format) -> Sequence[int]:
     if format.split == Split.NEVER or (compressed and not (format.needs_parser or format in ARCHIVES)):
         return [0]
     size = file.size * (_COMPRESSION_RATIO if compressed else 1)
-    step = max(RANGE_BYTES * format.bulk, size // (_MAX_SEQUENTIAL_RANGES if is_sequential else _MAX_RANGES))
+    step = max(RANGE_BYTES * format.range_factor, size // (_MAX_SEQUENTIAL_RANGES if is_sequential else _MAX_RANGES))
     last_start = max(size - step // 2, 1)  # a short remainder joins the range before
     return range(0, last_start, math.ceil(step / CHUNK_BYTES) * CHUNK_BYTES)
 

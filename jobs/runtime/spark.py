@@ -104,7 +104,7 @@ def _with_retries(master: str, attempts: str) -> str:
 
 
 @contextmanager
-def explained(verbose: bool) -> Iterator[None]:
+def explaining_failures(verbose: bool) -> Iterator[None]:
     """Turn a failure of Spark, of a task or of the output into a line or two."""
     from py4j.protocol import Py4JError
     from pyspark.errors import PySparkException

@@ -53,7 +53,7 @@ class PmiTable:
         """Read the output folder of `pmi` or `mine`, its `pmi` folder, or one Parquet file."""
         if (location / tables.STATE / "pmi").exists() or (location / "pmi.json").exists():
             check_ended(location, "pmi")
-        location = cls.place_in(location)
+        location = cls.table_location(location)
         try:
             rows = tables.read(location, ["wh_type", "governor", "count", "npmi"])
         except MinerError as error:
@@ -63,7 +63,7 @@ class PmiTable:
         return cls(rows)
 
     @staticmethod
-    def place_in(location: Location) -> Location:
+    def table_location(location: Location) -> Location:
         return location / "pmi" if (location / "pmi").exists() else location
 
     @classmethod

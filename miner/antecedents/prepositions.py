@@ -9,20 +9,20 @@ from miner.syntax.lexicon import PIED_PIPED, PRECISION, SWIPED, SWIPED_FORMS, WH
 from miner.syntax.tokens import related, says, skip, tagged
 
 _NONE, _PIED_PIPED, _SWIPED, _STRANDED = range(4)
-BY_NUMBER = (None, "pied-piped", "swiped", "stranded")
+POSITIONS = (None, "pied-piped", "swiped", "stranded")
 
 
 def closing_preposition(window: Window) -> str | None:
     """Return the preposition that ends a remnant such as "who *with*" or "what the hell *for*", or None."""
-    sentence, last = window.home, window.site.end - 1
+    sentence, last = window.sluice_sentence, window.site.end - 1
     word = sentence.words()[last].lower()
     closes = phrases.after_emphasis(sentence.tokens, window.site.start) == last
     return word if closes and word in SWIPED_FORMS.split() else None
 
 
 @kernel
-def preposition_of(s: Array, site: Site, correlate_sentence: Array, start: int, end: int) -> int:
-    """Return an index into `BY_NUMBER`, given the correlate's extent. The first WH-word with a preposition decides."""
+def preposition_position(s: Array, site: Site, correlate_sentence: Array, start: int, end: int) -> int:
+    """Return an index into `POSITIONS`, given the correlate's extent. The first WH-word with a preposition decides."""
     for w in range(site.start, site.end):
         if says(s, w, WH_WORDS) and _is_pied_piped(s, site, w):
             return _PIED_PIPED

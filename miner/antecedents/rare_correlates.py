@@ -9,7 +9,7 @@ from miner.detection import phrases
 _SOME_REASON = re.compile(r"for (some|a) (\w+ )?reason", re.IGNORECASE)
 
 
-def mended(window: Window, chosen: Span | None, options: list[Span]) -> Span | None:
+def corrected(window: Window, chosen: Span | None, options: list[Span]) -> Span | None:
     """Return the chosen correlate unless a rule rejects it. If there is none, return an option that a rule accepts."""
     if chosen:
         return None if _lacks_the_preposition(window, chosen) else chosen

@@ -18,6 +18,6 @@ _TYPE_OF_WORD = {word: name for name, words in _WORDS_OF_TYPE.items() for word i
 
 def sluice_type(window: Window) -> str:
     """Return the type that follows from the WH type, or from the noun in a remnant such as "to what *extent*"."""
-    site, sentence = window.site, window.home
+    site, sentence = window.site, window.sluice_sentence
     by_wh = _TYPE_OF_WORD.get(phrases.WH_TYPES[site.wh], "extent")
     return _TYPE_OF_WORD.get(sentence.lemma(site.end - 1), by_wh) if site.wh == phrases.WHAT else by_wh

@@ -24,7 +24,7 @@ _MAX_BETWEEN_QUOTES = 12  # the tokens in a reporting clause such as "said the m
 _TOKENS_BETWEEN_COMMAS = (2, 3, 4)  # in one such as "he said"
 
 
-def word_spans(window: Window) -> list[Span]:
+def possible_antecedents(window: Window) -> list[Span]:
     """Return the possible antecedents: spans that share a boundary with a candidate, and noun phrases nearby."""
     last, offsets = window.remnant.sentence, window.flat.starts
     phrases = [
@@ -43,7 +43,7 @@ def word_spans(window: Window) -> list[Span]:
     return list(map(Span, sentences.tolist(), starts.tolist(), ends.tolist()))
 
 
-def correlate_spans(window: Window, pieces: tuple[Span, ...]) -> list[Span]:
+def possible_correlates(window: Window, pieces: tuple[Span, ...]) -> list[Span]:
     """Return the possible correlates: an antecedent's noun and adverb phrases, with and without their prepositions."""
     n = pieces[0].sentence
     sentence = window.sentences[n]
@@ -106,7 +106,7 @@ def _phrases(sentence: Sentence, tags: int) -> list[tuple[int, int]]:
 
 def _sluice_extent(window: Window) -> tuple[int, int]:
     """Return the extent of the sluice's clause, or of the aside around it, with the connectives that precede it."""
-    site, sentence = window.site, window.home
+    site, sentence = window.site, window.sluice_sentence
     start, end = aside_around(sentence.tokens, site.clause_start, site.clause_end)
     if start == end:
         start, end = site.clause_start, site.clause_end
@@ -117,7 +117,7 @@ def _sluice_extent(window: Window) -> tuple[int, int]:
 
 
 @lru_cache(maxsize=4)  # It is called for each of a sentence's spans.
-def speech_tags(sentence: Sentence) -> list[tuple[int, int]]:
+def reporting_clauses(sentence: Sentence) -> list[tuple[int, int]]:
     """Return the medial reporting clauses: "It rose*, he said,* in May", "'It rose*,' she sighed, '*in May'"."""
     s, tags = sentence.tokens, sentence.tokens["tag"]
     commas, quotes = (np.flatnonzero(tags == mark).tolist() for mark in (tag.COMMA, tag.QUOTE))
@@ -146,7 +146,7 @@ def pieces_of(window: Window, span: Span, gaps: list[tuple[int, int]]) -> tuple[
     return tuple(Span(n, int(a), int(b)) for a, b in extents if a < b)
 
 
-def holders(spans: list[Span], clauses: list[Span]) -> Array:
+def containment_matrix(spans: list[Span], clauses: list[Span]) -> Array:
     """Return bool[spans, clauses], which says whether each span lies inside each clause."""
     inner, outer = span_array(spans)[:, None], span_array(clauses)[None]
     return (inner[..., 0] == outer[..., 0]) & (inner[..., 1] >= outer[..., 1]) & (inner[..., 2] <= outer[..., 2])

@@ -39,7 +39,7 @@ class Window:
     sentences: Sequence[Sentence]
     remnant: Span
     candidates: list[Span]  # in pre-order
-    given: bool  # whether the candidates came from labelled data, rather than from the parse
+    candidates_given: bool  # whether the candidates came from labelled data, rather than from the parse
 
     @classmethod
     def of(cls, sentences: Sequence[Sentence], remnant: Span, given: Iterable[Span] | None = None) -> "Window":
@@ -49,12 +49,12 @@ class Window:
         return cls(sentences, remnant, ordered, given is not None)
 
     @property
-    def home(self) -> Sentence:
+    def sluice_sentence(self) -> Sentence:
         return self.sentences[self.remnant.sentence]
 
     @cached_property
     def site(self) -> Site:
-        return site_of(self.home.tokens, self.remnant.start, self.remnant.end)
+        return site_of(self.sluice_sentence.tokens, self.remnant.start, self.remnant.end)
 
     @cached_property
     def flat(self) -> Sentences:
@@ -65,9 +65,9 @@ class Window:
     def wh_token(self) -> int:
         """Return the flat index of the remnant's first WH-word."""
         n, start, end = self.remnant
-        return int(self.flat.starts[n] + wh_word(self.home.tokens, start, end))
+        return int(self.flat.starts[n] + wh_word(self.sluice_sentence.tokens, start, end))
 
-    def places(self, spans: Iterable[Span]) -> list[int]:
+    def word_indices(self, spans: Iterable[Span]) -> list[int]:
         """Return the flat indices of the spans' tokens, without punctuation."""
         starts, is_word = self._starts_and_word_mask
         return [i for n, start, end in spans for i in range(starts[n] + start, starts[n] + end) if is_word[i]]
@@ -76,9 +76,9 @@ class Window:
     def _starts_and_word_mask(self) -> tuple[list[int], list[bool]]:
         return self.flat.starts.tolist(), (self.flat.tokens["tag"] & tag.PUNCTUATION == 0).tolist()
 
-    def words(self, span: Span) -> set[tuple[int, int]]:
+    def word_positions(self, span: Span) -> set[tuple[int, int]]:
         """Return (sentence, token) for each token of a span, without punctuation."""
-        return {(span.sentence, i) for i in self.sentences[span.sentence].word_places(span.start, span.end)}
+        return {(span.sentence, i) for i in self.sentences[span.sentence].word_indices(span.start, span.end)}
 
 
 def _candidate_clauses(sentences: Sequence[Sentence], remnant: Span) -> list[Span]:

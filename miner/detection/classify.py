@@ -7,7 +7,7 @@ from miner.detection.governors import embedder, overt_governor
 from miner.detection.phrases import HOW_ADJECTIVE, WHAT, WHICH, WHO, WHY, phrase_end, phrase_start, wh_type
 from miner.detection.remnants import after_tail, last_conjunct, remnant_end, shares_clause
 from miner.detection.suggest import is_suggested
-from miner.jit import Array, Fields, allocating_kernel, item_type, kernel
+from miner.jit import Array, ArrayItem, allocating_kernel, item_type, kernel
 from miner.syntax import tag
 from miner.syntax.lexicon import KNOWING, NEGATION, OPENERS, REPORTING, STRONG_EMBEDDERS, VOCATIVES, WH_WORDS
 from miner.syntax.tokens import says, seek, skip, tagged
@@ -71,7 +71,7 @@ def find_phrases(tokens: Array, starts: Array) -> Array:
 
 
 @kernel
-def _fill_in(phrase: Fields, s: Array) -> None:
+def _fill_in(phrase: ArrayItem, s: Array) -> None:
     w = phrase.word
     phrase.wh, phrase.start = wh_type(s, w), phrase_start(s, w)
     phrase.kind, phrase.end, phrase.predicate = _classify(s, w, phrase.start)

@@ -5,7 +5,7 @@ from miner.detection.governors import attached_predicate, embedder, is_denied, s
 from miner.detection.phrases import phrase_end
 from miner.detection.remnants import after_tail
 from miner.detection.suggest import phrase_stop
-from miner.jit import Array, Fields, kernel
+from miner.jit import Array, ArrayItem, kernel
 from miner.syntax import tag
 from miner.syntax.categories import final_kind, kind_of
 from miner.syntax.codes import lookup, table
@@ -37,7 +37,7 @@ _RESTART_REACH = 5  # A repeated WH-word counts as a restart within this many to
 
 
 @kernel
-def describe(row: Fields, s: Array, phrase: Fields) -> None:
+def describe(row: ArrayItem, s: Array, phrase: ArrayItem) -> None:
     w, start, end = phrase.word, phrase.start, phrase.end
     row.wh_kind = phrase.wh
     row.otherwise_kind = phrase.kind
@@ -55,7 +55,7 @@ def describe(row: Fields, s: Array, phrase: Fields) -> None:
 
 
 @kernel
-def _describe_before(row: Fields, s: Array, start: int) -> None:
+def _describe_before(row: ArrayItem, s: Array, start: int) -> None:
     before = skip(s, start - 1, tag.QUOTE, -1)
     opening = seek(s, before, tag.BREAK, -1) + 1
     row.after_quote = before < start - 1
@@ -79,7 +79,7 @@ def _describe_before(row: Fields, s: Array, start: int) -> None:
 
 
 @kernel
-def _describe_governor(row: Fields, s: Array, start: int, end: int) -> None:
+def _describe_governor(row: ArrayItem, s: Array, start: int, end: int) -> None:
     governor = sluice_governor(s, start, end)
     row.has_embedder = embedder(s, start, end) >= 0
     row.governor_strength = int(says(s, governor, EMBEDDERS)) + int(says(s, governor, STRONG_EMBEDDERS))
@@ -92,7 +92,7 @@ def _describe_governor(row: Fields, s: Array, start: int, end: int) -> None:
 
 
 @kernel
-def _describe_after(row: Fields, s: Array, phrase: Fields) -> None:
+def _describe_after(row: ArrayItem, s: Array, phrase: ArrayItem) -> None:
     end = after_tail(s, phrase.end)
     after, stop = skip(s, end, tag.QUOTE, 1), phrase_stop(s, end)
     resumed = skip(s, stop + 1, tag.QUOTE, 1)

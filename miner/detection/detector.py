@@ -20,8 +20,8 @@ def probabilities(detector: Forest, sentences: Sentences, phrases: Array) -> Arr
     return scores
 
 
-def are_sluices(phrases: Array, scores: Array, least: float = LIKELY) -> Array:
-    return phrases["is_suggested"] & (scores >= least)
+def are_sluices(phrases: Array, scores: Array, threshold: float = LIKELY) -> Array:
+    return phrases["is_suggested"] & (scores >= threshold)
 
 
 def are_overt(phrases: Array, scores: Array) -> Array:
@@ -30,9 +30,10 @@ def are_overt(phrases: Array, scores: Array) -> Array:
     return has_clause & ~are_sluices(phrases, scores)[phrases["leader"]]
 
 
-def are_lookalikes(phrases: Array, scores: Array, least: float) -> Array:
+def are_lookalikes(phrases: Array, is_sluice: Array) -> Array:
+    """Return a mask of the phrases that have no clause of their own and yet were not taken for sluices."""
     is_leader = phrases["leader"] == np.arange(len(phrases))
-    return (phrases["kind"] >= SHARED) & is_leader & ~are_sluices(phrases, scores, least)
+    return (phrases["kind"] >= SHARED) & is_leader & ~is_sluice
 
 
 def cue_matrix(sentences: Sentences, phrases: Array) -> Array:

@@ -105,7 +105,7 @@ def _is_left_open(s: Array, w: int, stop: int) -> bool:
 
 
 @allocating_kernel
-def suggested(s: Array, wh_indices: Array) -> Array:
+def suggestion_mask(s: Array, wh_indices: Array) -> Array:
     mask = np.zeros(len(wh_indices), np.bool_)
     for n, w in enumerate(wh_indices):
         mask[n] = is_suggested(s, w)

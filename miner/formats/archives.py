@@ -14,10 +14,10 @@ from typing import IO, Any
 from miner import errors, limits
 from miner.errors import Problem, UnreadableError
 from miner.formats.base import Format, Item, ReadOptions, Split
-from miner.formats.other_files import HOLDS_DELETED_ROWS, TABLE_LOG, refuse
+from miner.formats.refusals import HOLDS_DELETED_ROWS, TABLE_LOG, refuse
 from miner.io.compression import FAULTS
 from miner.io.decoding import decode
-from miner.io.locations import GLANCE
+from miner.io.locations import SMALL_READ_AHEAD
 from miner.io.members import Allowance, Member
 from miner.io.streams import InputFile, Stream
 
@@ -37,7 +37,7 @@ _ZIP_TAIL_BYTES = 1 << 17  # enough for the records that end an archive, and its
 def _read_zip(stream: Stream, options: ReadOptions) -> Iterator[Item]:
     file, allowance = stream.file, _allowance_of(stream.file)
     try:
-        with file.location.open(GLANCE) as handle:
+        with file.location.open(SMALL_READ_AHEAD) as handle:
             allowance.check(members=_declared_member_count(handle))
             with zipfile.ZipFile(handle) as archive:
                 yield from _zip_members(archive, file, allowance)
@@ -76,7 +76,7 @@ def _zip_members(archive: zipfile.ZipFile, file: InputFile, allowance: Allowance
     if _WORD_DOCUMENT in names:  # a .docx file, whose other members are not its text
         entries = [archive.getinfo(_WORD_DOCUMENT)]
     for entry in entries:
-        if not (entry.filename.endswith("/") or _HIDDEN.search(entry.filename)) and file.has(entry.header_offset):
+        if not (entry.filename.endswith("/") or _HIDDEN.search(entry.filename)) and file.in_range(entry.header_offset):
             yield member(entry)
 
 
@@ -117,7 +117,7 @@ def _tar_members(content: Any, file: InputFile, allowance: Allowance) -> Iterato
             entry = archive.next()
             damaged_at, archive.damaged_at = archive.damaged_at, None
             archive.members.clear()  # type: ignore[attr-defined]  # or `tarfile` would keep every header in memory
-            if damaged_at is not None and file.has(damaged_at) and not content.fault:
+            if damaged_at is not None and file.in_range(damaged_at) and not content.fault:
                 detail = f"{file.name} is damaged or cut off at byte {damaged_at:,} of its content: copy it again."
                 yield Problem(file.name, None, errors.UNREADABLE, detail)
             if not entry or (file.stop is not None and entry.offset >= file.stop):
@@ -126,7 +126,7 @@ def _tar_members(content: Any, file: InputFile, allowance: Allowance) -> Iterato
                 raise UnreadableError(f"{file.name} holds a Delta, Hudi or Iceberg table, {HOLDS_DELETED_ROWS}.")
             allowance.check(entry.size)
             allowance.spend(members=1)
-            if entry.isfile() and not _HIDDEN.search(entry.name) and file.has(entry.offset):
+            if entry.isfile() and not _HIDDEN.search(entry.name) and file.in_range(entry.offset):
                 yield _member(file, allowance, entry.name, size=entry.size, extract=partial(archive.extractfile, entry))
 
 

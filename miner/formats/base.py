@@ -11,9 +11,9 @@ from typing import Any
 from miner.errors import Problem
 from miner.formats.side_table import SideTable
 from miner.io.decoding import COLOUR, decode, decode_lines
-from miner.io.locations import GLANCE
+from miner.io.locations import SMALL_READ_AHEAD
 from miner.io.parquet import parquet_footer
-from miner.io.spreadsheets import FIRST_ROWS, Layout, layout_of, spelled_alike
+from miner.io.spreadsheets import FIRST_ROWS, Layout, layout_of, normalize_name
 from miner.io.streams import InputFile, Stream
 from miner.parsing import parsers
 from miner.parsing.base import Parser
@@ -79,7 +79,7 @@ class Head:
 
     @cached_property
     def raw(self) -> bytes:
-        with closing(Stream(replace(self.file, start=0), GLANCE)) as stream:
+        with closing(Stream(replace(self.file, start=0), SMALL_READ_AHEAD)) as stream:
             content = stream.read(HEAD_BYTES)
         if len(content) < _MIN_USABLE_BYTES:
             stream.check()
@@ -96,7 +96,7 @@ class Head:
         lines = self.content.splitlines()
         return [line for line in lines if line.strip() and not line.startswith((b"#", b"*x*", b";;"))]
 
-    def mostly(self, pattern: re.Pattern[bytes]) -> bool:
+    def most_lines_match(self, pattern: re.Pattern[bytes]) -> bool:
         """Return whether at least half of the lines match, so that neither a heading nor a quoted example misleads."""
         matching = [line for line in self.lines if pattern.match(line)]
         return 2 * len(matching) >= max(len(self.lines), 1)
@@ -108,7 +108,7 @@ class Head:
 
     def has_cell(self, name: str) -> bool:
         """Return whether a table cell near the start ends in this name. This is far quicker than finding `layout`."""
-        cell = "[ _-]".join(map(re.escape, spelled_alike(name).split("_"))) + r'"? *[\t,;|\r\n]'
+        cell = "[ _-]".join(map(re.escape, normalize_name(name).split("_"))) + r'"? *[\t,;|\r\n]'
         return bool(re.search(cell, decode_lines(self.content[:_TABLE_HEADER_BYTES]).lower()))
 
     @cached_property
@@ -141,4 +141,4 @@ class Format:
     # A format of records gives the field names of the first ones, if it can. Its files need not hold a sentence.
     field_names: Callable[[Head], list[str] | None] | None = None
     binary: bool = False  # a binary format is recognized for certain, whatever the file's name
-    bulk: int = 1  # multiplies the least number of bytes that a task gets, for a format that is quick to read
+    range_factor: int = 1  # multiplies the least number of bytes that a task gets, for a format that is quick to read

@@ -18,7 +18,7 @@ def attributes_of(tags: str) -> dict[str, str]:
     return {name: value for name, value in reversed(pairs) if value}
 
 
-def speaker_of(attributes: dict[str, str]) -> str | None:
+def pop_speaker(attributes: dict[str, str]) -> str | None:
     """Remove the speaker from a tag's attributes, and return it."""
     return (attributes.pop("who", "") or attributes.pop("speaker", "")).removeprefix("#") or None
 

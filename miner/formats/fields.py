@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from miner.io.decoding import COLOUR, decode
-from miner.io.spreadsheets import spelled_alike
+from miner.io.spreadsheets import normalize_name
 
 _DATE_FIELDS = "date created_utc created_at timestamp datetime published publication_date rec_date month".split()
 _NESTED_FIELDS = ("meta", "metadata")  # the fields inside these count as the record's own
@@ -15,10 +15,10 @@ def find_field(names: Collection[str], name: str) -> str | None:
     """Return `name` as it is spelled among `names`, such as `Doc ID` for `doc_id`, or None if it is not there."""
     if name in names:
         return name
-    return next((spelling for spelling in names if spelled_alike(spelling) == spelled_alike(name)), None)
+    return next((spelling for spelling in names if normalize_name(spelling) == normalize_name(name)), None)
 
 
-def storable(text: str) -> str:
+def valid_unicode(text: str) -> str:
     """Replace each lone surrogate with U+FFFD. JSON can spell one, but neither the parsers nor Parquet accept it."""
     return text if text.isascii() else text.encode("utf-32-le", "surrogatepass").decode("utf-32-le", "replace")
 
@@ -27,7 +27,7 @@ def as_string(value: Any) -> str | None:
     """Return a value as valid Unicode without terminal colour codes. None stays None."""
     if value is None:
         return None
-    text = decode(value) if isinstance(value, bytes) else storable(str(value))
+    text = decode(value) if isinstance(value, bytes) else valid_unicode(str(value))
     return COLOUR.sub("", text) if "\N{ESCAPE}" in text else text
 
 
@@ -40,11 +40,11 @@ def as_strings(values: Mapping[str, Any]) -> dict[str, str]:
         elif value not in (None, "", [], {}):
             if isinstance(value, list | dict | bool):
                 value = json.dumps(value, ensure_ascii=False, default=str)
-            strings[storable(name)] = as_string(value) or ""
+            strings[valid_unicode(name)] = as_string(value) or ""
     return strings
 
 
 def date_fields(fields: Mapping[str, str]) -> dict[str, str]:
     """Return the fields that may hold a document's date, the likeliest first."""
-    names = {spelled_alike(name): name for name in fields}
+    names = {normalize_name(name): name for name in fields}
     return {names[name]: fields[names[name]] for name in _DATE_FIELDS if name in names}

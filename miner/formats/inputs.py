@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 
 from miner.errors import MinerError
-from miner.io.listing import Entry, listing
+from miner.io.listing import ListedFile, listing
 from miner.io.locations import Location
 from miner.io.names import unique_names
 from miner.io.streams import InputFile
@@ -28,7 +28,7 @@ def find_inputs(inputs: Iterable[str], earlier_names: Mapping[str, str] | None =
     for run in {file.location.parent.parent for file in entries if tables.PART_NAME.fullmatch(file.location.name)}:
         if (run / tables.STATE / "parse").exists():
             check_ended(run, "parse")
-    files: dict[str, Entry] = {}
+    files: dict[str, ListedFile] = {}
     # A file goes by its own path rather than a link's, so that adding a link changes no id.
     for file in sorted(entries, key=lambda file: file.links):
         files.setdefault(file.real, file)
@@ -40,7 +40,7 @@ def find_inputs(inputs: Iterable[str], earlier_names: Mapping[str, str] | None =
     ]
 
 
-def _files_of(location: Location) -> list[Entry]:
+def _files_of(location: Location) -> list[ListedFile]:
     """List the corpus files at a location. The shallowest come first, so that they get the shortest names."""
     try:
         folder, files = listing(location)

@@ -8,8 +8,8 @@ from miner import errors
 from miner.errors import Problem
 from miner.formats.base import ReadOptions
 from miner.formats.fields import date_fields, find_field
-from miner.io.dates import AmbiguousDateError, written_date
-from miner.io.spreadsheets import spelled_alike
+from miner.io.dates import AmbiguousDateError, parse_date
+from miner.io.spreadsheets import normalize_name
 from miner.io.streams import InputFile
 from miner.syntax.documents import Document, Turn
 
@@ -53,7 +53,7 @@ class MetadataFiller:
 
     def _take_columns(self, document: Document, fields: dict[str, str]) -> dict[str, str]:
         """Move the source, type, speaker and date from `fields` to the document, and return the remaining fields."""
-        names = {spelled_alike(name): name for name in fields}
+        names = {normalize_name(name): name for name in fields}
         if "source" in names:
             document.source = fields.pop(names["source"])
         if "type" in names:
@@ -85,7 +85,7 @@ class MetadataFiller:
         """Parse a date. An ambiguous one gets a warning, and so does an unreadable one in a field named `date`."""
         example = f"dates that are left empty, such as {value[:40]!r} in {document.doc_id}"
         try:
-            date = written_date(value, self._options.date_order)
+            date = parse_date(value, self._options.date_order)
         except AmbiguousDateError:
             self._warn("order", document, f"{example}: the day or the month may be first. Say which with --date-order")
             return None

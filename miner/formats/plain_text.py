@@ -5,7 +5,7 @@ from functools import partial
 
 from miner.errors import Problem
 from miner.formats.base import Format, Item, ReadOptions, Split
-from miner.io.chunks import part_name, read_texts
+from miner.io.chunks import part_name, read_decoded
 from miner.io.streams import Stream
 from miner.syntax.documents import Document
 from miner.text.texts import Text
@@ -16,11 +16,11 @@ _BOUNDARIES = (rb"\n(?=\r?\n)", rb"[.?!\"][\r\n]", rb"[\r\n]", rb"[.?!](?= )", r
 
 def _read(stream: Stream, options: ReadOptions, by_line: bool) -> Iterator[Item]:
     name = stream.file.name
-    for chunk in read_texts(stream.file, *_BOUNDARIES):
+    for chunk in read_decoded(stream.file, *_BOUNDARIES):
         if isinstance(chunk, Problem):
             yield chunk
-        elif chunk.is_ours:
-            document = Document(part_name(name, chunk.offset), name, chunk.offset, origin=chunk.place)
+        elif chunk.in_range:
+            document = Document(part_name(name, chunk.offset), name, chunk.offset, origin=chunk.char_offset)
             yield Text.of(document, chunk.text, by_line)
 
 

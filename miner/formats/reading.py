@@ -6,7 +6,7 @@ from miner import errors
 from miner.errors import ArchiveLimitError, MinerError, NotCorpusError, Problem
 from miner.formats.base import Format, Item, ReadOptions
 from miner.formats.metadata import MetadataFiller
-from miner.formats.other_files import refuse
+from miner.formats.refusals import refuse
 from miner.formats.registry import ARCHIVES, format_of
 from miner.formats.talk.convokit import is_side_file
 from miner.io.streams import InputFile, opened
@@ -21,14 +21,14 @@ _ITEM_CHARACTERS = 200  # what each document, turn or problem adds to that size,
 
 def read_corpus(files: Iterable[InputFile], options: ReadOptions) -> Iterator[Batch]:
     """Yield the files' documents in batches. Whatever cannot be read, even a whole file, is in a batch's `problems`."""
-    for batch in gathered((item for file in files for item in _read_or_report(file, options)), options):
+    for batch in in_batches((item for file in files for item in _read_or_report(file, options)), options):
         if options.has_filters:
             for document in batch.documents:
                 document.skipped = document.skipped or not options.passes_filters(document)
         yield batch
 
 
-def gathered(items: Iterable[Item], options: ReadOptions, characters: int = _BATCH_CHARACTERS) -> Iterator[Batch]:
+def in_batches(items: Iterable[Item], options: ReadOptions, characters: int = _BATCH_CHARACTERS) -> Iterator[Batch]:
     """Collect unparsed texts and problems into batches of about so many characters. Pass parsed batches through."""
     texts: list[Text] = []
     problems: list[Problem] = []

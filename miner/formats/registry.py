@@ -5,8 +5,8 @@ import pkgutil
 from miner.errors import MissingFieldError
 from miner.formats.archives import ARCHIVES
 from miner.formats.base import Format, Head, ReadOptions
-from miner.formats.other_files import refuse_by_path, refuse_non_corpus, refuse_unknown_layout
 from miner.formats.records.base import describe_missing_field
+from miner.formats.refusals import refuse_by_path, refuse_non_corpus, refuse_unknown_layout
 from miner.io.streams import InputFile
 
 # The first format to recognize a file reads it. Any other file is plain text, unless its layout is refused.

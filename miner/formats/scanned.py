@@ -3,12 +3,12 @@
 import numpy as np
 
 from miner.io.intrinsics import SHORT, copy_short, matches
-from miner.jit import Array, Fields, inlined_kernel, item_type
+from miner.jit import Array, ArrayItem, inlined_kernel, item_type
 from miner.syntax.batch import Batch
 from miner.syntax.codes import code_at, lookup
 from miner.syntax.documents import Document
 from miner.syntax.lexicon import WH_WORDS
-from miner.syntax.words import SEPARATOR, measured
+from miner.syntax.words import SEPARATOR, count_and_fingerprint
 
 # A sentence lies in data[start:end]. It is `marked` for decoding if it has a WH-word or is visibly damaged.
 # Its tokens are copied to text[text_start:text_end], where its words are counted.
@@ -19,13 +19,13 @@ _SEPARATOR = ord(SEPARATOR)
 
 
 @inlined_kernel
-def add_separator(sentence: Fields, text: Array) -> None:
+def add_separator(sentence: ArrayItem, text: Array) -> None:
     text[sentence.text_end] = _SEPARATOR
     sentence.text_end += 1
 
 
 @inlined_kernel
-def add_token(sentence: Fields, text: Array, data: Array, start: int, end: int) -> None:
+def add_token(sentence: ArrayItem, text: Array, data: Array, start: int, end: int) -> None:
     """Append data[start:end] to the sentence's text, which must have PADDING to spare."""
     for p in range(start, end, SHORT):
         copy_short(data, p, text, sentence.text_end + p - start)
@@ -45,7 +45,9 @@ class ScannedBatch(Batch):
     def __init__(self, documents: list[Document], data: Array, scanned: Array, text: Array) -> None:
         super().__init__(documents)
         self.data, self.scanned = data, scanned
-        self.take_sizes(*measured(text, scanned["text_start"].copy(), scanned["text_end"].copy(), self.firsts))
+        self.store_word_counts(
+            *count_and_fingerprint(text, scanned["text_start"].copy(), scanned["text_end"].copy(), self.firsts)
+        )
 
     def with_wh_word(self) -> Array:
         return np.flatnonzero(self.scanned["marked"])

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from miner.errors import Problem
 from miner.formats.base import Item
-from miner.io.chunks import read_texts
+from miner.io.chunks import read_decoded
 from miner.io.decoding import COLOUR
 from miner.io.streams import InputFile, Stream
 from miner.syntax.documents import Document
@@ -18,7 +18,7 @@ _NO_OPENING = re.compile(r"\A(?!)")
 _FALLBACK_BOUNDARIES = (rb"\n(?=\r?\n)", rb"[\r\n]", rb"\s")
 
 
-class Part(NamedTuple):
+class FilePart(NamedTuple):
     place: int  # where this part of the file starts, in characters
     prose: Prose  # without terminal colour codes
     in_range: bool  # false if the part comes before the range that this task reads
@@ -46,7 +46,7 @@ def read_sections(
 ) -> Iterator[Item]:
     """Yield what `read` makes of each section. One starts after each match of `opening`, or at its group `text`."""
     last_opening, is_first = None, True
-    for part in parts(stream.file, *boundaries):
+    for part in read_parts(stream.file, *boundaries):
         if isinstance(part, Problem):
             yield part
             continue
@@ -56,7 +56,7 @@ def read_sections(
                 place = part.place + (part.prose.end_of(start - 1) if start else 0)
                 section = Section(stream.file.name, place, source, last_opening, is_first, continues=not match)
                 if part.in_range and (text := read(section)) and (match or text.spans):
-                    yield text if part.prose.places is None else _with_file_offsets(text, part, start)
+                    yield text if part.prose.offsets is None else _with_file_offsets(text, part, start)
                 is_first = False
 
 
@@ -69,19 +69,19 @@ def _section_spans(text: str, opening: re.Pattern[str]) -> Iterator[tuple[re.Mat
     yield previous, start, len(text)
 
 
-def _with_file_offsets(text: Text, part: Part, start: int) -> Text:
+def _with_file_offsets(text: Text, part: FilePart, start: int) -> Text:
     """Return the text with offsets that also count the colour codes that were removed from its part."""
     text.document.origin = part.place
     return replace(text, prose=text.prose.within(part.prose, start))
 
 
-def parts(file: InputFile, *boundaries: bytes) -> Iterator[Part | Problem]:
+def read_parts(file: InputFile, *boundaries: bytes) -> Iterator[FilePart | Problem]:
     """Yield the file in parts, from its start to the end of its range. Parts end at `boundaries` if possible."""
-    for chunk in read_texts(file, *boundaries, *_FALLBACK_BOUNDARIES, far=True):
+    for chunk in read_decoded(file, *boundaries, *_FALLBACK_BOUNDARIES, far=True):
         if isinstance(chunk, Problem):
             yield chunk
         else:
-            yield Part(chunk.place, Prose(_normalize_spaces(chunk.text)).sub(COLOUR, ""), chunk.is_ours)
+            yield FilePart(chunk.char_offset, Prose(_normalize_spaces(chunk.text)).sub(COLOUR, ""), chunk.in_range)
 
 
 def _normalize_spaces(text: str) -> str:

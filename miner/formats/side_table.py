@@ -9,7 +9,7 @@ from miner import limits
 from miner.errors import MinerError
 from miner.formats.inputs import find_inputs
 from miner.io.locations import Location
-from miner.io.spreadsheets import FIRST_ROWS, OPEN_QUOTE, Layout, layout_of, spelled_alike
+from miner.io.spreadsheets import FIRST_ROWS, OPEN_QUOTE, Layout, layout_of, normalize_name
 from miner.io.streams import lines
 from miner.syntax.documents import Document
 
@@ -59,7 +59,7 @@ class SideTable:
 
 
 def _key_column(layout: Layout) -> int:
-    names = list(map(spelled_alike, layout.names))
+    names = list(map(normalize_name, layout.names))
     return next((names.index(key) for key in _KEY_NAMES if key in names), 0)
 
 

@@ -24,9 +24,9 @@ class Chunk(NamedTuple):
 
 class DecodedChunk(NamedTuple):
     offset: int  # in bytes
-    place: int  # the same offset in characters
+    char_offset: int  # the same offset in characters
     text: str
-    is_ours: bool  # false for a chunk that comes before the file's range
+    in_range: bool  # false for a chunk that comes before the file's range
 
 
 def read_chunks(stream: Stream, read: Callable[[Chunk], Iterable[T]], *boundaries: bytes) -> Iterator[T | Problem]:
@@ -35,21 +35,21 @@ def read_chunks(stream: Stream, read: Callable[[Chunk], Iterable[T]], *boundarie
         yield from [chunk] if isinstance(chunk, Problem) else read(chunk)
 
 
-def read_texts(file: InputFile, *boundaries: bytes, far: bool = False) -> Iterator[DecodedChunk | Problem]:
+def read_decoded(file: InputFile, *boundaries: bytes, far: bool = False) -> Iterator[DecodedChunk | Problem]:
     """Yield decoded chunks to the end of the file's range. They begin at byte 0, so that characters can be counted.
 
     With `far`, a preferred boundary is searched for through a whole chunk's length.
     """
-    extra_bytes, is_ours = 0, file.start == 0  # multi-byte characters make byte offsets run ahead by extra_bytes
+    extra_bytes, in_range = 0, file.start == 0  # multi-byte characters make byte offsets run ahead by extra_bytes
     with opened(replace(file, start=0, stop=None)) as stream:
         for chunk in _chunks(stream, boundaries, CHUNK_BYTES if far else _SEARCH_BYTES):
             if isinstance(chunk, Problem):
-                yield from [chunk] if is_ours else []
+                yield from [chunk] if in_range else []
             elif file.stop is not None and chunk.offset >= file.stop:
                 return
             else:
-                text, is_ours = decode_lines(chunk.content), file.has(chunk.offset)
-                yield DecodedChunk(chunk.offset, chunk.offset - extra_bytes, text, is_ours)
+                text, in_range = decode_lines(chunk.content), file.in_range(chunk.offset)
+                yield DecodedChunk(chunk.offset, chunk.offset - extra_bytes, text, in_range)
                 extra_bytes += len(chunk.content) - len(text)
 
 

@@ -14,7 +14,7 @@ from typing import Any
 import pyarrow as pa
 from isal import isal_zlib
 
-from miner.io.locations import GLANCE, Location
+from miner.io.locations import SMALL_READ_AHEAD, Location
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -40,7 +40,7 @@ _OPENERS: dict[bytes, Callable[[Any], Any]] = {
 
 
 def is_compressed(location: Location) -> bool:
-    with location.open(GLANCE) as handle:
+    with location.open(SMALL_READ_AHEAD) as handle:
         return _opener_for(handle) is not None
 
 

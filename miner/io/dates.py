@@ -29,7 +29,7 @@ def iso_date(text: str | None) -> datetime.date | None:
 
 
 @lru_cache(maxsize=4096)
-def written_date(text: str, order: str | None = None) -> datetime.date | None:
+def parse_date(text: str, order: str | None = None) -> datetime.date | None:
     """Return the date, or None if the year or month is missing. A missing day is the 1st. `order` is one of ORDERS."""
     text = text.strip()
     if epoch := _EPOCH.fullmatch(text):

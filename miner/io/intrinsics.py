@@ -12,7 +12,7 @@ import numba
 from llvmlite import ir
 from numba import types
 
-from miner.jit import Array, in_kernels
+from miner.jit import Array, lowering_for
 
 BLOCK = 64  # bytes that are compared at once
 SHORT = 16  # bytes that are copied at once
@@ -79,12 +79,12 @@ def _emit_equal_bytes(context: Any, builder: Any, array_type: Any, data: Any, at
     return builder.bitcast(equal, _WORD)
 
 
-@in_kernels(equal_bytes, types.int64, types.Array, types.int64, types.int64, types.int64)
+@lowering_for(equal_bytes, types.int64, types.Array, types.int64, types.int64, types.int64)
 def _equal_bytes(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return _emit_equal_bytes(context, builder, signature.args[0], *args)
 
 
-@in_kernels(matches, types.int64, types.Array, types.int64, types.StringLiteral)
+@lowering_for(matches, types.int64, types.Array, types.int64, types.StringLiteral)
 def _matches(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     (array_type, _, pattern), (data, at, _) = signature.args, args
     masks = (
@@ -94,7 +94,7 @@ def _matches(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return reduce(builder.and_, masks)
 
 
-@in_kernels(starts, types.boolean, types.Array, types.int64, types.StringLiteral)
+@lowering_for(starts, types.boolean, types.Array, types.int64, types.StringLiteral)
 def _starts(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     (array_type, _, text), (data, at, _) = signature.args, args
     literal = text.literal_value.encode()
@@ -103,7 +103,7 @@ def _starts(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.icmp_unsigned("==", loaded, llvm_type(int.from_bytes(literal, sys.byteorder)))
 
 
-@in_kernels(copy_short, types.none, types.Array, types.int64, types.Array, types.int64)
+@lowering_for(copy_short, types.none, types.Array, types.int64, types.Array, types.int64)
 def _copy_short(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     (data_type, _, target_type, _), (data, at, target, to) = signature.args, args
     llvm_type = ir.IntType(8 * SHORT)
@@ -112,11 +112,11 @@ def _copy_short(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return context.get_dummy_value()
 
 
-@in_kernels(count_bits, types.int64, types.int64)
+@lowering_for(count_bits, types.int64, types.int64)
 def _count_bits(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.ctpop(args[0])
 
 
-@in_kernels(first_bit, types.int64, types.int64)
+@lowering_for(first_bit, types.int64, types.int64)
 def _first_bit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.cttz(args[0], ir.IntType(1)(0))

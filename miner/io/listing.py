@@ -11,10 +11,18 @@ from typing import NamedTuple
 
 from miner.io.locations import Location
 
-_WILDCARDS = {r"\*\*/": "(?:.*/)?", r"\*": "[^/]*", r"\?": "[^/]", r"\[!": "[^", r"\[": "[", r"\]": "]", r"\-": "-"}
+_WILDCARDS = {
+    r"\*\*/": "(?:.*/)?",
+    r"\*": "[^/]*",
+    r"\?": "[^/]",
+    r"\[!": "(?!/)[^",
+    r"\[": "[",
+    r"\]": "]",
+    r"\-": "-",
+}
 
 
-class Entry(NamedTuple):
+class ListedFile(NamedTuple):
     location: Location
     real: str  # its path with links resolved
     size: int
@@ -25,7 +33,7 @@ class Entry(NamedTuple):
 
 class Listing(NamedTuple):
     folder: Location  # the folder that was named, or else the parent of the file or of the glob's first wildcard
-    files: dict[Entry, str]  # maps a file to the path that matched: its own, or that of a folder above it
+    files: dict[ListedFile, str]  # maps a file to the path that matched: its own, or that of a folder above it
 
 
 def listing(location: Location) -> Listing:
@@ -42,7 +50,7 @@ def listing(location: Location) -> Listing:
     return Listing(folder, {file: path for path in paths for file in _files(Location(path))})
 
 
-def _files(location: Location) -> Iterator[Entry]:
+def _files(location: Location) -> Iterator[ListedFile]:
     if location.root:
         yield from _remote_files(location)
     elif os.path.isdir(location.path):
@@ -52,14 +60,14 @@ def _files(location: Location) -> Iterator[Entry]:
         yield from _local_files(location.parent.path, [location.name])
 
 
-def _remote_files(location: Location) -> Iterator[Entry]:
+def _remote_files(location: Location) -> Iterator[ListedFile]:
     top_info = location.info()
     for file, info in [(location, top_info)] if top_info.is_file else location.files(recursive=True):
         if "/." not in file.path.removeprefix(location.path):
-            yield Entry(file, str(file), info.size, info.mtime_ns or 0)
+            yield ListedFile(file, str(file), info.size, info.mtime_ns or 0)
 
 
-def _remote_matches(folder: Location, pattern: str) -> dict[Entry, str]:
+def _remote_matches(folder: Location, pattern: str) -> dict[ListedFile, str]:
     regex = re.sub("|".join(map(re.escape, _WILDCARDS)), lambda match: _WILDCARDS[match[0]], re.escape(pattern))
     try:
         matches = {file: re.fullmatch(f"({regex})(/.*)?", file.location.path) for file in _remote_files(folder)}
@@ -101,7 +109,7 @@ def _links_to_ancestor(path: str) -> bool:
     return os.path.islink(path) and Path(path).parent.resolve().is_relative_to(os.path.realpath(path))
 
 
-def _local_files(folder: str, names: list[str]) -> Iterator[Entry]:
+def _local_files(folder: str, names: list[str]) -> Iterator[ListedFile]:
     """Yield the regular files and dangling links among the names, and skip pipes, devices and missing files."""
     real_folder = os.path.realpath(folder)
     links = len([ancestor for ancestor in (Path(folder), *Path(folder).parents) if ancestor.is_symlink()])
@@ -114,8 +122,8 @@ def _local_files(folder: str, names: list[str]) -> Iterator[Entry]:
             raise
         except OSError:
             if is_link:
-                yield Entry(Location(path), path, 0, 0, dangling=True)
+                yield ListedFile(Location(path), path, 0, 0, dangling=True)
             continue
         if stat.S_ISREG(status.st_mode):
             real = os.path.realpath(path) if is_link else os.path.join(real_folder, name)
-            yield Entry(Location(path), real, status.st_size, status.st_mtime_ns, links + 1 if is_link else links)
+            yield ListedFile(Location(path), real, status.st_size, status.st_mtime_ns, links + 1 if is_link else links)

@@ -19,7 +19,7 @@ from pyarrow import fs
 from miner.errors import MinerError
 
 READ_AHEAD = 16 << 20  # an object store gets a request for each read, however small
-GLANCE = 1 << 20  # enough for a file's first lines, or for a Parquet footer
+SMALL_READ_AHEAD = 1 << 20  # enough for a file's first lines, or for a Parquet footer
 JsonType = TypeVar("JsonType")
 _OPTIONS = re.compile(r"\?[^?]*=[^?]*$")  # any other question mark is a wildcard
 _SURROGATE = re.compile(r"[\udc80-\udcff]")  # how Python represents the bytes of a name that are not UTF-8
@@ -84,7 +84,7 @@ class Location:
     def exists(self) -> bool:
         return self.info().type != fs.FileType.NotFound
 
-    def beside(self, name: str) -> "Location | None":
+    def sibling(self, name: str) -> "Location | None":
         """Return the file of that name in the same folder, or None if there is none."""
         file = self.parent / name
         return file if (file.exists() if self.root else os.path.isfile(file.path)) else None
@@ -105,7 +105,7 @@ class Location:
         return io.BufferedReader(self.filesystem.open_input_file(self.path), read_ahead)
 
     def read(self) -> bytes:
-        with self.open(GLANCE) as file:
+        with self.open(SMALL_READ_AHEAD) as file:
             return file.read()
 
     def read_json(self, schema: type[JsonType]) -> JsonType | None:

@@ -22,7 +22,7 @@ class Member(Location):
         head, rest = self._extracted
         return io.BytesIO(head) if self.size <= len(head) else io.BufferedReader(_ForwardReader(head, rest))
 
-    def beside(self, name: str) -> Location | None:
+    def sibling(self, name: str) -> Location | None:
         return self.find(name)
 
     @cached_property

@@ -108,7 +108,7 @@ def files_in(names: Iterable[str | None]) -> list[Location]:
 
 
 @contextmanager
-def keeping_modes(files: Iterable[Location]) -> Iterator[None]:
+def preserving_permissions(files: Iterable[Location]) -> Iterator[None]:
     """Restore the files' permissions after a block that deletes and rewrites them."""
     modes = {file.path: os.stat(file.path).st_mode for file in files if not file.root and file.exists()}
     try:

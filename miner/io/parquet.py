@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from miner.errors import UnreadableError
-from miner.io.locations import GLANCE
+from miner.io.locations import SMALL_READ_AHEAD
 from miner.io.streams import InputFile
 
 _BATCH_BYTES = 8 << 20
@@ -16,7 +16,7 @@ _READ_ERRORS = (OSError, pa.ArrowException, UnicodeError)
 
 def parquet_footer(file: InputFile) -> tuple[pa.Schema, pq.FileMetaData]:
     try:
-        with file.location.open(GLANCE) as handle:
+        with file.location.open(SMALL_READ_AHEAD) as handle:
             parquet = pq.ParquetFile(handle)
             return parquet.schema_arrow, parquet.metadata
     except _READ_ERRORS as error:
@@ -38,7 +38,7 @@ def parquet_batches(file: InputFile, columns: list[str] | None, max_rows: int) -
             parquet = pq.ParquetFile(handle, buffer_size=_BATCH_BYTES, pre_buffer=False)
             present = [name for name in parquet.schema_arrow.names if name in (columns or ())]
             for group, offset in enumerate(row_group_starts(parquet.metadata)[:-1]):
-                if file.has(offset):
+                if file.in_range(offset):
                     yield from _group_batches(parquet, group, row, present or None, max_rows)
                 row += parquet.metadata.row_group(group).num_rows
             if row != parquet.metadata.num_rows:

@@ -17,7 +17,7 @@ def padded(content: bytes) -> Array:
 
 
 @inlined_kernel
-def below(count: int) -> int:
+def low_bits(count: int) -> int:
     """Return a mask with the lowest `count` bits set, which selects the first bytes of a block."""
     return ~0 if count >= BLOCK else ~(~0 << int(count))
 
@@ -59,7 +59,7 @@ def next_bracket(data: Array, at: int, end: int) -> int:
 def count_byte(data: Array, at: int, end: int, byte: int) -> int:
     count = 0
     for block in range(at, end, BLOCK):
-        count += count_bits(equal_bytes(data, block, byte, 0) & below(end - block))
+        count += count_bits(equal_bytes(data, block, byte, 0) & low_bits(end - block))
     return count
 
 

@@ -52,17 +52,17 @@ class Layout(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def spelled_alike(name: str) -> str:
+def normalize_name(name: str) -> str:
     """Return a column's name in a form for comparing: `Doc ID` becomes `doc_id`."""
     return "_".join(COLOUR.sub("", name).lower().replace("-", " ").split())
 
 
 def layout_of(lines: list[str], expected_names: Collection[str]) -> Layout | None:
     """Guess the separator and the header: the first row with an expected name, or else the first nearly full row."""
-    expected_names, layouts = set(map(spelled_alike, expected_names)), []
+    expected_names, layouts = set(map(normalize_name, expected_names)), []
     for separator in SEPARATORS:
         first_rows = list(islice(rows(lines, separator), FIRST_ROWS))
-        named = [row for row in first_rows if expected_names.intersection(map(spelled_alike, row.cells))]
+        named = [row for row in first_rows if expected_names.intersection(map(normalize_name, row.cells))]
         if header := next(iter(named), None) or _first_full_row(first_rows):
             widths = Counter(len(row.cells) for row in first_rows if row.line > header.line)
             regularity = widths[len(header.cells)] / max(widths.total(), 1)

@@ -33,7 +33,7 @@ class InputFile:
     stop: int | None = None
     allowance: Allowance | None = None  # set if it is an archive, or is inside one
 
-    def has(self, offset: int) -> bool:
+    def in_range(self, offset: int) -> bool:
         return self.start <= offset and (self.stop is None or offset < self.stop)
 
 

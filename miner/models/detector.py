@@ -23,8 +23,8 @@ class Detector:
     weights: list[float]  # one for each value of `detector_evidence`; a model without an encoder has none
 
     def by_trees(self, window: Window) -> float:
-        """Return the probability according to the trees alone. It is 0 if the suggester would not propose the remnant."""
-        sentence, (_, start, end) = Sentences.of([window.home]), window.remnant
+        """Return the probability according to the trees alone. It is 0 for a phrase that is not suggested."""
+        sentence, (_, start, end) = Sentences.of([window.sluice_sentence]), window.remnant
         phrases = find_phrases(sentence.tokens, sentence.starts)
         phrases = phrases[(phrases["start"] == start) & (phrases["end"] == end)]
         if (phrases["kind"] == ECHO).any() and follows_yes(window):

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from miner.antecedents.window import Span, Window
 from miner.jit import Array
-from miner.models.view import View, splitter
+from miner.models.view import EncoderInput, splitter
 
 _OUTPUTS = ["sluice", "none", "spans", "gaps", "correlates"]
 _SURE_GAP = 5.0  # the summed log odds from which some tokens count as a gap
@@ -39,7 +39,7 @@ def onnx_runtime(graph: bytes, vocabulary: bytes) -> tuple[Any, Any]:
 class EncoderOutput:
     """The encoder's output for one window is a set of log odds. Those of tokens are in the order of `view.tokens`."""
 
-    view: View
+    view: EncoderInput
     sluice: float  # that the WH-word is a sluice
     none: float  # that it has no antecedent
     spans: Array  # [first token, last token]: that the antecedent runs from the one to the other
@@ -113,7 +113,7 @@ class Encoder:
     def encode(self, window: Window) -> EncoderOutput:
         """Run the network on a window. The last output is cached, since `probability` and `resolve` both need it."""
         session, split = self._runtime
-        view = View.of(window, split)
+        view = EncoderInput.of(window, split)
         inputs = {"pieces": [view.pieces], "marks": [view.mark], "firsts": [view.firsts]}
         outputs = session.run(_OUTPUTS, {name: np.array(values, np.int64) for name, values in inputs.items()})
         return EncoderOutput(view, *(output[0] for output in outputs))

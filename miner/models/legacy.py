@@ -15,7 +15,7 @@ from miner.models.clauses import ClauseRanker
 from miner.models.encoder import onnx_runtime
 from miner.models.rankers import BoostedRanker
 from miner.parsing.base import straighten
-from miner.syntax.spelling import plain
+from miner.syntax.spelling import unescape_token
 
 _ENCODER_WEIGHT = 0.25  # chosen by likelihood, on the records that chose the trees' settings
 _MAX_PIECES = 256
@@ -35,7 +35,7 @@ class EnsembleRanker(BoostedRanker):
 
     @classmethod
     def restored(cls, parameters: dict[str, Any], arrays: dict[str, Array], **fields: Any) -> Self:
-        return cls(**fields, **parameters, **arrays)
+        return cls(**fields, **parameters, graph=arrays["graph"], vocabulary=arrays["vocabulary"])
 
     def arrays(self) -> dict[str, Array]:
         return {"graph": self.graph, "vocabulary": self.vocabulary}
@@ -45,7 +45,7 @@ class EnsembleRanker(BoostedRanker):
         return onnx_runtime(self.graph.tobytes(), self.vocabulary.tobytes())
 
     def score(self, window: Window, features: Array) -> Array:
-        """Let the encoder move probability among the candidates that it sees. Their total stays as the trees have it."""
+        """Let the encoder move probability among the candidates that it sees, without changing their total."""
         scores, (session, tokenizer) = super().score(window, features), self._runtime
         text = _encoder_input(window, tokenizer)
         spans = [text.pieces_at(window, candidate) for candidate in window.candidates]
@@ -63,11 +63,11 @@ class _ClauseEncoderInput(NamedTuple):
     first_piece: dict[tuple[int, int], int]  # by sentence and token
 
     def pieces_at(self, window: Window, clause: Span) -> tuple[int, int] | None:
-        """Return the positions of the pieces that begin a clause's first and last word, or None if it is out of view."""
+        """Return where a clause's first and last word begin among the pieces, or None if it is out of view."""
         sentence, start, end = clause
         if (sentence, start) not in self.first_piece:
             return None
-        words = window.sentences[sentence].word_places(start, end) or [start]
+        words = window.sentences[sentence].word_indices(start, end) or [start]
         last = self.first_piece.get((sentence, words[-1]))
         return None if last is None else (self.first_piece[sentence, words[0]], last)
 
@@ -78,7 +78,7 @@ def _encoder_input(window: Window, tokenizer: Any) -> _ClauseEncoderInput:
     back = 2 if at and len(window.sentences[at - 1]) < _SHORT else 1
     pieces = []  # each with its sentence and token; a special piece has the token -1
     for n in range(max(at - back, 0), at + 1):
-        words = list(enumerate(straighten(plain(word)) for word in window.sentences[n].words()))
+        words = list(enumerate(straighten(unescape_token(word)) for word in window.sentences[n].words()))
         if n == at:
             words = [*words[:end], (-1, "[MASK]"), *words[end : end + _MAX_AFTER]]
         for token, word in [*words, (-1, "[SEP]")]:

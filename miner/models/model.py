@@ -6,7 +6,7 @@ from typing import ClassVar, NamedTuple, Self
 import numpy as np
 
 from miner.antecedents.pmi import PmiTable
-from miner.antecedents.spans import holders
+from miner.antecedents.spans import containment_matrix
 from miner.antecedents.window import RADIUS, Window
 from miner.detection.classify import ECHO
 from miner.detection.detector import are_sluices, probabilities
@@ -65,20 +65,20 @@ class Model:
         """Choose the words and rank the clauses, each with the help of the other."""
         features, encoded = self.clauses.features(window), self.encode(window)
         scores, spans = self.clauses.score(window, features), self.words.distribution(window, encoded)
-        contains = holders(spans.spans, window.candidates)
+        contains = containment_matrix(spans.spans, window.candidates)
         # Of root sluices, the clause ranker has learned little but "the line before". An encoder knows better.
         uses_clauses = window.site.governor >= 0 or not self.encoder
         weighted = spans.reweighted(contains @ softmax(scores)) if uses_clauses else spans
         antecedent = self.words.choose(window, encoded, weighted)
         scores = scores + self._support(window, spans, contains)
-        if antecedent.pieces and not window.given:  # the first clause must hold the words
-            has_words = holders(list(antecedent.pieces), window.candidates).all(axis=0)
+        if antecedent.pieces and not window.candidates_given:  # the first clause must hold the words
+            has_words = containment_matrix(list(antecedent.pieces), window.candidates).all(axis=0)
             scores[~has_words] = np.minimum(scores[~has_words], scores[has_words].max() - _MARGIN)
         return Resolution(antecedent, self.clauses.ranking(window, features, scores))
 
     def _support(self, window: Window, spans: SpanDistribution, contains: Array) -> Array:
         """Return what each clause gains from the probability that it holds the antecedent's words and little else."""
-        has_constituents = window.given or len(window.home.clauses)
+        has_constituents = window.candidates_given or len(window.sluice_sentence.clauses)
         weight, size_exponent = self.constituent_support if has_constituents else self.dependency_support
         sizes = np.where(contains, [end - start for _, start, end in window.candidates], np.inf)
         tightness = (sizes.min(axis=1, keepdims=True) / sizes) ** size_exponent

@@ -21,8 +21,8 @@ Splitter = Callable[[str], list[int]]  # from a word to its pieces
 
 
 @dataclass(frozen=True, eq=False)
-class View:
-    """A View is the encoder's input. It is made from the tokens alone, so that every format of a text looks the same."""
+class EncoderInput:
+    """An EncoderInput is made from the tokens alone, so every format of a text looks the same."""
 
     window: Window
     pieces: list[int]
@@ -31,7 +31,7 @@ class View:
     firsts: Array  # the first piece of each
 
     @classmethod
-    def of(cls, window: Window, split: Splitter, before: int = BEFORE, after: int = AFTER) -> "View":
+    def of(cls, window: Window, split: Splitter, before: int = BEFORE, after: int = AFTER) -> "EncoderInput":
         words = [word for sentence in window.sentences for word in _spaced(sentence)]
         at = window.wh_token
         near = range(max(at - before, 0), min(at + after + 1, len(words)))

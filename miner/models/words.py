@@ -11,7 +11,13 @@ import numpy as np
 
 from miner.antecedents import rare_correlates
 from miner.antecedents.features.span_matrix import span_matrix
-from miner.antecedents.spans import correlate_spans, holders, pieces_of, speech_tags, word_spans
+from miner.antecedents.spans import (
+    containment_matrix,
+    pieces_of,
+    possible_antecedents,
+    possible_correlates,
+    reporting_clauses,
+)
 from miner.antecedents.window import Span, Window
 from miner.forest import Forest, logit, sigmoid, softmax
 from miner.jit import Array
@@ -44,8 +50,8 @@ class SpanDistribution(NamedTuple):
         return SpanDistribution(self.spans, np.r_[none, (1 - none) * weighted / weighted.sum()])
 
     def within(self, clause: Span) -> "SpanDistribution":
-        """Return the distribution given that the antecedent lies in a clause. If no span does, it is the whole clause."""
-        inside = self.probabilities * np.r_[0, holders(self.spans, [clause])[:, 0]]
+        """Return the distribution given that the antecedent lies in a clause. If no span does, take the clause."""
+        inside = self.probabilities * np.r_[0, containment_matrix(self.spans, [clause])[:, 0]]
         if not inside.any():
             return SpanDistribution([clause], np.array([0.0, 1.0]))
         return SpanDistribution(self.spans, inside / inside.sum())
@@ -73,15 +79,15 @@ class WordSelector:
             return Antecedent((), None, confidence)
         spans, evidence = self.correlate_evidence(window, encoded, pieces)
         correlate = [None, *spans][(evidence @ self.correlate_weights).argmax()]
-        return Antecedent(pieces, rare_correlates.mended(window, correlate, spans), confidence)
+        return Antecedent(pieces, rare_correlates.corrected(window, correlate, spans), confidence)
 
     def span_evidence(self, window: Window, encoded: EncoderOutput | None) -> tuple[list[Span], Array]:
         """Return the spans that could be the antecedent, and a matrix of the evidence for them.
 
         Its first row stands for no antecedent, and each later row for a span. Every span lies in some candidate clause.
         """
-        spans = sorted({*word_spans(window), *(encoded.best_spans(_FROM_ENCODER) if encoded else ())})
-        spans = [spans[k] for k in np.flatnonzero(holders(spans, window.candidates).any(axis=1))]
+        spans = sorted({*possible_antecedents(window), *(encoded.best_spans(_FROM_ENCODER) if encoded else ())})
+        spans = [spans[k] for k in np.flatnonzero(containment_matrix(spans, window.candidates).any(axis=1))]
         columns = _tree_columns(self.span_trees, window, spans)
         if encoded:
             log_probabilities = encoded.log_probabilities(spans)
@@ -92,7 +98,7 @@ class WordSelector:
         self, window: Window, encoded: EncoderOutput | None, pieces: tuple[Span, ...]
     ) -> tuple[list[Span], Array]:
         """Return the spans of an antecedent that could be its correlate, and a matrix like that of `span_evidence`."""
-        spans = correlate_spans(window, pieces)
+        spans = possible_correlates(window, pieces)
         columns = _tree_columns(self.correlate_trees, window, spans)
         if encoded:
             columns.append(np.r_[0, encoded.correlate_log_odds(spans)])
@@ -107,7 +113,7 @@ def _tree_columns(trees: Forest, window: Window, spans: list[Span]) -> list[Arra
 def without_interruptions(window: Window, encoded: EncoderOutput | None, span: Span) -> tuple[Span, ...]:
     """Return the pieces that are left of a span without the sluice itself and without an insert such as "he said"."""
     gaps = encoded.gaps_in(span) if encoded else None
-    return pieces_of(window, span, speech_tags(window.sentences[span.sentence]) if gaps is None else gaps)
+    return pieces_of(window, span, reporting_clauses(window.sentences[span.sentence]) if gaps is None else gaps)
 
 
 def _best_in_expectation(
@@ -121,7 +127,7 @@ def _best_in_expectation(
     finalists = finalists[distribution.probabilities[finalists] > 0]
     probabilities = distribution.probabilities[finalists]
     options = [without_interruptions(window, encoded, distribution.spans[k - 1]) if k else () for k in finalists]
-    words = [set(window.places(pieces)) for pieces in options]
+    words = [set(window.word_indices(pieces)) for pieces in options]
     agreement = np.array([[f1(chosen, true) for true in words] for chosen in words])
     probability_right = (agreement >= RIGHT_F1) @ probabilities
     winner = (agreement @ probabilities + probability_right).argmax()

@@ -3,8 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 
-from miner.syntax.sentences import Sentences, Word
-from miner.syntax.spelling import plain, spaces_after
+from miner.syntax.sentences import ParsedToken, Sentences
+from miner.syntax.spelling import spaces_after, unescape_token
 
 _STRAIGHT_QUOTES = str.maketrans("“”„‘’", '"""\'\'')
 
@@ -17,10 +17,10 @@ class Parser(ABC):
         """Return the character spans of each sentence's Penn-style tokens ("don't" is two). No token is blank."""
 
     @abstractmethod
-    def annotate(self, sentences: list[list[str]], spaces: list[list[bool]]) -> list[tuple[list[Word], str]]:
+    def annotate(self, sentences: list[list[str]], spaces: list[list[bool]]) -> list[tuple[list[ParsedToken], str]]:
         """Return each (non-empty) sentence's words with lemmas, Penn tags and dependencies, and its tree or ""."""
 
-    def parse(self, sentences: Sequence[Sequence[Word]]) -> Sentences:
+    def parse(self, sentences: Sequence[Sequence[ParsedToken]]) -> Sentences:
         """Annotate words that have only their text and offsets, which are kept as they are."""
         texts = [[word.text for word in words] for words in sentences if words]
         results = iter(self.annotate(list(map(as_usually_written, texts)), list(map(spaces_after, texts))))
@@ -29,7 +29,7 @@ class Parser(ABC):
             annotated, tree = next(results) if words else ([], "")
             trees.append(tree if all(word.text for word in words) else "")  # an empty word can have no leaf
             pairs = zip(words, annotated, strict=True)
-            parsed.append([Word(w.text, a.lemma, a.tag, a.head, a.relation, w.begin, w.end) for w, a in pairs])
+            parsed.append([ParsedToken(w.text, a.lemma, a.tag, a.head, a.relation, w.begin, w.end) for w, a in pairs])
         return Sentences.of_words(parsed, trees)
 
 
@@ -51,7 +51,7 @@ def straighten(text: str) -> str:
 
 def as_usually_written(tokens: list[str]) -> list[str]:
     """Undo Penn's escapes, curly quotes and text in all capitals, on which parsers do worse."""
-    tokens = [straighten(plain(token)).strip() or "-" for token in tokens]
+    tokens = [straighten(unescape_token(token)).strip() or "-" for token in tokens]
     if "".join(tokens).isupper():
         first = next(i for i, token in enumerate(tokens) if token.isupper())
         tokens = [token.capitalize() if i == first or token == "I" else token.lower() for i, token in enumerate(tokens)]

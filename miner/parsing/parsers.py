@@ -36,6 +36,6 @@ def load(name: str, gpu: bool = False) -> Parser:
 
 
 def import_lean(name: str) -> None:
-    """Import spaCy without PyTorch, which saves 480 MB. Only our own processes do so, since it lasts for the process."""
+    """Import spaCy without PyTorch, which saves 480 MB. The effect lasts, so only our own processes call this."""
     if name == "spacy" and spacy_parser.installed():
         import_without("spacy", "torch")

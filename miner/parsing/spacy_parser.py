@@ -15,7 +15,7 @@ from typing import Any
 from miner.errors import MinerError, cause_of
 from miner.extras import conda_client, require
 from miner.parsing.base import Parser, batches
-from miner.syntax.sentences import Word
+from miner.syntax.sentences import ParsedToken
 
 MODEL = "en_core_web_sm"
 VECTORS = "en_core_web_md"  # only its word vectors are used
@@ -48,7 +48,7 @@ class SpacyParser(Parser):
         docs = (doc.to_array(["IDX", "LENGTH", "IS_SPACE"]).tolist() for doc in self.pipeline.tokenizer.pipe(sentences))
         return [[(start, start + length) for start, length, is_space in tokens if not is_space] for tokens in docs]
 
-    def annotate(self, sentences: list[list[str]], spaces: list[list[bool]]) -> list[tuple[list[Word], str]]:
+    def annotate(self, sentences: list[list[str]], spaces: list[list[bool]]) -> list[tuple[list[ParsedToken], str]]:
         from spacy.tokens import Doc
 
         annotated = {}
@@ -61,12 +61,14 @@ class SpacyParser(Parser):
                 annotated[i] = self._words(sentences[i], doc)
         return [(annotated[i], "") for i in range(len(sentences))]
 
-    def _words(self, texts: list[str], doc: Any) -> list[Word]:
+    def _words(self, texts: list[str], doc: Any) -> list[ParsedToken]:
         rows = zip(texts, [*texts[1:], ""], doc.to_array(["TAG", "DEP", "HEAD"]).view("int64").tolist(), strict=True)
         words = []
         for i, (text, next_text, (tag, relation, to_head)) in enumerate(rows):
             lemma = self._lemma(text, self._label(tag), next_text if next_text in _LEMMA_CLITICS else "")
-            words.append(Word(text, lemma, self._label(tag), i + to_head if to_head else -1, self._label(relation)))
+            words.append(
+                ParsedToken(text, lemma, self._label(tag), i + to_head if to_head else -1, self._label(relation))
+            )
         return words
 
     def _lemmatize(self, word: str, tag: str, clitic: str) -> str:

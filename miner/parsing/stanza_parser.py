@@ -17,7 +17,7 @@ from miner.extras import require
 from miner.io.names import digest
 from miner.limits import TREE_DEPTH
 from miner.parsing.base import Parser, batches
-from miner.syntax.sentences import Word
+from miner.syntax.sentences import ParsedToken
 
 PROCESSORS = ("tokenize", "pos", "lemma", "depparse", "constituency")  # stanza adds "mwt" where it has a model
 BATCH_TOKENS = 3000
@@ -64,8 +64,8 @@ class StanzaParser(Parser):
                 spans[i] = [(a + run.start(), a + run.end()) for a, runs in pieces for run in runs]
         return spans
 
-    def annotate(self, sentences: list[list[str]], spaces: list[list[bool]]) -> list[tuple[list[Word], str]]:
-        results: list[tuple[list[Word], str]] = [([], "") for _ in sentences]
+    def annotate(self, sentences: list[list[str]], spaces: list[list[bool]]) -> list[tuple[list[ParsedToken], str]]:
+        results: list[tuple[list[ParsedToken], str]] = [([], "") for _ in sentences]
         for batch in batches(list(map(len, sentences)), BATCH_TOKENS):
             rows = [[{"id": n, "text": _model_input(text)} for n, text in enumerate(sentences[i], 1)] for i in batch]
             doc = self.pipeline(self.stanza.Document(rows), processors="pos,lemma,depparse")
@@ -101,9 +101,9 @@ def _model_input(text: str) -> str:
     return _BLANK.sub("_", text[:MAX_WORD_LENGTH]) or "_"
 
 
-def _word(text: str, word: Any) -> Word:
+def _word(text: str, word: Any) -> ParsedToken:
     lemma = word.lemma if word.text == text else None
-    return Word(text, lemma or text, word.xpos or "", word.head - 1, word.deprel or "")
+    return ParsedToken(text, lemma or text, word.xpos or "", word.head - 1, word.deprel or "")
 
 
 def _brackets(tree: Any) -> str:

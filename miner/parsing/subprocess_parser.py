@@ -7,7 +7,7 @@ from typing import Any
 
 from miner.parsing import parsers
 from miner.parsing.base import Parser
-from miner.syntax.sentences import Word
+from miner.syntax.sentences import ParsedToken
 
 
 @contextmanager
@@ -24,7 +24,7 @@ class _RemoteParser(Parser):
     def tokenize(self, sentences: list[str]) -> list[list[tuple[int, int]]]:
         return self.process.submit(_call, self.name, "tokenize", sentences).result()
 
-    def annotate(self, sentences: list[list[str]], spaces: list[list[bool]]) -> list[tuple[list[Word], str]]:
+    def annotate(self, sentences: list[list[str]], spaces: list[list[bool]]) -> list[tuple[list[ParsedToken], str]]:
         return self.process.submit(_call, self.name, "annotate", sentences, spaces).result()
 
 

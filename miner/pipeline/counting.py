@@ -15,7 +15,7 @@ from miner.parsing.base import Parser
 from miner.pipeline.phrases import Phrases, wh_phrases
 from miner.syntax.batch import Batch
 from miner.syntax.lexicon import EMBEDDER_FORMS
-from miner.syntax.sentences import Sentences, Word
+from miner.syntax.sentences import ParsedToken, Sentences
 from miner.text.batch import TextBatch
 from miner.text.texts import Surroundings, are_suggested
 
@@ -72,7 +72,7 @@ class OvertCounts:
 
     def _overt(self, snippets: list[Surroundings], parser: Parser) -> tuple[Sentences, Array]:
         """Parse each snippet as a sentence. Return those, and the overt phrases of the snippets' central WH-words."""
-        sentences = parser.parse([list(map(Word, [*before, word, *after])) for before, word, after in snippets])
+        sentences = parser.parse([list(map(ParsedToken, [*before, word, *after])) for before, word, after in snippets])
         phrases = find_phrases(sentences.tokens, sentences.starts)
         is_central = phrases["word"] == np.array([len(before) for before, _, _ in snippets], int)[phrases["sentence"]]
         return sentences, phrases[is_central & are_overt(phrases, probabilities(self._detector, sentences, phrases))]
@@ -115,7 +115,7 @@ class OvertCounts:
 
 def _fingerprints(batch: Batch, numbers: Array) -> Array:
     """Return the fingerprint of each sentence's document."""
-    return np.array([document.fingerprint for document in batch.documents], np.int64)[batch.owners(numbers)]
+    return np.array([document.fingerprint for document in batch.documents], np.int64)[batch.document_indices(numbers)]
 
 
 def _from_embedder(before: list[str]) -> list[str]:

@@ -26,7 +26,7 @@ class Phrases:
 
     def __init__(self, batch: Batch, numbers: Array) -> None:
         self.batch = batch
-        self.numbers = numbers[batch.kept(numbers)]  # of the sentences, counted through the batch
+        self.numbers = numbers[batch.are_kept(numbers)]  # of the sentences, counted through the batch
         self.sentences: Sentences = batch.skim(self.numbers)
         self.records = find_phrases(self.sentences.tokens, self.sentences.starts)
 
@@ -37,12 +37,12 @@ class Phrases:
     def kept(self, mask: Array) -> Array:
         """Return the indices of the phrases that a mask selects, except in documents that have proved damaged."""
         chosen = np.flatnonzero(mask)
-        return chosen[self.batch.kept(self.numbers[self.records["sentence"][chosen]])] if len(chosen) else chosen
+        return chosen[self.batch.are_kept(self.numbers[self.records["sentence"][chosen]])] if len(chosen) else chosen
 
     def locate(self, k: int) -> tuple[Document, int]:
         """Return a phrase's document, and the number of its sentence there."""
         number = self.numbers[self.records["sentence"][k]]
-        owner = self.batch.owners(number)
+        owner = self.batch.document_indices(number)
         return self.batch.documents[owner], int(number - self.batch.firsts[owner])
 
     def spans(self, indices: Array) -> list[Span]:
@@ -54,7 +54,7 @@ class Phrases:
     def windows(self, mask: Array, radius: int | None) -> Iterator[tuple[int, PlacedWindow]]:
         """Return the index and the window of each phrase that a mask selects."""
         indices = self.kept(mask)
-        return zip(indices.tolist(), read_contexts(self.batch, self.spans(indices), radius), strict=True)
+        return zip(indices.tolist(), read_windows(self.batch, self.spans(indices), radius), strict=True)
 
     def at_gaps(self) -> Array:
         """Return which suggested phrases may belong with words that the corpus has left out: "He asked how @ @ @"."""
@@ -85,7 +85,7 @@ _MAX_SENTENCES_BEFORE = 10
 
 def within_reach(batch: Batch, remnants: Sequence[Span], radius: int | None) -> list[range]:
     """Return the sentences that each remnant's window may need, as far as can be told without reading them."""
-    owners = batch.owners(np.array([remnant.sentence for remnant in remnants], int))
+    owners = batch.document_indices(np.array([remnant.sentence for remnant in remnants], int))
     reaches = []
     for remnant, owner, first in zip(remnants, owners.tolist(), batch.firsts[owners].tolist(), strict=True):
         unbroken = batch.documents[owner].between_gaps(remnant.sentence - first)
@@ -93,7 +93,7 @@ def within_reach(batch: Batch, remnants: Sequence[Span], radius: int | None) -> 
     return reaches
 
 
-def read_contexts(batch: Batch, remnants: Sequence[Span], radius: int | None) -> list[PlacedWindow]:
+def read_windows(batch: Batch, remnants: Sequence[Span], radius: int | None) -> list[PlacedWindow]:
     """Read the window of each remnant. The remnants' sentences are counted through the batch."""
     if not remnants:
         return []
@@ -104,7 +104,9 @@ def read_contexts(batch: Batch, remnants: Sequence[Span], radius: int | None) ->
     for remnant, reach in zip(remnants, reaches, strict=True):
         extent = _extent(remnant, reach, radius, lambda n: len(sentences[n]))
         window = Window.of([sentences[n] for n in extent], remnant._replace(sentence=remnant.sentence - extent.start))
-        windows.append(PlacedWindow(extent.start - int(batch.firsts[batch.owners(np.array(extent.start))]), window))
+        windows.append(
+            PlacedWindow(extent.start - int(batch.firsts[batch.document_indices(np.array(extent.start))]), window)
+        )
     return windows
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import accumulate, groupby
 from typing import Any, NamedTuple
 
-from miner.syntax.spelling import plain, written
+from miner.syntax.spelling import detokenize, unescape_token
 
 SluiceRow = Mapping[str, Any]  # a row of the `sluices` table
 _TokenSpan = tuple[int, int, int]  # a sentence's number in its document, and the start and end of tokens in it
@@ -54,27 +54,27 @@ class Quotation:
             before = row["quote_before"].split("\n") if row["context_before"] else []
             texts = dict(zip(tokens, [*before, row["quote"], *row["quote_after"].split("\n")], strict=False))
         else:  # The first release stored only tokens.
-            texts = {n: written(sentence) for n, sentence in tokens.items()}
+            texts = {n: detokenize(sentence) for n, sentence in tokens.items()}
         speakers = dict(zip(tokens, row.get("context_speakers") or [None] * len(tokens), strict=True))
         return cls(tokens, texts, speakers, spans_by_role(row))
 
     @property
-    def home(self) -> range:
+    def sluice_sentence(self) -> range:
         ((sentence, _, _),) = self.spans["remnant"]
         return range(sentence, sentence + 1)
 
     @property
-    def near(self) -> range:
+    def minimal_context(self) -> range:
         """Return the sentences from the antecedent to the sluice. Without an antecedent, start one sentence earlier."""
-        sluice = self.home.start
-        antecedent = [n for n, _, _ in self.spans["antecedent"]] or [max(sluice - 1, self.whole.start)]
+        sluice = self.sluice_sentence.start
+        antecedent = [n for n, _, _ in self.spans["antecedent"]] or [max(sluice - 1, self.full_context.start)]
         return range(min(sluice, *antecedent), max(sluice, *antecedent) + 1)
 
     @property
-    def whole(self) -> range:
+    def full_context(self) -> range:
         return range(min(self.texts), max(self.texts) + 1)
 
-    def spelled(self, span: _TokenSpan) -> str:
+    def text_of(self, span: _TokenSpan) -> str:
         start, end = self._character_offsets(span)
         return self.texts[span[0]][start:end]
 
@@ -98,7 +98,7 @@ class Quotation:
         """Locate a span in its sentence's text, which differs from the tokens only in spaces and in Penn's escapes."""
         n, start, end = span
         non_spaces = [match.start() for match in _NON_SPACE.finditer(self.texts[n])]
-        token_starts = [0, *accumulate(len("".join(plain(token).split())) for token in self.tokens[n])]
+        token_starts = [0, *accumulate(len("".join(unescape_token(token).split())) for token in self.tokens[n])]
         offsets = non_spaces[token_starts[start] : token_starts[end]]
         return (offsets[0], offsets[-1] + 1) if offsets else (0, 0)
 

@@ -18,7 +18,7 @@ from miner.syntax.batch import Batch
 from miner.syntax.documents import Document, Share, Turn
 from miner.syntax.sentences import Packed, Sentences
 from miner.text.batch import TextBatch
-from miner.text.unparsed import Unparsed, UnparsedBatch
+from miner.text.unparsed import UnparsedBatch, UnparsedSentence
 
 
 class Excerpts(msgspec.Struct, array_like=True):
@@ -28,7 +28,7 @@ class Excerpts(msgspec.Struct, array_like=True):
     problems: list[Problem]
     selected: list[int]  # the sentences that may hold a sluice or a look-alike
     numbers: list[int]  # those, and their contexts
-    unparsed: list[Unparsed]  # those sentences, if the corpus has no syntax
+    unparsed: list[UnparsedSentence]  # those sentences, if the corpus has no syntax
     parsed: Packed | None  # those sentences, if it has
 
     def batch(self, parser: Callable[[], Parser]) -> Batch:
@@ -61,9 +61,9 @@ def excerpts_of(batch: Batch, radius: int | None, prefilter: bool, counts: Overt
 
 
 def _documents(batch: Batch, numbers: list[int]) -> list[Document]:
-    """Return the documents with each speaker's share of words, and with only the turns that hold the given sentences."""
+    """Return the documents with each speaker's share of words, and only the turns that hold the given sentences."""
     turns: dict[int, dict[int, Turn]] = defaultdict(dict)
-    for number, owner in zip(numbers, batch.owners(np.array(numbers, int)).tolist(), strict=True):
+    for number, owner in zip(numbers, batch.document_indices(np.array(numbers, int)).tolist(), strict=True):
         turn = batch.documents[owner].turn_at(number - batch.firsts[owner])
         turns[owner][turn.sentence] = turn
     return [
@@ -122,5 +122,5 @@ class _TextExcerpts(UnparsedBatch):
     def with_wh_word(self) -> Array:
         return self.selected
 
-    def unparsed(self, number: int) -> Unparsed:
-        return self.sentences.get(number, Unparsed(0, ""))
+    def unparsed(self, number: int) -> UnparsedSentence:
+        return self.sentences.get(number, UnparsedSentence(0, ""))

@@ -80,7 +80,7 @@ def as_html(sluice: Sluice) -> str:
     quotation = Quotation.of(columns_of(sluice))
     marked = "".join(
         f'<mark title="{role}" style="{_STYLES[role]}">{html.escape(text)}</mark>' if role else html.escape(text)
-        for text, role in quotation.segments(quotation.near)
+        for text, role in quotation.segments(quotation.minimal_context)
     )
     facts = sluice.question, sluice.kind, sluice.construction, sluice.preposition
     note = html.escape(" · ".join([*filter(None, facts), f"probability {sluice.probability:.2f}"]))
@@ -112,8 +112,10 @@ def _construction(antecedent: Antecedent) -> str | None:
 
 def _preposition(window: Window, correlate: Span | None) -> str | None:
     n, start, end = correlate or (window.remnant.sentence, 0, 0)
-    number = prepositions.preposition_of(window.home.tokens, window.site, window.sentences[n].tokens, start, end)
-    return prepositions.BY_NUMBER[number]
+    number = prepositions.preposition_position(
+        window.sluice_sentence.tokens, window.site, window.sentences[n].tokens, start, end
+    )
+    return prepositions.POSITIONS[number]
 
 
 def _direction(remnant: Span, pieces: tuple[Span, ...]) -> str | None:
@@ -141,7 +143,7 @@ def describe(window: Window, first: int, resolution: Resolution, probability: fl
             char_end=char_end,
         )
 
-    at, home, site = window.remnant.sentence, window.home, window.site
+    at, home, site = window.remnant.sentence, window.sluice_sentence, window.site
     candidates = tuple(
         Candidate(**vars(passage(span)), score=score, features=dict(zip(ranking.names, values, strict=True)))
         for span, score, values in zip(ranking.spans, ranking.scores.tolist(), ranking.features.tolist(), strict=True)

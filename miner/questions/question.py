@@ -11,7 +11,7 @@ from miner.detection import phrases
 from miner.questions import answers, merging, statements, subjects
 from miner.questions.draft import ClauseDraft
 from miner.syntax.lexicon import SWIPED_FORMS
-from miner.syntax.spelling import SPLIT_WORD, written
+from miner.syntax.spelling import SPLIT_WORD, detokenize
 
 _PARAPHRASES = {"how come": "why", "how so": "how", "why so": "why", "why or why not": "why"}
 _STRANDED = set(SWIPED_FORMS.split())
@@ -51,12 +51,12 @@ def question(window: Window, pieces: tuple[Span, ...], correlate: Span | None) -
     elif was_inverted:
         statements.drop_polarity_items(clause)
     statements.spell_out_clitic(clause)
-    return SPLIT_WORD.sub("", written([*remnant, *statements.with_copula(clause, wh), *gap_words, *stranded]))
+    return SPLIT_WORD.sub("", detokenize([*remnant, *statements.with_copula(clause, wh), *gap_words, *stranded]))
 
 
 def _is_know_how(window: Window) -> bool:
     """Return whether the sluice is the idiom of "in the only *way* she knew how" or "as well *as* I know how"."""
-    sentence, governor = window.home, window.site.governor
+    sentence, governor = window.sluice_sentence, window.site.governor
     if window.site.wh != phrases.HOW or governor < 0 or sentence.lemma(governor) != "know":
         return False
     before = " ".join(sentence.words()[max(governor - _MANNER_REACH, 0) : governor]).lower()
@@ -64,7 +64,7 @@ def _is_know_how(window: Window) -> bool:
 
 
 def _remnant_words(window: Window) -> list[str]:
-    original = window.home.words(window.site.start, window.site.end)
+    original = window.sluice_sentence.words(window.site.start, window.site.end)
     words = [word for word in original if word.lower() not in ("just", "_")]
     if prepositions.closing_preposition(window):
         del words[1:-1]  # "what *the hell* for"

@@ -60,10 +60,10 @@ def plan_file(root: Location, job: str) -> Location:
     return root / tables.STATE / job / "plan.json"
 
 
-def has_stopped(root: Location, job: str) -> bool:
+def is_unfinished(root: Location, job: str) -> bool:
     """Return whether a job has been started in a folder and has not ended, because it still runs or was killed."""
     is_stage_of_mine = job == "resolve" and _was_started_by_mine(root, "resolve") and _was_started_by_mine(root, "pmi")
-    if is_stage_of_mine and has_stopped(root, "pmi"):
+    if is_stage_of_mine and is_unfinished(root, "pmi"):
         return True  # an earlier release kept this job's record while `mine` scanned again
     return plan_file(root, job).exists() and not (root / f"{job}.json").exists()
 
@@ -74,7 +74,7 @@ def _was_started_by_mine(root: Location, job: str) -> bool:
 
 def check_ended(root: Location, job: str) -> None:
     """Raise MinerError if the job has not ended, and warn if it was a trial or if some file failed."""
-    if has_stopped(root, job):
+    if is_unfinished(root, job):
         raise MinerError(
             f"The run in {root} is not finished: wait for it or, if it was stopped, give the same command again."
         )

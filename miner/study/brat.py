@@ -2,11 +2,11 @@
 
 import pyarrow as pa
 
-from miner.formats.other_files import BRAT_EXPORT
+from miner.formats.refusals import BRAT_EXPORT
 from miner.io.locations import Location
 from miner.io.outputs import Guard, Output
 from miner.pipeline.quotation import SluiceRow, context_of, spans_by_role
-from miner.training.labels.brat import token_places
+from miner.training.labels.brat import token_offsets
 
 _ENTITIES = {"remnant": "Sluice", "antecedent": "Antecedent", "correlate": "Correlate"}
 _CONFIGURATION = (
@@ -37,7 +37,7 @@ def write_brat(sluices: pa.Table, folder: Location, guard: Guard) -> None:
 
 def _text_and_annotations(row: SluiceRow, month: str) -> tuple[str, str]:
     sentences, first = context_of(row)
-    text, offsets = "\n".join(sentences) + "\n", dict(enumerate(token_places(sentences), first))
+    text, offsets = "\n".join(sentences) + "\n", dict(enumerate(token_offsets(sentences), first))
     annotations = []
     for number, (role, spans) in enumerate(spans_by_role(row).items(), 1):
         if ranges := [(offsets[sentence][start][0], offsets[sentence][end - 1][1]) for sentence, start, end in spans]:

@@ -37,7 +37,7 @@ def csv_cell(value: Any) -> Any:
 def passage_of(row: SluiceRow) -> str:
     """Return the column `passage`: the sluice's whole context, with the remnant in brackets."""
     quotation = Quotation.of(row)
-    return quotation.bracketed(quotation.whole)
+    return quotation.bracketed(quotation.full_context)
 
 
 def write_csv(sluices: pa.Table, output: Output, delimiter: str, brief: bool = False) -> None:

@@ -13,10 +13,10 @@ from miner.antecedents.sluice_types import SLUICE_TYPES
 from miner.detection.phrases import WH_TYPES
 from miner.errors import MinerError, did_you_mean, nearest
 from miner.io.locations import Location
-from miner.io.spreadsheets import spelled_alike
+from miner.io.spreadsheets import normalize_name
 from miner.runs import tables
 from miner.runs.folder import RunFolder
-from miner.runs.record import check_ended, has_stopped
+from miner.runs.record import check_ended, is_unfinished
 from miner.study.copies import NO_COPIES, all_have_column, find_copies
 from miner.study.values import Value, normalize_value
 
@@ -29,7 +29,7 @@ _FIXED_VALUES = {
     "sluice_type": SLUICE_TYPES,
     "kind": ("embedded", "root"),
     "construction": ("merger", "sprouting"),
-    "preposition": tuple(filter(None, prepositions.BY_NUMBER)),
+    "preposition": tuple(filter(None, prepositions.POSITIONS)),
     "antecedent_direction": ("before", "around", "after"),
     "negated": ("false", "true"),
 }
@@ -67,7 +67,7 @@ class Study:
 
     def __init__(self, folder: Location, with_copies: bool = False) -> None:
         self.run = RunFolder(folder)
-        if "sluices" not in self.run and not has_stopped(folder, "resolve"):
+        if "sluices" not in self.run and not is_unfinished(folder, "resolve"):
             raise MinerError(f"{folder} has no `sluices` table: give the --output of `mine` or `resolve`.")
         check_ended(folder, "resolve")
         repeats = self.run["repeats"].to_pylist() if "repeats" in self.run else []
@@ -80,7 +80,7 @@ class Study:
 
     def field(self, typed_name: str) -> Field:
         """Return the field that the user means, or raise MinerError with the nearest names."""
-        name = spelled_alike(typed_name)
+        name = normalize_name(typed_name)
         if name in self._columns:
             return Field(name)
         if field := self.meta_fields.get(name) or self.meta_fields.get(name.removeprefix("meta.")):
@@ -116,7 +116,7 @@ class Study:
         """Return the metadata's fields by name. One that is named like a column gets the prefix `meta.`."""
         spellings = defaultdict(set)
         for key in (key for shares in self.shares() for key in _meta_keys(shares)):
-            name = spelled_alike(key)
+            name = normalize_name(key)
             spellings[f"meta.{name}" if name in self._columns else name].add(key)
         return {name: Field(name, tuple(sorted(keys))) for name, keys in sorted(spellings.items())}
 
@@ -151,7 +151,7 @@ def _meta_column(table: pa.Table, keys: Sequence[str]) -> pa.ChunkedArray:
 
 def _with_derived_columns(table: pa.Table) -> pa.Table:
     """Let the metadata override `source` and `type`, and add `year`: the date's, or else the metadata's."""
-    names = {key: spelled_alike(key) for key in sorted(_meta_keys(table))}
+    names = {key: normalize_name(key) for key in sorted(_meta_keys(table))}
     for name in ("source", "type"):
         if keys := [key for key in names if names[key] == name]:
             values = pc.coalesce(_meta_column(table, keys), table[name])

@@ -9,7 +9,7 @@ from miner.errors import MinerError
 from miner.pipeline.quotation import Quotation, SluiceRow
 from miner.study.review import approval, votes_by_hit
 from miner.study.sheets import Sheet, Verdict
-from miner.training.labels.finding import Context
+from miner.training.labels.finding import TokenFinder
 from miner.training.labels.records import UnplacedError
 
 _PIECE_SEPARATOR = re.compile(r" (?:…|\.\.\.) ")
@@ -25,11 +25,13 @@ def labelled_records(sheets: Sequence[Sheet], sluices: Mapping[str, SluiceRow]) 
 def _record(row: SluiceRow, verdicts: Sequence[Verdict], is_sluice: bool) -> dict[str, Any]:
     """Return a record with each reviewer's corrected antecedent, or with the mined one if nobody has changed it."""
     quotation = Quotation.of(row)
-    first, sentences = quotation.whole.start, list(quotation.tokens.values())
+    first, sentences = quotation.full_context.start, list(quotation.tokens.values())
     spans = {role: [Span(n - first, *tokens) for n, *tokens in pieces] for role, pieces in quotation.spans.items()}
     (remnant,) = spans["remnant"]
     edits = [verdict for verdict in verdicts if is_sluice and verdict.is_sluice and _is_edited(verdict, row)]
-    antecedents = [_find_spans(edit, Context(sentences, remnant.sentence)) for edit in edits] or [spans["antecedent"]]
+    antecedents = [_find_spans(edit, TokenFinder(sentences, remnant.sentence)) for edit in edits] or [
+        spans["antecedent"]
+    ]
     return {
         "id": row["sluice_id"],
         "month": f"{row['date']:%Y%m}" if row["date"] else None,
@@ -54,7 +56,7 @@ def _alphanumerics(text: str) -> str:
     return re.sub(r"[^a-z0-9]", "", text.lower())
 
 
-def _find_spans(verdict: Verdict, context: Context) -> list[Span]:
+def _find_spans(verdict: Verdict, context: TokenFinder) -> list[Span]:
     pieces = filter(None, _PIECE_SEPARATOR.split((verdict.antecedent or "").removeprefix("'")))
     try:
         return sorted(span for piece in pieces for span in context.spans(context.find(piece)))

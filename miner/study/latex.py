@@ -77,7 +77,7 @@ def write_latex(sluices: pa.Table, output: Output) -> None:
 def _example(row: SluiceRow) -> str:
     """Return an example that runs from the antecedent to the sluice, and has the label `ex:SLUICE_ID`."""
     quotation = Quotation.of(row)
-    segments = [(escape_latex(text), role) for text, role in quotation.segments(quotation.near)]
+    segments = [(escape_latex(text), role) for text, role in quotation.segments(quotation.minimal_context)]
     body = "".join(rf"\{role}{{{text}}}" if role else text for text, role in segments)
     source = ", ".join(str(row[name]) for name in ("source", "doc_id", "date") if row[name])
     source = r"\allowbreak{}".join(map(escape_latex, _BREAK_POINT.split(source)))

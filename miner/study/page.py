@@ -112,10 +112,10 @@ def _concordance_entry(row: SluiceRow, candidates: list[dict[str, Any]]) -> dict
     quotation = Quotation.of(row)
     names = "sluice_id", "doc_id", "antecedent_text", "question", "probability", "confidence"
     return {name: row.get(name) for name in names} | {
-        "near": quotation.segments(quotation.near),
-        "whole": quotation.segments(quotation.whole),
+        "near": quotation.segments(quotation.minimal_context),
+        "whole": quotation.segments(quotation.full_context),
         "candidates": [
-            [round(clause["score"], 2), quotation.spelled((clause["sentence"], clause["start"], clause["end"]))]
+            [round(clause["score"], 2), quotation.text_of((clause["sentence"], clause["start"], clause["end"]))]
             for clause in candidates
         ],
     }

@@ -108,6 +108,6 @@ def _weighted_precision(strata: Sequence[dict[str, Any]], design_effect: float) 
 
 def _disagreement(row: SluiceRow, votes: Votes) -> dict[str, Any]:
     quotation = Quotation.of(row)
-    passage = quotation.bracketed(quotation.near)
+    passage = quotation.bracketed(quotation.minimal_context)
     answers = {name: "yes" if verdict.is_sluice else "no" for name, verdict in votes.items()}
     return {"sluice_id": row["sluice_id"], "passage": passage, "verdicts": answers}

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from miner.errors import MinerError
-from miner.io.spreadsheets import FIRST_ROWS, OPEN_QUOTE, layout_of, spelled_alike
+from miner.io.spreadsheets import FIRST_ROWS, OPEN_QUOTE, layout_of, normalize_name
 from miner.io.streams import InputFile, lines
 from miner.pipeline.quotation import SluiceRow
 from miner.study.export import passage_of
@@ -140,7 +140,7 @@ def _read_rows(file: InputFile) -> Iterator[tuple[str, dict[str, str]]]:
     source = lines(file, keep_ends=True)
     first_lines = list(islice(source, FIRST_ROWS))
     layout = layout_of(first_lines, _REQUIRED_COLUMNS)
-    names = list(map(spelled_alike, layout.header.cells)) if layout else []
+    names = list(map(normalize_name, layout.header.cells)) if layout else []
     if not (layout and set(_REQUIRED_COLUMNS) <= set(names)):
         remedy = "give a file that `export --to csv` wrote, and save it as CSV, not as a workbook"
         raise MinerError(f"{file.location} has no header with `sluice_id` and `is_sluice`: {remedy}.")

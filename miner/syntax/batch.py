@@ -11,7 +11,7 @@ from miner.io.search import padded
 from miner.jit import Array
 from miner.syntax.documents import Document
 from miner.syntax.sentences import Sentences, edges_of
-from miner.syntax.words import measured
+from miner.syntax.words import count_and_fingerprint
 
 SECTION = 1000  # the number of sentences that are read at once, which bounds the memory used
 
@@ -30,9 +30,9 @@ class Batch(ABC):
     def measure(self, sentences: list[bytes]) -> None:
         """Count the words and fingerprint the documents, given each sentence's text in UTF-8."""
         edges = edges_of(sentences)
-        self.take_sizes(*measured(padded(b"".join(sentences)), edges[:-1], edges[1:], self.firsts))
+        self.store_word_counts(*count_and_fingerprint(padded(b"".join(sentences)), edges[:-1], edges[1:], self.firsts))
 
-    def take_sizes(self, words: Array, fingerprints: Array) -> None:
+    def store_word_counts(self, words: Array, fingerprints: Array) -> None:
         """Store each sentence's number of words, and give each document its total and its fingerprint."""
         self.words = words
         totals = np.diff(np.append(0, words.cumsum())[self.firsts])
@@ -69,14 +69,14 @@ class Batch(ABC):
         """Read sentences only well enough to find WH-phrases: offsets and clauses may be left out."""
         return self.read(numbers)
 
-    def owners(self, numbers: Array) -> Array:
+    def document_indices(self, numbers: Array) -> Array:
         """Return the index in `documents` of each sentence's document."""
         return np.searchsorted(self.firsts, numbers, side="right") - 1
 
-    def kept(self, numbers: Array) -> Array:
+    def are_kept(self, numbers: Array) -> Array:
         """Return a mask of the sentences whose documents are not skipped."""
         is_kept = [not document.skipped for document in self.documents]
-        return np.ones(len(numbers), bool) if all(is_kept) else np.array(is_kept)[self.owners(numbers)]
+        return np.ones(len(numbers), bool) if all(is_kept) else np.array(is_kept)[self.document_indices(numbers)]
 
     @property
     def kept_documents(self) -> list[Document]:

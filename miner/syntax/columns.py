@@ -48,7 +48,7 @@ class Columns:
         return Sentences.encoded(text, edges, self.heads, self.starts)
 
 
-def untagged(forms: list[str]) -> Array:
+def untagged_tokens(forms: list[str]) -> Array:
     """Return TOKEN records for rules that need only words and punctuation. No word may contain a line feed."""
     data = "\n".join([*forms, ""]).encode(errors="replace")
     ends = np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n"))

@@ -15,8 +15,8 @@ from miner.jit import Array
 from miner.syntax import tag
 from miner.syntax.codes import code
 from miner.syntax.encoding import BOUND, FAULTS, add_all_syntax, encode_all
-from miner.syntax.spelling import plain, quotation_spaces
-from miner.syntax.tokens import AUXILIARY_FORMS, CLINGS, TOKEN
+from miner.syntax.spelling import quotation_spaces, unescape_token
+from miner.syntax.tokens import AUXILIARY_FORMS, NO_SPACE_BEFORE, TOKEN
 from miner.syntax.trees import EXTENT
 
 Packed = tuple[bytes, bytes, bytes, bytes]  # the arrays of `Sentences`
@@ -25,7 +25,7 @@ _SPACE = re.compile(r"\s")
 _AUXILIARIES = {code(lemma): lemma for lemma in AUXILIARY_FORMS}
 
 
-class Word(NamedTuple):
+class ParsedToken(NamedTuple):
     """This tuple holds a token as a parser gives it. `head` counts from 0, and is -1 for the root."""
 
     text: str
@@ -48,7 +48,7 @@ class Sentence:
     clauses: Array  # EXTENT[k]: spans of the tree's sentence-level nodes; none without a tree
 
     @classmethod
-    def of(cls, words: Sequence[Word], tree: str = "") -> "Sentence":
+    def of(cls, words: Sequence[ParsedToken], tree: str = "") -> "Sentence":
         """Build a sentence from words with dependencies in any known scheme, or a bracketed tree, or both."""
         return Sentences.of_words([words], [tree])[0]
 
@@ -85,13 +85,13 @@ class Sentence:
 
     def spelled(self, start: int = 0, end: int | None = None) -> str:
         """Return a span's text, spaced as in the source or, if that is tokenized, as a writer would space it."""
-        pairs = zip(map(plain, self.words(start, end)), self._spaces_after[start:end], strict=True)
+        pairs = zip(map(unescape_token, self.words(start, end)), self._spaces_after[start:end], strict=True)
         return " ".join("".join(f"{word} " if spaced else word for word, spaced in pairs).split())
 
     @cached_property
     def _spaces_after(self) -> list[bool]:
         begins, ends = self.tokens["begin"], self.tokens["end"]
-        is_joined = begins == CLINGS
+        is_joined = begins == NO_SPACE_BEFORE
         is_joined[1:] |= (begins[1:] >= 0) & (begins[1:] <= ends[:-1])
         has_offsets = bool((begins >= 0).any())
         # If no tokens touch, the offsets are of tokenized text. Without offsets, readers flag the first token.
@@ -100,7 +100,7 @@ class Sentence:
         next_is_joined = [*is_joined.tolist(), True][1:]
         return [spaced and not joined for spaced, joined in zip(spaces, next_is_joined, strict=True)]
 
-    def word_places(self, start: int, end: int) -> list[int]:
+    def word_indices(self, start: int, end: int) -> list[int]:
         """Return the indices of the tokens in a span that are not punctuation."""
         return (np.flatnonzero(self.tokens["tag"][start:end] & tag.PUNCTUATION == 0) + start).tolist()
 
@@ -127,7 +127,7 @@ class Sentences:
         return cls.unpacked([tokens, text, clauses, bytearray(bounds)])
 
     @classmethod
-    def of_words(cls, sentences: Sequence[Sequence[Word]], trees: Sequence[str]) -> "Sentences":
+    def of_words(cls, sentences: Sequence[Sequence[ParsedToken]], trees: Sequence[str]) -> "Sentences":
         words = [word for sentence in sentences for word in sentence]
         pieces = [piece.encode(errors="replace") for w in words for piece in (w.text, w.lemma, w.tag, w.relation)]
         text, heads = np.frombuffer(bytearray().join(pieces), np.uint8), [word.head for word in words]

@@ -19,7 +19,7 @@ _TOKEN = re.compile(
 )
 
 
-def plain(token: str) -> str:
+def unescape_token(token: str) -> str:
     """Return a token without Penn's escapes: `-LRB-` becomes `(`, and Penn's quotes become straight ones."""
     return _ESCAPES.get(token) or unescaped(token)
 
@@ -53,9 +53,9 @@ def quotation_spaces(tokens: Sequence[str], has_offsets: bool) -> list[bool]:
     return spaces
 
 
-def written(tokens: Sequence[str]) -> str:
+def detokenize(tokens: Sequence[str]) -> str:
     """Join tokens into running text."""
-    pairs = zip(map(plain, tokens), spaces_after(tokens), strict=True)
+    pairs = zip(map(unescape_token, tokens), spaces_after(tokens), strict=True)
     return "".join(f"{token} " if spaced else token for token, spaced in pairs)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from numba import types
 from numba.extending import overload
 
-from miner.jit import INLINED, Array, Fields, in_kernels, inlined_kernel, item_type, kernel
+from miner.jit import INLINED, Array, ArrayItem, inlined_kernel, item_type, kernel, lowering_for
 from miner.syntax import codes, rel, tag
 from miner.syntax.codes import code, code_at, lookup, table
 
@@ -20,10 +20,10 @@ TOKEN = item_type(
     word_start=np.int32,  # in the sentence's bytes
     word_end=np.int32,  # where the lemma starts
     lemma_end=np.int32,
-    begin=np.int32,  # characters in the original document, or -1, or CLINGS
+    begin=np.int32,  # characters in the original document, or -1, or NO_SPACE_BEFORE
     end=np.int32,
 )
-CLINGS = -2  # This is a `begin` for input that has no offsets, but says that no space precedes the token.
+NO_SPACE_BEFORE = -2  # This is a `begin` for input that has no offsets, but says that no space precedes the token.
 
 AUXILIARY_FORMS = {
     "be": "be am is are was were been being 'm 're 's",
@@ -74,7 +74,7 @@ def _tag_by_form(text: Array, start: int, end: int, word: int) -> int:
 
 
 @inlined_kernel
-def encode(token: Fields, text: Array, tag_code: int) -> None:
+def encode(token: ArrayItem, text: Array, tag_code: int) -> None:
     """Fill in the word, lemma and tag of a token that has its byte offsets. `tag_code` encodes the input's tag."""
     token.word = code_at(text, token.word_start, token.word_end)
     token.lemma = code_at(text, token.word_end, token.lemma_end) if token.lemma_end > token.word_end else token.word
@@ -112,7 +112,7 @@ def _says_one_of_a_set(s, i, words):  # type: ignore[no-untyped-def]
     return None
 
 
-@in_kernels(says, types.boolean, types.Array, types.int64, types.StringLiteral)
+@lowering_for(says, types.boolean, types.Array, types.int64, types.StringLiteral)
 def _says_one_of_a_literal(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     """Compile `says` with a literal into comparisons with the codes of the literal's words."""
     word = context.compile_internal(builder, _word_at, types.int64(signature.args[0], types.int64), args[:2])

@@ -7,7 +7,7 @@ letters and digits alone, so that neither tokenizing nor punctuation changes it.
 import numpy as np
 
 from miner.io.intrinsics import BLOCK, equal_bytes, first_bit, matches
-from miner.io.search import below
+from miner.io.search import low_bits
 from miner.jit import Array, allocating_kernel, inlined_kernel, kernel
 from miner.syntax.codes import code_at, lookup, table
 
@@ -28,7 +28,7 @@ _JOINED_TOKENS = table({_CLITIC: "n't 's 're 've 'll 'd 'm", _WORD_END: "na ta",
 
 
 @allocating_kernel
-def measured(text: Array, starts: Array, ends: Array, firsts: Array) -> tuple[Array, Array]:
+def count_and_fingerprint(text: Array, starts: Array, ends: Array, firsts: Array) -> tuple[Array, Array]:
     """Return each sentence's number of words, and each document's fingerprint.
 
     `text` is padded UTF-8, and is overwritten. Document d has the sentences from firsts[d] up to firsts[d + 1].
@@ -59,7 +59,7 @@ def _join_tokens(text: Array, end: int) -> None:
         curly = matches(text, block, "_\xe2") | matches(text, block, "__\xe2")
         others = matches(text, block, "_-\x1f") | matches(text, block, "__a\x1f")
         spaces = matches(text, block, "\x1f") | matches(text, block, " ")
-        candidates = spaces & (apostrophes | curly | others) & below(end - block)
+        candidates = spaces & (apostrophes | curly | others) & low_bits(end - block)
         while candidates:
             _join_token(text, block + first_bit(candidates), end)
             candidates &= candidates - 1
@@ -81,7 +81,7 @@ def _join_token(text: Array, before: int, end: int) -> None:
 def _erase_escapes(text: Array, end: int) -> None:
     """Take the letters out of Penn's `-LRB-` and its like, which stand for brackets."""
     for block in range(0, end, BLOCK):
-        escapes = (matches(text, block, "-L_B-") | matches(text, block, "-R_B-")) & below(end - block)
+        escapes = (matches(text, block, "-L_B-") | matches(text, block, "-R_B-")) & low_bits(end - block)
         while escapes:
             p = block + first_bit(escapes)
             text[p + 1] = text[p + 2] = text[p + 3] = _JOINER
@@ -93,7 +93,7 @@ def _erase_non_letters(text: Array, end: int) -> None:
     """Overwrite with ASCII each non-ASCII character that is not alphanumeric, such as a dash or a no-break space."""
     p = 0
     while p < end:
-        beyond_ascii = equal_bytes(text, p, 0xFF, 0x7F) & below(end - p)
+        beyond_ascii = equal_bytes(text, p, 0xFF, 0x7F) & low_bits(end - p)
         if not beyond_ascii:
             p += BLOCK
             continue

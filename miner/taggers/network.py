@@ -39,7 +39,7 @@ class TaskLayer(nn.Module):
         self.embedding = nn.Linear(labels, HIDDEN, bias=False) if architecture.shortcuts and labels else None
 
 
-class Network(nn.Module):
+class TaggerNetwork(nn.Module):
     def __init__(self, architecture: Architecture, inputs: int, label_counts: dict[str, int]) -> None:
         super().__init__()
         self.architecture = architecture

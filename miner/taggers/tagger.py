@@ -10,7 +10,7 @@ from miner.antecedents.pmi import PmiTable
 from miner.antecedents.window import Span, Window
 from miner.jit import Array
 from miner.models.clauses import ClauseRanker, Ranking
-from miner.taggers.network import ANTECEDENT, ARCHITECTURES, Network
+from miner.taggers.network import ANTECEDENT, ARCHITECTURES, TaggerNetwork
 from miner.taggers.vectors import Vectors
 
 # The one-hot marks that say where a word stands
@@ -43,7 +43,7 @@ def encode(window: Window, vectors: Vectors) -> tuple[Array, Array]:
 
 @dataclass(frozen=True, eq=False)
 class Tagger(ClauseRanker):
-    network: Network
+    network: TaggerNetwork
     vectors: Vectors
     labels: dict[str, int]
 
@@ -51,7 +51,7 @@ class Tagger(ClauseRanker):
     def untrained(
         cls, kind: str, pmi: PmiTable, feature_names: tuple[str, ...], vectors: Vectors, labels: dict[str, int]
     ) -> Self:
-        network = Network(ARCHITECTURES[kind], vectors.table.shape[1] + MARKS, labels)
+        network = TaggerNetwork(ARCHITECTURES[kind], vectors.table.shape[1] + MARKS, labels)
         return cls(kind, pmi, feature_names, network, vectors, labels)
 
     @classmethod
@@ -78,7 +78,7 @@ class Tagger(ClauseRanker):
         # Running totals in each sentence: of its words, and of those that can be expected to be gold
         words, hits = [], []
         for sentence, first in zip(window.sentences, starts, strict=False):
-            is_word = np.isin(np.arange(len(sentence)), sentence.word_places(0, len(sentence)))
+            is_word = np.isin(np.arange(len(sentence)), sentence.word_indices(0, len(sentence)))
             words.append(np.cumsum([0, *np.where(is_word, 1, 0)]))
             hits.append(np.cumsum([0, *np.where(is_word, probabilities[first : first + len(sentence)], 0)]))
         gold = sum(totals[-1] for totals in hits) + 1e-9
@@ -93,12 +93,12 @@ class Tagger(ClauseRanker):
 
     def rank(self, window: Window) -> Ranking:
         """Rank the given candidates or, if none were given, each sentence's best span."""
-        if window.given:
+        if window.candidates_given:
             return super().rank(window)
         spans = []
         for n, expected in enumerate(self._expected_f1(window)):
             start, end = divmod(int(expected.argmax()), len(expected))
-            if words := window.sentences[n].word_places(start, end):
+            if words := window.sentences[n].word_indices(start, end):
                 spans.append(Span(n, words[0], words[-1] + 1))
         return super().rank(Window.of(window.sentences, window.remnant, spans))
 

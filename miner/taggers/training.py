@@ -20,7 +20,7 @@ from miner.taggers.network import ANTECEDENT, ARCHITECTURES
 from miner.taggers.tagger import MARKS, Tagger, encode
 from miner.taggers.vectors import Vectors, load_vectors
 from miner.training.autocast import half_precision
-from miner.training.evaluation import predict
+from miner.training.evaluation import first_choice
 from miner.training.labels.examples import Example
 from miner.training.recipe import Recipe
 
@@ -69,7 +69,9 @@ def train_tagger(recipe: Recipe, examples: Sequence[Example]) -> Tagger:
                 optimizer.zero_grad()
                 _loss(tagger, task, batch).backward()
                 optimizer.step()
-            history.add(float(np.mean([predict(tagger, example).token_f1 for example in validation])))
+            history.add(
+                float(np.mean([first_choice(tagger.rank(example.window), example).token_f1 for example in validation]))
+            )
             status = f"validation F1 {history.scores[-1]:.3f}, best {max(history.scores):.3f}"
             bar.set_postfix_str(status, refresh=False)
             bar.update()

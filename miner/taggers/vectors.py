@@ -14,7 +14,7 @@ from miner.io.streams import lines
 from miner.jit import Array
 from miner.parsing import spacy_parser
 from miner.parsing.base import straighten
-from miner.syntax.spelling import plain
+from miner.syntax.spelling import unescape_token
 
 MAX_WORDS = 200_000  # they go into the model file
 DIMENSIONS = 50  # the paper's; spaCy's vectors are projected onto as many principal components
@@ -32,7 +32,10 @@ class Vectors:
         return dict(zip(self.words, self.rows.tolist(), strict=True))
 
     def of(self, words: Iterable[str]) -> Array:
-        rows = [self._index.get(word.lower()) or self._index.get(straighten(plain(word)).lower(), 0) for word in words]
+        rows = [
+            self._index.get(word.lower()) or self._index.get(straighten(unescape_token(word)).lower(), 0)
+            for word in words
+        ]
         return self.table[rows].astype(np.float32)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from miner.jit import Array
 from miner.parsing.base import Parser
 from miner.text.texts import Surroundings, Text, are_suggested
-from miner.text.unparsed import Unparsed, UnparsedBatch
+from miner.text.unparsed import UnparsedBatch, UnparsedSentence
 
 _WH_WORDS_AT_ONCE = 1000
 
@@ -20,7 +20,7 @@ class TextBatch(UnparsedBatch):
         self.texts, self._firsts = texts, self.firsts.tolist()
         self.measure([sentence for text in texts for sentence in text.encoded_sentences()])
 
-    def unparsed(self, number: int) -> Unparsed:
+    def unparsed(self, number: int) -> UnparsedSentence:
         owner = bisect_right(self._firsts, number) - 1
         return self.texts[owner].sentence(number - self._firsts[owner])
 

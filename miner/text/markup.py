@@ -48,7 +48,7 @@ def without_markup(text: str | Prose) -> Prose:
     for mark, pattern in _LINE_MARKS.items():
         prose = prose.sub(pattern, "") if mark in prose.text else prose
     for mark, pattern in {"](": _LINK, **_EMPHASIS, **_DISFLUENCY}.items():
-        prose = prose.keeping(pattern) if mark in prose.text else prose
+        prose = prose.keep_group(pattern) if mark in prose.text else prose
     return prose
 
 

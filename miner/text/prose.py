@@ -18,31 +18,31 @@ Edit = tuple[int, int, str]  # a start, an end, and what replaces the characters
 @dataclass(frozen=True, eq=False)
 class Prose:
     text: str
-    places: Array | None = None  # int32[len(text), 2]: each character's span in the source; None if none has moved
+    offsets: Array | None = None  # int32[len(text), 2]: each character's span in the source; None if none has moved
 
     @classmethod
     def joined(cls, parts: Sequence["Prose"], starts: Sequence[int]) -> "Prose":
         """Join the parts, each with a line feed after it. `starts` has each part's source offset, and then the end."""
         text = "".join(f"{part.text}\n" for part in parts)
-        if all(part.places is None for part in parts):
+        if all(part.offsets is None for part in parts):
             return cls(text)
-        places = []
+        offsets = []
         for part, (start, next_start) in zip(parts, pairwise(starts), strict=True):
-            places += [part.source_spans() + start, np.array([[next_start - 1, next_start]], np.int32)]
-        return cls(text, np.concatenate(places))
+            offsets += [part.source_spans() + start, np.array([[next_start - 1, next_start]], np.int32)]
+        return cls(text, np.concatenate(offsets))
 
     def __getitem__(self, part: slice) -> "Prose":
         return Prose(self.text[part], self.source_spans(part))
 
     def start_of(self, i: int) -> int:
-        return i if self.places is None else int(self.places[i, 0])
+        return i if self.offsets is None else int(self.offsets[i, 0])
 
     def end_of(self, i: int) -> int:
-        return i + 1 if self.places is None else int(self.places[i, 1])
+        return i + 1 if self.offsets is None else int(self.offsets[i, 1])
 
     def index_of(self, offset: int) -> int:
         """Return the index of the first character that starts at or after an offset in the source."""
-        return offset if self.places is None else bisect_left(self.places[:, 0], offset)
+        return offset if self.offsets is None else bisect_left(self.offsets[:, 0], offset)
 
     def within(self, outer: "Prose", start: int) -> "Prose":
         """Return this prose with offsets into the source of `outer`, given that its source was outer.text[start:]."""
@@ -50,7 +50,7 @@ class Prose:
         starts, ends = outer_spans[inner_spans[:, 0], 0], outer_spans[inner_spans[:, 1] - 1, 1]
         return Prose(self.text, np.column_stack([starts, ends]))
 
-    def respelled(self, function: Callable[[str], str]) -> "Prose":
+    def map_text(self, function: Callable[[str], str]) -> "Prose":
         """Apply a function to the text. It must keep the text's length, since the offsets stay as they are."""
         return replace(self, text=function(self.text))
 
@@ -58,7 +58,7 @@ class Prose:
         matches = pattern.finditer(self.text)
         return self.edited((*match.span(), new if isinstance(new, str) else new(match)) for match in matches)
 
-    def keeping(self, pattern: re.Pattern[str]) -> "Prose":
+    def keep_group(self, pattern: re.Pattern[str]) -> "Prose":
         """Replace each match by its group `kept`, whose characters keep their offsets."""
         edits = []
         for match in pattern.finditer(self.text):
@@ -78,8 +78,8 @@ class Prose:
         return Prose(text, _spans_after_edits(self.source_spans(), np.array(extents).reshape(-1, 3), len(text)))
 
     def source_spans(self, part: slice = slice(None)) -> Array:
-        if self.places is not None:
-            return self.places[part]
+        if self.offsets is not None:
+            return self.offsets[part]
         starts = np.arange(*part.indices(len(self.text)), dtype=np.int32)
         return np.column_stack([starts, starts + 1])
 

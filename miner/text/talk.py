@@ -62,11 +62,11 @@ def as_transcript(prose: Prose, may_be_wrapped: bool = False) -> Talk:
     prose = prose.sub(_REMARK, lambda remark: remark[0] if _UNCLEAR.search(remark[0]) else "")
     labels = _speaker_labels(prose.text)
     turns = [TurnAt(prose.start_of(label.start()), label["name"], {}) for label in labels]
-    prose = (prose.respelled(unwrapped) if may_be_wrapped else prose).edited((*label.span(), "\n") for label in labels)
+    prose = (prose.map_text(unwrapped) if may_be_wrapped else prose).edited((*label.span(), "\n") for label in labels)
     return prose.sub(_UNCLEAR, GAP).sub(_BRACKET, ""), turns
 
 
-def as_talk_if_it_is(prose: Prose) -> Talk:
+def maybe_as_transcript(prose: Prose) -> Talk:
     """Read the prose as a transcript if it looks like one: an interview may be saved as a web page or in Word."""
     return as_transcript(prose) if is_transcript(prose.text[:_SAMPLE_CHARACTERS]) else (prose, [])
 
@@ -75,7 +75,7 @@ def without_sounds(captions: Prose) -> Prose:
     return captions.sub(_SOUND, "").sub(_REMARK, "")
 
 
-def changes_of_voice(captions: str) -> Iterator[tuple[Edit, str | None]]:
+def find_speaker_changes(captions: str) -> Iterator[tuple[Edit, str | None]]:
     """Yield (edit that removes it, speaker) for each label, dash or note sign. A new voice starts a new line."""
     marks = {mark.start(): mark for mark in [*_VOICE_MARK.finditer(captions), *_speaker_labels(captions)]}
     speaker, position = None, 0
@@ -88,7 +88,7 @@ def changes_of_voice(captions: str) -> Iterator[tuple[Edit, str | None]]:
 def as_captions(prose: Prose) -> Talk:
     """Return the prose and the turns of captions that have a sentence on each line, as OpenSubtitles' do."""
     prose = without_sounds(prose)
-    changes = list(changes_of_voice(prose.text))
+    changes = list(find_speaker_changes(prose.text))
     turns = [TurnAt(prose.start_of(start), speaker, {}) for (start, _, _), speaker in changes]
     ends = [TurnAt(prose.start_of(prose.text.find("\n", end)), None, {}) for (_, end, _), name in changes if name]
-    return prose.edited(edit for edit, _ in changes), sorted(turns + ends, key=lambda turn: turn.place)
+    return prose.edited(edit for edit, _ in changes), sorted(turns + ends, key=lambda turn: turn.offset)

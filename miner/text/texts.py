@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from miner.detection.suggest import suggested
+from miner.detection.suggest import suggestion_mask
 from miner.io.intrinsics import starts
 from miner.jit import Array, allocating_kernel, kernel
-from miner.syntax.columns import untagged
+from miner.syntax.columns import untagged_tokens
 from miner.syntax.documents import Document, Turn
 from miner.syntax.lexicon import WH_WORD
 from miner.syntax.spelling import rough_tokens
@@ -21,7 +21,7 @@ from miner.text.boundaries import Spans, line_spans, sentence_spans
 from miner.text.markup import without_markup
 from miner.text.prose import GAP, Prose
 from miner.text.tidying import tidy
-from miner.text.unparsed import Unparsed
+from miner.text.unparsed import UnparsedSentence
 from miner.text.wrapping import unwrapped
 
 _IS_SPACE = np.array([chr(point).isspace() for point in range(0x3002)])  # the last space is U+3000
@@ -63,7 +63,7 @@ class Surroundings(NamedTuple):
 class TurnAt(NamedTuple):
     """A TurnAt says at which character of the source a speaker's turn starts."""
 
-    place: int
+    offset: int
     speaker: str | None
     fields: dict[str, str]
     written_date: str | None = None
@@ -88,7 +88,7 @@ class Text:
     def of(cls, document: Document, text: str, by_line: bool = False) -> "Text":
         """Build a Text from raw text: remove its markup, and join its wrapped lines unless each line is a sentence."""
         prose = without_markup(text)
-        return cls.of_prose(document, prose if by_line else prose.respelled(unwrapped), by_line)
+        return cls.of_prose(document, prose if by_line else prose.map_text(unwrapped), by_line)
 
     @classmethod
     def of_prose(cls, document: Document, prose: Prose, by_line: bool = False, turns: Iterable[TurnAt] = ()) -> "Text":
@@ -98,7 +98,7 @@ class Text:
         text = cls(document, prose, line_spans(prose.text) if by_line else sentence_spans(prose.text))
         document.gaps = tuple(text.sentence_from(gap.end()) for gap in _GAP.finditer(prose.text))
         document.turns = tuple(
-            Turn(text.sentence_from(prose.index_of(turn.place)), turn.speaker, turn.fields, turn.written_date)
+            Turn(text.sentence_from(prose.index_of(turn.offset)), turn.speaker, turn.fields, turn.written_date)
             for turn in turns
         )
         return text
@@ -139,11 +139,11 @@ class Text:
         """Return the number of the sentence that contains an offset in the source."""
         return bisect_right(self.spans.starts, self.prose.index_of(offset)) - 1
 
-    def sentence(self, n: int) -> Unparsed:
-        (start, end), places = self.spans[n], self.prose.places
-        if places is not None:
-            return Unparsed(0, self.text[start:end], places=places[start:end].tobytes())
-        return Unparsed(start, self.text[start:end], None if self.tokens is None else self.tokens[n])
+    def sentence(self, n: int) -> UnparsedSentence:
+        (start, end), offsets = self.spans[n], self.prose.offsets
+        if offsets is not None:
+            return UnparsedSentence(0, self.text[start:end], offsets=offsets[start:end].tobytes())
+        return UnparsedSentence(start, self.text[start:end], None if self.tokens is None else self.tokens[n])
 
     def wh_words(self) -> Iterator[tuple[int, int, int]]:
         """Yield (sentence number, start, end) for each WH-word. The span counts characters of `text`."""
@@ -168,4 +168,4 @@ def are_suggested(wh_words: list[Surroundings]) -> Array:
     for before, word, after in wh_words:
         indices.append(len(words) + len(before))
         words += [*before, word, *after, "."]
-    return suggested(untagged(words), np.array(indices))
+    return suggestion_mask(untagged_tokens(words), np.array(indices))

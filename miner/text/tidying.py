@@ -2,7 +2,7 @@
 
 import re
 
-from miner.syntax.spelling import CLITIC, CLOSING, OPENING, SPLIT_WORD, plain
+from miner.syntax.spelling import CLITIC, CLOSING, OPENING, SPLIT_WORD, unescape_token
 from miner.text.prose import Prose
 
 INVISIBLE = r"\u00ad\u200b\ufeff\x00-\x08\x0e-\x1b"  # a soft hyphen, spaces without width, and control characters
@@ -33,6 +33,6 @@ def _tidy_replacement(match: re.Match[str]) -> str:
 
 def detokenized(prose: Prose) -> Prose:
     """Turn `" I do n't , "` into `"I don't,"`, so that words are counted as in any other text."""
-    prose = prose.sub(_SPACES, " ").sub(_ESCAPE, lambda escape: plain(escape[0])).sub(_SPLIT_CLITIC, "'")
+    prose = prose.sub(_SPACES, " ").sub(_ESCAPE, lambda escape: unescape_token(escape[0])).sub(_SPLIT_CLITIC, "'")
     prose = prose.sub(_TOKEN_SPACE, "").sub(SPLIT_WORD, "")
     return prose.edited((*quoted.span(n), "") for quoted in _SPACED_QUOTES.finditer(prose.text) for n in (1, 2))

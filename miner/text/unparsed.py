@@ -12,7 +12,7 @@ from miner.jit import Array
 from miner.parsing.base import Parser, straighten
 from miner.syntax.batch import Batch
 from miner.syntax.documents import Document
-from miner.syntax.sentences import Sentence, Sentences, Word
+from miner.syntax.sentences import ParsedToken, Sentence, Sentences
 from miner.text.prose import Prose
 from miner.text.tidying import tidy_prose
 
@@ -22,15 +22,15 @@ _DIVIDER = re.compile(r"-{2,}|—+|(?<=[?!,;])-(?!\d)|[\[\]]")
 _CONTRACTION = re.compile(r"\b(?:[A-Z]+'(?:T|S|RE|VE|LL|D|M)|CANNOT)\b")
 
 
-class Unparsed(NamedTuple):
-    start: int  # the offset in its document that `places` are relative to
+class UnparsedSentence(NamedTuple):
+    start: int  # the offset in its document that `offsets` are relative to
     text: str
     tokens: list[str] | None = None  # set if the input was tokenized
-    places: bytes | None = None  # the bytes of `Prose.places`
+    offsets: bytes | None = None  # the bytes of `Prose.offsets`
 
     def prose(self) -> Prose:
-        places = np.frombuffer(bytearray(self.places), np.int32).reshape(-1, 2) if self.places else None
-        return Prose(self.text, places)
+        offsets = np.frombuffer(bytearray(self.offsets), np.int32).reshape(-1, 2) if self.offsets else None
+        return Prose(self.text, offsets)
 
 
 class UnparsedBatch(Batch):
@@ -40,7 +40,7 @@ class UnparsedBatch(Batch):
         self._last_read: dict[int, Sentence] = {}  # cached, since a sluice's sentence is read twice in a row
 
     @abstractmethod
-    def unparsed(self, number: int) -> Unparsed: ...
+    def unparsed(self, number: int) -> UnparsedSentence: ...
 
     def length(self, number: int) -> int:
         """Count the words between spaces, but return 0 for a sentence that may prove too long to parse."""
@@ -56,12 +56,14 @@ class UnparsedBatch(Batch):
         self._last_read = {number: parsed[number] for number in numbers.tolist()}
         return Sentences.of([parsed[number] for number in numbers.tolist()])
 
-    def _words(self, numbers: list[int]) -> list[list[Word]]:
+    def _words(self, numbers: list[int]) -> list[list[ParsedToken]]:
         unparsed = {number: self.unparsed(number) for number in numbers}
         tokenized = self._tokenize({n: sentence for n, sentence in unparsed.items() if sentence.tokens is None})
         word_lists = []
-        for (number, sentence), owner in zip(unparsed.items(), self.owners(np.array(numbers)).tolist(), strict=True):
-            words = tokenized.get(number) if sentence.tokens is None else list(map(Word, sentence.tokens))
+        for (number, sentence), owner in zip(
+            unparsed.items(), self.document_indices(np.array(numbers)).tolist(), strict=True
+        ):
+            words = tokenized.get(number) if sentence.tokens is None else list(map(ParsedToken, sentence.tokens))
             if words is None or len(words) > limits.TOKENS_TO_PARSE:
                 fault = f"it is longer than {limits.TOKENS_TO_PARSE} tokens. Add sentence punctuation or line breaks"
                 self.skip_sentence(self.documents[owner], number - self.firsts[owner], errors.OVER_LIMIT, fault)
@@ -69,7 +71,7 @@ class UnparsedBatch(Batch):
             word_lists.append(words)
         return word_lists
 
-    def _tokenize(self, unparsed: dict[int, Unparsed]) -> dict[int, list[Word]]:
+    def _tokenize(self, unparsed: dict[int, UnparsedSentence]) -> dict[int, list[ParsedToken]]:
         """Return each sentence's words, with their offsets in the source. Far too long sentences are left out."""
         short = {n: sentence for n, sentence in unparsed.items() if len(sentence.text) <= _MAX_CHARACTERS}
         lines = {n: tidy_prose(sentence.prose()) for n, sentence in short.items()}
@@ -78,13 +80,13 @@ class UnparsedBatch(Batch):
         return {n: _words_with_offsets(lines[n], spans, short[n].start) for n, spans in pairs}
 
 
-def _words_with_offsets(line: Prose, spans: list[tuple[int, int]], origin: int) -> list[Word]:
+def _words_with_offsets(line: Prose, spans: list[tuple[int, int]], origin: int) -> list[ParsedToken]:
     """Return the words at the spans, with source offsets that touch wherever the text has no space between words.
 
     Spacing is later read from the offsets. So in `<i>why</i>?` the question mark's span includes the closing tag.
     """
     dividers = [mark.span() for mark in _DIVIDER.finditer(line.text)]  # `_for_tokenizer` has blanked these out
-    words: list[Word] = []
+    words: list[ParsedToken] = []
     previous_end = -1
     for start, end in sorted(spans + dividers):
         begin = origin + line.start_of(start)
@@ -93,7 +95,7 @@ def _words_with_offsets(line: Prose, spans: list[tuple[int, int]], origin: int) 
                 words[-1] = words[-1]._replace(end=begin)
             else:
                 begin = words[-1].end
-        words.append(Word(line.text[start:end], begin=begin, end=origin + line.end_of(end - 1)))
+        words.append(ParsedToken(line.text[start:end], begin=begin, end=origin + line.end_of(end - 1)))
         previous_end = end
     return words
 

@@ -36,7 +36,7 @@ _MIN_RECORDS_TO_CALIBRATE = 200
 
 
 def train_boosted(recipe: Recipe, examples: Sequence[Example]) -> BoostedRanker:
-    """Train the clause ranker. Its confidence is calibrated on a trial ranker that has not seen a fifth of the records."""
+    """Train the clause ranker. Its confidence is calibrated on a fifth of the records, with a trial ranker."""
     rows = {
         example: feature_matrix(example.window, recipe.pmi, FEATURES) for example in examples if len(example.correct)
     }
@@ -62,13 +62,13 @@ def record_weights(examples: Sequence[Example]) -> Array:
     """Return each example's weight. A record's examples are alike, and so count less; given candidates count double."""
     per_record = Counter(example.record for example in examples)
     weights = np.array([(3 / per_record[example.record]) ** 0.5 for example in examples])
-    return np.where([example.window.given for example in examples], 2 * weights, weights)
+    return np.where([example.window.candidates_given for example in examples], 2 * weights, weights)
 
 
 def fit_booster(
     matrix: Matrix, weights: Array, seed: int, names: tuple[str, ...] = FEATURES, rounds: int = ROUNDS, **changes: Any
 ) -> Any:
-    """Fit trees whose softmax over each example's candidates favours the correct ones. `changes` override PARAMETERS."""
+    """Fit trees whose softmax over each example's candidates favours the right ones. `changes` override PARAMETERS."""
     correct = np.where(matrix.correct, 1.0, 0.0)
     targets, weights = correct / matrix.spread(matrix.totals(correct)), matrix.spread(weights)
 

@@ -12,7 +12,7 @@ from miner.models.detector import Detector
 from miner.syntax.sentences import Sentences
 from miner.training.boosting import dumped, fit_trees
 from miner.training.labels.analyses import Analysis
-from miner.training.labels.examples import suggested_at
+from miner.training.labels.examples import find_suggestion
 
 # The new trees are few and small, since a review is small and says nothing of the sluices that were missed.
 _ROUNDS = 40
@@ -30,7 +30,7 @@ def corrected(detector: Detector, reviewed: Sequence[Analysis], seed: int) -> De
     rows, verdicts = [], []
     for record, sentences in reviewed:
         at, start, end = record.remnant
-        for row in cue_matrix(Sentences.of([sentences[at]]), suggested_at(sentences[at], start, end)):
+        for row in cue_matrix(Sentences.of([sentences[at]]), find_suggestion(sentences[at], start, end)):
             rows.append(row)
             verdicts.append(record.is_sluice)
     if len(set(verdicts)) < 2:

@@ -17,7 +17,7 @@ from miner.models.model import Model
 from miner.models.words import f1
 from miner.training.labels.examples import Example
 from miner.training.labels.folds import assign_folds
-from miner.training.labels.records import Record
+from miner.training.labels.records import LabelledRecord
 from miner.training.model import train
 from miner.training.recipe import Recipe
 
@@ -48,12 +48,11 @@ def bag_of_words(words: Iterable[str]) -> set[tuple[str, int]]:
 
 
 def predict(model: Model, example: Example) -> Prediction:
-    """Score a model on an example. If it must find the sluice too, it scores 0 for a miss or for giving no antecedent."""
-    must_detect = example.suggestion is not None
-    if must_detect and model.probability(example.window) < LIKELY:
+    """Score a model on an example. If it must find the sluice too, a miss or a missing antecedent scores 0."""
+    if example.must_detect and model.probability(example.window) < LIKELY:
         return Prediction(example, is_detected=False)
     antecedent, ranking = model.resolve(example.window)
-    return Prediction(example) if must_detect and not antecedent.pieces else first_choice(ranking, example)
+    return Prediction(example) if example.must_detect and not antecedent.pieces else first_choice(ranking, example)
 
 
 def first_choice(ranking: Ranking, example: Example) -> Prediction:
@@ -61,7 +60,7 @@ def first_choice(ranking: Ranking, example: Example) -> Prediction:
     if not ranking.spans:
         return Prediction(example)
     span = ranking.spans[0]
-    chosen = example.window.words(span)
+    chosen = example.window.word_positions(span)
     bags = [bag_of_words(example.word(*position) for position in words) for words in (chosen, example.gold)]
     exact = chosen == example.clause
     return Prediction(example, span, ranking.confidence or 0.0, exact, f1(chosen, example.gold), f1(*bags))
@@ -125,7 +124,7 @@ def summary(predictions: Sequence[Prediction], detected: bool) -> str:
     return "\n".join(lines)
 
 
-def fold_models(recipe: Recipe, training: Sequence[Example], folds: int) -> Iterator[tuple[Model, set[Record]]]:
+def fold_models(recipe: Recipe, training: Sequence[Example], folds: int) -> Iterator[tuple[Model, set[LabelledRecord]]]:
     """Yield, for each fold, a model and the records that it has not seen. The recipe's checkpoint must be a folder."""
     fold = assign_folds([example.record for example in training], folds, recipe.seed)
     for n in range(folds):

@@ -15,7 +15,7 @@ from tqdm import tqdm
 
 from miner.models import container
 from miner.models.encoder import Encoder
-from miner.models.view import AFTER, BEFORE, Splitter, View, splitter
+from miner.models.view import AFTER, BEFORE, EncoderInput, Splitter, splitter
 from miner.training.autocast import half_precision
 from miner.training.labels.windows import LabelledWindow, RunningText
 from miner.training.network import EncoderNetwork, Logits, pretrained, to_onnx
@@ -31,14 +31,14 @@ _NEGATIVE_SHARE, _QA_SHARE = 0.55, 0.2  # of the non-sluices and the QA examples
 _MASK_ID, _MASK_RATE = 50264, 0.04  # RoBERTa's <mask>, and the share of pieces that it replaces
 _START_CUT_RATE, _END_CUT_RATE = 0.1, 0.2  # how often a view stops at a sentence boundary, as a document does
 _SPAN_WEIGHT, _INSIDE_WEIGHT, _GAP_WEIGHT, _CORRELATE_WEIGHT = 0.5, 2, 0.1, 0.15  # in the loss
-Sample = tuple[LabelledWindow, View]
+Sample = tuple[LabelledWindow, EncoderInput]
 
 
 def train_encoder(recipe: Recipe, text: RunningText) -> Encoder:
     """Train an encoder and save it in the checkpoint, or reuse one saved for the same antecedents, seed and epochs."""
-    windows = [labelled for labelled in text.marked if labelled.has_label and not labelled.is_held_out]
+    windows = [labelled for labelled in text.windows if labelled.has_label and not labelled.is_held_out]
     epochs = recipe.epochs or EPOCHS
-    labels = [(labelled.doc_id, labelled.words) for labelled in [*windows, *text.qa_windows]]
+    labels = list(map(_what_is_learned, [*windows, *text.qa_windows]))
     identity = hashlib.sha256(repr((labels, recipe.seed, epochs)).encode()).hexdigest()
     if recipe.checkpoint and recipe.checkpoint.exists():
         header, arrays = container.unpack(recipe.checkpoint.read())
@@ -56,6 +56,12 @@ def train_encoder(recipe: Recipe, text: RunningText) -> Encoder:
     return encoder
 
 
+def _what_is_learned(labelled: LabelledWindow) -> tuple[Any, ...]:
+    """Return a window's text and label, so that a checkpoint is reused only for the same data."""
+    text = labelled.window.flat.tokens["word"].tobytes()
+    return text, labelled.window.remnant, labelled.is_sluice, labelled.words, labelled.correlate
+
+
 def _average_weights(networks: list[EncoderNetwork]) -> EncoderNetwork:
     """Give the first network the mean of all their weights, and return it."""
     states = [network.state_dict() for network in networks]
@@ -69,7 +75,7 @@ def _fit(network: EncoderNetwork, text: RunningText, split: Splitter, epochs: in
     optimizer = torch.optim.AdamW(_parameter_groups(network), fused=True)
     peak_rates = [group["lr"] for group in optimizer.param_groups]
     for epoch in range(epochs):
-        windows = [labelled for labelled in text.marked if labelled.is_sluice or rng.random() < _NEGATIVE_SHARE]
+        windows = [labelled for labelled in text.windows if labelled.is_sluice or rng.random() < _NEGATIVE_SHARE]
         windows += [labelled for labelled in text.qa_windows if rng.random() < _QA_SHARE]
         batches = _shuffled_batches([(labelled, _random_crop(labelled, split, rng)) for labelled in windows], rng)
         network.train()
@@ -92,9 +98,9 @@ def _parameter_groups(network: EncoderNetwork) -> list[dict[str, Any]]:
     return [*groups, {"params": [*network.of_mark.parameters(), *network.of_token.parameters()], "lr": HEAD_RATE}]
 
 
-def _random_crop(labelled: LabelledWindow, split: Splitter, rng: random.Random) -> View:
+def _random_crop(labelled: LabelledWindow, split: Splitter, rng: random.Random) -> EncoderInput:
     """Return a view of random size that keeps the antecedent if it can. Cropping saves time and varies the data."""
-    window, whole = labelled.window, View.of(labelled.window, split)
+    window, whole = labelled.window, EncoderInput.of(labelled.window, split)
     starts, needed = window.flat.starts, [window.wh_token, *(labelled.words or ())]
     # A token's offset is its distance from the WH-word in pieces, negative on the left.
     offsets = dict(zip(whole.tokens.tolist(), (whole.firsts - whole.mark + 1).tolist(), strict=True))
@@ -104,7 +110,7 @@ def _random_crop(labelled: LabelledWindow, split: Splitter, rng: random.Random) 
     min_after = offsets.get(max(needed), AFTER) + 2
     before = to_start if rng.random() < _START_CUT_RATE else max(rng.randint(32, BEFORE), min_before)
     after = to_end if rng.random() < _END_CUT_RATE else max(rng.randint(16, AFTER), min_after)
-    return View.of(window, split, min(before, BEFORE), min(after, AFTER))
+    return EncoderInput.of(window, split, min(before, BEFORE), min(after, AFTER))
 
 
 def _shuffled_batches(samples: list[Sample], rng: random.Random) -> list[list[Sample]]:
@@ -114,7 +120,7 @@ def _shuffled_batches(samples: list[Sample], rng: random.Random) -> list[list[Sa
     return rng.sample(batches, len(batches))
 
 
-def _masked_logits(network: EncoderNetwork, views: list[View]) -> Logits:
+def _masked_logits(network: EncoderNetwork, views: list[EncoderInput]) -> Logits:
     """Run the network on a padded batch, masking a few pieces at random but none around the WH-word."""
     width = 4 * math.ceil(max(len(view.pieces) for view in views) / 4)
     pieces, firsts, padding = torch.zeros(3, len(views), width, dtype=torch.long)
@@ -128,7 +134,7 @@ def _masked_logits(network: EncoderNetwork, views: list[View]) -> Logits:
         return network(pieces, torch.tensor([view.mark for view in views]), firsts, padding[:, None, None].float())
 
 
-def _loss(labelled: LabelledWindow, view: View, logits: Logits) -> Tensor:
+def _loss(labelled: LabelledWindow, view: EncoderInput, logits: Logits) -> Tensor:
     """Sum the losses on whatever the label specifies: sluice or not, the antecedent, its gaps and the correlate."""
     size, loss = len(view.tokens), 0 * logits.sluice  # a zero that has a gradient
     if labelled.is_sluice is not None:

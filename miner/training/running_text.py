@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from miner.antecedents.features.span_matrix import SPAN_FEATURES, span_matrix
-from miner.antecedents.spans import correlate_spans, pieces_of, speech_tags, word_spans
+from miner.antecedents.spans import pieces_of, possible_antecedents, possible_correlates, reporting_clauses
 from miner.antecedents.window import Span, Window
 from miner.detection.detector import CUES
 from miner.errors import MinerError
@@ -42,7 +42,7 @@ def train_on_running_text(recipe: Recipe, text: RunningText, ranker: ClauseRanke
         )
     has_encoder = recipe.kind == "best"
     encoder = require("miner.training.fine_tuning", "neural").train_encoder(recipe, text) if has_encoder else None
-    detector = _train_detector(text.marked, encoder, recipe.seed)
+    detector = _train_detector(text.windows, encoder, recipe.seed)
     model = Model(detector, ranker, _unweighted_selector(seen, recipe.seed), encoder)
     return replace(model, words=_weighted_selector(model, held_out))
 
@@ -59,7 +59,7 @@ def calibrated(model: Model, text: RunningText) -> Model:
 
 
 def _sluices(text: RunningText) -> list[LabelledWindow]:
-    return [phrase for phrase in text.marked if phrase.words is not None and phrase.window.candidates]
+    return [phrase for phrase in text.windows if phrase.words is not None and phrase.window.candidates]
 
 
 def _train_detector(phrases: Sequence[LabelledWindow], encoder: Encoder | None, seed: int) -> Detector:
@@ -80,7 +80,7 @@ def _train_detector(phrases: Sequence[LabelledWindow], encoder: Encoder | None, 
 
 def _unweighted_selector(sluices: Sequence[LabelledWindow], seed: int) -> WordSelector:
     # All labelled sluices stand in long documents, so some are shown again without their context.
-    alone = [sluice.alone() for sluice in sluices[::3] if sluice.words]
+    alone = [sluice.without_context() for sluice in sluices[::3] if sluice.words]
     span_trees = _ranking_trees(map(_span_choices, [*sluices, *alone]), seed, rounds=500, learning_rate=0.06)
     correlates = (_correlate_choices(sluice) for sluice in sluices if sluice.words)
     return WordSelector(
@@ -102,22 +102,22 @@ def _weighted_selector(model: Model, held_out: Sequence[LabelledWindow]) -> Word
 
 
 def _span_choices(sluice: LabelledWindow) -> Choices:
-    window, spans = sluice.window, word_spans(sluice.window)
-    gaps = list(map(speech_tags, window.sentences))
+    window, spans = sluice.window, possible_antecedents(sluice.window)
+    gaps = list(map(reporting_clauses, window.sentences))
     options = (pieces_of(window, span, gaps[span.sentence]) for span in spans)
     return span_matrix(window, [window.remnant, *spans]), _agreements(window, options, sluice.words)
 
 
 def _correlate_choices(sluice: LabelledWindow) -> Choices:
-    window, spans = sluice.window, correlate_spans(sluice.window, sluice.pieces)
+    window, spans = sluice.window, possible_correlates(sluice.window, sluice.pieces)
     return span_matrix(window, [window.remnant, *spans]), _agreements(window, zip(spans), sluice.correlate)
 
 
 def _agreements(window: Window, options: Iterable[Sequence[Span]], label: tuple[int, ...] | None) -> Array:
     """Return the F1 with the labelled words of choosing nothing, and then that of each option."""
-    all_words = window.places(Span(n, 0, len(sentence)) for n, sentence in enumerate(window.sentences))
+    all_words = window.word_indices(Span(n, 0, len(sentence)) for n, sentence in enumerate(window.sentences))
     true = set(label or ()) & set(all_words)
-    return np.array([f1(set(window.places(pieces)), true) for pieces in ((), *options)])
+    return np.array([f1(set(window.word_indices(pieces)), true) for pieces in ((), *options)])
 
 
 def _matrix(choices: Iterable[Choices]) -> Matrix:

@@ -12,7 +12,7 @@ import jobs.runtime.run
 from jobs.runtime import sharding
 from miner.antecedents.pmi import PmiTable
 from miner.io.locations import Location, without_keys
-from miner.syntax.spelling import written
+from miner.syntax.spelling import detokenize
 from tests import sample
 from tests.helpers import counts, rows
 from tests.miner.formats.test_conllu import CONLLU
@@ -48,7 +48,7 @@ def spoil(corpus):
 def mixed(corpus, spacy_parser):
     """Every kind of batch, and some damage."""
     trees = sample.all_trees()
-    sentences = [written([word.text for word in sample.words(tree)]) for tree in trees]
+    sentences = [detokenize([word.text for word in sample.words(tree)]) for tree in trees]
     (corpus / "x.txt").write_text(" ".join(sentences) + " Nobody knows why" + " very" * 400 + "? Why?")
     (corpus / "x.jsonl").write_text(json.dumps({"sentences": [["It", "broke", "."], ["Why", "?"]]}) + "\n{")
     (corpus / "x.ptb").write_text("\n".join([trees[0][:-1], *trees]))
@@ -178,6 +178,17 @@ def test_the_table_that_it_is_given_is_not_counted_over(job, corpus, out, table)
         "mine", min(corpus.iterdir()), "-o", out, "--pmi", out / table, status=2
     )
     assert rows(out / "pmi") == before
+
+
+def test_make_keeps_a_table_that_was_counted_beforehand(tmp_path):
+    def command(pmi):
+        return jobs.runtime.pipeline.command_with_pmi(Location.of(pmi), Location.of(tmp_path))
+
+    assert [command(tmp_path / name) for name in ("", "pmi", "pmi2")] == ["resolve", "resolve", "mine"]
+    (tmp_path / "pmi.json").touch()
+    assert command(tmp_path / "other") == "resolve"
+    (tmp_path / "mine.json").touch()
+    assert command(tmp_path / "other") == "mine"
 
 
 def test_a_failed_scan_fails_the_run_though_its_scores_are_there(job, corpus, out, mined):

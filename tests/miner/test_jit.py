@@ -14,7 +14,7 @@ from miner.api import hits_in
 from miner.models import model_files
 from miner.parsing import parsers
 from miner.pipeline.score import Scorer
-from miner.syntax.spelling import written
+from miner.syntax.spelling import detokenize
 from tests import sample
 from tests.helpers import contents, read_file
 
@@ -87,7 +87,7 @@ def answers(text):
 
 
 def test_the_rules_give_the_same_answers_as_plain_python(spacy_parser):
-    text = "\n\n".join([STORY, *(written([word.text for word in sample.words(t)]) for t in sample.all_trees())])
+    text = "\n\n".join([STORY, *(detokenize([word.text for word in sample.words(t)]) for t in sample.all_trees())])
     is_uncompiled, uncompiled = python(ANSWERS, text, NUMBA_DISABLE_JIT="1")
     compiled = answers(text)
     assert is_uncompiled and uncompiled == json.loads(json.dumps(list(map(asdict, compiled))))

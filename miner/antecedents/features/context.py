@@ -10,7 +10,7 @@ import numpy as np
 
 from miner.antecedents.clauses import is_fragment, is_parenthetical, is_subordinate, main_predicate
 from miner.antecedents.site import Site
-from miner.jit import Array, Fields, item_type, kernel
+from miner.jit import Array, ArrayItem, item_type, kernel
 from miner.syntax import tag
 from miner.syntax.tokens import seek, trimmed
 
@@ -42,7 +42,7 @@ class SluiceContext(NamedTuple):
 
 
 @kernel
-def complete_clause(clause: Fields, s: Array, site: Site) -> None:
+def complete_clause(clause: ArrayItem, s: Array, site: Site) -> None:
     """Fill in the other fields of a CLAUSE record whose `offset`, `outer_start` and `end` are set."""
     start, end = trimmed(s, clause.outer_start, clause.end)
     head = main_predicate(s, start, end)
@@ -69,5 +69,5 @@ def host_of(s: Array, site: Site, clauses: Array) -> int:
 
 
 @kernel
-def is_in_remnant(i: int, clause: Fields, site: Site) -> bool:
+def is_in_remnant(i: int, clause: ArrayItem, site: Site) -> bool:
     return clause.offset == 0 and site.start <= i < site.end

@@ -3,7 +3,7 @@
 from miner.antecedents.clauses import is_report, opens_with_complementizer
 from miner.antecedents.correlates import find_correlate
 from miner.antecedents.features.context import SluiceContext
-from miner.jit import Array, Fields, kernel
+from miner.jit import Array, ArrayItem, kernel
 from miner.syntax import rel, tag
 from miner.syntax.categories import bit_number, final_kind, kind_of
 from miner.syntax.lexicon import BELIEVING, NEGATION, REPORTING, WH_WORDS
@@ -21,7 +21,7 @@ _BEFORE_CLOSING_QUOTE, _UNPAIRED_QUOTE = 1, 2
 
 
 @kernel
-def describe(row: Fields, s: Array, clause: Fields, context: SluiceContext) -> None:
+def describe(row: ArrayItem, s: Array, clause: ArrayItem, context: SluiceContext) -> None:
     sluice_sentence, site = context.sluice_sentence, context.site
     start, end, head = clause.start, clause.end, clause.head
     parent = s[head].head if head >= 0 else -1

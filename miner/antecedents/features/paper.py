@@ -6,7 +6,7 @@ from miner.antecedents.features.context import SluiceContext, is_in_remnant
 from miner.antecedents.pmi import association
 from miner.antecedents.site import Site, is_in_aside
 from miner.detection.phrases import HOW, WHY
-from miner.jit import Array, Fields, kernel
+from miner.jit import Array, ArrayItem, kernel
 from miner.syntax import tag
 from miner.syntax.lexicon import LOCATIVE_PREPOSITIONS, OPENERS, REPORTING
 from miner.syntax.tokens import dominates, says, seek, skip, tagged
@@ -25,7 +25,7 @@ FEATURES = tuple(name for names in GROUPS.values() for name in names)
 
 
 @kernel
-def describe(row: Fields, s: Array, clause: Fields, context: SluiceContext) -> None:
+def describe(row: ArrayItem, s: Array, clause: ArrayItem, context: SluiceContext) -> None:
     _describe_distance(row, s, clause, context)
     _describe_containment(row, s, clause, context)
     _describe_discourse(row, s, clause, context)
@@ -35,7 +35,7 @@ def describe(row: Fields, s: Array, clause: Fields, context: SluiceContext) -> N
 
 
 @kernel
-def _describe_distance(row: Fields, s: Array, clause: Fields, context: SluiceContext) -> None:
+def _describe_distance(row: ArrayItem, s: Array, clause: ArrayItem, context: SluiceContext) -> None:
     """Group D counts the candidates between this one and the sluice."""
     steps = _position(context.clauses, clause.number) - _position_of_sluice(context)
     row.distance = abs(steps)
@@ -64,7 +64,7 @@ def _position_of_sluice(context: SluiceContext) -> int:
 
 
 @kernel
-def _describe_containment(row: Fields, s: Array, clause: Fields, context: SluiceContext) -> None:
+def _describe_containment(row: ArrayItem, s: Array, clause: ArrayItem, context: SluiceContext) -> None:
     """Group C says whether the candidate contains the sluice or lies inside it."""
     site, is_host = context.site, clause.number == context.host
     row.contains_sluice = clause.covers_sluice and _is_nothing_but_sluice(s, clause, site)
@@ -74,7 +74,7 @@ def _describe_containment(row: Fields, s: Array, clause: Fields, context: Sluice
 
 
 @kernel
-def _is_nothing_but_sluice(s: Array, clause: Fields, site: Site) -> bool:
+def _is_nothing_but_sluice(s: Array, clause: ArrayItem, site: Site) -> bool:
     """Return whether no verb remains without the highest governor and its dependents: "[I need to explain why]"."""
     if tagged(s, site.clause_start - 1, tag.COLON) and site.clause_start == site.start:
         return True  # "[that raises a question: why?]"
@@ -87,7 +87,7 @@ def _is_nothing_but_sluice(s: Array, clause: Fields, site: Site) -> bool:
 
 
 @kernel
-def _is_dominated_by_sluice(s: Array, clause: Fields, site: Site) -> bool:
+def _is_dominated_by_sluice(s: Array, clause: ArrayItem, site: Site) -> bool:
     """Return whether the governor dominates the clause: "it's hard to know how good because [nobody tested them]"."""
     if clause.start < site.end or site.governor < 0:
         return False
@@ -111,7 +111,7 @@ def sluice_in_coord_vp(s: Array, site: Site) -> bool:
 
 
 @kernel
-def _describe_discourse(row: Fields, s: Array, clause: Fields, context: SluiceContext) -> None:
+def _describe_discourse(row: ArrayItem, s: Array, clause: ArrayItem, context: SluiceContext) -> None:
     """Group S relates the candidate to the sluice and to the main point."""
     site, same_sentence = context.site, clause.offset == 0
     first_after = _first_after_initial_sluice(context.sluice_sentence, site, context.clauses)
@@ -124,7 +124,7 @@ def _describe_discourse(row: Fields, s: Array, clause: Fields, context: SluiceCo
 
 
 @kernel
-def _coord_with_sluice(s: Array, clause: Fields, site: Site) -> bool:
+def _coord_with_sluice(s: Array, clause: ArrayItem, site: Site) -> bool:
     """Detect coordination with the sluice: "[It rose], but he won't say why", "I don't know why, but [I like him]"."""
     start, end, head = clause.start, clause.end, clause.head
     if clause.covers_sluice or clause.is_fragment:
@@ -153,7 +153,7 @@ def _first_after_initial_sluice(s: Array, site: Site, clauses: Array) -> int:
 
 
 @kernel
-def _describe_content(row: Fields, s: Array, clause: Fields, context: SluiceContext) -> None:
+def _describe_content(row: ArrayItem, s: Array, clause: ArrayItem, context: SluiceContext) -> None:
     """Group N measures how well the candidate's words go with the remnant."""
     for i in range(clause.start, clause.end):
         if not is_in_remnant(i, clause, context.site) and is_repeated(s, i, context.sluice_sentence, context.site):
@@ -163,7 +163,7 @@ def _describe_content(row: Fields, s: Array, clause: Fields, context: SluiceCont
 
 
 @kernel
-def _describe_correlate(row: Fields, s: Array, clause: Fields, context: SluiceContext) -> None:
+def _describe_correlate(row: ArrayItem, s: Array, clause: ArrayItem, context: SluiceContext) -> None:
     """Group R counts the candidate's words that could be a correlate of each kind."""
     for i in range(clause.start, clause.end):
         if is_in_remnant(i, clause, context.site):
@@ -179,7 +179,7 @@ def _describe_correlate(row: Fields, s: Array, clause: Fields, context: SluiceCo
 
 
 @kernel
-def _describe_wide_window(row: Fields, s: Array, clause: Fields, context: SluiceContext) -> None:
+def _describe_wide_window(row: ArrayItem, s: Array, clause: ArrayItem, context: SluiceContext) -> None:
     """Group W is ours: the paper's candidates span two sentences, and leave out most clauses without a subject."""
     sentences_after, sentences_before_previous = clause.offset, -1 - clause.offset
     row.sentences_beyond = max(sentences_after, sentences_before_previous, 0)

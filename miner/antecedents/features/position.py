@@ -1,7 +1,7 @@
 """These features give the candidate's position in its sentence, from the sluice, and among the other candidates."""
 
 from miner.antecedents.features.context import SluiceContext
-from miner.jit import Array, Fields, kernel
+from miner.jit import Array, ArrayItem, kernel
 from miner.syntax.tokens import count_words
 
 FEATURES = tuple(
@@ -13,7 +13,7 @@ _NOT_APPLICABLE = -1
 
 
 @kernel
-def describe(row: Fields, s: Array, clause: Fields, context: SluiceContext) -> None:
+def describe(row: ArrayItem, s: Array, clause: ArrayItem, context: SluiceContext) -> None:
     site, start, end = context.site, clause.start, clause.end
     precedes = clause.offset == 0 and end <= site.start
     follows = clause.offset == 0 and start >= site.end

@@ -3,7 +3,7 @@
 from miner.antecedents.features.context import SluiceContext
 from miner.antecedents.features.paper import sluice_in_coord_vp
 from miner.antecedents.site import is_in_aside, is_negated
-from miner.jit import Array, Fields, kernel
+from miner.jit import Array, ArrayItem, kernel
 from miner.syntax import tag
 from miner.syntax.categories import final_kind, kind_of
 from miner.syntax.tokens import count_tagged, count_words, says, skip, tagged
@@ -17,7 +17,7 @@ FEATURES = tuple(
 
 
 @kernel
-def describe(row: Fields, s: Array, clause: Fields, context: SluiceContext) -> None:
+def describe(row: ArrayItem, s: Array, clause: ArrayItem, context: SluiceContext) -> None:
     sentence, previous, site = context.sluice_sentence, context.previous, context.site
     row.wh_kind = site.wh
     row.is_root = site.governor < 0

@@ -2,7 +2,7 @@
 
 from miner.antecedents.correlates import find_correlate, is_indefinite, is_repeated
 from miner.antecedents.site import Site
-from miner.jit import Array, Fields, kernel
+from miner.jit import Array, ArrayItem, kernel
 from miner.syntax import rel, tag
 from miner.syntax.categories import kind_of
 from miner.syntax.lexicon import INDEFINITE_PRONOUNS, OPENERS, REPORTING, WEAK_DETERMINERS
@@ -19,7 +19,7 @@ FEATURES = tuple(
 
 @kernel
 def describe(
-    row: Fields, s: Array, start: int, end: int, sluice_sentence: Array, site: Site, same_sentence: bool
+    row: ArrayItem, s: Array, start: int, end: int, sluice_sentence: Array, site: Site, same_sentence: bool
 ) -> None:
     row.is_remnant = same_sentence and site.start <= start < site.end
     row.next_kind = kind_of(s, end)
@@ -63,7 +63,9 @@ def describe(
 
 
 @kernel
-def describe_gap(row: Fields, tokens: Array, start: int, end: int, wh: int, sluice_sentence: Array, site: Site) -> None:
+def describe_gap(
+    row: ArrayItem, tokens: Array, start: int, end: int, wh: int, sluice_sentence: Array, site: Site
+) -> None:
     """Describe the tokens between the span and the WH-word. `start`, `end` and `wh` index the window's `tokens`."""
     first, last = min(end, wh), max(start, wh)
     row.words_between = count_words(tokens, first, last)

@@ -7,7 +7,7 @@ from miner.antecedents.features import span
 from miner.antecedents.features.matrix import FEATURES, feature_rows
 from miner.antecedents.pmi import PmiTable
 from miner.antecedents.site import Site
-from miner.antecedents.spans import holders
+from miner.antecedents.spans import containment_matrix
 from miner.antecedents.window import Span, Window, span_array
 from miner.forest import as_matrix, row_type
 from miner.jit import Array, kernel
@@ -23,7 +23,7 @@ _NO_PMI = PmiTable(pa.Table.from_batches([], SCHEMAS["pmi"]))
 def span_matrix(window: Window, spans: list[Span]) -> Array:
     """Return float64[spans, SPAN_FEATURES]. A span takes the position of the smallest candidate that contains it."""
     clauses, extents = span_array(window.candidates), span_array(spans)
-    sizes = np.where(holders(spans, window.candidates), clauses[:, 2] - clauses[:, 1], np.inf)
+    sizes = np.where(containment_matrix(spans, window.candidates), clauses[:, 2] - clauses[:, 1], np.inf)
     numbers = sizes.argmin(axis=1)
     is_contained = np.isfinite(sizes.min(axis=1, keepdims=True))
     cuts = np.abs(extents - clauses[numbers])[:, 1:] * is_contained  # the candidate's tokens before and after the span

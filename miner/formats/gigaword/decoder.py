@@ -4,7 +4,7 @@ import numpy as np
 
 from miner.formats.gigaword.entities import copy_text, text_span
 from miner.io.intrinsics import BLOCK, SHORT, count_bits, matches, starts
-from miner.io.search import after_blanks, below, count_brackets, find, next_tag, reserve
+from miner.io.search import after_blanks, count_brackets, find, low_bits, next_tag, reserve
 from miner.jit import Array, allocating_kernel, inlined_kernel, kernel
 from miner.limits import SENTENCE_TOKENS, TREE_DEPTH
 from miner.syntax import encoding
@@ -73,7 +73,7 @@ def _can_skip_tree(data: Array, start: int, end: int, s: Array) -> bool:
     opening, closing = count_brackets(data, start, end)
     leaves = closing
     for block in range(start, end, BLOCK):
-        leaves -= count_bits(matches(data, block, "))") & below(end - block))
+        leaves -= count_bits(matches(data, block, "))") & low_bits(end - block))
     has_dependencies = len(s) > 1 and max(s[0].head, s[1].head) >= 0
     return has_dependencies and opening == closing and closing < TREE_DEPTH and leaves == len(s)
 

@@ -138,7 +138,7 @@ class GigawordBatch(ScannedBatch):
     def _decode(self, numbers: Array, full: bool) -> Sentences:
         *fields, faults = decoder.decode_sentences(self.data, self.scanned[numbers], full)
         for i in np.flatnonzero(faults):
-            owner = int(self.owners(numbers[i]))
+            owner = int(self.document_indices(numbers[i]))
             document, number = self.documents[owner], numbers[i] - self.firsts[owner]
             reason = errors.OVER_LIMIT if faults[i] in OVER_LIMITS else errors.DAMAGED
             self.skip(document, reason, _skip_message(document, f"in sentence {number}, {decoder.FAULTS[faults[i]]}"))
@@ -149,4 +149,4 @@ def _skip_message(document: Document, fault: str) -> str:
     return f"The document at byte {document.place} is skipped: {fault}. Mend or replace it."
 
 
-FORMAT = Format("gigaword", _read, is_annotated_gigaword, split=Split.BYTES, bulk=4)
+FORMAT = Format("gigaword", _read, is_annotated_gigaword, split=Split.BYTES, range_factor=4)

@@ -5,8 +5,8 @@ import numpy as np
 from miner.formats.gigaword.entities import copy_text
 from miner.formats.scanned import SENTENCE, is_wh_word
 from miner.io.intrinsics import BLOCK, first_bit, matches, starts
-from miner.io.search import below, count_brackets, find, next_tag, reserve
-from miner.jit import Array, Fields, allocating_kernel, inlined_kernel, item_type, kernel
+from miner.io.search import count_brackets, find, low_bits, next_tag, reserve
+from miner.jit import Array, ArrayItem, allocating_kernel, inlined_kernel, item_type, kernel
 from miner.syntax.words import SEPARATOR
 
 NO_START, NO_END, BROKEN_SENTENCE = 1, 2, 4
@@ -86,7 +86,7 @@ def scan(data: Array, end: int, is_last: bool, text: Array) -> tuple[Array, Arra
 
 
 @kernel
-def _close_document(document: Fields, next_sentence: int, faults: int, in_sentence: bool) -> None:
+def _close_document(document: ArrayItem, next_sentence: int, faults: int, in_sentence: bool) -> None:
     document.sentences = next_sentence - document.first_sentence
     document.faults |= faults
     if in_sentence:
@@ -159,7 +159,7 @@ def _copy_words(data: Array, offsets: Array, end: int, text: Array, used: int) -
 def _has_wh_word(text: Array, start: int, end: int) -> bool:
     """Return whether one of a sentence's copied words is a WH-word."""
     for block in range(start, end, BLOCK):
-        separators = (matches(text, block, _WH_PREFIX) | matches(text, block, _HO_PREFIX)) & below(end - block)
+        separators = (matches(text, block, _WH_PREFIX) | matches(text, block, _HO_PREFIX)) & low_bits(end - block)
         while separators:
             first = block + first_bit(separators) + 1
             if is_wh_word(text, first, find(text, first, end, _SEPARATOR)):

@@ -7,10 +7,10 @@ from itertools import pairwise
 
 from miner.errors import Problem, UnreadableError
 from miner.formats.base import Item
-from miner.formats.doc_tags import speaker_of
+from miner.formats.doc_tags import pop_speaker
 from miner.formats.markup.events import EventKind, EventParser, MarkupEvent
 from miner.formats.markup.headers import XmlMetadata
-from miner.formats.sections import Part, Section, parts
+from miner.formats.sections import FilePart, Section, read_parts
 from miner.io.streams import InputFile
 from miner.text.markup import without_entities
 from miner.text.prose import GAP, Edit, Prose
@@ -57,7 +57,7 @@ class _PendingDocument:
 
 def read_elements(file: InputFile, dialect: MarkupDialect) -> Iterator[Item]:
     reader = _ElementReader(file.name, dialect)
-    for part in parts(file, *_BOUNDARIES):
+    for part in read_parts(file, *_BOUNDARIES):
         yield from [part] if isinstance(part, Problem) else reader.read_part(part)
     if unclosed := reader.unclosed_markup():
         raise UnreadableError(f"{file.name} ends inside {unclosed}, so text may be missing: mend it, or copy it again.")
@@ -77,7 +77,7 @@ class _ElementReader:
             return f"<{name}>"
         return "a tag or a comment" if self.is_in_tag else None
 
-    def read_part(self, part: Part) -> Iterator[Text]:
+    def read_part(self, part: FilePart) -> Iterator[Text]:
         self.part = part
         self.prose = part.prose.sub(_WORD_TAGS, "" if _SPACED_WORDS.search(part.prose.text) else " ")
         events, size = self.parser.parse(self.prose.text), len(self.prose.text)
@@ -90,7 +90,7 @@ class _ElementReader:
                 self.pending.edits.append((event.start - origin, next_event.start - origin, replacement))
             if event.kind == EventKind.CLOSE and self._is_document(event):
                 yield from self._finish_document(next_event.start, _PendingDocument(next_event.start))
-        turns = [turn._replace(place=0) for turn in self.pending.turns[-1:]]
+        turns = [turn._replace(offset=0) for turn in self.pending.turns[-1:]]
         continuation = _PendingDocument(0, self.pending.element, self.pending.header, turns, continues=True)
         yield from self._finish_document(size, continuation)
 
@@ -139,7 +139,7 @@ class _ElementReader:
 
     def _track_turn(self, tag: MarkupEvent) -> bool:
         """Record a turn's start at an element with a speaker, and its end at the end tag. Return whether one starts."""
-        speaker = speaker_of(dict(tag.attributes)) if tag.kind == EventKind.OPEN else None
+        speaker = pop_speaker(dict(tag.attributes)) if tag.kind == EventKind.OPEN else None
         if speaker or (tag.kind == EventKind.CLOSE and tag.content == self.turn_element):
             self.turn_element = tag.content if speaker else ""
             fields = self.pending.header.people.get(speaker, {}) if speaker else {}
@@ -149,7 +149,7 @@ class _ElementReader:
     def _finish_document(self, end: int, following: _PendingDocument) -> Iterator[Text]:
         """Yield the pending document, which ends at `end`, and start the following one."""
         pending, self.pending = self.pending, following
-        prose = self.prose[pending.start : end].respelled(lambda text: text.replace("\n", " ").replace("\t", " "))
+        prose = self.prose[pending.start : end].map_text(lambda text: text.replace("\n", " ").replace("\t", " "))
         prose = without_entities(prose.edited(pending.edits))
         if prose.text.strip() or (pending.element and not pending.continues):
             place = self.part.place + (self.prose.start_of(pending.start) if pending.start else 0)

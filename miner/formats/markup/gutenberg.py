@@ -48,7 +48,7 @@ def _parse_section(section: Section) -> Text:
     header = section.text[: start.start()] if start else opening
     meta = {name.lower(): value for name, value in _FIELD.findall(header)}
     prose = without_markup(without_gutenberg_boilerplate(Prose(section.text))).sub(_EDITORIAL_MATTER, "")
-    return Text.of_prose(section.document(meta=meta), prose.respelled(unwrapped))
+    return Text.of_prose(section.document(meta=meta), prose.map_text(unwrapped))
 
 
 FORMAT = Format("gutenberg", _read, _recognizes, needs_parser=True, split=Split.FROM_THE_START)

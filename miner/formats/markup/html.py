@@ -8,7 +8,7 @@ from miner.formats.markup.elements import MarkupDialect, read_elements
 from miner.formats.markup.gutenberg import without_gutenberg_boilerplate
 from miner.io.streams import Stream
 from miner.text.markup import HTML_BLOCKS
-from miner.text.talk import as_talk_if_it_is
+from miner.text.talk import maybe_as_transcript
 
 _START = re.compile(rb"(?is)(?:\s|<\?.*?>|<!--.*?-->)*+<(?:!doctype html|html|head|body|p|div|h[1-6]|article)[\s>]")
 _EXTENSION = re.compile(r"\.x?html?(\.\w+)?$", re.IGNORECASE)
@@ -18,7 +18,7 @@ _HTML = MarkupDialect(
     spaces=frozenset(("img", "input")),
     hidden=frozenset("script style noscript template nav button select textarea svg math iframe".split()),
     headers=frozenset(("title",)),
-    postprocess=lambda prose: as_talk_if_it_is(without_gutenberg_boilerplate(prose)),
+    postprocess=lambda prose: maybe_as_transcript(without_gutenberg_boilerplate(prose)),
 )
 
 

@@ -35,7 +35,7 @@ def _parse_section(section: Section) -> Text:
         meta = dict(_FIELD.findall(front_matter[0]))
         text = text[front_matter.end() - 1 :].rjust(len(text))  # blanked, to keep the offsets
     prose = without_markup(_IMAGE.sub(_blank, _running_text(text)))
-    return Text.of_prose(section.document(meta=meta), prose.keeping(_LINK).sub(_INLINE_MARKS, ""))
+    return Text.of_prose(section.document(meta=meta), prose.keep_group(_LINK).sub(_INLINE_MARKS, ""))
 
 
 def _running_text(text: str) -> str:

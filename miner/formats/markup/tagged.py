@@ -53,10 +53,10 @@ def _parse_section(tag: re.Pattern[str], section: Section) -> Text:
     turns = [TurnAt(mark.end(), mark["name"], {}) for mark in _SPEAKER.finditer(section.text)]
     prose = Prose(section.text).sub(_LINE_ID, "").sub(_CODE, "")
     if _MAX_LINES_PER_BRACKET * len(_BRACKET.findall(section.text)) > section.text.count("\n"):
-        prose = prose.sub(_BREAK, "\r").respelled(lambda text: text.replace("\n", " ").replace("\r", "\n"))
+        prose = prose.sub(_BREAK, "\r").map_text(lambda text: text.replace("\n", " ").replace("\r", "\n"))
     else:
         is_wrapped = max(map(len, section.text.split("\n"))) <= _MAX_WRAP_WIDTH
-        prose = (prose.respelled(unwrapped) if is_wrapped else prose).sub(_BREAK, "\n")
+        prose = (prose.map_text(unwrapped) if is_wrapped else prose).sub(_BREAK, "\n")
     prose = prose.sub(_BRACKET, "").sub(tag, "").sub(_DOUBLED, lambda marks: marks[1])
     prose = prose.sub(_LOB_MARK, lambda mark: "--" if mark[1] == "-" else '"')
     return Text.of_prose(section.document(), detokenized(without_entities(prose)), turns=turns)

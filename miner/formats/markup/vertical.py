@@ -6,7 +6,7 @@ from functools import partial
 from itertools import zip_longest
 
 from miner.formats.base import Format, Head, Item, ReadOptions, Split
-from miner.formats.doc_tags import attributes_of, speaker_of
+from miner.formats.doc_tags import attributes_of, pop_speaker
 from miner.formats.sections import Section, read_sections
 from miner.io.streams import Stream
 from miner.text.markup import without_entities
@@ -70,7 +70,7 @@ def _parse_section(column: int, separator: str, section: Section) -> Text:
         meta |= dict(_DECODED_ATTRIBUTE.findall(tag)) or attributes_of(tag)
     document = section.document(meta.pop("id", None), meta)
     tags = ((tag.end(), attributes_of(tag[1])) for tag in _TAG_WITH_VALUES.finditer(section.text))
-    turns = [TurnAt(place, speaker, fields) for place, fields in tags if (speaker := speaker_of(fields))]
+    turns = [TurnAt(place, speaker, fields) for place, fields in tags if (speaker := pop_speaker(fields))]
     has_sentences = bool(_SENTENCE_TAG.search(section.text))
     prose = join_token_lines(section.text, column, separator, blank_ends_sentence=not has_sentences)
     return Text.of_prose(document, detokenized(without_entities(prose)), has_sentences, turns)

@@ -8,7 +8,7 @@ from miner.formats.base import Format, Head, Item, ReadOptions
 from miner.formats.markup.elements import MarkupDialect, read_elements
 from miner.io.streams import Stream
 from miner.text.markup import HTML_INLINE
-from miner.text.talk import as_captions, as_talk_if_it_is
+from miner.text.talk import as_captions, maybe_as_transcript
 
 _PROLOGUE = rb"(?s)(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*+(?:\[.*?\])?\s*>)*+"
 _CORPUS_ROOT = re.compile(_PROLOGUE + rb"<(?:(?i:bncDoc|TEI|teiCorpus)[\s>.]|(?:document|text)[\s>].*?<[su][\s>])")
@@ -30,7 +30,7 @@ _SUBTITLES = replace(_TEI, postprocess=as_captions)
 _GENERIC = replace(_TEI, default_replacement="\n")  # for any other XML, given --format xml
 _WORD = MarkupDialect(
     blocks=frozenset(("w:p", "w:br", "w:cr")),
-    postprocess=as_talk_if_it_is,
+    postprocess=maybe_as_transcript,
     spaces=frozenset(("w:tab", "w:nobreakhyphen")),
     hidden=frozenset("w:del w:movefrom w:instrtext w:drawing w:pict mc:alternatecontent".split()),
 )

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from miner import errors, limits
 from miner.errors import MissingFieldError, Problem, did_you_mean, nearest
 from miner.formats.base import Head, Item, ReadOptions
-from miner.formats.fields import as_string, as_strings, find_field, storable
+from miner.formats.fields import as_string, as_strings, find_field, valid_unicode
 from miner.formats.records.conversations import TextRecord, join_conversations
 from miner.io.decoding import decode
-from miner.io.spreadsheets import spelled_alike
+from miner.io.spreadsheets import normalize_name
 from miner.syntax.documents import Document, Turn
 from miner.text.texts import Text
 
@@ -36,7 +36,7 @@ def describe_missing_field(names: Collection[str], options: ReadOptions) -> str 
 
 def refuse_two_text_columns(columns: Iterable[str], head: Head) -> None:
     name = head.options.text_field
-    if list(map(spelled_alike, columns)).count(spelled_alike(name)) > 1:
+    if list(map(normalize_name, columns)).count(normalize_name(name)) > 1:
         raise MissingFieldError(
             f"{head.file.name} is not mined: it has two columns named {name!r}, and only one would be read. "
             "Rename one, or join them."
@@ -67,11 +67,11 @@ def _parse_record(raw: RawRecord, options: ReadOptions, file_name: str, unit: st
     if isinstance(content, str) and len(content) > limits.RECORD_BYTES:
         return skipped(f"it is over {limits.RECORD_BYTES >> 20} MB. Divide it", errors.OVER_LIMIT)
     if isinstance(content, str):
-        content = storable(content)
+        content = valid_unicode(content)
     elif _is_string_list(content):
-        content = [storable(" ".join(line.splitlines())) for line in content]
+        content = [valid_unicode(" ".join(line.splitlines())) for line in content]
     elif _is_token_lists(content):
-        content = [list(map(storable, tokens)) for tokens in content]
+        content = [list(map(valid_unicode, tokens)) for tokens in content]
     else:
         return skipped("its text is neither a string nor lists of tokens. Mend it")
     fields = as_strings(values)

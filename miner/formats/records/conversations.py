@@ -77,7 +77,7 @@ def _join_turns(records: list[TextRecord], group: str | None, origin: int, file_
     texts = [record.as_text() for record in records]
     starts = list(accumulate((len(text) + 1 for text in texts), initial=0))
     turns = [_turn(start, record, shared) for start, record in zip(starts, records, strict=False)]
-    prose = Prose.joined([without_markup(text).respelled(unwrapped) for text in texts], starts)
+    prose = Prose.joined([without_markup(text).map_text(unwrapped) for text in texts], starts)
     return Text.of_prose(document, prose, turns=turns)
 
 

@@ -17,7 +17,7 @@ _OBJECT = re.compile(rb"""\s*\{\s*("[^"]*"|'[^']*')\s*:""")
 
 
 def _recognizes(head: Head) -> bool:
-    return bool(_OBJECT.match(head.content)) or head.mostly(_OBJECT)
+    return bool(_OBJECT.match(head.content)) or head.most_lines_match(_OBJECT)
 
 
 def _field_names(head: Head) -> list[str] | None:

@@ -38,7 +38,7 @@ _WORDLESS = re.compile(r"(?m)^[ .?!-]++$")
 
 def _recognizes(head: Head) -> bool:
     has_header = re.match(rb"(?i)\s*@(UTF8\b|Begin\b|Languages:|Participants:|PID:|Font:)", head.content)
-    return bool(has_header) or head.mostly(re.compile(rb"\*[A-Z]\w*:\s|%[a-z]{3,7}:\t"))
+    return bool(has_header) or head.most_lines_match(re.compile(rb"\*[A-Z]\w*:\s|%[a-z]{3,7}:\t"))
 
 
 def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
@@ -52,7 +52,7 @@ def _parse_section(section: Section) -> Text:
     people = [dict(zip(_ID_FIELDS, value.split("|"), strict=False)) for name, value in headers if name == "id"]
     fields = {person.pop("code", ""): {name: value for name, value in person.items() if value} for person in people}
     turns = [TurnAt(tier.end(), tier["code"], fields.get(tier["code"], {})) for tier in _SPEAKER.finditer(section.text)]
-    prose = Prose(section.text).sub(_OTHER_TIER, "").sub(_CONTINUATION, " ").sub(_SPEAKER, "").keeping(_REPLACED)
+    prose = Prose(section.text).sub(_OTHER_TIER, "").sub(_CONTINUATION, " ").sub(_SPEAKER, "").keep_group(_REPLACED)
     for pattern, replacement in _CODES:
         prose = prose.sub(pattern, replacement)
     return Text.of_prose(section.document(meta=meta), detokenized(prose.sub(_WORDLESS, "")), by_line=True, turns=turns)

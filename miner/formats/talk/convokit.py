@@ -19,7 +19,7 @@ _SIDE_FILE = re.compile(r"(conversations|speakers|users|corpus|index)\.json|info
 
 
 def is_side_file(file: InputFile) -> bool:
-    return bool(_SIDE_FILE.fullmatch(file.location.name) and file.location.beside(_UTTERANCES))
+    return bool(_SIDE_FILE.fullmatch(file.location.name) and file.location.sibling(_UTTERANCES))
 
 
 def _recognizes(head: Head) -> bool:
@@ -48,7 +48,7 @@ def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
 
 def _read_side_file(file: InputFile, name: str) -> Generator[Problem, None, dict[str, dict[str, str]]]:
     """Return the fields under each id in a JSON file beside `file`, and yield a Problem if it cannot be read."""
-    if not (location := file.location.beside(name)):
+    if not (location := file.location.sibling(name)):
         return {}
     try:
         with location.open() as handle:

@@ -8,7 +8,7 @@ from miner.formats.sections import Section, read_sections
 from miner.io.streams import Stream
 from miner.text.markup import without_entities
 from miner.text.prose import Edit, Prose
-from miner.text.talk import CLOCK, changes_of_voice, without_sounds
+from miner.text.talk import CLOCK, find_speaker_changes, without_sounds
 from miner.text.texts import Text, TurnAt
 
 _TIMING = rf"[ \t]*+(?P<time>{CLOCK})[ \t]*+--?>"
@@ -36,10 +36,10 @@ def _parse_section(section: Section) -> Text:
     prose = without_sounds(without_entities(prose.sub(_STYLE, _style_replacement)))
     if _WORD_TIME.search(section.text):
         prose = prose.edited(_repeated_line_edits(prose.text))
-    changes = list(changes_of_voice(prose.text))
+    changes = list(find_speaker_changes(prose.text))
     speakers = {prose.start_of(start): speaker for (start, _, _), speaker in changes}
     is_punctuated = _MAX_CUES_PER_STOP * sum(map(prose.text.count, ".?!")) >= len(cues)
-    prose = prose.respelled(lambda text: text.replace("\n", " ") if is_punctuated else _BREAK_INSIDE_CUE.sub(" ", text))
+    prose = prose.map_text(lambda text: text.replace("\n", " ") if is_punctuated else _BREAK_INSIDE_CUE.sub(" ", text))
     prose = prose.edited(edit for edit, _ in changes).sub(_CONTINUATION_DOTS, " ")
     return Text.of_prose(section.document(), prose, turns=_turns(cues, speakers))
 

@@ -21,7 +21,7 @@ from miner.syntax.batch import Batch
 from miner.syntax.columns import TAG, Columns
 from miner.syntax.documents import Document, Turn
 from miner.syntax.sentences import edges_of
-from miner.syntax.tokens import CLINGS
+from miner.syntax.tokens import NO_SPACE_BEFORE
 
 _NEWDOC = re.compile(rb"^#[\t ]*newdoc(?:[\t _]+id[\t ]*=|\b)(.*)", re.MULTILINE)
 _COMMENT = re.compile(r"(?m)^# *(?:newdoc )?([\w:.-]+) *= *(.*\S)")
@@ -35,7 +35,9 @@ _WORD_LINE = re.compile(rb"\s*\d[\d.-]*((\t[^\t]*){5}\t(\d+|_)\t|( +\S+){5} +(\d
 
 
 def _recognizes(head: Head) -> bool:
-    return head.mostly(_WORD_LINE) or bool(re.match(rb"\s*# ?(newdoc|sent_id|global\.columns)\b", head.content))
+    return head.most_lines_match(_WORD_LINE) or bool(
+        re.match(rb"\s*# ?(newdoc|sent_id|global\.columns)\b", head.content)
+    )
 
 
 def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
@@ -115,7 +117,7 @@ def _decode_blocks(blocks: list[bytes]) -> DecodedBlocks:
     universal_tags, features = (columns.strings(fields[untagged, column]) for column in (UPOS, FEATURES))
     columns = columns.with_values(TAG, untagged, map(_refine_tag, universal_tags, features))
     sentences, faults = columns.lemmatized().encoded()
-    sentences.tokens["begin"][words["no_space_before"]] = CLINGS
+    sentences.tokens["begin"][words["no_space_before"]] = NO_SPACE_BEFORE
     fault_messages = {}
     for k in np.flatnonzero(statuses["fault"]).tolist():
         faults[k], words_read, line_start = statuses[["fault", "words", "line_start"]][k].item()

@@ -4,8 +4,8 @@ import numpy as np
 
 from miner.formats.scanned import SENTENCE, add_separator, add_token, is_wh_word
 from miner.io.intrinsics import BLOCK, first_bit, matches, starts
-from miner.io.search import after_blanks, before_blanks, below, count_byte, find, reserve
-from miner.jit import Array, Fields, allocating_kernel, inlined_kernel, item_type, kernel
+from miner.io.search import after_blanks, before_blanks, count_byte, find, low_bits, reserve
+from miner.jit import Array, ArrayItem, allocating_kernel, inlined_kernel, item_type, kernel
 from miner.syntax.codes import code_at, lookup
 from miner.syntax.tokens import TAGS
 
@@ -61,7 +61,7 @@ def scan(data: Array, end: int) -> tuple[Array, Array, Array]:
 
 
 @inlined_kernel
-def _add_word(sentence: Fields, text: Array, data: Array, id_end: int, end: int, is_joined: bool) -> None:
+def _add_word(sentence: ArrayItem, text: Array, data: Array, id_end: int, end: int, is_joined: bool) -> None:
     """Append a line's word to the sentence's text, with a separator unless the next word is known to touch it."""
     start = after_blanks(data, id_end, end)
     add_token(sentence, text, data, start, find(data, start, end, data[id_end]))
@@ -128,7 +128,7 @@ def _mark_spacing(data: Array, p: int, end: int, words: Array) -> None:
 @kernel
 def _has_no_space_after(data: Array, p: int, end: int) -> bool:
     for block in range(p, end, BLOCK):
-        candidates = matches(data, block, "S____A") & below(end - block)
+        candidates = matches(data, block, "S____A") & low_bits(end - block)
         while candidates:
             if starts(data, block + first_bit(candidates), "SpaceAfter=No"):
                 return True
@@ -146,7 +146,7 @@ def _is_non_word(data: Array, start: int, end: int) -> bool:
 
 
 @kernel
-def _read_word(data: Array, start: int, end: int, number: int, fields: Array, word: Fields) -> int:
+def _read_word(data: Array, start: int, end: int, number: int, fields: Array, word: ArrayItem) -> int:
     """Fill in `fields` and `word` from a line that should have the id `number`. Return a fault code, or 0."""
     if not _split_columns(data, start, end, fields) or _read_number(data, start, end) != (number, fields[ID, 1]):
         return BAD_LINE

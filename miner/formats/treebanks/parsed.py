@@ -22,7 +22,7 @@ from miner.syntax.batch import SECTION, Batch
 from miner.syntax.documents import Document, Turn
 from miner.syntax.lexicon import WH_FORMS
 from miner.syntax.sentences import Sentence, Sentences
-from miner.syntax.words import SEPARATOR, measured
+from miner.syntax.words import SEPARATOR, count_and_fingerprint
 
 _SCHEMA = tables.SCHEMAS["parsed"]
 _DOCUMENT_COLUMNS = ["doc_id", "shard", "place", "type", "source", "date", "origin", "gaps", "meta"]
@@ -32,7 +32,7 @@ _OPTIONAL_COLUMNS = ("origin", "gaps", "meta", "speaker", "turn", "word_count", 
 def parsed_rows(batch: Batch) -> Iterator[list[dict[str, Any]]]:
     """Yield the batch's rows, in lists of bounded length. A document without sentences gets one row without words."""
     numbers = np.arange(batch.firsts[-1])
-    numbers = numbers[batch.kept(numbers)]
+    numbers = numbers[batch.are_kept(numbers)]
     sentences: dict[int, Sentence] = {}
     for start in range(0, len(numbers), SECTION):  # a document may turn out damaged at its end, so all are read first
         section = numbers[start : start + SECTION]
@@ -102,7 +102,7 @@ class ParsedBatch(Batch):
         else:
             word_counts = rows["word_count"].to_numpy()[self.row_numbers]
             fingerprints = rows["fingerprint"].take(first_rows).fill_null(0).to_numpy()
-        self.take_sizes(word_counts, fingerprints)
+        self.store_word_counts(word_counts, fingerprints)
 
     def _compute_word_counts_and_fingerprints(self) -> tuple[Array, Array]:
         """Return each sentence's word count and each document's fingerprint, for an old store that lacks them."""
@@ -110,7 +110,7 @@ class ParsedBatch(Batch):
         joined = pc.binary_join(tokens, SEPARATOR).fill_null("")
         texts = pc.binary_join_element_wise("", joined, SEPARATOR)  # the first token needs a separator before it too
         text, starts, ends = string_buffer(texts.combine_chunks())
-        return measured(padded(text), starts, ends, self.firsts)
+        return count_and_fingerprint(padded(text), starts, ends, self.firsts)
 
     def with_wh_word(self) -> Array:
         words = self.rows["words"]
@@ -125,7 +125,7 @@ class ParsedBatch(Batch):
 
     def read(self, numbers: Array) -> Sentences:
         sentences, is_corrupt = from_rows(self.rows.take(self.row_numbers[numbers]))
-        for index in self.owners(numbers[is_corrupt]):
+        for index in self.document_indices(numbers[is_corrupt]):
             detail = f"The document is skipped: {self.file.name} is corrupt there. Run `parse` again."
             self.skip(self.documents[index], DAMAGED, detail)
         return sentences

@@ -5,7 +5,7 @@ import numpy as np
 from miner.formats.scanned import SENTENCE, add_separator, add_token, is_wh_word
 from miner.io.intrinsics import starts
 from miner.io.search import after_blanks, before_blanks, count_brackets, count_byte, find, next_bracket, reserve
-from miner.jit import Array, Fields, allocating_kernel, inlined_kernel, item_type, kernel
+from miner.jit import Array, ArrayItem, allocating_kernel, inlined_kernel, item_type, kernel
 from miner.limits import SENTENCE_TOKENS
 from miner.syntax.columns import TAG, WORD
 from miner.syntax.encoding import TOO_LONG
@@ -64,7 +64,7 @@ def scan(data: Array, edges: Array) -> tuple[Array, Array]:
 
 
 @kernel
-def _scan_tree(sentence: Fields, text: Array, data: Array, p: int, end: int, is_balanced: bool) -> None:
+def _scan_tree(sentence: ArrayItem, text: Array, data: Array, p: int, end: int, is_balanced: bool) -> None:
     sentence.start, sentence.tokens, sentence.marked = p, 0, not is_balanced or data[p] != _LEFT
     depth, leaf_start, sentence.end = 0, -1, end
     p = next_bracket(data, p, end)
@@ -124,7 +124,7 @@ def strip_trees(data: Array, edges: Array, node_count: int) -> tuple[Array, Arra
 
 
 @kernel
-def _copy_tree(data: Array, p: int, end: int, copy: Array, fields: Array, stack: Array, cursor: Fields) -> None:
+def _copy_tree(data: Array, p: int, end: int, copy: Array, fields: Array, stack: Array, cursor: ArrayItem) -> None:
     """Copy a tree and advance the cursor, leaving out its traces and the nodes that hold nothing else."""
     depth, is_innermost, has_trace = 0, False, False
     while p < end:
@@ -147,7 +147,7 @@ def _copy_tree(data: Array, p: int, end: int, copy: Array, fields: Array, stack:
 
 
 @kernel
-def _copy_label(data: Array, p: int, end: int, copy: Array, cursor: Fields) -> int:
+def _copy_label(data: Array, p: int, end: int, copy: Array, cursor: ArrayItem) -> int:
     """Copy a label without its function tags, `NP-SBJ=1` as `NP`. Return the offset at which to resume reading."""
     start = p
     while p < end and ord("A") <= data[p] <= ord("Z"):
@@ -157,7 +157,7 @@ def _copy_label(data: Array, p: int, end: int, copy: Array, cursor: Fields) -> i
 
 
 @kernel
-def _add_leaf(copy: Array, label_start: int, fields: Array, cursor: Fields) -> None:
+def _add_leaf(copy: Array, label_start: int, fields: Array, cursor: ArrayItem) -> None:
     start, end = _word_span(copy, label_start, cursor.byte - 1)
     if start < end:
         spans = fields[cursor.token]

@@ -10,21 +10,21 @@ from miner.formats.base import ReadOptions
 from miner.formats.inputs import find_inputs
 from miner.formats.reading import read_corpus
 from miner.parsing.base import Parser
-from miner.syntax.sentences import Sentence, Word
-from miner.training.labels.records import Record
+from miner.syntax.sentences import ParsedToken, Sentence
+from miner.training.labels.records import LabelledRecord
 
 
 class Analysis(NamedTuple):
-    record: Record
+    record: LabelledRecord
     sentences: list[Sentence]
 
 
-def analyses_by_parser(records: Sequence[Record], parser: Parser) -> list[Analysis]:
-    sentences = iter(parser.parse([list(map(Word, words)) for record in records for words in record.sentences]))
+def analyses_by_parser(records: Sequence[LabelledRecord], parser: Parser) -> list[Analysis]:
+    sentences = iter(parser.parse([list(map(ParsedToken, words)) for record in records for words in record.sentences]))
     return [Analysis(record, [next(sentences) for _ in record.sentences]) for record in records]
 
 
-def analyses_in_corpus(records: Iterable[Record], inputs: Sequence[str]) -> list[Analysis]:
+def analyses_in_corpus(records: Iterable[LabelledRecord], inputs: Sequence[str]) -> list[Analysis]:
     """Pair each record with the sentences of the parsed document that has its id, leaving out records with none."""
     records_by_id = {record.id: record for record in records}
     parsed = {}

@@ -7,17 +7,17 @@ from miner.antecedents.window import Span
 from miner.errors import MinerError
 from miner.io.locations import Location
 from miner.io.streams import InputFile, lines
-from miner.training.labels.records import CharacterSpan, Record, UnplacedError
+from miner.training.labels.records import CharacterSpan, LabelledRecord, UnplacedError
 
 
-def token_places(sentences: list[str]) -> list[list[CharacterSpan]]:
+def token_offsets(sentences: list[str]) -> list[list[CharacterSpan]]:
     """Return, for each sentence, its tokens' character spans in the text that joins the sentences with line breaks."""
     tokenized = [sentence.split(" ") for sentence in sentences]
     starts = accumulate((len(token) + 1 for tokens in tokenized for token in tokens), initial=0)
     return [[(at, at + len(token)) for token, at in zip(tokens, starts, strict=False)] for tokens in tokenized]
 
 
-def read_brat(file: InputFile) -> Record:
+def read_brat(file: InputFile) -> LabelledRecord:
     """Read one .ann file. Its Antecedent marks form one antecedent, and lines that a mark crosses form one sentence."""
     name, location = file.location.name.removesuffix(".ann"), file.location
     text_file = location.parent / f"{name}.txt"
@@ -33,11 +33,11 @@ def read_brat(file: InputFile) -> Record:
     remnant, pieces = sluices[0][0], [piece for mark in antecedents for piece in mark]
     for start, end in [remnant, *pieces]:
         text = text[:start] + text[start:end].replace("\n", " ") + text[end:]
-    offsets = [[(start, end) for start, end in line if start < end] for line in token_places(text.split("\n"))]
+    offsets = [[(start, end) for start, end in line if start < end] for line in token_offsets(text.split("\n"))]
     gold = tuple(sorted(_token_span(piece, offsets) for piece in pieces))
     sentences = [[text[start:end] for start, end in line] for line in offsets]
     month = _month(annotations, location)
-    return Record(name, sentences, _token_span(remnant, offsets), [gold], month=month, free_spans=True)
+    return LabelledRecord(name, sentences, _token_span(remnant, offsets), [gold], month=month, free_spans=True)
 
 
 def _marks(label: str, annotations: list[str], text: str, location: Location) -> list[list[CharacterSpan]]:

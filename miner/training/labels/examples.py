@@ -14,7 +14,7 @@ from miner.errors import MinerError
 from miner.jit import Array
 from miner.syntax.sentences import Sentence
 from miner.training.labels.analyses import Analysis
-from miner.training.labels.records import Record
+from miner.training.labels.records import LabelledRecord
 
 _REACHES = (0, 1, 2, 2, 2, 3, 4)  # sentences on one side of a varied window, all equally likely
 _NEIGHBOURS = 30  # records on either side that supply padding; those near in a file are of the same genre
@@ -22,15 +22,15 @@ _NEIGHBOURS = 30  # records on either side that supply padding; those near in a 
 
 @dataclass(frozen=True, eq=False)
 class Example:
-    record: Record
+    record: LabelledRecord
     window: Window
     shift: int  # a sentence's index in the window, minus its index in the record
     gold: frozenset[tuple[int, int]]  # the antecedent's words, as (sentence of the window, token)
-    suggestion: Array | None = None  # if detection is tested too: an array of the suggested phrase, or an empty one
+    must_detect: bool = False  # whether a model has to find the sluice, as well as resolve it
 
     @cached_property
     def _candidate_words(self) -> list[set[tuple[int, int]]]:
-        return list(map(self.window.words, self.window.candidates))
+        return list(map(self.window.word_positions, self.window.candidates))
 
     @cached_property
     def clause(self) -> Set[tuple[int, int]]:
@@ -47,13 +47,13 @@ class Example:
     def sluice_type(self) -> str:
         return sluice_type(self.window)
 
-    def is_own_sentence(self, sentence: int) -> bool:
+    def is_record_sentence(self, sentence: int) -> bool:
         """Return whether a sentence of the window comes from the record, and is not padding."""
         return 0 <= sentence - self.shift < len(self.record.sentences)
 
     def word(self, sentence: int, token: int) -> str:
         """Return the word at a position of the window. A gold word may lie outside the window's sentences."""
-        if self.is_own_sentence(sentence):
+        if self.is_record_sentence(sentence):
             return self.record.sentences[sentence - self.shift][token]
         return self.window.sentences[sentence].words()[token]
 
@@ -92,14 +92,18 @@ def training_examples(by_parser: Sequence[Sequence[Analysis]], candidates: str |
     return examples
 
 
-def suggested_at(sentence: Sentence, start: int, end: int) -> Array:
+def find_suggestion(sentence: Sentence, start: int, end: int) -> Array:
     """Return an array of the first suggested WH-phrase that overlaps these tokens, or an empty one."""
     phrases = find_phrases(sentence.tokens, np.array([0, len(sentence)]))
     return phrases[phrases["is_suggested"] & (phrases["start"] < end) & (phrases["end"] > start)][:1]
 
 
 def _example(
-    record: Record, sentences: list[Sentence], options: WindowOptions, padding: list[Sentence], rng: random.Random
+    record: LabelledRecord,
+    sentences: list[Sentence],
+    options: WindowOptions,
+    padding: list[Sentence],
+    rng: random.Random,
 ) -> Example:
     at, start, end = record.remnant
     low, high = (0, len(sentences)) if options.given else (at - options.radius, at + options.radius + 1)
@@ -110,11 +114,10 @@ def _example(
     if not (options.pad and padding):
         low, high = max(low, 0), min(high, len(sentences))
     in_window = [sentences[n] if 0 <= n < len(sentences) else rng.choice(padding) for n in range(low, high)]
-    suggestion = suggested_at(sentences[at], start, end) if options.detect else None
-    if suggestion is not None and len(suggestion):
+    if options.detect and len(suggestion := find_suggestion(sentences[at], start, end)):
         start, end = int(suggestion[0]["start"]), int(suggestion[0]["end"])
     if options.given and record.candidates is None:
         raise MinerError(f"The record {record.id} has no candidates of its own: use `--candidates parsed`.")
     window = Window.of(in_window, Span(at - low, start, end), record.candidates if options.given else None)
-    gold = {(n - low, i) for n, first, last in record.gold for i in sentences[n].word_places(first, last)}
-    return Example(record, window, -low, frozenset(gold), suggestion)
+    gold = {(n - low, i) for n, first, last in record.gold for i in sentences[n].word_indices(first, last)}
+    return Example(record, window, -low, frozenset(gold), options.detect)

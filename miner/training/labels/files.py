@@ -10,7 +10,7 @@ from miner.formats.inputs import find_inputs
 from miner.io.streams import InputFile, lines
 from miner.training.labels.brat import read_brat
 from miner.training.labels.published import opensubtitles, santa_cruz
-from miner.training.labels.records import Record, UnplacedError, native_record
+from miner.training.labels.records import LabelledRecord, UnplacedError, native_record
 
 SPLITS = {
     "all": lambda month: True,
@@ -21,7 +21,7 @@ SPLITS = {
 
 @dataclass
 class RecordSet:
-    records: list[Record] = field(default_factory=list)
+    records: list[LabelledRecord] = field(default_factory=list)
     unplaced: list[str] = field(default_factory=list)  # for each record that was left out, its location and the reason
 
     def summary(self) -> str:
@@ -83,7 +83,7 @@ def _json_objects(file: InputFile) -> Iterator[tuple[int, str]]:
     return ((number, text) for number, text in enumerate(texts, 1) if text.strip())
 
 
-def _record(fields: dict[str, Any], default_id: str) -> Record:
+def _record(fields: dict[str, Any], default_id: str) -> LabelledRecord:
     if "match" in fields or ("sentences" not in fields and {"metadata", "annotations"} & set(fields)):
         return santa_cruz(fields)
     return opensubtitles(fields, default_id) if "entire_sluice_utterance" in fields else native_record(fields)

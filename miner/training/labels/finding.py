@@ -5,7 +5,7 @@ import unicodedata
 
 from miner.antecedents.window import Span
 from miner.parsing.base import straighten
-from miner.syntax.spelling import plain
+from miner.syntax.spelling import unescape_token
 from miner.training.labels.records import UnplacedError
 
 _BACKWARD_BIAS = 0.4  # in sentences; the one before the sluice's counts as nearer than the one after
@@ -14,10 +14,10 @@ _BACKWARD_BIAS = 0.4  # in sentences; the one before the sluice's counts as near
 def search_key(text: str) -> str:
     """Return the text in lower case and without spaces, escapes or curly quotes, in which tokenizers differ."""
     text = straighten(unicodedata.normalize("NFC", text))
-    return "".join(re.sub(r"-[LR][RSC]B-|``?|''|\\[/*]", lambda match: plain(match[0]), text).split()).lower()
+    return "".join(re.sub(r"-[LR][RSC]B-|``?|''|\\[/*]", lambda match: unescape_token(match[0]), text).split()).lower()
 
 
-class Context:
+class TokenFinder:
     """This class searches tokenized sentences. Its ranges count the characters of `text`, their joined search keys."""
 
     def __init__(self, sentences: list[list[str]], sluice_sentence: int) -> None:
@@ -51,7 +51,7 @@ class Context:
         """Return whether the rest of the characters' sentences is only punctuation, such as a speaker's dash."""
         (first_sentence, first), (last_sentence, last) = self._token_at[characters[0]], self._token_at[characters[-1]]
         rest = self.sentences[first_sentence][:first] + self.sentences[last_sentence][last + 1 :]
-        return not any(character.isalnum() for word in rest for character in plain(word))
+        return not any(character.isalnum() for word in rest for character in unescape_token(word))
 
     def _is_token_edge(self, offset: int) -> bool:
         return offset in (0, len(self._token_at)) or self._token_at[offset] != self._token_at[offset - 1]

@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from miner.errors import MinerError
-from miner.training.labels.records import Record
+from miner.training.labels.records import LabelledRecord
 
 _DISTINCTIVE_TOKENS = 6  # shorter sentences recur by chance
 
 
-def assign_folds(records: Sequence[Record], folds: int, seed: int) -> dict[Record, int]:
+def assign_folds(records: Sequence[LabelledRecord], folds: int, seed: int) -> dict[LabelledRecord, int]:
     """Return each record's fold. Overlapping records share one, so that no model is tested on its training text."""
     stories = _story_keys(records)
     distinct = sorted(set(stories.values()))
@@ -21,7 +21,7 @@ def assign_folds(records: Sequence[Record], folds: int, seed: int) -> dict[Recor
     return {record: fold_of[story] for record, story in stories.items()}
 
 
-def _story_keys(records: Sequence[Record]) -> dict[Record, str]:
+def _story_keys(records: Sequence[LabelledRecord]) -> dict[LabelledRecord, str]:
     """Return a key for each record. Two share it if their windows are equal, or one has the other's gold sentence."""
     windows = {record: repr(record.sentences) for record in records}
     windows_with = defaultdict(set)

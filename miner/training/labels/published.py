@@ -6,20 +6,20 @@ from typing import Any
 
 from miner.antecedents.window import Span
 from miner.syntax.spelling import rough_tokens
-from miner.training.labels.finding import Context, search_key
-from miner.training.labels.records import Record, UnplacedError
+from miner.training.labels.finding import TokenFinder, search_key
+from miner.training.labels.records import LabelledRecord, UnplacedError
 
 _TOKENIZED_END = re.compile(r" [.?!]( '')?$")
 _LINES_AFTER_SLUICE = 2  # in an OpenSubtitles record
 
 
-def _context(lines: list[str], sluice_line: int) -> Context:
+def _context(lines: list[str], sluice_line: int) -> TokenFinder:
     lines = [unicodedata.normalize("NFC", line) for line in lines]  # else an accent becomes a token
     sentences = [line.split() if _TOKENIZED_END.search(line) else rough_tokens(line) for line in lines]
-    return Context(sentences, sluice_line)
+    return TokenFinder(sentences, sluice_line)
 
 
-def santa_cruz(fields: dict[str, Any]) -> Record:
+def santa_cruz(fields: dict[str, Any]) -> LabelledRecord:
     if not fields.get("match"):
         raise UnplacedError("it has no `match`, and so no sluice")
     match, metadata = fields["match"], fields["metadata"]
@@ -34,10 +34,10 @@ def santa_cruz(fields: dict[str, Any]) -> Record:
     antecedents = [_antecedent(context, annotation) for annotation in fields.get("annotations") or []]
     date = re.search(r"(?:19|20)\d\d[01]\d", str(metadata["file"]))
     month = date[0] if date else None
-    return Record(record_id, context.sentences, remnant, antecedents, month=month, free_spans=True)
+    return LabelledRecord(record_id, context.sentences, remnant, antecedents, month=month, free_spans=True)
 
 
-def _antecedent(context: Context, annotation: dict[str, Any]) -> tuple[Span, ...]:
+def _antecedent(context: TokenFinder, annotation: dict[str, Any]) -> tuple[Span, ...]:
     spans = []
     for mark in annotation.get("tags", {}).get("Antecedent") or []:
         offsets = mark.get("offsets") or []
@@ -48,7 +48,7 @@ def _antecedent(context: Context, annotation: dict[str, Any]) -> tuple[Span, ...
     return tuple(sorted(spans))
 
 
-def _characters(context: Context, offset: dict[str, Any]) -> range:
+def _characters(context: TokenFinder, offset: dict[str, Any]) -> range:
     line, start, end = offset["lineText"], float(offset["start"]), float(offset["end"])
     if not (0 <= start < len(line) and start <= end):
         raise UnplacedError(f"characters {start:g} to {end:g} are not in {line!r}")
@@ -58,7 +58,7 @@ def _characters(context: Context, offset: dict[str, Any]) -> range:
     return context.find(line[start:end])
 
 
-def opensubtitles(fields: dict[str, Any], record_id: str) -> Record:
+def opensubtitles(fields: dict[str, Any], record_id: str) -> LabelledRecord:
     lines = [line.strip() for line in fields["entire_sluice_utterance"].splitlines() if line.strip()]
     sluice = search_key(fields["sluice"])
     matching_lines = [n for n, line in enumerate(lines) if search_key(line) == sluice]
@@ -71,4 +71,4 @@ def opensubtitles(fields: dict[str, Any], record_id: str) -> Record:
     remnant, rest_of_line = context.spans(wh_word)[0], range(wh_word.start, context.sluice_sentence_range().stop)
     antecedent = (fields.get("antecedant") or "").strip()
     gold = tuple(context.spans(context.find(antecedent, avoid=rest_of_line))) if antecedent else ()
-    return Record(record_id, context.sentences, remnant, [gold], free_spans=True)
+    return LabelledRecord(record_id, context.sentences, remnant, [gold], free_spans=True)

@@ -12,7 +12,7 @@ from miner.errors import MinerError
 from miner.io.locations import Location
 from miner.io.streams import InputFile, json_lines
 from miner.parsing.base import Parser
-from miner.syntax.sentences import Word
+from miner.syntax.sentences import ParsedToken
 from miner.syntax.spelling import rough_tokens
 from miner.text.boundaries import sentence_spans
 from miner.training.labels.windows import LabelledWindow
@@ -43,7 +43,7 @@ def _bag_of_words(text: str) -> Counter[str]:
     return Counter(word for word in _WORD.findall(text.lower()) if word not in ("do", "does", "did"))
 
 
-def read_quizzes(location: Location) -> list[QaExample]:
+def read_qa_examples(location: Location) -> list[QaExample]:
     """Return the records for which someone wrote a question. A text on one line is divided into its sentences."""
     examples = []
     for record in json_lines(InputFile(location, location.name), _QaRow):
@@ -71,14 +71,14 @@ def _lines(text: str) -> list[str]:
 def qa_windows(examples: list[QaExample], parser: Parser) -> list[LabelledWindow]:
     """Label as the antecedent the line that agrees best with people's questions. Skip an example if none agrees."""
     lines = [line for example in examples for line in example.lines]
-    sentences = iter(parser.parse([list(map(Word, rough_tokens(line))) for line in lines]))
+    sentences = iter(parser.parse([list(map(ParsedToken, rough_tokens(line))) for line in lines]))
     windows = []
     for example in examples:
         *before, sluice = example.lines
         window = Window.of([next(sentences) for _ in example.lines], Span(len(before), 0, 1))
         agreements = [example.agreement(f"{sluice} {line}") for line in before]
         best = agreements.index(max(agreements))
-        words = window.sentences[best].word_places(0, len(window.sentences[best]))
+        words = window.sentences[best].word_indices(0, len(window.sentences[best]))
         if words and agreements[best] >= _MIN_AGREEMENT:
             offset = int(window.flat.starts[best])
             antecedent = tuple(range(offset + words[0], offset + words[-1] + 1))

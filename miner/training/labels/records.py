@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from miner.antecedents.window import Span
-from miner.io.dates import AmbiguousDateError, written_date
+from miner.io.dates import AmbiguousDateError, parse_date
 
 CharacterSpan = tuple[int, int]
 
@@ -15,7 +15,7 @@ class UnplacedError(ValueError):
 
 
 @dataclass(frozen=True, eq=False)
-class Record:
+class LabelledRecord:
     """A record is one WH-phrase in its tokenized context, with the antecedents that annotators marked."""
 
     id: str
@@ -32,7 +32,7 @@ class Record:
         return self.antecedents[0] if self.antecedents else ()
 
 
-def native_record(fields: dict[str, Any]) -> Record:
+def native_record(fields: dict[str, Any]) -> LabelledRecord:
     sentences = fields["sentences"]
     if not all(isinstance(words, list) and all(isinstance(word, str) for word in words) for words in sentences):
         raise ValueError("`sentences` must be lists of tokens")
@@ -49,7 +49,7 @@ def native_record(fields: dict[str, Any]) -> Record:
 
     is_sluice = _optional_bool(fields, "is_sluice")
     antecedents = [pieces(antecedent) for antecedent in fields["antecedents"] or [] if is_sluice is not False]
-    return Record(
+    return LabelledRecord(
         str(fields["id"]),
         sentences,
         span(fields["remnant"]),
@@ -72,7 +72,7 @@ def _month(written: str) -> str:
     if re.fullmatch(r"\d{4}", written):
         return written
     try:
-        date = written_date(written)
+        date = parse_date(written)
     except AmbiguousDateError:
         date = None
     if not date:

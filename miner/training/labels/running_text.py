@@ -20,7 +20,7 @@ from miner.formats.reading import read_corpus
 from miner.io.streams import InputFile, json_lines
 from miner.jit import Array
 from miner.parsing.base import Parser
-from miner.pipeline.phrases import read_contexts
+from miner.pipeline.phrases import read_windows
 from miner.syntax import tag
 from miner.syntax.documents import Document
 from miner.syntax.lexicon import WH_WORD
@@ -53,7 +53,7 @@ def read_running_labels(file: InputFile) -> dict[str, list[Label]]:
     return dict(labels)
 
 
-def read_marked(file: InputFile, parser: str) -> list[LabelledWindow]:
+def read_labelled_windows(file: InputFile, parser: str) -> list[LabelledWindow]:
     """Read a file of labels and its documents, check that they match, and return the labelled windows."""
     if not file.name.endswith(SUFFIX):
         raise MinerError(f"{file.location} must be named NAME{SUFFIX}, after the folder NAME that holds its documents.")
@@ -80,17 +80,17 @@ def _check_offsets(text: Text, labels: list[Label]) -> None:
             raise MinerError(f"A label's `wh`, {place}, is no WH-word: count characters from 0 in its `text`.")
 
 
-def marked_cases(parser: Parser) -> list[LabelledWindow]:
+def read_cases(parser: Parser) -> list[LabelledWindow]:
     """Read the bundled passages that teach rare constructions. To fix a kind of error, add some to cases.txt."""
     lines = (resources.files("miner") / "bundled" / "cases.txt").read_text().splitlines()
-    cases = {line: labelled(line, line) for line in lines if line and not line.startswith("#")}
+    cases = {line: parse_case(line, line) for line in lines if line and not line.startswith("#")}
     texts = [Text.of(Document(doc_id, "cases.txt", 0), text) for doc_id, (text, _) in cases.items()]
     labels = {doc_id: case_labels for doc_id, (_, case_labels) in cases.items()}
     windows = _labelled_windows(TextBatch(texts, lambda: parser), labels)
     return _CASE_COPIES * [replace(window, doc_id=_CASES_ID) for window in windows]
 
 
-def labelled(doc_id: str, case: str) -> tuple[str, list[Label]]:
+def parse_case(doc_id: str, case: str) -> tuple[str, list[Label]]:
     """Return the text of a case such as "{<Someone> left}, but [who]?", and a label for each of its WH-words."""
     case = case.replace(" / ", "\n\n")
     text, offsets = _CASE_MARK.sub("", case), defaultdict(list)
@@ -119,7 +119,7 @@ def _labelled_windows(batch: TextBatch, labels: dict[str, list[Label]]) -> list[
     selected = []
     for phrase, cues in zip(phrases, cue_matrix(sentences, phrases), strict=True):
         number, sentence = int(numbers[phrase["sentence"]]), sentences[phrase["sentence"]]
-        doc_id = batch.documents[batch.owners(np.array(number))].doc_id
+        doc_id = batch.documents[batch.document_indices(np.array(number))].doc_id
         label = _label_of(labels.get(doc_id, []), sentence.tokens[phrase["word"] : phrase["end"]])
         if label and label.label == "doubtful":
             if phrase["kind"] != COPULAR:
@@ -130,7 +130,7 @@ def _labelled_windows(batch: TextBatch, labels: dict[str, list[Label]]) -> list[
             selected.append((doc_id, sentence, remnant, label, cues if phrase["is_suggested"] else None))
     # Parsing every suggestion's context would take long, and only labelled and held-out ones need it.
     remnants = [remnant for doc_id, _, remnant, label, _ in selected if label or is_held_out(doc_id)]
-    contexts = dict(zip(remnants, read_contexts(batch, remnants, None), strict=True))
+    contexts = dict(zip(remnants, read_windows(batch, remnants, None), strict=True))
     windows = []
     for doc_id, sentence, remnant, label, cues in selected:
         context = contexts.get(remnant)

@@ -36,7 +36,7 @@ class LabelledWindow:
         runs = np.split(words - starts[n], np.flatnonzero(np.diff(words) > 1) + 1)
         return tuple(Span(n, int(run[0]), int(run[-1]) + 1) for run in runs)
 
-    def alone(self) -> "LabelledWindow":
+    def without_context(self) -> "LabelledWindow":
         """Return a copy with only the sentences of the sluice, its antecedent and those between, and no correlate."""
         at, start, end = self.window.remnant
         needed = [at, *(piece.sentence for piece in self.pieces)]
@@ -51,5 +51,5 @@ def is_held_out(doc_id: str) -> bool:
 
 
 class RunningText(NamedTuple):
-    marked: list[LabelledWindow]
+    windows: list[LabelledWindow]
     qa_windows: list[LabelledWindow]  # from QA examples; only the encoder learns from them

@@ -57,5 +57,8 @@ def test_a_java_that_lacks_memory_is_not_missing(check):
 def test_memory_that_runs_out_during_a_job():
     from py4j.protocol import Py4JError
 
-    with pytest.raises(StoppedError, match="ran out of memory.*--driver-memory"), spark.explained(verbose=False):
+    with (
+        pytest.raises(StoppedError, match="ran out of memory.*--driver-memory"),
+        spark.explaining_failures(verbose=False),
+    ):
         raise Py4JError("An error occurred.\n: java.lang.OutOfMemoryError: Java heap space\n\tat org.apache.spark")

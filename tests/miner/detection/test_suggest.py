@@ -5,7 +5,7 @@ import pytest
 
 from miner.detection.classify import find_phrases
 from miner.syntax.documents import Document
-from miner.syntax.sentences import Sentence, Word
+from miner.syntax.sentences import ParsedToken, Sentence
 from miner.text.batch import TextBatch
 from miner.text.texts import Text
 
@@ -58,7 +58,7 @@ def test_what_is_suggested_after_parsing_was_so_before(seed):
     suggested = 0
     for _ in range(300):
         tokens = [*rng.choices(words, k=rng.randint(1, 9)), rng.choice(".?")]
-        sentence = Sentence.of([Word(token, tag=rng.choice(["NN", "VBD", "RB", "IN"])) for token in tokens])
+        sentence = Sentence.of([ParsedToken(token, tag=rng.choice(["NN", "VBD", "RB", "IN"])) for token in tokens])
         phrases = find_phrases(sentence.tokens, np.array([0, len(tokens)]))
         assert (phrases["start"] <= phrases["word"]).all() and (phrases["end"] <= len(tokens)).all()
         if phrases["is_suggested"].any():

@@ -34,7 +34,7 @@ from miner.parsing import parsers
 from miner.parsing.base import Parser
 from miner.pipeline.scan import excerpts_of
 from miner.runs import tables
-from miner.syntax.sentences import Word
+from miner.syntax.sentences import ParsedToken
 from miner.training.labels.files import read_labels
 from tests import sample
 
@@ -81,7 +81,9 @@ class Splitter(Parser):
         return [[match.span() for match in re.finditer(r"\w+|\S", sentence)] for sentence in sentences]
 
     def annotate(self, sentences, spaces):
-        return [([Word(word, word, "NN", i - 1, "dep") for i, word in enumerate(words)], "") for words in sentences]
+        return [
+            ([ParsedToken(word, word, "NN", i - 1, "dep") for i, word in enumerate(words)], "") for words in sentences
+        ]
 
 
 def record(kind, mark):
@@ -196,7 +198,7 @@ def check_corpus(kind, seed, path):
         excerpts_of(batch, None, prefilter=True)
         numbers = np.arange(batch.firsts[-1])
         sentences = list(batch.read(numbers))
-        words.update(word for n in numbers[batch.kept(numbers)] for word in sentences[n].words())
+        words.update(word for n in numbers[batch.are_kept(numbers)] for word in sentences[n].words())
         documents += sum(not document.skipped for document in batch.documents)
         problems += batch.problems
     assert all(problem.detail.encode() for problem in problems)

@@ -12,7 +12,7 @@ from miner.formats.inputs import find_inputs
 from miner.formats.reading import read_corpus
 from miner.formats.registry import FORMATS, format_of
 from miner.io import chunks
-from miner.syntax.spelling import written
+from miner.syntax.spelling import detokenize
 from miner.text.tidying import tidy
 
 WORDS = "pump why café broke R&D 😀ok nobody knows 1998 the well-known".split()
@@ -31,7 +31,7 @@ def write_corpus(tmp_path, name, rng):
     text = LAYOUTS[name].content(documents).decode().replace("\r\n", "\n")
     text = text.replace("\n", rng.choice(["\n", "\r\n", "\r"]))
     (tmp_path / LAYOUTS[name].file_name).write_bytes(text.encode(rng.choice(["utf-8", "utf-8-sig", "utf-16"])))
-    return find_inputs([str(tmp_path)])[0], text, [written(tokens) for document in documents for tokens in document]
+    return find_inputs([str(tmp_path)])[0], text, [detokenize(tokens) for document in documents for tokens in document]
 
 
 def read(files):

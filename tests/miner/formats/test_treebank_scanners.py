@@ -11,8 +11,8 @@ from miner.formats.reading import read_corpus
 from miner.limits import SENTENCE_TOKENS
 from miner.syntax.inflection import lemma_of
 from miner.syntax.lexicon import WH_FORMS
-from miner.syntax.sentences import Sentence, Word
-from miner.syntax.tokens import CLINGS
+from miner.syntax.sentences import ParsedToken, Sentence
+from miner.syntax.tokens import NO_SPACE_BEFORE
 from tests.helpers import contents, read_file
 
 WORDS = ["Why", "HOW", "whose", "whole", "however", "café", "it’s", "dogs", "left", "#", "1", "_", "10 000", "w" * 70]
@@ -21,7 +21,7 @@ TAGS = ["NN", "NNS", "VBD", "WRB", "PRP$", "-LRB-"]
 
 def random_words(rng, count):
     pairs = [(rng.choice(WORDS), rng.choice(TAGS)) for _ in range(count)]
-    return [Word(text, lemma_of(text, tag), tag) for text, tag in pairs]
+    return [ParsedToken(text, lemma_of(text, tag), tag) for text, tag in pairs]
 
 
 def as_conllu(words, rng):
@@ -35,7 +35,7 @@ def as_conllu(words, rng):
         )
     sentence = Sentence.of(words)
     second_parts = [i for i in range(1, len(words)) if any(line.startswith(f"{i}-") for line in lines)]
-    sentence.tokens["begin"][second_parts] = CLINGS  # of multiword tokens
+    sentence.tokens["begin"][second_parts] = NO_SPACE_BEFORE  # of multiword tokens
     return "\n".join(lines), sentence
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from miner.syntax.spelling import written
+from miner.syntax.spelling import detokenize
 from tests import sample
 from tests.helpers import phrases, read_file, tree, treebank
 
@@ -19,7 +19,7 @@ def test_traces_and_function_tags(tmp_path):
 def test_escaped_slashes_and_asterisks(tmp_path):
     (tmp_path / "x").write_text(r"( (S (NP (NNS Shares)) (VP (VBD rose) (NP (CD 1\/2) (SYM \*))) (. .)))")
     assert read_file(tmp_path / "x")[0][0][1][0].words() == ["Shares", "rose", "1/2", "*", "."]
-    assert written(["and\\/or", "1\\/2"]) == "and/or 1/2"  # as Gigaword's tokens reach a question
+    assert detokenize(["and\\/or", "1\\/2"]) == "and/or 1/2"  # as Gigaword's tokens reach a question
 
 
 @pytest.mark.parametrize("separator", ["\n", "\n\n", " "])

@@ -12,7 +12,7 @@ import pytest
 from miner.errors import MinerError
 from miner.parsing import parsers, stanza_parser
 from miner.parsing.stanza_parser import StanzaParser, download, installed, word_starts
-from miner.syntax.sentences import Sentence, Word
+from miner.syntax.sentences import ParsedToken, Sentence
 from tests.sample import stories, words
 
 pytestmark = [
@@ -125,7 +125,7 @@ def test_awkward_words_are_kept_and_their_trees_read(parser):
     for given, (found, tree) in zip(sentences, annotate(parser, sentences), strict=True):
         assert [word.text for word in found] == given
         assert Sentence.of(found, tree).clauses[0].tolist() == (0, len(given))
-    assert [s.words() for s in parser.parse([list(map(Word, given)) for given in sentences])] == sentences
+    assert [s.words() for s in parser.parse([list(map(ParsedToken, given)) for given in sentences])] == sentences
 
 
 def test_batches_are_bounded_and_change_nothing(tiny, monkeypatch):
@@ -143,14 +143,14 @@ def test_batches_are_bounded_and_change_nothing(tiny, monkeypatch):
 
 
 def test_the_longest_sentence(tiny):
-    [sentence] = tiny.parse([[Word(text) for text in (SENTENCES[0] * 100)[:400]]])
+    [sentence] = tiny.parse([[ParsedToken(text) for text in (SENTENCES[0] * 100)[:400]]])
     assert len(sentence) == 400
 
 
 def test_nothing_to_do(tiny):
     assert tiny.tokenize([]) == tiny.annotate([], []) == []
     assert tiny.tokenize(["", " "]) == [[], []]
-    assert [len(sentence) for sentence in tiny.parse([[], [Word("Why")], []])] == [0, 1, 0]
+    assert [len(sentence) for sentence in tiny.parse([[], [ParsedToken("Why")], []])] == [0, 1, 0]
 
 
 def test_a_stuck_sentence_loses_only_its_own_tree(tiny, monkeypatch):

@@ -46,9 +46,9 @@ def test_quotes_and_marks_are_the_sources_own_characters(spacy_parser, seed):
     (sluice,) = miner.resolve(text, parser="spacy", model="fast", min_probability=0.1)
     quotation = Quotation.of(columns_of(sluice))
     assert text.replace("\n", " ").endswith(sluice.quote)
-    assert "".join(run.text for run in quotation.segments(quotation.whole)) == text.replace("\n", " ")
+    assert "".join(run.text for run in quotation.segments(quotation.full_context)) == text.replace("\n", " ")
     for part in (sluice.remnant, *sluice.antecedent_pieces, *sluice.candidates):
-        spelled = quotation.spelled((part.sentence, part.start, part.end))
+        spelled = quotation.text_of((part.sentence, part.start, part.end))
         assert spelled == text[part.char_start : part.char_end].replace("\n", " ")
 
 

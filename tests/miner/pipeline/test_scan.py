@@ -8,7 +8,7 @@ import pytest
 from miner.formats.base import ReadOptions
 from miner.formats.inputs import find_inputs
 from miner.formats.reading import read_corpus
-from miner.pipeline.phrases import read_contexts, wh_phrases
+from miner.pipeline.phrases import read_windows, wh_phrases
 from miner.pipeline.scan import Excerpts, excerpts_of
 from tests import sample
 from tests.helpers import contents
@@ -33,9 +33,9 @@ WRITERS = {
 
 
 def windows(batch, radius):
-    spans = [span for phrases in wh_phrases(batch) for span in phrases.spans(phrases.found["is_suggested"])]
+    spans = [span for phrases in wh_phrases(batch) for span in phrases.spans(phrases.records["is_suggested"])]
     return [
-        (first, own.remnant, list(map(contents, own.sentences))) for first, own in read_contexts(batch, spans, radius)
+        (first, own.remnant, list(map(contents, own.sentences))) for first, own in read_windows(batch, spans, radius)
     ]
 
 

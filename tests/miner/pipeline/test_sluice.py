@@ -77,7 +77,9 @@ def test_correlates():
 def test_each_wh_type_has_its_own_correlates(complement, remnant, correlate):
     before = f"(S (NP (PRP They)) (VP (VBD borrowed) {complement}) (. .))"
     window = window_of(f"I know {remnant} .", 2, 2 + len(remnant.split()), before)
-    found = find_correlate(tree(before).tokens, *window.candidates[0][1:], window.home.tokens, window.site, False)
+    found = find_correlate(
+        tree(before).tokens, *window.candidates[0][1:], window.sluice_sentence.tokens, window.site, False
+    )
     assert (tree(before).string(*found) or None) == correlate
 
 

@@ -6,7 +6,7 @@ import pytest
 from miner.antecedents.window import Span, Window
 from miner.detection.classify import find_phrases
 from miner.questions.question import question
-from miner.syntax.sentences import Word
+from miner.syntax.sentences import ParsedToken
 
 
 def marked(tokens, opening, closing):
@@ -105,7 +105,9 @@ def marked(tokens, opening, closing):
 )
 def test_with_the_antecedent_in_brackets_and_the_correlate_in_braces(spacy_parser, text, expected):
     parts = [part.split() for part in text.split("|")]
-    sentences = list(spacy_parser.parse([[Word(token) for token in part if token not in "[]{}"] for part in parts]))
+    sentences = list(
+        spacy_parser.parse([[ParsedToken(token) for token in part if token not in "[]{}"] for part in parts])
+    )
     phrases = find_phrases(sentences[-1].tokens, np.array([0, len(sentences[-1])]))
     window = Window.of(sentences, Span(len(sentences) - 1, *phrases[["start", "end"]][0].tolist()))
     correlate = marked(parts[0], "{", "}")

@@ -7,7 +7,7 @@ import pytest
 
 from miner.io.locations import Location
 from miner.study.export import write_csv
-from miner.syntax.spelling import written
+from miner.syntax.spelling import detokenize
 from miner.training.labels.files import read_labels
 from tests.helpers import read_sheet, rows
 
@@ -73,7 +73,7 @@ def test_brat_there_and_back(cli, mined, tmp_path, spacy_parser):
     for sluice_id, remnant, words in rows(mined / "sluices", "sluice_id", "remnant", "antecedent_text"):
         record = records[sluice_id]
         texts = [record.sentences[n][start:end] for n, start, end in (record.remnant, *record.gold)]
-        assert (" ".join(texts[0]), " … ".join(map(written, texts[1:]))) == (remnant, words)
+        assert (" ".join(texts[0]), " … ".join(map(detokenize, texts[1:]))) == (remnant, words)
 
     corrected, rejected, edited = sorted(folder.glob("*.ann"))[:3]
     first, second, third = corrected.with_suffix(".txt").read_text().split()[:3]

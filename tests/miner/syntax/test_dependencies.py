@@ -5,7 +5,7 @@ import pytest
 
 from miner.antecedents.window import Span, Window
 from miner.syntax import rel, tag
-from miner.syntax.sentences import BadSentenceError, Sentence, Word
+from miner.syntax.sentences import BadSentenceError, ParsedToken, Sentence
 from tests.helpers import phrases, with_heads
 
 
@@ -24,7 +24,7 @@ def test_prepositions_and_coordination_come_out_alike():
 
 def test_a_head_outside_the_sentence_is_refused():
     with pytest.raises(BadSentenceError):
-        Sentence.of([Word("a", head=3)])
+        Sentence.of([ParsedToken("a", head=3)])
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -37,7 +37,7 @@ def test_any_graph_becomes_a_forest_on_which_all_rules_run(seed):
     for _ in range(100):
         size = rng.randrange(1, 12)
         rows = [(rng.choice(vocabulary), rng.choice(tags), rng.randrange(-1, size)) for _ in range(size)]
-        sentence = Sentence.of([Word(w, "be" * (w == "is"), t, head, rng.choice(labels)) for w, t, head in rows])
+        sentence = Sentence.of([ParsedToken(w, "be" * (w == "is"), t, head, rng.choice(labels)) for w, t, head in rows])
         for i in range(size):
             for _ in range(size):
                 i = sentence.tokens["head"][i] if i >= 0 else i
@@ -45,5 +45,5 @@ def test_any_graph_becomes_a_forest_on_which_all_rules_run(seed):
         assert all(text for text, *_ in phrases(sentence))
         start = rng.randrange(size)
         window = Window.of([sentence, sentence], Span(1, start, start + 1))
-        ranking = model.rank(window)
+        ranking = model.resolve(window).ranking
         assert sorted(ranking.spans) == sorted(window.candidates) and np.isfinite(ranking.scores).all()

@@ -9,7 +9,7 @@ import pytest
 
 from benchmarks.layouts import LAYOUTS
 from miner.syntax.documents import Document
-from miner.syntax.spelling import written
+from miner.syntax.spelling import detokenize
 from miner.text.batch import TextBatch
 from miner.text.prose import Prose
 from miner.text.texts import Text
@@ -82,7 +82,7 @@ def test_conllu_gives_its_own_spacing(tmp_path):
 def test_the_sample_in_every_layout(tmp_path, name):
     stories = [[[word.text for word in sample.words(tree)] for tree in trees] for *_, trees in sample.stories()]
     (tmp_path / LAYOUTS[name].file_name).write_bytes(LAYOUTS[name].content(stories))
-    expected = sum(reference_count(written(tokens)) for story in stories for tokens in story)
+    expected = sum(reference_count(detokenize(tokens)) for story in stories for tokens in story)
     for corpus in (tmp_path, sample.SAMPLE, RELEASE / "store"):
         assert total(described(corpus)) == pytest.approx(expected, rel=0.02)
 

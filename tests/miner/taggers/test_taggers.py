@@ -11,17 +11,17 @@ from miner.formats.inputs import find_inputs
 from miner.formats.reading import read_corpus
 from miner.io.locations import Location
 from miner.models import model_files
-from miner.pipeline.phrases import Hit
-from miner.pipeline.score import Resolver
-from miner.syntax.sentences import Sentence, Word
+from miner.pipeline.score import Hit, Scorer
+from miner.syntax.sentences import ParsedToken, Sentence
 from miner.taggers import training
-from miner.taggers.network import ARCHITECTURES, Network
+from miner.taggers.network import ARCHITECTURES, TaggerNetwork
 from miner.taggers.vectors import load_vectors
 from miner.taggers.zoneout import ZoneoutLstm
 from miner.training.evaluation import predict
 from miner.training.labels.examples import WindowOptions, make_examples
-from miner.training.labels.records import Record
-from miner.training.recipe import Recipe, train
+from miner.training.labels.records import LabelledRecord
+from miner.training.model import train
+from miner.training.recipe import Recipe
 from tests.helpers import rows
 from tests.sample import SAMPLE
 
@@ -51,8 +51,8 @@ def examples():
     parsed = []
     for text, gold in TEXTS.items():
         words = [part.split() for part in text.split("|")]
-        record = Record(text, words, Span(1, len(words[1]) - 2, len(words[1]) - 1), [(Span(*gold),)])
-        parsed.append((record, [Sentence.of(list(map(Word, tokens))) for tokens in words]))
+        record = LabelledRecord(text, words, Span(1, len(words[1]) - 2, len(words[1]) - 1), [(Span(*gold),)])
+        parsed.append((record, [Sentence.of(list(map(ParsedToken, tokens))) for tokens in words]))
     return make_examples(parsed, WindowOptions())
 
 
@@ -101,7 +101,7 @@ def test_the_kernels_agree_with_a_plain_lstm(seed):
     ],
 )
 def test_a_loss_reaches_only_the_layers_at_or_below_its_own(kind, task, reached):
-    network = Network(ARCHITECTURES[kind], 6, dict.fromkeys([*ARCHITECTURES[kind].auxiliary, "antecedent"], 3))
+    network = TaggerNetwork(ARCHITECTURES[kind], 6, dict.fromkeys([*ARCHITECTURES[kind].auxiliary, "antecedent"], 3))
     network(torch.randn(4, 6), np.array([0, 4]), task).square().sum().backward()
     touched = {name.split(".")[1] for name, p in network.named_parameters() if p.grad is not None and p.grad.any()}
     assert touched == set(reached.split())
@@ -130,8 +130,8 @@ def test_resolve_with_a_tagger(job, recipe, examples, tmp_path):
     job("resolve", SAMPLE / "xin*", "-o", tmp_path / "out", "--model", tmp_path / "tagger")
     expected = []
     for batch in read_corpus(find_inputs([str(SAMPLE / "xin*")]), ReadOptions()):
-        resolver = Resolver(model)
-        for sluice in (resolver.sluice(hit) for hit in resolver.findings(batch) if isinstance(hit, Hit)):
+        scorer = Scorer(model)
+        for sluice in (scorer.sluice(hit) for hit in scorer.findings(batch) if isinstance(hit, Hit)):
             expected.append((sluice.antecedent.text, sluice.confidence))
     found = rows(tmp_path / "out" / "sluices", "antecedent", "confidence")
     assert len(found) == 3 and found == [(text, pytest.approx(chance)) for text, chance in sorted(expected, key=repr)]

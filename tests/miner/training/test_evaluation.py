@@ -5,7 +5,7 @@ from miner.models import model_files
 from miner.models.words import f1
 from miner.training.evaluation import accuracy_at, bag_of_words, calibration_error, interval, paired_p, predict
 from miner.training.labels.examples import WindowOptions, make_examples
-from miner.training.labels.records import Record
+from miner.training.labels.records import LabelledRecord
 from tests.helpers import tagged
 
 TEXTS = ["we want/VBP to bring/VB Ada/NNP home , in any condition", "I do n't know how ."]
@@ -13,7 +13,9 @@ TEXTS = ["we want/VBP to bring/VB Ada/NNP home , in any condition", "I do n't kn
 
 def outcome(gold, free_spans, options=None):
     sentences = list(map(tagged, TEXTS))
-    record = Record("5", [s.words() for s in sentences], Span(1, 4, 5), [gold], [Span(0, 0, 10)], None, free_spans)
+    record = LabelledRecord(
+        "5", [s.words() for s in sentences], Span(1, 4, 5), [gold], [Span(0, 0, 10)], None, free_spans
+    )
     return predict(
         model_files.load("clst"), make_examples([(record, sentences)], options or WindowOptions(given=True))[0]
     )

@@ -150,7 +150,7 @@ def test_a_feature(window, name):
 
 
 def test_the_released_features_are_all_here_and_in_their_order():
-    assert tuple(VALUES) == model_files.load("fast").feature_names
+    assert tuple(VALUES) == model_files.load("fast").clauses.feature_names
 
 
 @pytest.mark.parametrize("module", [paper, sluice, position, form, span])

@@ -36,7 +36,7 @@ def ranked(*trees):
     sentences = [tree(re.sub(r"\s+", " ", brackets)) for brackets in trees]
     remnant = next(text for text, _, kind, _ in phrases(sentences[-1]) if kind == "embedded").split()
     start = sentences[-1].words().index(remnant[0])
-    ranking = model_files.load("hillclimb").rank(
+    ranking = model_files.load("hillclimb").clauses.rank(
         Window.of(sentences, Span(len(trees) - 1, start, start + len(remnant)))
     )
     texts = [sentences[n].string(first, last) for n, first, last in ranking.spans]

@@ -4,14 +4,14 @@ import pytest
 
 from miner.errors import MinerError
 from miner.io.locations import Location
-from miner.training.labels.questions import read_quizzes
+from miner.training.labels.questions import read_qa_examples
 
 RECORD = {"id": "q1", "text": "Who left?\nAda.\nWhen?", "questions": ["When did Ada leave?"]}
 
 
 def read(tmp_path, *records):
     (tmp_path / "x").write_text("\n".join(map(json.dumps, records)))
-    return read_quizzes(Location.of(tmp_path / "x"))
+    return read_qa_examples(Location.of(tmp_path / "x"))
 
 
 def test_a_text_on_one_line_is_divided(tmp_path):

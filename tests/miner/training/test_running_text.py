@@ -8,7 +8,7 @@ import pytest
 import miner
 from miner.errors import MinerError
 from miner.formats.inputs import find_inputs
-from miner.training.labels.running_text import labelled, read_marked
+from miner.training.labels.running_text import parse_case, read_labelled_windows
 from tests.release.test_release import RELEASE
 
 
@@ -29,21 +29,21 @@ def write_labels(folder, documents=160):
 
 
 def read(labels):
-    return read_marked(find_inputs([str(labels)])[0], "spacy")
+    return read_labelled_windows(find_inputs([str(labels)])[0], "spacy")
 
 
 def test_an_unlabelled_suggestion_is_no_sluice(tmp_path, spacy_parser):
     why, what = read(write_labels(tmp_path, 1))
     assert (why.is_sluice, why.pieces, what.is_sluice, what.has_label) == (True, ((2, 0, 4),), False, False)
-    assert why.alone().pieces == ((1, 0, 4),)
+    assert why.without_context().pieces == ((1, 0, 4),)
 
 
 def test_a_case_is_labelled_by_its_marks():
-    text, (why, who) = labelled("a", "{<The roof>}, I forget [why], {fell}. / Who saw it?")
+    text, (why, who) = parse_case("a", "{<The roof>}, I forget [why], {fell}. / Who saw it?")
     assert text == "The roof, I forget why, fell.\n\nWho saw it?"
     assert (why.wh, why.label, why.antecedent, who.label) == ((19, 22), "sluice", [(0, 8), (24, 28)], "no")
     assert why.correlate == (0, 8)
-    assert [labelled("a", case)[1][0].antecedent for case in ("[Why]? {}", "[Why]?")] == [[], None]
+    assert [parse_case("a", case)[1][0].antecedent for case in ("[Why]? {}", "[Why]?")] == [[], None]
 
 
 def test_a_byte_order_mark_and_blank_lines_change_nothing(tmp_path, spacy_parser):
@@ -79,7 +79,7 @@ def test_too_few_labels_are_refused(cli, tmp_path, spacy_parser):
 
 @pytest.mark.parametrize("kind", ["fast", pytest.param("best", marks=pytest.mark.extended)])
 def test_a_model_learns_what_the_labels_teach(cli, tmp_path, spacy_parser, monkeypatch, kind):
-    monkeypatch.setattr("jobs.options.training.marked_cases", lambda parser: [])  # they teach otherwise
+    monkeypatch.setattr("jobs.options.training.read_cases", lambda parser: [])  # they teach otherwise
     if kind == "best":
         monkeypatch.setattr("miner.training.fine_tuning.pretrained", tiny_encoder)
     assert "160 sluices in running text" in train(cli, write_labels(tmp_path), kind, "--epochs", 1)
@@ -94,10 +94,10 @@ def tiny_encoder():
     import tokenizers
     import transformers
 
-    from miner.models.encoder import unpacked
-    from miner.models.model_files import bundled_marker
+    from miner.models.encoder import decompress
+    from miner.models.model_files import bundled
 
     sizes = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 16}
     config = transformers.RobertaConfig(vocab_size=50265, attn_implementation="eager", **sizes)
-    vocabulary = unpacked(bundled_marker("best").encoder.vocabulary).decode()
+    vocabulary = decompress(bundled("best").encoder.vocabulary).decode()
     return transformers.RobertaModel(config, add_pooling_layer=False), tokenizers.Tokenizer.from_str(vocabulary)
