@@ -41,10 +41,7 @@ class Model:
     clauses: ClauseRanker
     words: WordSelector
     encoder: Encoder | None = None
-    # Both were chosen on the newswire of 1994-95, a third of the dialogue and held-out running text. Clauses that are
-    # cut from dependencies come in variants that differ by a word, and the clause ranker chooses better among those.
-    constituent_support: SupportWeights = SupportWeights(2.0, 3)
-    dependency_support: SupportWeights = SupportWeights(0.5, 1)
+    support: SupportWeights = SupportWeights(2.0, 3)  # chosen on the newswire of 1994-95 and held-out running text
 
     default_radius: ClassVar[int | None] = None  # None lets a window reach further back over short sentences
 
@@ -70,7 +67,9 @@ class Model:
         uses_clauses = window.site.governor >= 0 or not self.encoder
         weighted = spans.reweighted(contains @ softmax(scores)) if uses_clauses else spans
         antecedent = self.words.choose(window, encoded, weighted)
-        scores = scores + self._support(window, spans, contains)
+        # Clauses that are cut from dependencies come in variants that differ by a word. There, support gains nothing.
+        if window.candidates_given or len(window.sluice_sentence.clauses):
+            scores = scores + self._support(window, spans, contains)
         if antecedent.pieces and not window.candidates_given:  # the first clause must hold the words
             has_words = containment_matrix(list(antecedent.pieces), window.candidates).all(axis=0)
             scores[~has_words] = np.minimum(scores[~has_words], scores[has_words].max() - _MARGIN)
@@ -78,8 +77,7 @@ class Model:
 
     def _support(self, window: Window, spans: SpanDistribution, contains: Array) -> Array:
         """Return what each clause gains from the probability that it holds the antecedent's words and little else."""
-        has_constituents = window.candidates_given or len(window.sluice_sentence.clauses)
-        weight, size_exponent = self.constituent_support if has_constituents else self.dependency_support
+        weight, size_exponent = self.support
         sizes = np.where(contains, [end - start for _, start, end in window.candidates], np.inf)
         tightness = (sizes.min(axis=1, keepdims=True) / sizes) ** size_exponent
         of_spans = spans.probabilities[1:]

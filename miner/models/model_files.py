@@ -106,7 +106,7 @@ def _restored(header: _ModelHeader, arrays: dict[str, Array]) -> Model:
         ranker_class.restored(header.parameters, {}, **fields),
         WordSelector(span_trees, correlate_trees, weights["words"], weights["correlate"], weights["confidence"]),
         Encoder.of_arrays(arrays) if arrays else None,
-        *(SupportWeights(*pair) for pair in parts.get("support", ())),
+        SupportWeights(*parts.get("support", Model.support)),
     )
 
 
@@ -134,5 +134,5 @@ def _stored(model: Model) -> dict[str, Any]:
             "correlate": words.correlate_weights,
             "confidence": words.calibration,
         },
-        "support": [model.constituent_support, model.dependency_support],
+        "support": model.support,
     }
