@@ -1,1 +1,1 @@
-"""Speed and memory, as ratios within one run. `make bench` runs them."""
+"""These scripts measure speed, memory and accuracy. `make bench` and `make reproduce` run them."""

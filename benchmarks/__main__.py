@@ -1,9 +1,11 @@
+"""This module is the command behind `make bench`."""
+
 import tempfile
 from pathlib import Path
 
 import click
 
-from benchmarks import agreement, density, detection, questions, readers, running_text, scaling, selection, speed, start
+from benchmarks import agreement, detection, memory, questions, readers, running_text, scaling, selection, speed, start
 from benchmarks.data import DATA, LABELS, require_data
 from benchmarks.seed import write_seed
 
@@ -21,7 +23,7 @@ PARTS = (
     "detection",
     "questions",
 )
-ON_A_SHARD = ("speed", "models", "memory", "scaling")
+PARTS_WITH_SEED = ("speed", "models", "memory", "scaling")
 
 
 @click.command()
@@ -35,7 +37,7 @@ ON_A_SHARD = ("speed", "models", "memory", "scaling")
 def main(parts: tuple[str, ...], shard: Path | None, files_per_core: int, rounds: int, nltk_data: Path | None) -> None:
     """Run some benchmarks, or all. Use a quiet machine."""
     parts = parts or PARTS
-    needs_seed = not shard and bool(set(parts) & set(ON_A_SHARD))
+    needs_seed = not shard and bool(set(parts) & set(PARTS_WITH_SEED))
     require_data(DATA, [*parts, "seed shard"] if needs_seed else parts)
     with tempfile.TemporaryDirectory() as folder:
         work = Path(folder)
@@ -43,29 +45,29 @@ def main(parts: tuple[str, ...], shard: Path | None, files_per_core: int, rounds
         if needs_seed:
             write_seed(DATA, seed)
         if "running-text" in parts:
-            running_text.running_text(DATA, work)
+            running_text.measure(DATA, work)
         if "speed" in parts:
-            speed.speed(DATA, seed, work, files_per_core, rounds)
+            speed.measure_formats(DATA, seed, work, files_per_core, rounds)
         if "models" in parts:
-            speed.models(seed, work, files_per_core, rounds)
+            speed.measure_models(seed, work, files_per_core, rounds)
         if "readers" in parts:
-            readers.readers(DATA, work)
+            readers.measure(DATA, work)
         if "start" in parts:
-            start.start(work)
+            start.measure(work)
         if "memory" in parts:
-            density.memory(seed, work)
+            memory.measure_on_gigaword(seed, work)
         if "density" in parts:
-            density.density(work)
+            memory.measure_on_dense_input(work)
         if "scaling" in parts:
-            scaling.scaling(seed, work)
-        if "selection" in parts and (nltk_data := nltk_data or selection.fetch(work)):
-            selection.selection(nltk_data, DATA / LABELS, work)
+            scaling.measure(seed, work)
+        if "selection" in parts and (nltk_data := nltk_data or selection.download_nltk_data(work)):
+            selection.measure(nltk_data, DATA / LABELS, work)
         if "agreement" in parts:
-            agreement.agreement(DATA)
+            agreement.measure(DATA)
         if "detection" in parts:
-            detection.detection(DATA)
+            detection.measure(DATA)
         if "questions" in parts:
-            questions.questions(DATA)
+            questions.measure(DATA)
 
 
 main()

@@ -1,4 +1,4 @@
-"""What `pmi` loses on text by parsing only each WH-word's clause."""
+"""Measure what `pmi` loses on text by parsing only the words around each WH-word, for docs/performance.md."""
 
 from collections import Counter
 from itertools import islice
@@ -14,20 +14,22 @@ from miner.pipeline.counting import OvertCounts
 from miner.pipeline.phrases import wh_phrases
 
 
-def pairs_in(counts: OvertCounts) -> Counter[tuple[str, str]]:
+def take_pairs(counts: OvertCounts) -> Counter[tuple[str, str]]:
+    """Empty the counts, and return them by WH type and governor."""
     return Counter((row["wh_type"], row["governor"]) for row in counts.take() for _ in range(row["count"]))
 
 
-def agreement(data: Path) -> None:
+def measure(data: Path) -> None:
     rows, counts = [], OvertCounts(default_detector())
     for file in find_inputs([str(data / RUNNING_DEV)]):
         (batch,) = islice(read_corpus([file], ReadOptions(parser="spacy")), 1)
         counts.add(batch, prefilter=True)
-        by_clause = pairs_in(counts)
+        by_clause = take_pairs(counts)
         for phrases in wh_phrases(batch):
             counts.add_phrases(phrases)
-        whole = pairs_in(counts)
-        shares = (f"{(by_clause & whole).total() / each.total():.1%}" for each in (whole, by_clause))
-        rows.append([file.name.split(".")[0], f"{whole.total():,}", *shares])
+        by_sentence = take_pairs(counts)
+        shared = (by_clause & by_sentence).total()
+        recall, precision = shared / by_sentence.total(), shared / by_clause.total()
+        rows.append([file.name.split(".")[0], f"{by_sentence.total():,}", f"{recall:.1%}", f"{precision:.1%}"])
     header = ["genre", "pairs in a full parse", "of those, counted", "of those counted, in the full parse"]
     publish("performance.md", "agreement", markdown(header, rows))

@@ -1,4 +1,4 @@
-"""Table 2 of Anand and Hardt (2016), on their own candidate sets."""
+"""Reproduce Table 2 of Anand and Hardt (2016), on their own candidate sets."""
 
 import time
 from pathlib import Path
@@ -14,7 +14,7 @@ from miner.training.labels.files import SPLITS, read_labels
 from miner.training.model import train
 from miner.training.recipe import Recipe
 
-# ConAccuracy and TokF on the training folds, then on the test folds
+# These are the paper's ConAccuracy and TokF on the training folds, and then on the test folds.
 PAPER = {
     "HC-DCSNR": "73.8 72.4 72.4 71.5",
     "HC-CSNR": "41.8 51.8 40.3 51.6",
@@ -38,12 +38,15 @@ PAPER = {
 }
 
 
-def _outcomes(name: str, examples: list[Example]) -> tuple[list[Prediction], list[Prediction]]:
-    """On the training folds and on the test folds. As in the paper, the fixed baselines get all records at once."""
+def _predictions(name: str, examples: list[Example]) -> tuple[list[Prediction], list[Prediction]]:
+    """Return a system's predictions on the training folds and on the test folds.
+
+    As in the paper, the fixed baselines run on all records at once, and have no test folds.
+    """
     if name.startswith("Clst"):
         model = train(Recipe(name.lower()), [])
         return [predict(model, example) for example in examples], []
-    recipe = Recipe("hillclimb", name[3:]) if name.startswith("HC") else Recipe(name.lower(), "DCSNR")
+    recipe = Recipe("hillclimb", name.removeprefix("HC-")) if name.startswith("HC") else Recipe(name.lower(), "DCSNR")
     examples = [example for example in examples if SPLITS["test"](example.record.month)]
     seen: list[Prediction] = []
     unseen: list[Prediction] = []
@@ -58,22 +61,20 @@ def reproduce(data: Path) -> None:
     examples = make_examples(analyses_by_parser(records, parsers.load("spacy")), WindowOptions(given=True))
     began = time.perf_counter()
     rows = []
-    full: list[Prediction] = []
-    for name, theirs in PAPER.items():
-        seen, unseen = _outcomes(name, examples)
+    full_model: list[Prediction] = []  # the test predictions of the first system, which has every feature group
+    for name, published in PAPER.items():
+        seen, unseen = _predictions(name, examples)
         ours = [
-            f"{100 * np.mean([getattr(outcome, metric) for outcome in outcomes]):.1f}" if outcomes else "-"
-            for outcomes in (seen, unseen)
+            f"{100 * np.mean([getattr(prediction, metric) for prediction in predictions]):.1f}" if predictions else "-"
+            for predictions in (seen, unseen)
             for metric in ("credit", "token_f1")
         ]
-        error = f"±{100 * interval([outcome.credit for outcome in unseen or seen])[1]:.1f}"
-        p = f"{paired_p(unseen, full):.3f}" if full and unseen else "-"
-        full = full or unseen
-        rows.append(
-            [name, *(f"{a} ({b})" if a != "-" else a for a, b in zip(ours, theirs.split(), strict=True)), error, p]
-        )
+        margin = f"±{100 * interval([prediction.credit for prediction in unseen or seen])[1]:.1f}"
+        p = f"{paired_p(unseen, full_model):.3f}" if full_model and unseen else "-"
+        full_model = full_model or unseen
+        pairs = zip(ours, published.split(), strict=True)
+        rows.append([name, *(f"{figure} ({paper})" if figure != "-" else "-" for figure, paper in pairs), margin, p])
     header = ["system", "accuracy, train", "TokF, train", "accuracy, test", "TokF, test", "95% interval", "p"]
-    note = (
-        f"\n{len(full):,} test records. The table took {time.perf_counter() - began:.0f} s on one core, once parsed.\n"
-    )
+    seconds = time.perf_counter() - began
+    note = f"\nThere are {len(full_model):,} test records. After parsing, the table took {seconds:.0f} s on one core.\n"
     publish("reproduction.md", "anand-hardt", markdown(header, rows) + note)

@@ -1,6 +1,6 @@
-"""The data that the benchmarks, the bundled models and the published tables need. None of it is in the repository.
+"""This module lists the data that `make bench`, `models` and `reproduce` need. None of it is in the repository.
 
-`python -m benchmarks.data models` (or `reproduce`) checks it for the Makefile, before anything is installed.
+`python -m benchmarks.data models` (or `reproduce`) lets the Makefile check for the data before it installs anything.
 """
 
 import os
@@ -11,19 +11,19 @@ from pathlib import Path
 DATA = Path(os.environ.get("DATA") or Path(__file__).resolve().parents[2] / "shared" / "data")
 _SANTA_CRUZ = "github.com/frederikbrinck/project-sluicing and github.com/csbao/sluicing"
 _RONNING = "github.com/OlaRonning/sluice_antecedent_selection"
-LABELS, FOUND, PARSES = "newswire/antecedents.jsonl", "newswire/found.jsonl", "newswire/shards"
+LABELS, SEARCH_HITS, PARSES = "newswire/antecedents.jsonl", "newswire/found.jsonl", "newswire/shards"
 DIALOGUE, AUXILIARY, TREEBANKS, GUM = "dialogue", "auxiliary", "treebank", "gigaword/gum_eng_202505.xml.gz"
 RUNNING_TRAIN, RUNNING_DEV = "wild/train", "wild/dev"
-TRAINING_QUIZZES, QUIZZES = "questions/train.jsonl", "questions/val.jsonl"
-_RUNNING = "news, novels and conversations, with this project's model-made labels beside the folder"
-_QUIZZES = "sluices with the questions that people wrote, from github.com/vpetren/conv_sluice_resolution"
+QA_TRAIN, QA_DEV = "questions/train.jsonl", "questions/val.jsonl"
+_RUNNING_ORIGIN = "news, novels and conversations, with this project's model-made labels beside the folder"
+_QA_ORIGIN = "sluices with the questions that people wrote, from github.com/vpetren/conv_sluice_resolution"
 _ORIGINS = {
-    RUNNING_TRAIN: _RUNNING,
-    RUNNING_DEV: _RUNNING,
-    TRAINING_QUIZZES: _QUIZZES,
-    QUIZZES: _QUIZZES,
+    RUNNING_TRAIN: _RUNNING_ORIGIN,
+    RUNNING_DEV: _RUNNING_ORIGIN,
+    QA_TRAIN: _QA_ORIGIN,
+    QA_DEV: _QA_ORIGIN,
     LABELS: f"the Santa Cruz sluices as labelled records, from {_SANTA_CRUZ}",
-    FOUND: "the hits of the Santa Cruz tree search as records, from github.com/csbao/sluicing",
+    SEARCH_HITS: "the hits of the Santa Cruz tree search as records, from github.com/csbao/sluicing",
     PARSES: f"the sentences of the Santa Cruz sluices, parsed into Annotated Gigaword's layout, from {_SANTA_CRUZ}",
     DIALOGUE: f"sluices in subtitles as labelled records, from {_RONNING}",
     AUXILIARY: f"the taggers' auxiliary tasks, from {_RONNING}",
@@ -31,25 +31,26 @@ _ORIGINS = {
     GUM: "GUM in Annotated Gigaword's layout, from github.com/amir-zeldes/gum",
 }
 _NEEDS = {
-    "bundled models": (LABELS, PARSES, DIALOGUE, RUNNING_TRAIN, TRAINING_QUIZZES),
+    "bundled models": (LABELS, PARSES, DIALOGUE, RUNNING_TRAIN, QA_TRAIN),
     # Parts of `make reproduce`
     "anand-hardt": (LABELS,),
     "ronning": (LABELS, DIALOGUE, AUXILIARY, TREEBANKS),
     "accuracy": (LABELS, PARSES, DIALOGUE),
     # Parts of `make bench`
-    "running-text": (RUNNING_DEV, QUIZZES),
+    "running-text": (RUNNING_DEV, QA_DEV),
     "questions": (RUNNING_DEV,),
     "seed shard": (GUM, PARSES),
     "speed": (RUNNING_TRAIN, TREEBANKS),
     "readers": (RUNNING_TRAIN,),
     "selection": (LABELS,),
     "agreement": (RUNNING_DEV,),
-    "detection": (LABELS, FOUND, GUM, TREEBANKS),
+    "detection": (LABELS, SEARCH_HITS, GUM, TREEBANKS),
 }
 TABLES = ("anand-hardt", "ronning", "accuracy")
 
 
 def require_data(folder: Path, uses: Iterable[str]) -> None:
+    """Exit with a list of what is missing, unless the folder has all the data for these uses."""
     needed = dict.fromkeys(name for use in uses for name in _NEEDS.get(use, ()))
     if missing := [f"  {name}: {_ORIGINS[name]}" for name in needed if not (folder / name).exists()]:
         remedy = "docs/data.md says what form each takes. Name their folder with DATA=."

@@ -1,11 +1,12 @@
-"""How many known sluices are found from unparsed tokens, and how far three formats of one corpus agree."""
+"""Measure how many known sluices are found in unparsed tokens, and how well three formats of one corpus agree."""
 
 import json
 from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from benchmarks.agreement import pairs_in
+from benchmarks.agreement import take_pairs
+from benchmarks.data import LABELS, SEARCH_HITS
 from miner.detection.detector import are_sluices
 from miner.formats.base import ReadOptions
 from miner.formats.inputs import find_inputs
@@ -17,46 +18,46 @@ from miner.pipeline.scan import excerpts_of
 from miner.pipeline.score import Hit, Scorer
 
 
-def recall(path: Path, model: str) -> None:
+def _print_recall(path: Path, model: str) -> None:
+    """Print the share of a file's records in which a hit overlaps the labelled remnant."""
     records = map(json.loads, path.read_text().splitlines())
-    remnants, found = {record["id"]: record["remnant"] for record in records}, set()
+    remnants, detected = {record["id"]: record["remnant"] for record in records}, set()
     scorer, reading = Scorer(model_files.bundled(model)), ReadOptions(parser="spacy")
     for batch in read_corpus(find_inputs([str(path)]), reading):
         findings = scorer.findings(excerpts_of(batch, None, prefilter=True).batch(reading.load_parser))
         for document, first, window, _ in (hit for hit in findings if isinstance(hit, Hit)):
-            (n, start, end), wanted = window.remnant, remnants[document.doc_id]
-            if wanted and first + n == wanted["sentence"] and start < wanted["end"] and wanted["start"] < end:
-                found.add(document.doc_id)
-    print(f"{path.name}: {model} finds {len(found) / len(remnants):.1%} of {len(remnants):,}")
+            (n, start, end), gold = window.remnant, remnants[document.doc_id]
+            if gold and first + n == gold["sentence"] and start < gold["end"] and gold["start"] < end:
+                detected.add(document.doc_id)
+    print(f"{path.name}: {model} finds {len(detected) / len(remnants):.1%} of {len(remnants):,}")
 
 
-def _mined(pattern: Path) -> tuple[Counter[Any], Counter[Any], Counter[Any]]:
+def _count_phrases(pattern: Path) -> dict[str, Counter[Any]]:
+    """Count a corpus's sluices by sentence and position, and its overt phrases in two ways."""
     detector = model_files.default_detector()
     counts = OvertCounts(detector)
     sluices: Counter[Any] = Counter()
     for batch in read_corpus(find_inputs([str(pattern)]), ReadOptions()):
-        counts.add(batch, True)
+        counts.add(batch, prefilter=True)
         for phrases in wh_phrases(batch):
             for phrase in phrases.records[are_sluices(phrases.records, phrases.probabilities(detector))]:
                 s = phrases.sentences[phrase["sentence"]]
                 sluices[tuple(s.tokens["word"][s.word_indices(0, len(s))]), phrase["start"]] += 1
-    pairs = pairs_in(counts)
-    return sluices, Counter(wh for wh, _ in pairs.elements()), pairs
+    pairs = take_pairs(counts)
+    return {"sluices": sluices, "WH types": Counter(wh for wh, _ in pairs.elements()), "type and governor": pairs}
 
 
-def agreement(data: Path) -> None:
-    gigaword = _mined(data / "gigaword" / "gum_*")
-    for ending in ("conllu", "ptb"):
-        other = _mined(data / "treebank" / f"gum_*.{ending}.gz")
-        for name, a, b in zip(("sluices", "WH types", "type and governor"), gigaword, other, strict=True):
-            print(
-                f"GUM {name}: {a.total():,} in Gigaword layout, {b.total():,} as {ending}, {(a & b).total():,} in both"
-            )
+def _print_agreement(data: Path) -> None:
+    gigaword = _count_phrases(data / "gigaword" / "gum_*")
+    for suffix in ("conllu", "ptb"):
+        for name, treebank in _count_phrases(data / "treebank" / f"gum_*.{suffix}.gz").items():
+            in_xml, in_treebank, in_both = gigaword[name].total(), treebank.total(), (gigaword[name] & treebank).total()
+            print(f"GUM {name}: {in_xml:,} in Gigaword layout, {in_treebank:,} as {suffix}, {in_both:,} in both")
 
 
-def detection(data: Path) -> None:
+def measure(data: Path) -> None:
     print()
-    for name in ("antecedents", "found"):
+    for file in (LABELS, SEARCH_HITS):
         for model in ("best", "fast"):
-            recall(data / "newswire" / f"{name}.jsonl", model)
-    agreement(data)
+            _print_recall(data / file, model)
+    _print_agreement(data)

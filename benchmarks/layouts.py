@@ -1,4 +1,4 @@
-"""The same documents in each layout that needs a parser, for timing the readers and for testing them."""
+"""Write the same documents in each layout that needs a parser, so that the readers can be timed and tested."""
 
 import csv
 import html
@@ -12,56 +12,57 @@ from typing import NamedTuple
 
 from miner.syntax.spelling import detokenize
 
-Sentences = list[list[str]]  # of tokens
+TokenLists = list[list[str]]  # a document, as the tokens of each sentence
 
 
 class Layout(NamedTuple):
     file_name: str
-    document: Callable[[int, Sentences], str]
+    document: Callable[[int, TokenLists], str]  # writes a document, given its id
     header: str = ""
     footer: str = ""
 
-    def content(self, documents: Iterable[Sentences]) -> bytes:
+    def content(self, documents: Iterable[TokenLists]) -> bytes:
         return "".join([self.header, *map(self.document, range(1000, 10**9), documents), self.footer]).encode()
 
 
-def _each(template: str, pieces: Iterable[str]) -> str:
+def _fill(template: str, pieces: Iterable[str]) -> str:
+    """Fill the template with each piece in turn, and concatenate the results."""
     return "".join(map(template.format, pieces))
 
 
-def _lines(sentences: Sentences, template: str = "{}\n") -> str:
-    return _each(template, map(detokenize, sentences))
+def _lines(sentences: TokenLists, template: str = "{}\n") -> str:
+    return _fill(template, map(detokenize, sentences))
 
 
-def _escaped(sentences: Sentences, template: str) -> str:
-    return _each(template, (html.escape(detokenize(tokens), quote=False) for tokens in sentences))
+def _escaped(sentences: TokenLists, template: str) -> str:
+    return _fill(template, (html.escape(detokenize(tokens), quote=False) for tokens in sentences))
 
 
-def _wrapped(sentences: Sentences) -> str:
-    return _each("{}\n\n", (textwrap.fill(detokenize(tokens), 70, break_on_hyphens=False) for tokens in sentences))
+def _wrapped(sentences: TokenLists) -> str:
+    return _fill("{}\n\n", (textwrap.fill(detokenize(tokens), 70, break_on_hyphens=False) for tokens in sentences))
 
 
-def _row(*cells: object) -> str:
+def _csv_row(*cells: object) -> str:
     row = io.StringIO()
     csv.writer(row).writerow(cells)
     return row.getvalue()
 
 
-def _tokens(sentences: Sentences, sentence: str, token: str, spell: Callable[[str], str] = str) -> str:
-    return _each(sentence, (_each(token, map(spell, tokens)) for tokens in sentences))
+def _tokens(sentences: TokenLists, per_sentence: str, per_token: str, escape: Callable[[str], str] = str) -> str:
+    return _fill(per_sentence, (_fill(per_token, map(escape, tokens)) for tokens in sentences))
 
 
-def _utterances(n: int, sentences: Sentences) -> str:
+def _utterances(n: int, sentences: TokenLists) -> str:
     turns = (
         {"id": f"{n}-{k}", "conversation_id": str(n), "speaker": "AB"[k % 2], "text": detokenize(tokens)}
         for k, tokens in enumerate(sentences)
     )
-    return _each("{}\n", map(json.dumps, turns))
+    return _fill("{}\n", map(json.dumps, turns))
 
 
 LAYOUTS = {
     "jsonl": Layout("x.jsonl", lambda n, s: json.dumps({"id": n, "text": _lines(s)}) + "\n"),
-    "csv": Layout("x.csv", lambda n, s: _row(n, "2001-03-05", _lines(s)), "id,date,text\n"),
+    "csv": Layout("x.csv", lambda n, s: _csv_row(n, "2001-03-05", _lines(s)), "id,date,text\n"),
     "convokit": Layout("utterances.jsonl", _utterances),
     "coca": Layout("text.txt", lambda n, s: f"@@{n} {_tokens(s, '<p> {}', '{} ')}\n"),
     "wlp": Layout("wlp.txt", lambda n, s: f"{n}\t@@{n}\t\t\n" + _tokens(s, "{}", f"{n}\t{{0}}\t{{0}}\tnn1\n")),

@@ -1,4 +1,4 @@
-"""make reproduce"""
+"""This module is the command behind `make reproduce`."""
 
 from pathlib import Path
 
@@ -22,7 +22,7 @@ def main(data: Path, tables: tuple[str, ...], seeds: int) -> None:
     if "ronning" in tables:
         ronning.reproduce(data, ROOT / "build" / "taggers", seeds)
     if "accuracy" in tables:
-        accuracy.accuracy(data)
+        accuracy.measure(data)
 
 
 if __name__ == "__main__":

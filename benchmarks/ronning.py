@@ -1,4 +1,4 @@
-"""Table 1 of Rønning, Hardt and Søgaard (2018): token F1 of models that were trained on newswire only."""
+"""Reproduce Table 1 of Rønning, Hardt and Søgaard (2018): the token F1 of models trained on newswire only."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -18,6 +18,7 @@ from miner.training.labels.files import read_labels
 from miner.training.model import train
 from miner.training.recipe import Recipe
 
+# Each kind has its name in the table, and the paper's F1 on newswire, embedded dialogue and root dialogue.
 SYSTEMS = {
     "hillclimb": ("Anand and Hardt's hill climber", "0.67 0.23 0.06"),
     "lstm": ("Single-task LSTM", "0.54 0.41 0.28"),
@@ -26,18 +27,18 @@ SYSTEMS = {
 }
 
 
-def _by_position(words_before: float) -> Callable[[Example], float]:
-    """The sluice's own sentence if it has so many tokens before the remnant, else the sentence before."""
+def _by_position(min_tokens: float) -> Callable[[Example], float]:
+    """Score the sluice's sentence if at least `min_tokens` precede the remnant, and otherwise the previous one."""
 
     def score(example: Example) -> float:
-        at, start, _ = example.window.remnant
-        n = at if start >= words_before or at == 0 else at - 1
+        sentence, start, _ = example.window.remnant
+        n = sentence if start >= min_tokens or sentence == 0 else sentence - 1
         return f1(example.window.word_positions(Span(n, 0, len(example.window.sentences[n]))), example.gold)
 
     return score
 
 
-def _spread(scores: Any) -> str:
+def _mean_and_range(scores: Any) -> str:
     mean = f"{scores.mean():.3f}"
     return f"{mean}, {scores.min():.2f} to {scores.max():.2f}" if len(scores) > 1 else mean
 
@@ -55,7 +56,7 @@ def reproduce(data: Path, checkpoints: Path, seeds: int) -> None:
         [name, *(f"{np.mean(list(map(rule, examples))):.2f}" for examples in tests)]
         for name, rule in (("The sentence or line before", _by_position(np.inf)), ("Position alone", _by_position(10)))
     ]
-    for kind, (name, theirs) in SYSTEMS.items():
+    for kind, (name, published) in SYSTEMS.items():
         scores = []
         for seed in range(seeds):
             auxiliary = str(data / "auxiliary"), str(data / "treebank")
@@ -66,11 +67,8 @@ def reproduce(data: Path, checkpoints: Path, seeds: int) -> None:
             )
             scores.append([np.mean([predict(model, example).token_f1 for example in examples]) for examples in tests])
             print(kind, seed, np.round(scores[-1], 3), flush=True)
-        columns = zip(np.transpose(scores), theirs.split(), strict=True)
-        rows.append([name, *(f"{_spread(own)} ({paper})" for own, paper in columns)])
+        columns = zip(np.transpose(scores), published.split(), strict=True)
+        rows.append([name, *(f"{_mean_and_range(by_seed)} ({paper})" for by_seed, paper in columns)])
     note = f"\nSeeds: {seeds}. {len(training):,} training records, and {len(held_out)} newswire test records.\n"
-    publish(
-        "reproduction.md",
-        "ronning",
-        markdown(["system", "newswire", "dialogue, embedded", "dialogue, root"], rows) + note,
-    )
+    header = ["system", "newswire", "dialogue, embedded", "dialogue, root"]
+    publish("reproduction.md", "ronning", markdown(header, rows) + note)

@@ -1,4 +1,4 @@
-"""A shard of Annotated Gigaword to repeat, with about as many sluices as newswire has."""
+"""Write the seed shard: a file in Annotated Gigaword's format, with sluices about as frequent as in newswire."""
 
 import gzip
 import re
@@ -9,12 +9,12 @@ from benchmarks.data import GUM, PARSES
 
 TOKENS = 4_000_000
 TOKENS_PER_SLUICE = 100_000
-# A question mark, or a WH-word before punctuation, in a tree
+# This matches a tree with a question mark, or with a WH-word before punctuation.
 _MAY_HOLD_SLUICE = re.compile(rb"\(\. \?\)|\(W[A-Z$]+ [^ ()]+\)+ \([.,:] ")
 
 
 def write_seed(data: Path, shard: Path) -> None:
-    """GUM's documents that can hold no sluice, over and over, with a labelled sluice at even intervals."""
+    """Repeat those of GUM's documents that can hold no sluice, and insert a labelled sluice at even intervals."""
     running_text = cycle(document for document in _documents(data / GUM) if not _MAY_HOLD_SLUICE.search(document))
     sluices = cycle(_documents(data / PARSES / "nyt_eng_1997.xml.gz"))
     tokens = 0

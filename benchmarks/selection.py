@@ -1,4 +1,4 @@
-"""What selecting before parsing saves and loses, on Reuters, ABC news and Brown."""
+"""Measure what the prefilter saves and loses by selecting sentences before parsing, on Reuters, ABC news and Brown."""
 
 import json
 import random
@@ -9,16 +9,16 @@ from pathlib import Path
 
 import pyarrow.parquet as pq
 
-from benchmarks.harness import CORES, FAST, Measured, run_job
+from benchmarks.harness import CORES, FAST, Measurement, run_job
 from miner.extras import conda_client
 from miner.io.decoding import decode_lines
 from miner.syntax.spelling import detokenize
 
-WORDS_PER_PLANTED = 100_000  # about newswire's own rate
+WORDS_PER_PLANTED = 100_000  # labelled sluices are added to the corpus at about newswire's rate
 
 
-def fetch(work: Path) -> Path | None:
-    """conda-forge's nltk_data, if there is a conda client."""
+def download_nltk_data(work: Path) -> Path | None:
+    """Install conda-forge's nltk_data and return its folder, or return None if there is no conda client."""
     client = conda_client()
     if not client:
         print("\nSkipping `selection`: set NLTK_DATA to a folder with Reuters, ABC and Brown, or install micromamba.")
@@ -27,7 +27,8 @@ def fetch(work: Path) -> Path | None:
     return next((work / "nltk").rglob("corpora")).parent
 
 
-def documents(nltk_data: Path) -> Iterator[tuple[str, str]]:
+def _documents(nltk_data: Path) -> Iterator[tuple[str, str]]:
+    """Yield the id and the text of each document."""
     corpora = nltk_data / "corpora"
     for file in sorted((corpora / "reuters").glob("t*/*")):
         yield f"reuters-{file.name}", decode_lines(file.read_bytes())
@@ -36,11 +37,8 @@ def documents(nltk_data: Path) -> Iterator[tuple[str, str]]:
             yield f"abc-{name}-{n}", story
     for file in sorted((corpora / "brown").glob("c[a-r][0-9][0-9]")):
         lines = ([token.rpartition("/")[0] for token in line.split()] for line in file.read_text().splitlines())
-        # Brown doubles its question marks and semicolons.
-        yield (
-            f"brown-{file.name}",
-            "\n".join(re.sub(r"([?!;])\1", r"\1", detokenize(tokens)) for tokens in lines if tokens),
-        )
+        text = "\n".join(detokenize(tokens) for tokens in lines if tokens)
+        yield f"brown-{file.name}", re.sub(r"([?!;])\1", r"\1", text)  # Brown doubles these punctuation marks
 
 
 def _write(folder: Path, texts: list[tuple[str, str]], copies: int = 1) -> Path:
@@ -51,11 +49,10 @@ def _write(folder: Path, texts: list[tuple[str, str]], copies: int = 1) -> Path:
     return folder
 
 
-def _rate(run: Measured, idle: Measured) -> float:
-    """Words a second of a core, less what an idle run spends on loading the parser."""
-    return run.record["counts"]["tokens"] / (
-        run.record["timings"]["task_seconds"] - idle.record["timings"]["task_seconds"]
-    )
+def _rate(run: Measurement, idle: Measurement) -> float:
+    """Return the words per second per core, without the time that an idle run spends on loading the parser."""
+    seconds = run.record["timings"]["task_seconds"] - idle.record["timings"]["task_seconds"]
+    return run.record["counts"]["tokens"] / seconds
 
 
 def _sluices(out: Path) -> set[tuple[str, int, int]]:
@@ -64,27 +61,26 @@ def _sluices(out: Path) -> set[tuple[str, int, int]]:
     }
 
 
-def selection(nltk_data: Path, labelled: Path, work: Path) -> None:
-    texts = list(documents(nltk_data))
+def measure(nltk_data: Path, labelled: Path, work: Path) -> None:
+    texts = list(_documents(nltk_data))
     records = map(json.loads, labelled.read_text().splitlines())
     planted = [(record["id"], "\n".join(map(detokenize, record["sentences"]))) for record in records]
     texts += planted[: sum(len(text.split()) for _, text in texts) // WORDS_PER_PLANTED]
     random.Random(0).shuffle(texts)
     out, eighth = work / "out", _write(work / "eighth", texts[::8])
     idle = run_job("resolve", _write(work / "idle", [("a", "It broke. Why?")] * CORES), out, *FAST)
-    everything = run_job("resolve", eighth, out, *FAST, "--no-prefilter")
-    parser, natural = everything.record["settings"]["parser"], _sluices(out)
-    print(f"\nParsing everything with {parser}: {_rate(everything, idle):,.0f} words a second on a core")
+    unfiltered = run_job("resolve", eighth, out, *FAST, "--no-prefilter")
+    parser, sluices = unfiltered.record["settings"]["parser"], _sluices(out)
+    print(f"\nParsing everything with {parser}: {_rate(unfiltered, idle):,.0f} words a second on a core")
     for job, copies, options in (("pmi", 1, ()), ("resolve", 5, FAST)):
         run = run_job(job, _write(work / "all", texts, copies), out, *options)
         words = run.record["counts"]["tokens"] / 1e6
-        print(f"{job} on {words:.1f} million words: {_rate(run, idle) / _rate(everything, idle):.1f} times faster")
-    print(
-        f"Of {len(natural)} sluices in the eighth that was all parsed, selection keeps {len(natural & _sluices(out))}"
-    )
-    found = []
-    for flags in (["--no-prefilter"], []):
-        run_job("resolve", _write(work / "planted", planted), out, *FAST, *flags)
-        found.append(_sluices(out))
-    kept = len(found[0] & found[1]) / len(found[0])
-    print(f"Of {len(found[0]):,} sluices in the labelled windows, it keeps {kept:.1%}")
+        print(f"{job} on {words:.1f} million words: {_rate(run, idle) / _rate(unfiltered, idle):.1f} times faster")
+    kept = sluices & _sluices(out)
+    print(f"Of {len(sluices)} sluices in the eighth that was all parsed, selection keeps {len(kept)}")
+    labelled_corpus = _write(work / "planted", planted)
+    run_job("resolve", labelled_corpus, out, *FAST, "--no-prefilter")
+    sluices = _sluices(out)
+    run_job("resolve", labelled_corpus, out, *FAST)
+    kept = sluices & _sluices(out)
+    print(f"Of {len(sluices):,} sluices in the labelled windows, it keeps {len(kept) / len(sluices):.1%}")

@@ -1,4 +1,4 @@
-"""Every format's speed, beside its floor, the usual way and the first release, for docs/performance.md."""
+"""Measure each format's speed beside its floor and its baseline, for docs/performance.md, which defines those."""
 
 import time
 from collections.abc import Iterator
@@ -6,103 +6,99 @@ from pathlib import Path
 
 import pyarrow.parquet as pq
 
-from benchmarks import corpora, rivals, usual_way
-from benchmarks.clock import Clock
-from benchmarks.corpora import Sizes
-from benchmarks.drivers import RELEASE, Driver, Timed, driver_of, released_tree
-from benchmarks.harness import CORES, FAST, ROOT
-from benchmarks.pages import markdown, publish
+from benchmarks import baselines, corpora, usual_way
+from benchmarks.corpora import CorpusPair
+from benchmarks.driver import Timing, start_driver
+from benchmarks.harness import CORES, FAST, FAST_WITH_SPACY
+from benchmarks.pages import markdown, publish, two_digits
+from benchmarks.timer import Timer
 
-ALL_WORDS = 4e9  # about those of Annotated Gigaword
-_SPACY = ("--parser", "spacy")
-_TEXT = (*FAST, *_SPACY)
+GIGAWORD_WORDS = 4e9
+_TREEBANK_BASELINES = {"conllu": baselines.with_conllu, "ptb": baselines.with_nltk}
+_TEXT_FLOOR_REPEATS = 20  # one pass over the text is too quick to time
 
 
-def _gigaword(clock: Clock, ours: Driver, sizes: Sizes) -> None:
+def _time_gigaword(timer: Timer, xml: CorpusPair) -> None:
     for model in ("best", "fast"):
-        clock.job(f"xml {model}", ours, "mine", sizes, "--model", model)
-        clock.floor("xml floor", rivals.decompress, sizes.files, clock.words_in("mine"))
+        timer.time_job(f"xml {model}", "mine", xml, "--model", model)
+        timer.time_floor("xml floor", baselines.decompress, xml.large_files, timer.words_mined())
     for model in ("hillclimb", "fast"):
-        clock.job(f"xml again {model}", ours, "mine", sizes, "--model", model, again=True)
+        timer.time_job(f"xml again {model}", "mine", xml, "--model", model, rescore=True)
 
 
-def _treebank(clock: Clock, ours: Driver, released: Driver, ending: str, file: Path, work: Path) -> None:
-    sizes = corpora.copies(file, work / ending, 4, 8)
-    clock.job(f"{ending} resolve", ours, "resolve", sizes, *FAST)
-    clock.job(f"{ending} resolve released", released, "resolve", sizes, *FAST)
-    clock.job(ending, ours, "mine", sizes, *FAST)
-    clock.floor(f"{ending} floor", rivals.decompress, sizes.files, clock.words_in("mine"))
-    clock.rival(f"{ending} usual", rivals.with_conllu if ending == "conllu" else rivals.with_nltk, [file] * CORES)
+def _time_treebank(timer: Timer, suffix: str, file: Path, work: Path) -> None:
+    treebank = corpora.copies(file, work / suffix, files_per_core=4, copies_per_file=8)
+    timer.time_job(suffix, "mine", treebank, *FAST)
+    timer.time_floor(f"{suffix} floor", baselines.decompress, treebank.large_files, timer.words_mined())
+    timer.time_baseline(f"{suffix} baseline", _TREEBANK_BASELINES[suffix], [file] * CORES)
 
 
-def _text(clock: Clock, ours: Driver, released: Driver, news: Iterator[str], work: Path) -> None:
-    for job, articles, options in (("resolve", 2000, _TEXT), ("pmi", 200, _SPACY)):
-        sizes = corpora.articles(news, work / "news", articles * CORES)
-        clock.job(f"text {job} released", released, job, sizes, *options)
-        clock.job(f"text {job}", ours, job, sizes, *options)
-    sizes = corpora.articles(news, work / "news", 500 * CORES)
-    clock.job("text", ours, "mine", sizes, *_TEXT)
-    clock.floor("text floor", rivals.decompress, sizes.files * 20, 20 * clock.words_in("mine"))
-    clock.rival("text usual", rivals.with_spacy, sorted(sizes.small.iterdir()))
+def _time_text(timer: Timer, news: Iterator[str], work: Path) -> None:
+    text = corpora.articles(news, work / "news", 500 * CORES)
+    timer.time_job("text", "mine", text, *FAST_WITH_SPACY)
+    files, words = text.large_files * _TEXT_FLOOR_REPEATS, timer.words_mined() * _TEXT_FLOOR_REPEATS
+    timer.time_floor("text floor", baselines.decompress, files, words)
+    timer.time_baseline("text baseline", baselines.with_spacy, sorted(text.small.iterdir()))
 
 
-def _check_against_lxml(clock: Clock, seed: Path, copies: int) -> None:
-    """It is the usual way, with our WH rules, so it must count as the last `mine` of the XML did."""
-    began, (overt, sluices) = time.perf_counter(), usual_way.count(str(seed))
-    clock.note("xml usual", Timed((time.perf_counter() - began) / CORES, clock.words_in("mine") // copies))
-    pmi, found = (pq.read_table(clock.output / "mine" / "large" / table).to_pylist() for table in ("pmi", "sluices"))
-    ours = {(row["wh_type"], row["governor"]): row["count"] for row in pmi}
-    if ours != {pair: count * copies for pair, count in overt.items()} or len(found) != sluices * copies:
+def _time_and_check_lxml(timer: Timer, seed: Path, copies: int) -> None:
+    """Time lxml on one shard, and check its counts against the last `mine`, which read `copies` of that shard."""
+    began = time.perf_counter()
+    overt, sluice_count = usual_way.count(str(seed))
+    timer.add("xml baseline", Timing((time.perf_counter() - began) / CORES, timer.words_mined() // copies))
+    pmi, sluices = (pq.read_table(timer.output / "mine" / "large" / table).to_pylist() for table in ("pmi", "sluices"))
+    mined = {(row["wh_type"], row["governor"]): row["count"] for row in pmi}
+    if mined != {pair: count * copies for pair, count in overt.items()} or len(sluices) != sluice_count * copies:
         raise SystemExit("mine and lxml disagree on the counts.")
 
 
-def models(seed: Path, work: Path, files_per_core: int, rounds: int) -> None:
-    """Annotated Gigaword alone."""
-    clock, sizes = Clock(work / "out"), corpora.copies(seed, work / "xml", files_per_core)
-    with driver_of(ROOT, CORES) as ours:
-        ours.time("mine", sizes.small, work / "warm")
+def measure_models(seed: Path, work: Path, files_per_core: int, rounds: int) -> None:
+    """Print each model's time on Annotated Gigaword, relative to decompression."""
+    xml = corpora.copies(seed, work / "xml", files_per_core)
+    with start_driver() as driver:
+        timer = Timer(driver, work / "out")
+        driver.run("mine", xml.small, work / "warm")
         for _ in range(rounds):
-            _gigaword(clock, ours, sizes)
+            _time_gigaword(timer, xml)
     for name in ("xml fast", "xml best", "xml again fast", "xml again hillclimb"):
-        print(f"{name}: {clock.ratio(name, 'xml floor'):.2f} times decompression")
+        print(f"{name}: {timer.time_ratio(name, 'xml floor'):.2f} times decompression")
 
 
-def speed(data: Path, seed: Path, work: Path, files_per_core: int, rounds: int) -> None:
-    clock, news = Clock(work / "out"), corpora.news(data)
-    xml, (many, ten) = corpora.copies(seed, work / "xml", files_per_core), corpora.text_files(news, work / "files")
-    treebanks = {ending: corpora.treebank(data, ending, work) for ending in ("conllu", "ptb")}
-    with driver_of(ROOT, CORES) as ours, driver_of(released_tree(ROOT, work), CORES) as released:
-        ours.time("parse", seed, work / "store")
-        stored = min((work / "store" / "parsed").iterdir())  # a key sorts before "schema"
-        store, mixed = (
-            corpora.copies(stored, work / "parsed", 5),
-            corpora.mixed(news, [*treebanks.values()], work / "mixed"),
-        )
-        for driver, job in ((ours, "mine"), (released, "pmi"), (released, "resolve")):  # compiles, and loads the parser
-            driver.time(job, mixed, work / f"warm {job}", *_SPACY)
-        ours.time("mine", store.small, work / "warm store", *FAST)
-        for turn in range(rounds):
-            _gigaword(clock, ours, xml)
-            if turn == 0:
-                _check_against_lxml(clock, seed, CORES * files_per_core)
-            clock.job("store", ours, "mine", store, *FAST)
-            clock.floor("store floor", rivals.decode_parquet, store.files, clock.words_in("mine"))
-            for ending, file in treebanks.items():
-                _treebank(clock, ours, released, ending, file, work)
-            _text(clock, ours, released, news, work)
-            ours.time(
-                "resolve", ten.large, work / "warm files", *_TEXT, "--force"
-            )  # or the first would learn the words
-            for name, sizes in (("many files", many), ("ten files", ten)):
-                clock.job(name, ours, "resolve", sizes, *_TEXT)
-        clock.rival("store usual", rivals.with_pyarrow, [stored] * CORES)
-    publish("performance.md", "formats", _formats(clock))
-    publish("performance.md", "ratios", _ratios(clock))
+def measure_formats(data: Path, seed: Path, work: Path, files_per_core: int, rounds: int) -> None:
+    news = corpora.news(data)
+    xml = corpora.copies(seed, work / "xml", files_per_core)
+    many_files, ten_files = corpora.text_files(news, work / "files")
+    treebanks = {suffix: corpora.treebank(data, suffix, work) for suffix in _TREEBANK_BASELINES}
+    with start_driver() as driver:
+        timer = Timer(driver, work / "out")
+        driver.run("parse", seed, work / "store")
+        parsed_part = min((work / "store" / "parsed").iterdir())  # a shard's part sorts before the empty "schema" part
+        store = corpora.copies(parsed_part, work / "parsed", files_per_core=5)
+        # These two runs compile the kernels and load the parser.
+        mixed = corpora.mixed(news, [*treebanks.values()], work / "mixed")
+        driver.run("mine", mixed, work / "warm mine", "--parser", "spacy")
+        driver.run("mine", store.small, work / "warm store", *FAST)
+        for round_number in range(rounds):
+            _time_gigaword(timer, xml)
+            if round_number == 0:
+                _time_and_check_lxml(timer, seed, CORES * files_per_core)
+            timer.time_job("store", "mine", store, *FAST)
+            timer.time_floor("store floor", baselines.decode_parquet, store.large_files, timer.words_mined())
+            for suffix, file in treebanks.items():
+                _time_treebank(timer, suffix, file, work)
+            _time_text(timer, news, work)
+            # Fill the caches of words now, or whichever corpus came first would pay for that.
+            driver.run("resolve", ten_files.large, work / "warm files", *FAST_WITH_SPACY, "--force")
+            timer.time_job("many files", "resolve", many_files, *FAST_WITH_SPACY)
+            timer.time_job("ten files", "resolve", ten_files, *FAST_WITH_SPACY)
+        timer.time_baseline("store baseline", baselines.with_pyarrow, [parsed_part] * CORES)
+    publish("performance.md", "formats", _formats_table(timer))
+    publish("performance.md", "ratios", _ratios_table(timer))
 
 
-def _formats(clock: Clock) -> str:
+def _formats_table(timer: Timer) -> str:
     rows = []
-    for label, name, format, usual_way_name in (
+    for label, name, corpus, library in (
         ("Annotated Gigaword", "xml fast", "xml", "lxml"),
         ("the same, with `best`", "xml best", "xml", "lxml"),
         ("the output of `parse`", "store", "store", "pyarrow's rows"),
@@ -110,31 +106,21 @@ def _formats(clock: Clock) -> str:
         ("trees", "ptb", "ptb", "NLTK"),
         ("text", "text", "text", "spaCy"),
     ):
-        ours, floor, usual = (
-            f"{float(f'{clock.rate(each):.2g}'):,.0f}" for each in (name, f"{format} floor", f"{format} usual")
-        )
-        rows.append([label, ours, floor, f"{usual} ({usual_way_name})", f"{ALL_WORDS / clock.rate(name) / 3600:.1f}"])
-    return markdown(["format", "`mine`", "floor", "the usual way", "core-hours for 4 billion words"], rows)
+        rate, floor, baseline = map(timer.rate, (name, f"{corpus} floor", f"{corpus} baseline"))
+        hours = GIGAWORD_WORDS / rate / 3600
+        rows.append([label, two_digits(rate), two_digits(floor), f"{two_digits(baseline)} ({library})", f"{hours:.1f}"])
+    return markdown(["format", "`mine`", "floor", "baseline", "core-hours for 4 billion words"], rows)
 
 
-def _ratios(clock: Clock) -> str:
-    slower = {
-        "`mine --model fast` on the XML, over its floor": ("xml fast", "xml floor"),
-        "`mine` with `best`, over the same": ("xml best", "xml floor"),
-        "Scoring again with `fast`, over the same": ("xml again fast", "xml floor"),
-        "Scoring again with `hillclimb`, over the same": ("xml again hillclimb", "xml floor"),
-        "The output of `parse`, over the XML": ("store", "xml fast"),
-        f"`resolve` on {corpora.SMALL_FILES:,} small files, over the same text in ten": ("many files", "ten files"),
+def _ratios_table(timer: Timer) -> str:
+    small_files = f"`resolve` on {corpora.SMALL_FILES:,} small files, against the same text in ten files"
+    comparisons = {
+        "`mine --model fast` on the XML, against the XML's floor": ("xml fast", "xml floor"),
+        "`mine` with `best`, against that floor": ("xml best", "xml floor"),
+        "Scoring again with `fast`, against that floor": ("xml again fast", "xml floor"),
+        "Scoring again with `hillclimb`, against that floor": ("xml again hillclimb", "xml floor"),
+        "`mine` on the output of `parse`, against `mine` on the XML": ("store", "xml fast"),
+        small_files: ("many files", "ten files"),
     }
-    faster = {
-        "`resolve` on text": "text resolve",
-        "`pmi` on text": "text pmi",
-        "`resolve` on CoNLL-U": "conllu resolve",
-        "`resolve` on trees": "ptb resolve",
-    }
-    rows = [[label, f"{clock.ratio(*names):.2f} times as long"] for label, names in slower.items()]
-    rows += [
-        [f"{label}, against {RELEASE}", f"{clock.ratio(f'{name} released', name):.1f} times faster"]
-        for label, name in faster.items()
-    ]
+    rows = [[label, f"{timer.time_ratio(*names):.2f} times as long"] for label, names in comparisons.items()]
     return markdown(["work", "time"], rows)

@@ -1,6 +1,6 @@
-"""Annotated Gigaword read with lxml and Python: the benchmark's rival, and the byte scanner's oracle in the tests.
+"""Read Annotated Gigaword with lxml, as a baseline for speed and as the tests' oracle for the byte scanner.
 
-It applies the same WH rules as the jobs, so any difference in the counts is a difference in reading.
+This module applies the same WH rules as the jobs, so any difference in the counts is a difference in reading.
 """
 
 import gzip
@@ -21,7 +21,7 @@ _WH_WORDS = frozenset(WH_FORMS.split())
 
 
 def documents(file: IO[bytes] | gzip.GzipFile) -> Iterator[tuple[str, list[Any]]]:
-    """Each document's id and <sentence> elements."""
+    """Yield each document's id and its <sentence> elements."""
     for _, document in etree.iterparse(file, tag="DOC", huge_tree=True):
         yield document.get("id"), document.findall("sentences/sentence")
         document.clear()
@@ -50,7 +50,7 @@ def sentence(element: Any) -> Sentence:
 
 
 def count(path: str) -> tuple[Counter[tuple[str, str]], int]:
-    """A shard's overt WH-phrases by type and governor, and its number of sluices by `fast`."""
+    """Return the counts of a shard's overt WH-phrases by type and governor, and its number of sluices under `fast`."""
     overt: Counter[tuple[str, str]] = Counter()
     sluices = 0
     with gzip.open(path) as file:
@@ -58,10 +58,10 @@ def count(path: str) -> tuple[Counter[tuple[str, str]], int]:
             for element in elements:
                 if any((word.text or "").strip().lower() in _WH_WORDS for word in element.iter("word")):
                     s = sentence(element)
-                    alone = Sentences.of([s])
-                    phrases = find_phrases(alone.tokens, alone.starts)
-                    chances = probabilities(default_detector(), alone, phrases)
-                    counted = phrases[are_overt(phrases, chances)]
+                    sentences = Sentences.of([s])
+                    phrases = find_phrases(sentences.tokens, sentences.starts)
+                    scores = probabilities(default_detector(), sentences, phrases)
+                    counted = phrases[are_overt(phrases, scores)]
                     overt.update((WH_TYPES[p["wh"]], s.lemma(p["predicate"])) for p in counted)
-                    sluices += int(are_sluices(phrases, chances).sum())
+                    sluices += int(are_sluices(phrases, scores).sum())
     return overt, sluices

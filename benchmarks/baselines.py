@@ -1,4 +1,7 @@
-"""What a job is timed against. Each function takes a file; the usual ways return its number of words."""
+"""Jobs are timed against these functions, each of which reads one file.
+
+`decompress` and `decode_parquet` are the floors. The `with_` functions use a common library, and return a word count.
+"""
 
 import gzip
 import json
@@ -17,8 +20,8 @@ from benchmarks.harness import CORES
 from miner.parsing.spacy_parser import MODEL
 
 
-def on_all_cores(function: Callable[[Path], int], paths: Sequence[Path]) -> tuple[float, int]:
-    """The seconds that it takes once the processes have started, and the sum of its results."""
+def time_on_all_cores(function: Callable[[Path], int], paths: Sequence[Path]) -> tuple[float, int]:
+    """Apply a function to every file. Return the seconds, without the processes' start-up, and the results' sum."""
     with ProcessPoolExecutor(CORES, get_context("spawn")) as pool:
         list(pool.map(_warm_up, [function] * CORES))
         began = time.perf_counter()
@@ -28,8 +31,8 @@ def on_all_cores(function: Callable[[Path], int], paths: Sequence[Path]) -> tupl
 
 def _warm_up(function: Callable[[Path], int]) -> None:
     if function is with_spacy:
-        _pipeline()
-    time.sleep(1)  # so that each process gets one, and imports this module
+        _spacy_pipeline()
+    time.sleep(1)  # so that every process gets one call, and imports this module
 
 
 def decompress(path: Path) -> int:
@@ -45,7 +48,7 @@ def decode_parquet(path: Path) -> int:
 
 
 @cache
-def _pipeline() -> Any:
+def _spacy_pipeline() -> Any:
     import spacy
 
     return spacy.load(MODEL, exclude=["ner"])
@@ -54,7 +57,7 @@ def _pipeline() -> Any:
 def with_spacy(path: Path) -> int:
     with gzip.open(path) as file:
         texts = [json.loads(line)["text"] for line in file]
-    return sum(len(doc.text.split()) for doc in _pipeline().pipe(texts, batch_size=8))
+    return sum(len(doc.text.split()) for doc in _spacy_pipeline().pipe(texts, batch_size=8))
 
 
 def with_conllu(path: Path) -> int:
