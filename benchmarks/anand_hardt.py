@@ -61,7 +61,7 @@ def reproduce(data: Path) -> None:
     examples = make_examples(analyses_by_parser(records, parsers.load("spacy")), WindowOptions(given=True))
     began = time.perf_counter()
     rows = []
-    full_model: list[Prediction] = []  # the test predictions of the first system, which has every feature group
+    full_model: list[Prediction] = []  # the test predictions of HC-DCSNR, which comes first
     for name, published in PAPER.items():
         seen, unseen = _predictions(name, examples)
         ours = [
