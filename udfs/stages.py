@@ -15,6 +15,7 @@ from miner.antecedents.pmi import PmiTable
 from miner.formats.base import ReadOptions
 from miner.formats.reading import read_corpus
 from miner.formats.treebanks.parsed import parsed_rows
+from miner.io.locations import Location
 from miner.models import model_files
 from miner.models.model import Model
 from miner.pipeline.counting import OvertCounts
@@ -53,6 +54,10 @@ class Stage(ABC):
         """Return all that affects a shard's rows, as JSON."""
         return self.reading.settings()
 
+    def notes(self) -> dict[str, Any]:
+        """Return what else the stage's record lists among the settings."""
+        return {}
+
     def replaceable_settings(self) -> list[str]:
         """Return the settings that may differ from those of the folder's earlier run, without --force."""
         return []
@@ -76,6 +81,7 @@ class Parse(Stage):
 class Scan(Stage):
     """A Scan counts the overt WH-phrases. If a score is to follow, it also stores the excerpts, as `windows`."""
 
+    min_count: int = 1  # it applies only when the shards' counts are summed
     repeats_once: bool = False
     stores_windows: bool = False
     radius: int | None = None
@@ -100,6 +106,9 @@ class Scan(Stage):
         windows = {"windows": f"radius {self.radius}"} if self.stores_windows else {}
         return super().settings() | {"count_repeats_once": self.repeats_once} | windows
 
+    def notes(self) -> dict[str, Any]:
+        return {"min_count": self.min_count}
+
     def replaceable_settings(self) -> list[str]:
         return ["windows"] if self.stores_windows else []  # they do not change the counts
 
@@ -110,6 +119,7 @@ class Scan(Stage):
 class ChosenPmi(NamedTuple):
     counts: dict[str, dict[str, int]]  # by WH type and governor; they replace the model's own
     description: str  # for the run's record
+    location: Location | None = None  # None for the model's own table
 
 
 @dataclass(frozen=True)
@@ -166,6 +176,9 @@ class Score(Stage):
         model = f"{_load(self.model_file).clauses.kind} {checksum}"
         scoring = {"model and PMI table": model, "radius": self.radius, "min_probability": self.min_probability}
         return super().settings() | scoring
+
+    def notes(self) -> dict[str, Any]:
+        return {"pmi": self.pmi.description}
 
     def replaceable_settings(self) -> list[str]:
         return ["model and PMI table", "min_probability"] if self.scan_folder else []  # scoring again is cheap

@@ -11,6 +11,7 @@ from miner.antecedents.pmi import with_npmi
 from miner.runs import tables
 from udfs.gather import read_partition, serialized
 from udfs.layout import Folder
+from udfs.stages import Scan
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession
@@ -40,18 +41,18 @@ def _collected(rows: "DataFrame", schema: pa.Schema) -> pa.Table:
     return pa.Table.from_batches([pa.ipc.read_record_batch(row.batch, schema) for row in batches], schema)
 
 
-def sum_counts(min_count: int, repeats_once: bool, session: "SparkSession", folder: Folder) -> Gathered:
+def sum_counts(scan: Scan, session: "SparkSession", folder: Folder) -> Gathered:
     """Sum the shards' counts into the tables `pmi` and `overt_questions`."""
     from pyspark.sql import functions as f
 
     names = ["wh_type", "governor", "embedder"]
     by_shard = _read_parts(session, folder, "counts", [*names, "count", "key"])
-    if repeats_once:  # copies may have been parsed differently, so one analysis is chosen
+    if scan.repeats_once:  # copies may have been parsed differently, so one analysis is chosen
         chosen = by_shard.groupBy("key").agg(f.min(f.struct(*names)).alias("phrase"))
         by_shard = chosen.select("phrase.*", f.lit(1).alias("count"))
     summed = by_shard.groupBy(*names).agg(f.sum("count").alias("count"))
     counts = _collected(summed, pa.schema(map(tables.SCHEMAS["counts"].field, summed.columns)))
-    pmi = with_npmi(_summed_by(counts, "governor"), min_count)
+    pmi = with_npmi(_summed_by(counts, "governor"), scan.min_count)
     questions = _summed_by(counts, "embedder").sort_by(
         [("wh_type", "ascending"), ("count", "descending"), ("governor", "ascending")]
     )

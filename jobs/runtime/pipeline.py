@@ -13,7 +13,7 @@ from miner.formats.base import ReadOptions
 from miner.io.locations import Location
 from miner.models import model_files
 from miner.runs import tables
-from udfs.layout import Folder
+from udfs.layout import Folder, Receipt
 from udfs.stages import ChosenPmi, Scan, Score
 
 
@@ -36,44 +36,54 @@ def run_pipeline(
     command: str, options: RunOptions, reading: ReadOptions, counting: Counting | None, scoring: Scoring | None
 ) -> Outcome:
     """Scan the corpus if `counting` is given, and then score it if `scoring` is."""
-    scan_folder = Folder(Location.of(options.output), Scan.job) if counting else None
-    radius = scoring.radius if scoring else None
-    scan = Scan(reading, counting.count_repeats_once, bool(scoring), radius) if counting else None
+    scan = _scan_stage(reading, counting, scoring) if counting else None
+    scan_folder = Folder(Location.of(options.output), Scan.job) if scan else None
     score = _score_stage(reading, scoring, scan_folder) if scoring else None
-    models = model_files.files_of(scoring.model) if scoring else []
-    given_pmi = scoring.pmi if scoring else None
-    with Run(command, options, [stage for stage in (scan, score) if stage], models) as run:
-        if scan and counting:
-            if given_pmi and not run.corpus.is_finished and _is_table_of(Location.of(given_pmi), run.root):
-                remedy = "use `resolve --pmi`, or another --output"
-                raise MinerError(f"`mine` would replace the PMI table in {run.root}: {remedy}.")
-            summing = partial(sum_counts, counting.min_count, counting.count_repeats_once)
-            receipts = run.perform(scan, summing, {"min_count": counting.min_count})
+    model_file = model_files.files_of(scoring.model) if scoring else []
+    with Run(command, options, [stage for stage in (scan, score) if stage], model_file) as run:
         if scan and score:
-            sizes = {key: receipt.sizes.get("windows", 0) for key, receipt in receipts.items()}
-            score = replace(score, window_bytes=sizes)
-            if not given_pmi:
-                score = replace(score, pmi=_chosen_pmi(PmiTable(tables.read(run.root / "pmi")), run.root))
+            _protect_given_table(score.pmi, run)
+        if scan:
+            receipts = run.perform(scan, partial(sum_counts, scan))
+            score = score and _with_results_of_scan(score, receipts, run.root)
         if score:
-            run.perform(score, find_repeats, {"pmi": score.pmi.description})
+            run.perform(score, find_repeats)
         return run.finish()
+
+
+def _scan_stage(reading: ReadOptions, counting: Counting, scoring: Scoring | None) -> Scan:
+    scan = Scan(reading, counting.min_count, counting.count_repeats_once)
+    return replace(scan, stores_windows=True, radius=scoring.radius) if scoring else scan
 
 
 def _score_stage(reading: ReadOptions, scoring: Scoring, scan_folder: Folder | None) -> Score:
     """Load the model and any given PMI table now, so that a wrong one is reported before anything is written."""
     model = model_files.load(scoring.model)
-    pmi = ChosenPmi(model.clauses.pmi.counts(), "the model's own")
     if scoring.pmi:
         pmi = _chosen_pmi(PmiTable.read(Location.of(scoring.pmi)), Location.of(scoring.pmi))
+    else:
+        pmi = ChosenPmi(model.clauses.pmi.counts(), "the model's own")
     return Score(reading, model_files.dumps(model), pmi, scoring.radius, scoring.min_probability, scan_folder)
+
+
+def _with_results_of_scan(score: Score, receipts: dict[str, Receipt], root: Location) -> Score:
+    """Give the score the sizes of the stored windows and, unless the user gave one, the PMI table just counted."""
+    pmi = score.pmi if score.pmi.location else _chosen_pmi(PmiTable(tables.read(root / "pmi")), root)
+    window_bytes = {key: receipt.sizes.get("windows", 0) for key, receipt in receipts.items()}
+    return replace(score, pmi=pmi, window_bytes=window_bytes)
 
 
 def _chosen_pmi(table: PmiTable, location: Location) -> ChosenPmi:
     """Add the bundled counts to a run's table if that is small. A table given as a single file stays as it is."""
     description = f"the {table.phrases:,} phrases of {location}"
-    if table.phrases >= FEW_PHRASES or location.info().is_file:
-        return ChosenPmi(table.counts(), description)
-    return ChosenPmi((table + model_files.default_pmi()).counts(), f"{description}, backed by the bundled counts")
+    if table.phrases < FEW_PHRASES and not location.info().is_file:
+        table, description = table + model_files.default_pmi(), f"{description}, backed by the bundled counts"
+    return ChosenPmi(table.counts(), description, location)
+
+
+def _protect_given_table(pmi: ChosenPmi, run: Run) -> None:
+    if pmi.location and _is_table_of(pmi.location, run.root) and not run.corpus.is_finished:
+        raise MinerError(f"`mine` would replace the PMI table in {run.root}: use `resolve --pmi`, or another --output.")
 
 
 def _is_table_of(pmi: Location, root: Location) -> bool:

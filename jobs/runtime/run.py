@@ -6,7 +6,7 @@ from concurrent.futures import Future, wait
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -88,13 +88,8 @@ class Run(ExitStack):
         affects_mine = self.command == tables.MINE or (self.command != Parse.job and is_record(of_mine))
         return [*([of_mine] if affects_mine else []), *(folder.record for folder in remaining)]
 
-    def perform(
-        self, stage: Stage, gather: Gather | None = None, notes: dict[str, Any] | None = None
-    ) -> dict[str, Receipt]:
-        """Run the next stage on the shards that it has not done yet, and return every shard's receipt.
-
-        `gather` then does its work across shards, and `notes` join the settings in the stage's record.
-        """
+    def perform(self, stage: Stage, gather: Gather | None = None) -> dict[str, Receipt]:
+        """Run the next stage on its missing shards, and then `gather` across all shards. Return the receipts."""
         stage, folder, options = self._settled(stage), self.folders[stage.job], self.options
         plan, shards = self.corpus.plan(self.command, stage), self._shards()
         with self._writing():
@@ -111,13 +106,13 @@ class Run(ExitStack):
             receipts |= self._run_tasks(task, todo) if todo else {}
             counts |= totals(receipts.values(), task.schemas()) | (self._gathered(folder, gather) if gather else {})
             counts["problems"] += note_changes(task, options.inputs, shards, receipts)
-            self._results.append(StageResult(plan.settings | (notes or {}), counts, list(receipts.values())))
+            self._results.append(StageResult(plan.settings | stage.notes(), counts, list(receipts.values())))
             resume.clear_drafts(folder)
             folder.record.write_json(self._record(self._results[-1:]))
         return receipts
 
     def finish(self) -> Outcome:
-        """Return how the run ended. One of several stages also gets a record of its own."""
+        """Return how the run ended. A run of several stages also writes a record for them together."""
         record = self._record(self._results)
         if len(self._results) > 1:
             (self.root / f"{self.command}.json").write_json(record)
