@@ -3,7 +3,7 @@
 import importlib
 import shutil
 import sys
-from types import ModuleType
+from types import ModuleType, SimpleNamespace
 from typing import Any
 
 from miner.errors import MinerError
@@ -19,14 +19,21 @@ def require(module: str, extra: str) -> Any:
 
 
 def import_without(module: str, unwanted: str) -> ModuleType:
-    """Import a module, but not a large library that it would import only because that is installed."""
-    if unwanted in sys.modules:
-        return importlib.import_module(module)
-    sys.modules[unwanted] = None  # type: ignore[assignment]  # Python's way to make an import fail
+    """Import a module, but not a large library that it would import only because that is installed.
+
+    The library seems to be missing for the time of this one import, unless it is loaded already.
+    """
+
+    def find_spec(name: str, *_: Any) -> None:
+        if name == unwanted:
+            raise ModuleNotFoundError(name, name=name)
+
+    finder: Any = SimpleNamespace(find_spec=find_spec)
+    sys.meta_path.insert(0, finder)
     try:
         return importlib.import_module(module)
     finally:
-        del sys.modules[unwanted]
+        sys.meta_path.remove(finder)
 
 
 def conda_client() -> str | None:

@@ -41,7 +41,7 @@ class Model:
     clauses: ClauseRanker
     words: WordSelector
     encoder: Encoder | None = None
-    support: SupportWeights = SupportWeights(2.0, 3)  # chosen on the newswire of 1994-95 and held-out running text
+    support: SupportWeights = SupportWeights(2.0, 3)  # chosen on the newswire of 1994-95 and held-out training text
 
     default_radius: ClassVar[int | None] = None  # None lets a window reach further back over short sentences
 
