@@ -87,7 +87,7 @@ class Head:
 
     @cached_property
     def content(self) -> bytes:
-        """Return the bytes without terminal colour codes and no-break spaces, which would hide the format."""
+        """Return the bytes without colour codes, and with no-break spaces made plain. Either would hide the format."""
         return re.sub(COLOUR.pattern.encode(), b"", self.raw).replace("\N{NO-BREAK SPACE}".encode(), b" ")
 
     @cached_property
@@ -138,7 +138,7 @@ class Format:
     recognizes: Callable[[Head], bool] = lambda head: False
     needs_parser: bool = False
     split: Split = Split.NEVER
-    # A format of records gives the field names of the first ones, if it can. Its files need not hold a sentence.
+    # Only formats of records have this. It returns the first records' field names, or None if they are unknown.
     field_names: Callable[[Head], list[str] | None] | None = None
     binary: bool = False  # a binary format is recognized for certain, whatever the file's name
     range_factor: int = 1  # multiplies the least number of bytes that a task gets, for a format that is quick to read

@@ -1,4 +1,4 @@
-"""Parse the attributes of tags, and recognize the <DOC> tags of raw and annotated Gigaword."""
+"""Parse the attributes of tags, and handle the <DOC> elements of raw and annotated Gigaword."""
 
 import html
 import re
@@ -19,7 +19,6 @@ def attributes_of(tags: str) -> dict[str, str]:
 
 
 def pop_speaker(attributes: dict[str, str]) -> str | None:
-    """Remove the speaker from a tag's attributes, and return it."""
     return (attributes.pop("who", "") or attributes.pop("speaker", "")).removeprefix("#") or None
 
 
@@ -29,6 +28,10 @@ def document_of_tag(attributes: str, file_name: str, place: int) -> Document:
         return Document(usual[1], file_name, place, usual[2])
     fields = attributes_of(attributes)
     return Document(fields.pop("id", "") or f"{file_name}@{place}", file_name, place, meta=fields)
+
+
+def skip_message(document: Document, fault: str) -> str:
+    return f"The document at byte {document.place} is skipped: {fault}. Mend or replace it."
 
 
 def is_in_doc_tags(head: Head) -> bool:

@@ -29,7 +29,7 @@ def read_corpus(files: Iterable[InputFile], options: ReadOptions) -> Iterator[Ba
 
 
 def in_batches(items: Iterable[Item], options: ReadOptions, characters: int = _BATCH_CHARACTERS) -> Iterator[Batch]:
-    """Collect unparsed texts and problems into batches of about so many characters. Pass parsed batches through."""
+    """Collect unparsed texts and problems into batches of about `characters`. Pass parsed batches through."""
     texts: list[Text] = []
     problems: list[Problem] = []
     size = 0
@@ -85,7 +85,7 @@ def _read(file: InputFile, format: Format, options: ReadOptions) -> Iterator[Ite
     is_whole = file.start == 0 and file.stop is None
     if is_empty and is_whole and format in ARCHIVES:
         refuse(file, "an archive without a file")
-    if is_empty and is_whole and not (format.binary or format.field_names):
+    if is_empty and is_whole and not (format.binary or format.field_names):  # records need not hold a sentence
         raise NotCorpusError(f"{file.name} is not mined: read as {format.name}, it holds no sentence. Check --format.")
 
 

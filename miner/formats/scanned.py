@@ -1,4 +1,4 @@
-"""This module serves the scanners, which locate parsed sentences in a file's bytes without decoding them."""
+"""This module holds what the scanners share. They locate parsed sentences in a file's bytes without decoding them."""
 
 import numpy as np
 

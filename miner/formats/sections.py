@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from miner.errors import Problem
-from miner.formats.base import Item
+from miner.formats.base import Format, Head, Item, ReadOptions, Split
 from miner.io.chunks import read_decoded
 from miner.io.decoding import COLOUR
 from miner.io.streams import InputFile, Stream
@@ -30,9 +30,9 @@ class Section(NamedTuple):
     file_name: str
     place: int
     text: str
-    opening: re.Match[str] | None = None  # the match that started the document
-    is_first: bool = True  # whether it is the first section in its file
-    continues: bool = False  # whether it lacks an opening of its own, as the later pieces of a document do
+    opening: re.Match[str] | None  # the match that started the document
+    is_first: bool  # whether it is the first section in its file
+    continues: bool  # whether it lacks an opening of its own, as the later pieces of a document do
 
     def document(self, doc_id: str | None = None, meta: Mapping[str, str] | None = None) -> Document:
         """Return the section's document. Its id ends in `@place` where an earlier section may have the same one."""
@@ -41,10 +41,28 @@ class Section(NamedTuple):
         return Document(name, self.file_name, self.place, meta=dict(meta or {}), origin=self.place)
 
 
+_SectionParser = Callable[[Section], Text | None]
+
+
+def section_format(
+    name: str,
+    parse: _SectionParser,
+    recognizes: Callable[[Head], bool],
+    opening: re.Pattern[str] = _NO_OPENING,
+    *boundaries: bytes,
+) -> Format:
+    """Return a format that reads every file by calling `read_sections` with these arguments."""
+
+    def read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
+        return read_sections(stream, parse, opening, *boundaries)
+
+    return Format(name, read, recognizes, needs_parser=True, split=Split.FROM_THE_START)
+
+
 def read_sections(
-    stream: Stream, read: Callable[[Section], Text | None], opening: re.Pattern[str] = _NO_OPENING, *boundaries: bytes
+    stream: Stream, parse: _SectionParser, opening: re.Pattern[str] = _NO_OPENING, *boundaries: bytes
 ) -> Iterator[Item]:
-    """Yield what `read` makes of each section. One starts after each match of `opening`, or at its group `text`."""
+    """Yield the text of each section. A section starts after each match of `opening`, or at its group `text`."""
     last_opening, is_first = None, True
     for part in read_parts(stream.file, *boundaries):
         if isinstance(part, Problem):
@@ -55,7 +73,7 @@ def read_sections(
             if match or source.strip():
                 place = part.place + (part.prose.end_of(start - 1) if start else 0)
                 section = Section(stream.file.name, place, source, last_opening, is_first, continues=not match)
-                if part.in_range and (text := read(section)) and (match or text.spans):
+                if part.in_range and (text := parse(section)) and (match or text.spans):
                     yield text if part.prose.offsets is None else _with_file_offsets(text, part, start)
                 is_first = False
 

@@ -36,8 +36,8 @@ class SideTable:
             raise MinerError(f"{path} needs a header row, with doc_id or file and then the fields' names: add one.")
         names, key_column = layout.names, _key_column(layout)
         rows, digest = dict[str, str](), hashlib.sha256()
-        for line, cells, may_be_several in layout.body(chain(first_lines, source)):
-            if may_be_several:
+        for line, cells, may_be_merged in layout.body(chain(first_lines, source)):
+            if may_be_merged:
                 raise MinerError(f"{path}, line {line}, {OPEN_QUOTE}. If not, put the cell on one line.")
             cells = [cell.strip().replace(_UNIT_SEPARATOR, " ") for cell in cells + [""] * (len(names) - len(cells))]
             if any(cells[len(names) :]):

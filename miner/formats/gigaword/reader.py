@@ -11,7 +11,7 @@ import numpy as np
 from miner import errors, limits
 from miner.errors import Problem
 from miner.formats.base import Format, Item, ReadOptions, Split
-from miner.formats.doc_tags import document_of_tag, is_annotated_gigaword
+from miner.formats.doc_tags import document_of_tag, is_annotated_gigaword, skip_message
 from miner.formats.gigaword import decoder, scanner
 from miner.formats.scanned import ScannedBatch
 from miner.io.decoding import decode
@@ -37,29 +37,29 @@ def _with_corenlp_fields(document: Document, header: bytes) -> Document:
 
 
 def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
-    file, buffer = stream.file, _StreamBuffer(stream, BUFFER_BYTES)
+    file, buffer = stream.file, _StreamBuffer(stream)
     stop = file.stop or math.inf
     skipping = file.start > 0  # true inside a document that is too large, or that belongs to the range before
     corenlp_header = None
     while not buffer.is_last:
         buffer.fill()
-        scanned, sentences, resume_at = scanner.scan(buffer.data, buffer.length, buffer.is_last, buffer.text)
+        records, sentences, resume_at = scanner.scan(buffer.data, buffer.length, buffer.is_last, buffer.text)
         if buffer.offset == 0 and (corenlp := _CORENLP.match(buffer.data.data, 0, buffer.length)):
             corenlp_header = bytes(corenlp[1])
         if corenlp_header is not None:
-            scanned["faults"] &= scanner.BROKEN_SENTENCE  # the missing <DOC> tags are no fault here
-        has_opening_tag = scanned["faults"] & scanner.NO_START == 0
+            records["faults"] &= scanner.BROKEN_SENTENCE  # the missing <DOC> tags are no fault here
+        has_opening_tag = records["faults"] & scanner.NO_START == 0
         first = _first_where(has_opening_tag) if skipping else 0
-        beyond = _first_where(has_opening_tag & (buffer.offset + scanned["start"] >= stop))  # the next task's first
-        skipping = skipping and first == len(scanned)
+        beyond = _first_where(has_opening_tag & (buffer.offset + records["start"] >= stop))  # the next task's first
+        skipping = skipping and first == len(records)
         if first < beyond:
-            documents = [buffer.document_at(start) for start in scanned["start"][first:beyond].tolist()]
+            documents = [buffer.document_at(start) for start in records["start"][first:beyond].tolist()]
             if corenlp_header:
                 documents = [_with_corenlp_fields(document, corenlp_header) for document in documents]
-            yield GigawordBatch(buffer.data, documents, scanned[first:beyond], sentences, buffer.text)
+            yield GigawordBatch(buffer.data, documents, records[first:beyond], sentences, buffer.text)
         is_unfinished = resume_at == 0  # one document fills the buffer
         starts_with_tag = _OPENING_TAG.match(buffer.data.data, 0, buffer.length)
-        if beyond < len(scanned) or (is_unfinished and starts_with_tag and buffer.offset >= stop):
+        if beyond < len(records) or (is_unfinished and starts_with_tag and buffer.offset >= stop):
             return
         if buffer.is_last or not is_unfinished:
             buffer.drop(resume_at)
@@ -68,7 +68,7 @@ def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
         else:
             if starts_with_tag or not skipping:
                 document = buffer.document_at(0)
-                detail = _skip_message(document, f"it is over {limits.DOCUMENT_BYTES >> 20} MB")
+                detail = skip_message(document, f"it is over {limits.DOCUMENT_BYTES >> 20} MB")
                 yield Problem(document.file_name, document.doc_id, errors.OVER_LIMIT, detail)
             skipping = True
             buffer.drop(buffer.length - PADDING)
@@ -77,9 +77,9 @@ def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
 class _StreamBuffer:
     """A _StreamBuffer holds `length` bytes of a stream from `offset` on, with PADDING zeros after them."""
 
-    def __init__(self, stream: Stream, capacity: int) -> None:
-        self.stream, self.capacity = stream, capacity
-        self.data = np.empty(capacity + PADDING, np.uint8)
+    def __init__(self, stream: Stream) -> None:
+        self.stream, self.capacity = stream, BUFFER_BYTES
+        self.data = np.empty(self.capacity + PADDING, np.uint8)
         self.length, self.is_last = 0, False
         self.text = np.empty_like(self.data)  # the scanner copies only the words here, so little of it is touched
 
@@ -114,17 +114,17 @@ def _first_where(mask: Array) -> int:
 class GigawordBatch(ScannedBatch):
     """A GigawordBatch decodes from the reader's buffer, so it is valid only until the next batch is requested."""
 
-    def __init__(self, data: Array, documents: list[Document], scanned: Array, sentences: Array, text: Array) -> None:
-        """Take the scanner's DOCUMENT records in `scanned`, and the whole buffer's SENTENCE records in `sentences`."""
-        sizes = zip(scanned["sentences"].tolist(), scanned["tokens"].tolist(), strict=True)
+    def __init__(self, data: Array, documents: list[Document], records: Array, sentences: Array, text: Array) -> None:
+        """Take the scanner's DOCUMENT records in `records`, and the whole buffer's SENTENCE records in `sentences`."""
+        sizes = zip(records["sentences"].tolist(), records["tokens"].tolist(), strict=True)
         for document, size in zip(documents, sizes, strict=True):
             document.sentences, document.tokens = size
-        first = scanned["first_sentence"][0]
-        super().__init__(documents, data, sentences[first : first + scanned["sentences"].sum()], text)
-        for document, faults in zip(documents, scanned["faults"].tolist(), strict=True):
+        first = records["first_sentence"][0]
+        super().__init__(documents, data, sentences[first : first + records["sentences"].sum()], text)
+        for document, faults in zip(documents, records["faults"].tolist(), strict=True):
             if faults:
                 first_fault = next(message for fault, message in scanner.FAULTS.items() if fault & faults)
-                self.skip(document, errors.DAMAGED, _skip_message(document, first_fault))
+                self.skip(document, errors.DAMAGED, skip_message(document, first_fault))
 
     def sections(self, numbers: Array) -> list[Array]:
         return [numbers]  # a damaged sentence drops its whole document, so all are read before any is mined
@@ -138,15 +138,11 @@ class GigawordBatch(ScannedBatch):
     def _decode(self, numbers: Array, full: bool) -> Sentences:
         *fields, faults = decoder.decode_sentences(self.data, self.scanned[numbers], full)
         for i in np.flatnonzero(faults):
-            owner = int(self.document_indices(numbers[i]))
-            document, number = self.documents[owner], numbers[i] - self.firsts[owner]
+            document_index = int(self.document_indices(numbers[i]))
+            document, number = self.documents[document_index], numbers[i] - self.firsts[document_index]
             reason = errors.OVER_LIMIT if faults[i] in OVER_LIMITS else errors.DAMAGED
-            self.skip(document, reason, _skip_message(document, f"in sentence {number}, {decoder.FAULTS[faults[i]]}"))
+            self.skip(document, reason, skip_message(document, f"in sentence {number}, {decoder.FAULTS[faults[i]]}"))
         return Sentences(*fields)
-
-
-def _skip_message(document: Document, fault: str) -> str:
-    return f"The document at byte {document.place} is skipped: {fault}. Mend or replace it."
 
 
 FORMAT = Format("gigaword", _read, is_annotated_gigaword, split=Split.BYTES, range_factor=4)

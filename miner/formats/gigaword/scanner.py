@@ -18,7 +18,7 @@ FAULTS = {
 _LESS, _GREATER, _SLASH = b"<>/"
 _SEPARATOR = ord(SEPARATOR)
 _WH_PREFIX, _HO_PREFIX = f"{SEPARATOR}WH", f"{SEPARATOR}HO"  # how a WH-word starts among the copied words
-_PENDING_WORDS = 1024  # the offsets of up to so many words are collected, and then the words are copied together
+_PENDING_WORDS = 1024  # how many words' offsets are collected before those words are copied together
 _MAX_TAG_BYTES = 1024  # without a limit, each of many unclosed tags would be followed to the end of the buffer
 DOCUMENT = item_type(start=np.int64, first_sentence=np.int64, sentences=np.int64, tokens=np.int64, faults=np.int64)
 

@@ -8,7 +8,7 @@ from statistics import mode
 
 from miner.formats.base import Format, Head, Item, ReadOptions, Split
 from miner.formats.markup.vertical import join_token_lines
-from miner.formats.sections import Section, read_sections
+from miner.formats.sections import Section, read_sections, section_format
 from miner.io.streams import Stream
 from miner.text.markup import without_entities
 from miner.text.prose import Prose
@@ -48,8 +48,8 @@ def _count_id_columns(head: Head) -> int | None:
     return mode(map(len, ids_by_line)) if is_coca else None
 
 
-def _read_text(stream: Stream, options: ReadOptions) -> Iterator[Item]:
-    return read_sections(stream, lambda section: _parse_section(section, Prose(section.text)), _OPENING, _BOUNDARY)
+def _parse_running_text(section: Section) -> Text | None:
+    return _parse_section(section, Prose(section.text))
 
 
 def _read_words(stream: Stream, options: ReadOptions) -> Iterator[Item]:
@@ -73,7 +73,7 @@ def _parse_section(section: Section, prose: Prose) -> Text | None:
     return Text.of_prose(document, detokenized(without_entities(prose.sub(_MARKUP, "\n"))), turns=turns)
 
 
-TEXT = Format("coca", _read_text, _is_running_text, needs_parser=True, split=Split.FROM_THE_START)
+TEXT = section_format("coca", _parse_running_text, _is_running_text, _OPENING, _BOUNDARY)
 WORDS = Format(
     "wlp", _read_words, lambda head: _count_id_columns(head) is not None, needs_parser=True, split=Split.FROM_THE_START
 )

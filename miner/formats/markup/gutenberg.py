@@ -1,12 +1,10 @@
 """Read Project Gutenberg's books, without their header and licence."""
 
 import re
-from collections.abc import Iterator
 
-from miner.formats.base import Format, Head, Item, ReadOptions, Split
-from miner.formats.sections import Section, read_sections
+from miner.formats.base import Head
+from miner.formats.sections import Section, section_format
 from miner.io.decoding import decode_lines
-from miner.io.streams import Stream
 from miner.text.markup import without_markup
 from miner.text.prose import Prose
 from miner.text.texts import Text
@@ -25,6 +23,7 @@ _EDITORIAL_MATTER = re.compile(
 )
 _TITLE_LINE = r"(?:The )?Project Gutenberg(?:'s)? (?:e-?Book|e-?text)\b"
 _OPENING = re.compile(rf"(?im)^(?P<text>)(?={_TITLE_LINE})(?s:.{{0,20000}}?){_START.pattern}")
+_BOUNDARY = rb"[\r\n](?=(?i:The Project Gutenberg eBook))"
 
 
 def without_gutenberg_boilerplate(prose: Prose) -> Prose:
@@ -38,10 +37,6 @@ def _recognizes(head: Head) -> bool:
     return b"*" in head.content and bool(_START.search(decode_lines(head.content)))
 
 
-def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
-    return read_sections(stream, _parse_section, _OPENING, rb"[\r\n](?=(?i:The Project Gutenberg eBook))")
-
-
 def _parse_section(section: Section) -> Text:
     start = _START.search(section.text)
     opening = section.opening[0] if section.opening else ""
@@ -51,4 +46,4 @@ def _parse_section(section: Section) -> Text:
     return Text.of_prose(section.document(meta=meta), prose.map_text(unwrapped))
 
 
-FORMAT = Format("gutenberg", _read, _recognizes, needs_parser=True, split=Split.FROM_THE_START)
+FORMAT = section_format("gutenberg", _parse_section, _recognizes, _OPENING, _BOUNDARY)

@@ -1,13 +1,11 @@
 """Read Markdown's headings and paragraphs. Code is dropped, and front matter becomes metadata."""
 
 import re
-from collections.abc import Iterator
 
 from markdown_it import MarkdownIt
 
-from miner.formats.base import Format, Head, Item, ReadOptions, Split
-from miner.formats.sections import Section, read_sections
-from miner.io.streams import Stream
+from miner.formats.base import Head
+from miner.formats.sections import Section, section_format
 from miner.text.markup import LINK_TARGET, without_markup
 from miner.text.texts import Text
 
@@ -23,10 +21,6 @@ _LINK = re.compile(rf"\[(?P<kept>[^\[\]]++)\](?:\[[^\[\]]*+\]|{LINK_TARGET})")
 
 def _recognizes(head: Head) -> bool:
     return bool(_EXTENSION.search(head.file.name))
-
-
-def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
-    return read_sections(stream, _parse_section)
 
 
 def _parse_section(section: Section) -> Text:
@@ -56,4 +50,4 @@ def _blank(match: re.Match[str]) -> str:
     return " " * len(match[0])
 
 
-FORMAT = Format("markdown", _read, _recognizes, needs_parser=True, split=Split.FROM_THE_START)
+FORMAT = section_format("markdown", _parse_section, _recognizes)

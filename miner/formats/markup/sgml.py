@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from miner.errors import DAMAGED, Problem
 from miner.formats.base import Format, Item, ReadOptions, Split
-from miner.formats.doc_tags import document_of_tag, is_in_doc_tags
+from miner.formats.doc_tags import document_of_tag, is_in_doc_tags, skip_message
 from miner.io.chunks import Chunk, read_chunks
 from miner.io.decoding import decode_lines
 from miner.io.streams import Stream
@@ -41,8 +41,8 @@ def _parse_document(content: str, file_name: str, offset: int) -> Text | Problem
     document = document_of_tag(opening[1].strip() if opening else "", file_name, offset)
     bodies = _body_spans(content, opening.end()) if opening and is_closed else None
     if bodies is None:
-        detail = f"The document at byte {offset} is skipped: its <DOC> or <TEXT> tags do not pair up."
-        return Problem(file_name, document.doc_id, DAMAGED, f"{detail} Mend or replace it.")
+        detail = skip_message(document, "its <DOC> or <TEXT> tags do not pair up")
+        return Problem(file_name, document.doc_id, DAMAGED, detail)
     text = ""
     for start, end in bodies:  # everything else becomes blank, to keep the offsets
         text += "\n".rjust(start - len(text)) + _clean_body(content[start:end], document.meta.get("title"))

@@ -12,7 +12,7 @@ from miner.text.talk import as_captions, maybe_as_transcript
 
 _PROLOGUE = rb"(?s)(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*+(?:\[.*?\])?\s*>)*+"
 _CORPUS_ROOT = re.compile(_PROLOGUE + rb"<(?:(?i:bncDoc|TEI|teiCorpus)[\s>.]|(?:document|text)[\s>].*?<[su][\s>])")
-_WORD_ROOT = re.compile(_PROLOGUE + rb"<w:document[\s>]")
+_DOCX_ROOT = re.compile(_PROLOGUE + rb"<w:document[\s>]")
 _TEI = MarkupDialect(
     blocks=frozenset("s p u sp ab div head item cell lg opener closer salute signed byline trailer text body".split()),
     inline=HTML_INLINE.union(
@@ -28,7 +28,7 @@ _TEI = MarkupDialect(
 )
 _SUBTITLES = replace(_TEI, postprocess=as_captions)
 _GENERIC = replace(_TEI, default_replacement="\n")  # for any other XML, given --format xml
-_WORD = MarkupDialect(
+_DOCX = MarkupDialect(
     blocks=frozenset(("w:p", "w:br", "w:cr")),
     postprocess=maybe_as_transcript,
     spaces=frozenset(("w:tab", "w:nobreakhyphen")),
@@ -36,20 +36,20 @@ _WORD = MarkupDialect(
 )
 
 
-def _read_tei(stream: Stream, options: ReadOptions) -> Iterator[Item]:
+def _read_xml(stream: Stream, options: ReadOptions) -> Iterator[Item]:
     head = Head(stream.file)
     if not _is_tei(head):
         return read_elements(stream.file, _GENERIC)
     return read_elements(stream.file, _SUBTITLES if b'<time id="T' in head.content else _TEI)
 
 
-def _read_word(stream: Stream, options: ReadOptions) -> Iterator[Item]:
-    return read_elements(stream.file, _WORD)
+def _read_docx(stream: Stream, options: ReadOptions) -> Iterator[Item]:
+    return read_elements(stream.file, _DOCX)
 
 
 def _is_tei(head: Head) -> bool:
     return bool(_CORPUS_ROOT.match(head.content))
 
 
-TEI = Format("xml", _read_tei, _is_tei, needs_parser=True)
-WORD = Format("docx", _read_word, lambda head: bool(_WORD_ROOT.match(head.content)), needs_parser=True)
+XML = Format("xml", _read_xml, _is_tei, needs_parser=True)
+DOCX = Format("docx", _read_docx, lambda head: bool(_DOCX_ROOT.match(head.content)), needs_parser=True)

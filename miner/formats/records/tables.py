@@ -41,8 +41,8 @@ def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
 
 def _rows(file: InputFile, layout: Layout) -> Iterator[RawRecord | Problem]:
     names = layout.names
-    for line, cells, may_be_several in layout.body(lines(file, keep_ends=True)):
-        if may_be_several:
+    for line, cells, may_be_merged in layout.body(lines(file, keep_ends=True)):
+        if may_be_merged:
             yield Problem(file.name, None, errors.DOUBTFUL, f"{file.name}, line {line}, {OPEN_QUOTE}.")
         if "".join(cells[len(names) :]).strip():
             detail = f"The row at line {line} is skipped: it has more cells than the header. Put its text in quotes."

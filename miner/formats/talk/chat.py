@@ -1,17 +1,16 @@
 """Read the CHAT transcripts of CHILDES and TalkBank, keeping the spoken words without codes and false starts."""
 
 import re
-from collections.abc import Iterator
 
-from miner.formats.base import Format, Head, Item, ReadOptions, Split
-from miner.formats.sections import Section, read_sections
-from miner.io.streams import Stream
+from miner.formats.base import Head
+from miner.formats.sections import Section, section_format
 from miner.text.prose import GAP, Prose
 from miner.text.texts import Text, TurnAt
 from miner.text.tidying import detokenized
 
 _REST_OF_TIER = r".*(?:\n[\t ]+\S.*)*+"  # a tier may continue on indented lines
 _OPENING = re.compile(rf"@(?<![^\n]@)(?i:UTF8|Begin)\b.*(?:\s*\n@{_REST_OF_TIER})*+")
+_BOUNDARIES = rb"[\r\n](?=@UTF8)", rb"[\r\n](?=\*)"
 _HEADER = re.compile(rf"(?m)^@(?P<name>[\w ]+):(?P<value>{_REST_OF_TIER})")
 _SPEAKER = re.compile(r"\*(?<![^\n]\*)(?P<code>[^\s:]+):")
 _OTHER_TIER = re.compile(rf"[%@](?<![^\n].){_REST_OF_TIER}")
@@ -41,10 +40,6 @@ def _recognizes(head: Head) -> bool:
     return bool(has_header) or head.most_lines_match(re.compile(rb"\*[A-Z]\w*:\s|%[a-z]{3,7}:\t"))
 
 
-def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
-    return read_sections(stream, _parse_section, _OPENING, rb"[\r\n](?=@UTF8)", rb"[\r\n](?=\*)")
-
-
 def _parse_section(section: Section) -> Text:
     lines = _HEADER.finditer(section.opening[0] if section.opening else "")
     headers = [(line["name"].lower(), " ".join(line["value"].split())) for line in lines]
@@ -58,4 +53,4 @@ def _parse_section(section: Section) -> Text:
     return Text.of_prose(section.document(meta=meta), detokenized(prose.sub(_WORDLESS, "")), by_line=True, turns=turns)
 
 
-FORMAT = Format("chat", _read, _recognizes, needs_parser=True, split=Split.FROM_THE_START)
+FORMAT = section_format("chat", _parse_section, _recognizes, _OPENING, *_BOUNDARIES)

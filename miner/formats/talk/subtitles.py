@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from miner.formats.base import Format, Head, Item, ReadOptions, Split
-from miner.formats.sections import Section, read_sections
-from miner.io.streams import Stream
+from miner.formats.base import Head
+from miner.formats.sections import Section, section_format
 from miner.text.markup import without_entities
 from miner.text.prose import Edit, Prose
 from miner.text.talk import CLOCK, find_speaker_changes, without_sounds
@@ -24,10 +23,6 @@ _MAX_CUES_PER_STOP = 5  # with sparser punctuation, each cue is taken to end a s
 def _recognizes(head: Head) -> bool:
     has_timing = any(re.match(_TIMING.encode(), line) for line in head.lines[:8])
     return has_timing or head.content.lstrip().startswith(b"WEBVTT")
-
-
-def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
-    return read_sections(stream, _parse_section)
 
 
 def _parse_section(section: Section) -> Text:
@@ -65,4 +60,4 @@ def _turns(cues: list[re.Match[str]], speakers: dict[int, str | None]) -> Iterat
         yield TurnAt(offset, speakers.get(offset), fields)
 
 
-FORMAT = Format("subtitles", _read, _recognizes, needs_parser=True, split=Split.FROM_THE_START)
+FORMAT = section_format("subtitles", _parse_section, _recognizes)

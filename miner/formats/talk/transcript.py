@@ -1,11 +1,8 @@
 """Read transcripts in which a turn starts with its speaker: `JOAN: Why?`, or `[00:12:05] Speaker 2: Why?`"""
 
-from collections.abc import Iterator
-
-from miner.formats.base import Format, Head, Item, ReadOptions, Split
-from miner.formats.sections import Section, read_sections
+from miner.formats.base import Head
+from miner.formats.sections import Section, section_format
 from miner.io.decoding import decode_lines
-from miner.io.streams import Stream
 from miner.text.markup import without_markup
 from miner.text.talk import as_transcript, is_transcript
 from miner.text.texts import Text
@@ -19,13 +16,9 @@ def _recognizes(head: Head) -> bool:
     return has_colons and is_transcript(decode_lines(b"\n".join(lines)))
 
 
-def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
-    return read_sections(stream, _parse_section)
-
-
 def _parse_section(section: Section) -> Text:
     prose, turns = as_transcript(without_markup(section.text), may_be_wrapped=True)
     return Text.of_prose(section.document(), prose, turns=turns)
 
 
-FORMAT = Format("transcript", _read, _recognizes, needs_parser=True, split=Split.FROM_THE_START)
+FORMAT = section_format("transcript", _parse_section, _recognizes)

@@ -7,8 +7,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from miner.errors import NotCorpusError
 from miner.formats.base import Format, Head, Item, ReadOptions, Split
+from miner.formats.refusals import refuse
 from miner.formats.treebanks import conllu_lines
 from miner.formats.treebanks.base import DecodedBlocks, TreebankBatch, normalize_newlines
 from miner.formats.treebanks.conllu_lines import COLUMNS_READ, FEATURES, FORM, LEMMA, RELATION, UPOS, XPOS
@@ -31,13 +31,12 @@ _VERB_TAGS = {"VerbForm=Inf": "VB", "VerbForm=Ger": "VBG", "VerbForm=Part": "VBN
 _STANDARD_COLUMNS = b"ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC".split()
 _REQUIRED_COLUMNS = (b"ID", b"FORM", b"HEAD", b"DEPREL")
 _COLUMN_DECLARATION = re.compile(rb"#\s*global\.columns\s*=([^\r\n]*)", re.IGNORECASE)
+_FIRST_COMMENT = re.compile(rb"\s*# ?(newdoc|sent_id|global\.columns)\b")
 _WORD_LINE = re.compile(rb"\s*\d[\d.-]*((\t[^\t]*){5}\t(\d+|_)\t|( +\S+){5} +(\d+|_)( +\S+){3}\s*$)")
 
 
 def _recognizes(head: Head) -> bool:
-    return head.most_lines_match(_WORD_LINE) or bool(
-        re.match(rb"\s*# ?(newdoc|sent_id|global\.columns)\b", head.content)
-    )
+    return head.most_lines_match(_WORD_LINE) or bool(_FIRST_COMMENT.match(head.content))
 
 
 def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
@@ -51,11 +50,8 @@ def _custom_columns(head: Head) -> list[bytes] | None:
     """Return the columns that a CoNLL-U Plus file declares, or None if those that are read are in standard order."""
     declaration = _COLUMN_DECLARATION.search(head.content)
     columns = declaration[1].upper().split() if declaration else _STANDARD_COLUMNS
-    if missing := [name.decode() for name in _REQUIRED_COLUMNS if name not in columns]:
-        raise NotCorpusError(
-            f"{head.file.name} is not mined: it is CoNLL-U Plus without {' and '.join(missing)}. "
-            "To have its words parsed, give --format vertical."
-        )
+    if missing := " and ".join(name.decode() for name in _REQUIRED_COLUMNS if name not in columns):
+        refuse(head.file, f"CoNLL-U Plus without {missing}. To have its words parsed, give --format vertical")
     return None if columns[:COLUMNS_READ] == _STANDARD_COLUMNS[:COLUMNS_READ] else columns
 
 

@@ -57,7 +57,8 @@ def _scan_trees(content: bytes) -> tuple[Array, Array, Array]:
 
 def _rewrite_trees(content: bytes) -> tuple[bytes, list[Turn]]:
     """Return the trees in standard Penn notation, one on each line, and the turns that their codes mark."""
-    (data, scanned, _), historical = _scan_trees(content), is_historical(content)
+    data, scanned, _ = _scan_trees(content)
+    historical = is_historical(content)
     trees: list[str] = []
     turns = []
     for start, end in scanned[["start", "end"]].tolist():
