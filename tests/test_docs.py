@@ -1,4 +1,4 @@
-"""The docs' commands and recipes run, and their links and column lists are whole."""
+"""These tests run the docs' commands, recipes and worked example, and check their links and lists."""
 
 import os
 import re
@@ -13,9 +13,17 @@ import duckdb
 import pytest
 
 from jobs.cli import main
+from miner.formats.base import ReadOptions
+from miner.formats.inputs import find_inputs
+from miner.formats.reading import read_corpus
+from miner.models import model_files
+from miner.pipeline.rows import sluice_row
+from miner.pipeline.scan import excerpts_of
+from miner.pipeline.score import Hit, Scorer
 from miner.runs.tables import SCHEMAS
 from tests.helpers import read_sheet, rows
 from tests.sample import SAMPLE, TUTORIAL
+from tests.test_layers import DEPTH
 from udfs.layout import INTERNAL
 
 ROOT = Path(__file__).parent.parent
@@ -24,6 +32,12 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+
+
+def table(page, first_heading):
+    """Return the cells of each row of the page's table whose first column has this heading."""
+    (body,) = re.findall(rf"(?m)^\| {first_heading} \|.*\n.*\n((?:\|.*\n)+)", (ROOT / page).read_text())
+    return [line.strip("| ").split(" | ") for line in body.splitlines()]
 
 
 @pytest.fixture
@@ -53,7 +67,7 @@ def test_python(beside_out, session, spacy_parser, capsys):
 
 
 def run_block(job, block):
-    """What its last command prints."""
+    """Run a block's commands, and return what the last one prints."""
     lines = (shlex.split(line, comments=True) for line in block.replace("\\\n", " ").splitlines())
     printed = None
     for arguments in (words[1:] for words in lines if words[0] == "sluice-miner"):
@@ -72,7 +86,7 @@ def test_the_tutorial(beside_out, job, spacy_parser):
     steps = re.findall(r"```sh\n(.*?)```(?:\n\n```text\n(.*?)```)?", (ROOT / "docs/tutorial.md").read_text(), re.DOTALL)
     printed = [run_block(job, commands) for commands, _ in steps]
     assert "16 documents" in printed[0] and "29 sluices" in printed[0]
-    assert [shown for (_, shown), own in zip(steps, printed, strict=True) if shown not in own] == []
+    assert [shown for (_, shown), output in zip(steps, printed, strict=True) if shown not in output] == []
     ids = [[row["sluice_id"] for row in read_sheet(file)] for file in ("study/check.csv", TUTORIAL / "first.csv")]
     assert ids[0] == ids[1]
 
@@ -112,20 +126,60 @@ def test_help_has_an_example(cli, command):
     assert f"$ sluice-miner {command}" in cli(command, "--help")
 
 
+def test_the_worked_example():
+    """Check the figures in docs/method.md. They are rounded, and the encoder's vary between processors."""
+    page, options, scorer = "docs/method.md", ReadOptions(), Scorer(model_files.bundled("best"))
+    (batch,) = read_corpus(find_inputs([str(SAMPLE / "afp_eng_200103.xml.gz")]), options)
+    excerpts = excerpts_of(batch, radius=None, prefilter=True).batch(options.load_parser)
+    hit = next(finding for finding in scorer.findings(excerpts) if isinstance(finding, Hit))
+    sluice = scorer.sluice(hit)
+
+    in_bold = [float(number) for number in re.findall(r"\*\*([\d.]+)\*\*", (ROOT / page).read_text())]
+    by_trees = scorer.model.detector.by_trees(hit.window)
+    assert in_bold == pytest.approx([by_trees, hit.probability, len(sluice.candidates)], abs=0.01)
+
+    ranking = scorer.model.clauses.rank(hit.window)
+    by_ranker = dict(zip(ranking.spans, ranking.scores, strict=True))
+    for (text, *scores), candidate in zip(table(page, "candidate"), sluice.candidates, strict=False):
+        ranker_score = by_ranker[candidate.sentence, candidate.start, candidate.end]
+        assert text == candidate.text
+        expected = [ranker_score, candidate.score - ranker_score, candidate.score]
+        assert list(map(float, scores)) == pytest.approx(expected, abs=0.3)
+
+    row = sluice_row(hit.document, sluice)
+    for columns, values in table(page, "column"):
+        for column, shown in zip(re.findall(r"\w+", columns), values.split(", "), strict=True):
+            if isinstance(row[column], float):
+                assert float(shown) == pytest.approx(row[column], abs=0.03)
+            else:
+                assert shown == {"None": "null", "True": "true"}.get(str(row[column]), str(row[column]))
+
+
+def test_the_packages_are_listed_in_the_order_of_the_layers():
+    paths = [path.strip("`/") for path, _ in table("docs/architecture.md", "package")]
+    assert [path.removesuffix(".py").removesuffix("/__init__").replace("/", ".") for path in paths] == list(DEPTH)
+
+
+def apply_diff(diff, root):
+    """Apply a diff whose first line names its file, and whose hunks have no line numbers."""
+    header, *hunks = diff.split("@@\n")
+    file = root / header.removeprefix("+++").strip()
+    for hunk in hunks:
+        lines = hunk.splitlines(keepends=True)
+        before, after = ("".join(line[1:] for line in lines if line[0] in marks) for marks in (" -", " +"))
+        assert file.read_text().count(before) == 1, before
+        file.write_text(file.read_text().replace(before, after))
+
+
 def test_the_three_ways_to_extend_the_code(spacy_parser, tmp_path):
-    """docs/architecture.md, followed in a copy. As plain Python, the new feature needs no compiling."""
-    feature, format_module, model_module, kind = blocks("docs/architecture.md", "python")
+    """Follow docs/architecture.md in a copy of the source. It runs as plain Python, so nothing has to be compiled."""
     for package in ("miner", "udfs", "jobs"):
         shutil.copytree(ROOT / package, tmp_path / package)
+    format_module, ranker_module = blocks("docs/architecture.md", "python")
     (tmp_path / "miner/formats/posts.py").write_text(format_module)
-    (tmp_path / "miner/training/typical.py").write_text(model_module)
-    for file, place, addition in [
-        ("antecedents/features/form.py", "len(s), tag.VERB)\n", feature),
-        ("formats/registry.py", "_ALL = (\n", '"miner.formats.posts:FORMAT",'),
-        ("models/kinds.py", "KINDS = {\n", kind),
-    ]:
-        path = tmp_path / "miner" / file
-        path.write_text(path.read_text().replace(place, place + addition))
+    (tmp_path / "miner/training/typical.py").write_text(ranker_module)
+    for diff in blocks("docs/architecture.md", "diff"):
+        apply_diff(diff, tmp_path)
     (tmp_path / "x").write_text("post 7: Ada Lind left Ohio. Why?\npost 8: Yes.\nnoise\n")
     variables = os.environ | {"NUMBA_DISABLE_JIT": "1"}
     command = [sys.executable, "-c", EXTENDED_USE, ROOT / "tests/release/cd614bf/brat"]
