@@ -77,7 +77,7 @@ class Folder:
 
     @property
     def receipts(self) -> Location:
-        return self.state / "markers"
+        return self.state / "markers"  # the name that stored runs have
 
     @property
     def leases(self) -> Location:

@@ -75,7 +75,7 @@ def _parse_record(raw: RawRecord, options: ReadOptions, file_name: str, unit: st
     else:
         return skipped("its text is neither a string nor lists of tokens. Mend it")
     fields = as_strings(values)
-    speaker = fields.pop(find_field(fields, options.speaker_field) or "", None)
+    speaker = fields.pop(find_field(fields, options.speaker_field) or options.speaker_field, None)
     return TextRecord(record_id, raw.place, content, speaker, fields)
 
 
@@ -93,7 +93,7 @@ def _text_of(record: TextRecord, file_name: str) -> Text:
 
 def _pop_content(values: dict[str, Any], text_field: str) -> Any:
     """Remove and return the record's content. A field `sentences` is preferred to `text`, but not to a chosen field."""
-    text, sentences = values.pop(find_field(values, text_field) or "", None), values.get("sentences")
+    text, sentences = values.pop(find_field(values, text_field) or text_field, None), values.get("sentences")
     has_sentences = sentences and (_is_string_list(sentences) or _is_token_lists(sentences))
     content = values.pop("sentences", None) if text_field == "text" and (text is None or has_sentences) else text
     return decode(content) if isinstance(content, bytes) else content

@@ -41,7 +41,7 @@ def join_conversations(records: Iterable[TextRecord | Problem], group_field: str
         if isinstance(record, Problem):
             yield record
             continue
-        group = record.fields.pop(find_field(record.fields, group_field) or "", None)
+        group = record.fields.pop(find_field(record.fields, group_field) or group_field, None)
         is_same_group = group is not None and group == current
         if turns and (not is_same_group or size > CHUNK_BYTES):
             yield _join_turns(turns, current, origin, file_name)
@@ -83,7 +83,7 @@ def _join_turns(records: list[TextRecord], group: str | None, origin: int, file_
 
 def _turn(start: int, record: TextRecord, shared: dict[str, str]) -> TurnAt:
     fields = {name: value for name, value in record.fields.items() if name not in shared}
-    date_field = next(iter(date_fields(record.fields)), find_field(record.fields, "year") or "")
+    date_field = next(iter(date_fields(record.fields)), find_field(record.fields, "year") or "year")
     return TurnAt(start, record.speaker, {"id": record.id} | fields if record.id else fields, fields.get(date_field))
 
 
