@@ -39,7 +39,7 @@ def accuracy(output):
 
 @pytest.mark.parametrize("kind", ["hillclimb", "maxent"])
 def test_a_trained_model_fits_and_predicts_for_every_record(cli, labels, tmp_path, kind, monkeypatch):
-    monkeypatch.setattr(linear, "FEWEST_FOR_A_TYPE", 30)
+    monkeypatch.setattr(linear, "MIN_RECORDS_PER_TYPE", 30)
     cli("train", labels, "--model", kind, "--output", tmp_path / "m.json", "--without", "NR", "--per-type")
     weights = model_files.load(str(tmp_path / "m.json")).clauses.weights
     assert set(weights) == {"any", "reason"}
