@@ -1,11 +1,11 @@
-"""This module is the command `sluice-miner evaluate`."""
+"""Define the command `sluice-miner evaluate`."""
 
 import json
-from dataclasses import asdict, dataclass, replace
+from dataclasses import replace
 
 import click
 
-from jobs.options.command import Command, bundle, force_option
+from jobs.options.command import Command, force_option
 from jobs.options.training import LabelledData, TrainingOptions, data_options, training_options
 from miner.antecedents.window import RADIUS, Span
 from miner.errors import MinerError
@@ -18,37 +18,18 @@ from miner.training.labels.examples import Example, WindowOptions, make_examples
 from miner.training.recipe import Recipe
 
 
-@dataclass(frozen=True)
-class _WindowChoices:
-    given: bool
-    radius: int
-    pad: bool
-    detect: bool
-
-
-_window_options = bundle(
-    "windows",
-    _WindowChoices,
-    click.option(
-        "--candidates",
-        "given",
-        default="parsed",
-        type=click.Choice(["given", "parsed"]),
-        callback=lambda context, option, value: value == "given",
-        help="Rank each record's own candidates, or ours (the default).",
-    ),
-    click.option(
-        "--radius", default=RADIUS, type=click.IntRange(0, 20), show_default=True, help="Sentences on each side."
-    ),
-    click.option("--pad", is_flag=True, help="Fill each window to the radius with other records' sentences."),
-    click.option("--detect", is_flag=True, help="Find the sluices too. A missed one scores 0."),
-)
-
-
 @click.command(cls=Command)
 @data_options
 @click.option("--model", required=True, help="A model file or bundled name; with --folds, a kind to train.")
-@_window_options
+@click.option(
+    "--candidates",
+    default="parsed",
+    type=click.Choice(["given", "parsed"]),
+    help="Rank each record's own candidates, or ours (the default).",
+)
+@click.option("--radius", default=RADIUS, type=click.IntRange(0, 20), show_default=True, help="Sentences on each side.")
+@click.option("--pad", is_flag=True, help="Fill each window to the radius with other records' sentences.")
+@click.option("--detect", is_flag=True, help="Find the sluices too. A missed one scores 0.")
 @click.option("--folds", type=click.IntRange(2), help="Cross-validate, in this many folds.")
 @training_options
 @click.option(
@@ -58,7 +39,10 @@ _window_options = bundle(
 def evaluate(
     data: LabelledData,
     model: str,
-    windows: _WindowChoices,
+    candidates: str,
+    radius: int,
+    pad: bool,
+    detect: bool,
     folds: int | None,
     training: TrainingOptions,
     predictions_file: str | None,
@@ -69,7 +53,8 @@ def evaluate(
     \b
     $ sluice-miner evaluate labels.jsonl --model hillclimb --candidates given --folds 10
     """
-    if windows.given and windows.pad:
+    windows = WindowOptions(given=candidates == "given", radius=radius, pad=pad, detect=detect, seed=training.seed + 1)
+    if windows.given and pad:
         raise MinerError("--pad adds sentences, which given candidates do not cover: use `--candidates parsed`.")
     if folds and model not in KINDS:
         raise MinerError(f"--folds trains a model of a kind: give --model one of {', '.join(KINDS)}.")
@@ -81,24 +66,22 @@ def evaluate(
     trained = None if folds else model_files.load(model)
     records = data.records()
     analyses = data.from_corpus(records) if data.corpus else data.from_parser(records)
-    tests = make_examples(analyses, WindowOptions(**asdict(windows), seed=training.seed + 1))
+    tests = make_examples(analyses, windows)
     examples: list[Example] = []
     if trained:
         trained = trained.with_pmi(recipe.pmi) if training.pmi else trained
         predictions = [predict(trained, example) for example in tests]
     else:
-        examples = training_examples([analyses], "given" if windows.given else "parsed", training.seed)
+        examples = training_examples([analyses], candidates, training.seed)
         predictions = cross_validate(recipe, examples, tests, folds or 0)
     if target:
         target.write("".join(map(_json_line, predictions)).encode())
     scored = [prediction for prediction in predictions if prediction.example.gold]
-    click.echo(summary(scored, windows.detect))
+    click.echo(summary(scored, detect))
     if folds and (training.without or training.per_type):
-        full = replace(recipe, groups=Recipe.groups, per_type=False)
-        of_full = [prediction for prediction in cross_validate(full, examples, tests, folds) if prediction.example.gold]
-        click.echo(
-            f"The full model scores {accuracy(of_full):.1%}; paired t-test, p = {paired_p(scored, of_full):.3f}."
-        )
+        full_recipe = replace(recipe, groups=Recipe.groups, per_type=False)
+        full = [p for p in cross_validate(full_recipe, examples, tests, folds) if p.example.gold]
+        click.echo(f"The full model scores {accuracy(full):.1%}; paired t-test, p = {paired_p(scored, full):.3f}.")
     if not folds and model in model_files.TRAINED:
         click.echo("The bundled models have seen the public sluice data: on that, use --folds.", err=True)
 

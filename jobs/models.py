@@ -1,4 +1,4 @@
-"""This module defines the command `sluice-miner models`."""
+"""Define the command `sluice-miner models`."""
 
 from collections.abc import Callable
 from functools import partial

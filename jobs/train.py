@@ -1,4 +1,4 @@
-"""This module is the command `sluice-miner train`."""
+"""Define the command `sluice-miner train`."""
 
 from dataclasses import replace
 
@@ -48,8 +48,8 @@ def train(
     """
     if (running_text and kind not in ("fast", "best")) or (questions and not (running_text and kind == "best")):
         raise MinerError("--running-text is for fast and best, and --questions for best with --running-text.")
-    texts = [running_text, running_text and running_text.removesuffix(SUFFIX), questions]
-    guard = Guard([*data.files, *training.files, *files_in(texts)], force)
+    text_inputs = [running_text, running_text and running_text.removesuffix(SUFFIX), questions]
+    guard = Guard([*data.files, *training.files, *files_in(text_inputs)], force)
     target = guard.output(Location.of(output), "model")
     checkpoint = target.location.parent / f"{target.location.name}.checkpoint"
     guard.check(checkpoint, is_checkpoint)

@@ -32,7 +32,7 @@ class ClauseDraft:
 
     def has_tag(self, i: int | None, tags: int) -> bool:
         """Return whether token i remains and has one of the tags."""
-        return i in self.indices and i is not None and bool(self.tags[i] & tags)
+        return i is not None and i in self.indices and bool(self.tags[i] & tags)
 
     def is_one_of(self, i: int, words: Array) -> bool:
         return says(self.sentence.tokens, i, words)

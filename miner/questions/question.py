@@ -14,7 +14,6 @@ from miner.syntax.lexicon import SWIPED_FORMS
 from miner.syntax.spelling import SPLIT_WORD, detokenize
 
 _PARAPHRASES = {"how come": "why", "how so": "how", "why so": "why", "why or why not": "why"}
-_STRANDED = set(SWIPED_FORMS.split())
 _MANNER = re.compile(r"\b(?:ways?|as|best|all)(?: that)? (?:i|you|he|she|it|we|they)$")
 _MANNER_REACH = 5  # the words before "know" in which _MANNER is sought
 _ASIDE = re.compile(r"\b(?:either way|by the way|after all)\b")
@@ -25,7 +24,7 @@ def question(window: Window, pieces: tuple[Span, ...], correlate: Span | None) -
     """Return the full question, given the antecedent's pieces and its correlate."""
     wh, remnant = window.site.wh, _remnant_words(window)
     is_why_not = wh == phrases.WHY and [word.lower() for word in remnant[1:]] == ["not"]
-    stranded = remnant[-1:] if len(remnant) == 2 and remnant[-1].lower() in _STRANDED else []
+    stranded = remnant[-1:] if len(remnant) == 2 and remnant[-1].lower() in SWIPED_FORMS.split() else []
     remnant = remnant[:-1] if is_why_not or stranded else remnant
     n = pieces[0].sentence
     clause, answer = ClauseDraft(window.sentences[n], pieces), answers.answer_to(window, n)

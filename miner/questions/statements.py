@@ -11,7 +11,6 @@ _CLITICS = {"'s": "is", "'re": "are", "'m": "am", "'ve": "have", "'ll": "will", 
 _FULL_FORMS = _CLITICS | {"ca": "can", "wo": "will"}  # Tokenizers split "can't" into "ca" and "n't".
 _AUXILIARIES = set("do does did is are was were am has have had 's 're 'm 've".split())
 _POLARITY_ITEMS = {"any", "anyone", "anybody", "anything", "anywhere"}
-_INDEFINITE_ARTICLES = {"a", "an", "another"}
 _SUBJECT_REACH = 4  # An inverted subject's head is among this many tokens after the auxiliary.
 
 
@@ -156,5 +155,5 @@ def with_copula(clause: ClauseDraft, wh: int) -> list[str]:
 
 
 def _make_definite(clause: ClauseDraft) -> None:
-    if clause.lower[clause.indices[0]] in _INDEFINITE_ARTICLES:
+    if clause.lower[clause.indices[0]] in ("a", "an", "another"):
         clause.words[clause.indices[0]] = "the"

@@ -21,7 +21,7 @@ _COLUMNS = ("shard", "words", "fingerprint", "sluice_ids")
 
 @dataclass(frozen=True)
 class Copies:
-    """This holds the copies' rows of `documents`, each with the index of its Parquet `part` and of its `row` there."""
+    """Copies holds rows of `documents`, each with the index of its Parquet `part` and of its `row` there."""
 
     documents: pa.Table
     joined_files: tuple[str, ...] = ()  # the files among them that concatenate other documents

@@ -54,7 +54,7 @@ class Field:
         return _FIXED_VALUES.get(self.name, ())
 
     def column(self, table: pa.Table) -> pa.ChunkedArray:
-        """Return the field's value, as a string, for each row of a table of sluices or of shares."""
+        """Return the field's value, as a string, for each row of a table of sluices or of `Study.shares`."""
         values = _meta_column(table, self.meta_keys) if self.meta_keys else pc.cast(table[self.name], pa.string())
         if not self.respellings:
             return values

@@ -60,7 +60,7 @@ def joined_files(
 
 
 class _OrderedCorpus:
-    """This indexes documents in the order of their files' names, in which `cat` would join them."""
+    """An _OrderedCorpus indexes documents in the order of their files' names, in which `cat` would join them."""
 
     def __init__(self, documents: pa.Table, passages: Mapping[str, Hashable]) -> None:
         self.offsets = np.append(0, documents["words"].to_numpy().cumsum())  # the words before each document
@@ -82,7 +82,7 @@ class _OrderedCorpus:
         return False
 
     def _likely_sets(self, sources: list[int], words: int, with_ranges: bool) -> Iterator[tuple[int, Iterable[int]]]:
-        """Yield the length, and the documents with sluices, of: the sources, the corpus, ranges around the sources."""
+        """Yield (words, documents with sluices) for the sources, the whole corpus, and ranges around the sources."""
         yield sum(self.offsets[n + 1] - self.offsets[n] for n in sources), sources
         yield self.offsets[-1], self.passages.keys()
         earliest = self.offsets.searchsorted(self.offsets[max(sources) + 1] - (1 + _TOLERANCE) * words)

@@ -29,9 +29,8 @@ def _record(row: SluiceRow, verdicts: Sequence[Verdict], is_sluice: bool) -> dic
     spans = {role: [Span(n - first, *tokens) for n, *tokens in pieces] for role, pieces in quotation.spans.items()}
     (remnant,) = spans["remnant"]
     edits = [verdict for verdict in verdicts if is_sluice and verdict.is_sluice and _is_edited(verdict, row)]
-    antecedents = [_find_spans(edit, TokenFinder(sentences, remnant.sentence)) for edit in edits] or [
-        spans["antecedent"]
-    ]
+    corrections = [_find_spans(edit, TokenFinder(sentences, remnant.sentence)) for edit in edits]
+    antecedents = corrections or [spans["antecedent"]]
     return {
         "id": row["sluice_id"],
         "month": f"{row['date']:%Y%m}" if row["date"] else None,

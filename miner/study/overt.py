@@ -74,7 +74,7 @@ def _overt_questions(run: RunFolder, copies: Copies) -> pa.Table:
 
 
 def _negated_counts(root: Location, copies: Copies) -> pa.Table:
-    """Return the copies' counts, negated. Counts are summed by fingerprint, so two copies of three have two thirds."""
+    """Return the copies' counts, negated. Counts are summed by fingerprint, so the copies get their share of a sum."""
     fingerprints = copies.documents["fingerprint"].combine_chunks()
     is_copied = pc.field("fingerprint").isin(fingerprints)
     dropped = Counter(fingerprints.to_pylist())

@@ -33,7 +33,7 @@ class Rate(NamedTuple):
 
 
 def compute_rates(selection: Selection, by: Sequence[Field]) -> list[Rate]:
-    """Return a rate for each subcorpus with each combination of the sluices' own fields, even where it is zero."""
+    """Return a rate for each subcorpus and each combination of the other fields' values, even where it is zero."""
     by = list(map(selection.study.for_grouping, by))
     corpus_fields = tuple(field for field in by if field.divides_corpus)
     sluice_fields = tuple(field for field in by if not field.divides_corpus)
@@ -95,7 +95,7 @@ def _group_totals(documents: pa.Table, field_columns: list[str]) -> Iterator[tup
 
 
 def group_keys(table: pa.Table, by: Sequence[Field]) -> pa.Table:
-    """Return each row's `document` and field values. Those columns are numbered, as a field may have any name."""
+    """Return each row's `document` and field values. The fields' columns are numbered, as their names may clash."""
     documents = pc.binary_join_element_wise(table["shard"], table["doc_id"], "\0")
     return pa.table({"document": documents} | {str(n): field.column(table) for n, field in enumerate(by)})
 

@@ -51,7 +51,7 @@ def _compare(value: str, bound: str) -> int | None:
 
 
 def _truncate(value: str, bound: str) -> str:
-    """Return the value at the bound's precision: 1998-06-30 against 1998 is 1998, and a child of 2;06 is 2."""
+    """Return the value at the bound's precision: 1998-06-30 becomes 1998 against a year, and age 2;06 becomes 2."""
     if _DAY.match(value) and _PERIOD.fullmatch(bound):
         return value[: len(bound)]
     age, limit = _AGE.fullmatch(value), _AGE.fullmatch(f"{bound};" if bound.isdecimal() else bound)

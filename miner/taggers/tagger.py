@@ -10,6 +10,7 @@ from miner.antecedents.pmi import PmiTable
 from miner.antecedents.window import Span, Window
 from miner.jit import Array
 from miner.models.clauses import ClauseRanker, Ranking
+from miner.syntax import tag
 from miner.taggers.network import ANTECEDENT, ARCHITECTURES, TaggerNetwork
 from miner.taggers.vectors import Vectors
 
@@ -31,9 +32,8 @@ def encode(window: Window, vectors: Vectors) -> tuple[Array, Array]:
         starts.append(len(words))
         words += sentence.words()
         if n == at:
-            marks += (
-                [_BEFORE_REMNANT] * start + [_IN_REMNANT] * (end - start) + [_AFTER_REMNANT] * (len(sentence) - end)
-            )
+            before, after = [_BEFORE_REMNANT] * start, [_AFTER_REMNANT] * (len(sentence) - end)
+            marks += before + [_IN_REMNANT] * (end - start) + after
         elif n == at - 1:
             marks += [_PREVIOUS_SENTENCE] * len(sentence)
         else:
@@ -45,7 +45,7 @@ def encode(window: Window, vectors: Vectors) -> tuple[Array, Array]:
 class Tagger(ClauseRanker):
     network: TaggerNetwork
     vectors: Vectors
-    labels: dict[str, int]
+    labels: dict[str, int]  # the number of labels in each task
 
     @classmethod
     def untrained(
@@ -75,11 +75,11 @@ class Tagger(ClauseRanker):
         with torch.no_grad():
             logits = self.network.eval()(torch.from_numpy(inputs), np.array([0, len(inputs)]), ANTECEDENT)
         _, probabilities = logits.softmax(1).numpy().T
-        # Running totals in each sentence: of its words, and of those that can be expected to be gold
+        # Each sentence has running totals of its words, and of the expected number of those in the antecedent.
         words, hits = [], []
         for sentence, first in zip(window.sentences, starts, strict=False):
-            is_word = np.isin(np.arange(len(sentence)), sentence.word_indices(0, len(sentence)))
-            words.append(np.cumsum([0, *np.where(is_word, 1, 0)]))
+            is_word = sentence.tokens["tag"] & tag.PUNCTUATION == 0
+            words.append(np.cumsum([0, *is_word]))
             hits.append(np.cumsum([0, *np.where(is_word, probabilities[first : first + len(sentence)], 0)]))
         gold = sum(totals[-1] for totals in hits) + 1e-9
         return [2 * _in_spans(hit) / (abs(_in_spans(size)) + gold) for hit, size in zip(hits, words, strict=True)]

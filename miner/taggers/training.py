@@ -69,9 +69,8 @@ def train_tagger(recipe: Recipe, examples: Sequence[Example]) -> Tagger:
                 optimizer.zero_grad()
                 _loss(tagger, task, batch).backward()
                 optimizer.step()
-            history.add(
-                float(np.mean([first_choice(tagger.rank(example.window), example).token_f1 for example in validation]))
-            )
+            predictions = [first_choice(tagger.rank(example.window), example) for example in validation]
+            history.add(float(np.mean([prediction.token_f1 for prediction in predictions])))
             status = f"validation F1 {history.scores[-1]:.3f}, best {max(history.scores):.3f}"
             bar.set_postfix_str(status, refresh=False)
             bar.update()
@@ -100,7 +99,7 @@ def _antecedent_item(example: Example, vectors: Vectors) -> TrainingItem:
 
 
 class TrainingHistory:
-    """This class keeps each epoch's validation score and the best weights, and saves and resumes the checkpoint."""
+    """A TrainingHistory keeps each epoch's validation score and the best weights, and saves them in a checkpoint."""
 
     def __init__(self, tagger: Tagger, optimizer: Any, checkpoint: Location | None, identity: str) -> None:
         self.network, self.optimizer, self.checkpoint, self.identity = tagger.network, optimizer, checkpoint, identity

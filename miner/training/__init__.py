@@ -1,1 +1,1 @@
-"""Fitting models to examples, and cross-validating them."""
+"""This package fits models to labelled examples, and evaluates them."""

@@ -16,7 +16,7 @@ from miner.training.labels.folds import assign_folds
 from miner.training.matrix import Matrix, solvable
 from miner.training.recipe import Recipe
 
-# These and the records' weights were chosen on 1994-95 and a third of the dialogue.
+# These and the examples' weights were chosen on 1994-95 and a third of the dialogue.
 ROUNDS = 600
 PARAMETERS = {
     "learning_rate": 0.05,
@@ -37,29 +37,29 @@ _MIN_RECORDS_TO_CALIBRATE = 200
 
 def train_boosted(recipe: Recipe, examples: Sequence[Example]) -> BoostedRanker:
     """Train the clause ranker. Its confidence is calibrated on a fifth of the records, with a trial ranker."""
-    rows = {
-        example: feature_matrix(example.window, recipe.pmi, FEATURES) for example in examples if len(example.correct)
-    }
+    examples = [example for example in examples if example.window.candidates]
+    rows = {example: feature_matrix(example.window, recipe.pmi, FEATURES) for example in examples}
 
-    def fit(subset: Sequence[Example]) -> list[Any]:
+    def fit(subset: Sequence[Example], calibration: tuple[float, float]) -> BoostedRanker:
         subset = solvable(subset)
-        return dumped(fit_booster(Matrix.of(subset, [rows[e] for e in subset]), record_weights(subset), recipe.seed))
+        booster = fit_booster(Matrix.of(subset, [rows[e] for e in subset]), _example_weights(subset), recipe.seed)
+        return BoostedRanker(recipe.kind, recipe.pmi, FEATURES, dumped(booster), calibration)
 
     calibration = 1.0, 0.0
-    if len({repr(example.record.sentences) for example in rows}) >= _MIN_RECORDS_TO_CALIBRATE:
-        fold = assign_folds([example.record for example in rows], 5, recipe.seed)
-        trial = BoostedRanker(recipe.kind, recipe.pmi, FEATURES, fit([e for e in rows if fold[e.record]]), calibration)
-        held_out = [(e, trial.score(e.window, rows[e])) for e in rows if not fold[e.record]]
+    if len({repr(example.record.sentences) for example in examples}) >= _MIN_RECORDS_TO_CALIBRATE:
+        fold = assign_folds([example.record for example in examples], 5, recipe.seed)
+        trial = fit([e for e in examples if fold[e.record]], calibration)
+        held_out = [(e, trial.score(e.window, rows[e])) for e in examples if not fold[e.record]]
         odds = [[winner_log_odds(np.sort(scores)[::-1])] for _, scores in held_out]
         right = [example.correct[scores.argmax()] for example, scores in held_out]
         if len(set(right)) == 2:
             platt = require("sklearn.linear_model", "train").LogisticRegression().fit(odds, right)
             calibration = float(platt.coef_[0, 0]), float(platt.intercept_[0])
-    return BoostedRanker(recipe.kind, recipe.pmi, FEATURES, fit(list(rows)), calibration)
+    return fit(examples, calibration)
 
 
-def record_weights(examples: Sequence[Example]) -> Array:
-    """Return each example's weight. A record's examples are alike, and so count less; given candidates count double."""
+def _example_weights(examples: Sequence[Example]) -> Array:
+    """Weight examples less when they share a record, since they are alike, and double if their candidates are given."""
     per_record = Counter(example.record for example in examples)
     weights = np.array([(3 / per_record[example.record]) ** 0.5 for example in examples])
     return np.where([example.window.candidates_given for example in examples], 2 * weights, weights)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from miner.antecedents.sluice_types import SLUICE_TYPES
+from miner.antecedents.sluice_types import SLUICE_TYPES, sluice_type
 from miner.antecedents.window import Span
 from miner.detection.detector import LIKELY
 from miner.extras import require
@@ -67,11 +67,7 @@ def first_choice(ranking: Ranking, example: Example) -> Prediction:
 
 
 def accuracy(predictions: Sequence[Prediction]) -> float:
-    return share([prediction.exact for prediction in predictions])
-
-
-def share(conditions: Sequence[bool]) -> float:
-    return np.count_nonzero(conditions) / len(conditions)
+    return float(np.mean([prediction.exact for prediction in predictions]))
 
 
 def interval(values: Sequence[float]) -> tuple[float, float]:
@@ -79,18 +75,16 @@ def interval(values: Sequence[float]) -> tuple[float, float]:
     return float(np.mean(values)), float(1.96 * np.std(values) / np.sqrt(max(len(values) - 1, 1)))
 
 
-def paired_p(ours: Sequence[Prediction], theirs: Sequence[Prediction]) -> float:
+def paired_p(first: Sequence[Prediction], second: Sequence[Prediction]) -> float:
     """Return the two-sided p-value of a paired t-test on exact choices, record by record."""
-    differences = [a.credit - b.credit for a, b in zip(ours, theirs, strict=True)]
+    differences = [a.credit - b.credit for a, b in zip(first, second, strict=True)]
     if len(set(differences)) == 1:
         return 1.0 if differences[0] == 0 else 0.0
     return float(require("scipy.stats", "train").ttest_1samp(differences, 0).pvalue)
 
 
 def calibration_error(predictions: Sequence[Prediction]) -> float:
-    return calibration_gap(
-        [prediction.confidence for prediction in predictions], [prediction.exact for prediction in predictions]
-    )
+    return calibration_gap([p.confidence for p in predictions], [p.exact for p in predictions])
 
 
 def calibration_gap(confidences: Sequence[float], right: Sequence[bool]) -> float:
@@ -101,36 +95,35 @@ def calibration_gap(confidences: Sequence[float], right: Sequence[bool]) -> floa
 
 def accuracy_at(predictions: Sequence[Prediction], coverage: float) -> tuple[float, float]:
     """Return the accuracy of the most confident share of the predictions, and the lowest confidence among those."""
-    kept = sorted(predictions, key=lambda prediction: -prediction.confidence)[
-        : max(round(coverage * len(predictions)), 1)
-    ]
+    count = max(round(coverage * len(predictions)), 1)
+    kept = sorted(predictions, key=lambda prediction: -prediction.confidence)[:count]
     return accuracy(kept), kept[-1].confidence
 
 
-def summary(predictions: Sequence[Prediction], detected: bool) -> str:
+def summary(predictions: Sequence[Prediction], with_detection: bool) -> str:
     """Return a table of percentages, each with the half-width of its 95% confidence interval."""
     lines = [f"{'':10}{'records':>8}{'ConAccuracy':>14}{'TokF':>14}{'bag F1':>14}"]
     for name in ("all", *SLUICE_TYPES):
-        if of_type := [prediction for prediction in predictions if name in ("all", prediction.example.sluice_type)]:
+        if of_type := [p for p in predictions if name in ("all", sluice_type(p.example.window))]:
             figures = (interval([getattr(p, metric) for p in of_type]) for metric in ("credit", "token_f1", "bag_f1"))
             lines.append(f"{name:10}{len(of_type):8,}" + "".join(f"{100 * m:7.1f} ±{100 * e:5.1f}" for m, e in figures))
-    offered = share([any(prediction.example.correct) for prediction in predictions])
+    offered = np.mean([any(prediction.example.correct) for prediction in predictions])
     lines.append(f"The gold clause is among the candidates for {offered:.1%}.")
     if chosen := [prediction for prediction in predictions if prediction.span]:
         half, _ = accuracy_at(chosen, 0.5)
         lines.append(f"Calibration error {calibration_error(chosen):.3f}; the surer half is {half:.1%} exact.")
-    if detected:
-        lines.append(f"The detector finds {share([p.is_detected for p in predictions]):.1%} of the sluices.")
+    if with_detection:
+        lines.append(f"The detector finds {np.mean([p.is_detected for p in predictions]):.1%} of the sluices.")
     return "\n".join(lines)
 
 
 def fold_models(recipe: Recipe, training: Sequence[Example], folds: int) -> Iterator[tuple[Model, set[LabelledRecord]]]:
-    """Yield, for each fold, a model and the records that it has not seen. The recipe's checkpoint must be a folder."""
+    """Yield, for each fold, a model and the records that it has not seen. A recipe's checkpoint names a folder here."""
     fold = assign_folds([example.record for example in training], folds, recipe.seed)
     for n in range(folds):
         held_out = {record for record in fold if fold[record] == n}
-        of_fold = replace(recipe, checkpoint=recipe.checkpoint / f"{folds}-{n}") if recipe.checkpoint else recipe
-        yield train(of_fold, [example for example in training if example.record not in held_out]), held_out
+        fold_recipe = replace(recipe, checkpoint=recipe.checkpoint / f"{folds}-{n}") if recipe.checkpoint else recipe
+        yield train(fold_recipe, [example for example in training if example.record not in held_out]), held_out
 
 
 def cross_validate(

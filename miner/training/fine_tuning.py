@@ -35,10 +35,10 @@ Sample = tuple[LabelledWindow, EncoderInput]
 
 
 def train_encoder(recipe: Recipe, text: RunningText) -> Encoder:
-    """Train an encoder and save it in the checkpoint, or reuse one saved for the same antecedents, seed and epochs."""
+    """Train an encoder and save it in the checkpoint, or reuse one saved for the same data, seed and epochs."""
     windows = [labelled for labelled in text.windows if labelled.has_label and not labelled.is_held_out]
     epochs = recipe.epochs or EPOCHS
-    labels = list(map(_what_is_learned, [*windows, *text.qa_windows]))
+    labels = list(map(_text_and_label, [*windows, *text.qa_windows]))
     identity = hashlib.sha256(repr((labels, recipe.seed, epochs)).encode()).hexdigest()
     if recipe.checkpoint and recipe.checkpoint.exists():
         header, arrays = container.unpack(recipe.checkpoint.read())
@@ -56,8 +56,7 @@ def train_encoder(recipe: Recipe, text: RunningText) -> Encoder:
     return encoder
 
 
-def _what_is_learned(labelled: LabelledWindow) -> tuple[Any, ...]:
-    """Return a window's text and label, so that a checkpoint is reused only for the same data."""
+def _text_and_label(labelled: LabelledWindow) -> tuple[Any, ...]:
     text = labelled.window.flat.tokens["word"].tobytes()
     return text, labelled.window.remnant, labelled.is_sluice, labelled.words, labelled.correlate
 

@@ -17,22 +17,20 @@ def hillclimb(features: Array, starts: Array, correct: Array, seed: int, start: 
     """
     columns = np.ascontiguousarray(features.T)
     initial = np.random.default_rng(seed).uniform(-SCALE, SCALE, (RESTARTS, len(columns))) if start is None else [start]
-    climbs = [_climb(columns, starts, correct, weights.copy(), STEPS, DECAY) for weights in initial]
+    climbs = [_climb(columns, starts, correct, weights.copy()) for weights in initial]
     _, best_weights = max(climbs, key=lambda climb: climb[0])
     return best_weights
 
 
 @allocating_kernel
-def _climb(
-    columns: Array, starts: Array, correct: Array, weights: Array, steps: int, decay: float
-) -> tuple[int, Array]:
+def _climb(columns: Array, starts: Array, correct: Array, weights: Array) -> tuple[int, Array]:
     """Change the one weight that helps most at each step. Return the number of correct choices, and the weights."""
     scores = np.zeros(columns.shape[1])
     for f in range(len(weights)):
         _add_scaled(scores, columns[f], weights[f])
     best = _count_correct(scores, columns[0], 0.0, starts, correct)
-    for i in range(1, steps + 1):
-        size = SCALE * i**-decay
+    for i in range(1, STEPS + 1):
+        size = SCALE * i**-DECAY
         chosen, change = -1, 0.0
         for f in range(len(weights)):
             for step in (size, -size):

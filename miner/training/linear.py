@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from miner.antecedents.features.matrix import GROUPS, LINEAR_FEATURES, feature_matrix
-from miner.antecedents.sluice_types import SLUICE_TYPES
+from miner.antecedents.sluice_types import SLUICE_TYPES, sluice_type
 from miner.errors import MinerError
 from miner.extras import require
 from miner.jit import Array
@@ -45,7 +45,7 @@ def _train(recipe: Recipe, examples: list[Example], fit: Callable[[Matrix, Array
     general = fit(matrix_of(examples), None)
     weights = {ANY_TYPE: scaled(general, matrix_of(examples))}
     for name in SLUICE_TYPES if recipe.per_type else ():
-        of_type = [example for example in examples if example.sluice_type == name]
+        of_type = [example for example in examples if sluice_type(example.window) == name]
         if len({example.record for example in of_type}) >= MIN_RECORDS_PER_TYPE:
             weights[name] = scaled(fit(matrix_of(of_type), general), matrix_of(of_type))
     return LinearRanker(recipe.kind, recipe.pmi, LINEAR_FEATURES, weights)

@@ -9,7 +9,7 @@ from miner.models.model import Model
 from miner.training.corrections import corrected
 from miner.training.labels.examples import Example
 from miner.training.recipe import Recipe
-from miner.training.running_text import calibrated, train_on_running_text
+from miner.training.running_text import train_on_running_text
 
 
 def train(recipe: Recipe, examples: Sequence[Example]) -> Model:
@@ -22,7 +22,7 @@ def train(recipe: Recipe, examples: Sequence[Example]) -> Model:
     if kind.is_clause_first:
         return model_files.clause_first(ranker)
     if recipe.running:
-        model = calibrated(train_on_running_text(recipe, recipe.running, ranker), recipe.running)
+        model = train_on_running_text(recipe, recipe.running, ranker)
     else:
         model = replace(model_files.bundled(recipe.kind), clauses=ranker)
     return replace(model, detector=corrected(model.detector, recipe.reviewed, recipe.seed))

@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from miner.antecedents.features.span_matrix import SPAN_FEATURES, span_matrix
-from miner.antecedents.spans import pieces_of, possible_antecedents, possible_correlates, reporting_clauses
+from miner.antecedents.spans import possible_antecedents, possible_correlates
 from miner.antecedents.window import Span, Window
 from miner.detection.detector import CUES
 from miner.errors import MinerError
@@ -27,14 +27,14 @@ from miner.training.matrix import Matrix
 from miner.training.recipe import Recipe
 
 MIN_SLUICES = 10  # in the training documents, and again in the held-out ones
-_UNCALIBRATED = [1.0, 0.0]
 _NEAR_F1 = 0.5  # a sluice is left out of training unless some option agrees this well with its label
 Choices = tuple[Array, Array]  # a row of features for each option, and each option's F1 with the label
 
 
 def train_on_running_text(recipe: Recipe, text: RunningText, ranker: ClauseRanker) -> Model:
-    seen = [sluice for sluice in _sluices(text) if not sluice.is_held_out]
-    held_out = [sluice for sluice in _sluices(text) if sluice.is_held_out]
+    sluices = [phrase for phrase in text.windows if phrase.words is not None and phrase.window.candidates]
+    seen = [sluice for sluice in sluices if not sluice.is_held_out]
+    held_out = [sluice for sluice in sluices if sluice.is_held_out]
     if min(len(seen), len(held_out)) < MIN_SLUICES:
         raise MinerError(
             f"The running text has {len(seen)} sluices to train on and {len(held_out)} in the tenth of its documents "
@@ -44,22 +44,8 @@ def train_on_running_text(recipe: Recipe, text: RunningText, ranker: ClauseRanke
     encoder = require("miner.training.fine_tuning", "neural").train_encoder(recipe, text) if has_encoder else None
     detector = _train_detector(text.windows, encoder, recipe.seed)
     model = Model(detector, ranker, _unweighted_selector(seen, recipe.seed), encoder)
-    return replace(model, words=_weighted_selector(model, held_out))
-
-
-def calibrated(model: Model, text: RunningText) -> Model:
-    """Fit the confidence to the held-out sluices. This comes last, since the clause ranker makes the selector surer."""
-    evidence, is_right = [], []
-    for sluice in _sluices(text):
-        if sluice.is_held_out:
-            antecedent = model.resolve(sluice.window).antecedent
-            evidence.append([logit(antecedent.confidence or 0.0), 1.0])
-            is_right.append(_agreements(sluice.window, [antecedent.pieces], sluice.words)[1] >= RIGHT_F1)
-    return replace(model, words=replace(model.words, calibration=_binary_weights(np.array(evidence), is_right)))
-
-
-def _sluices(text: RunningText) -> list[LabelledWindow]:
-    return [phrase for phrase in text.windows if phrase.words is not None and phrase.window.candidates]
+    model = replace(model, words=_weighted_selector(model, held_out))
+    return replace(model, words=_calibrated_selector(model, held_out))
 
 
 def _train_detector(phrases: Sequence[LabelledWindow], encoder: Encoder | None, seed: int) -> Detector:
@@ -83,9 +69,8 @@ def _unweighted_selector(sluices: Sequence[LabelledWindow], seed: int) -> WordSe
     alone = [sluice.without_context() for sluice in sluices[::3] if sluice.words]
     span_trees = _ranking_trees(map(_span_choices, [*sluices, *alone]), seed, rounds=500, learning_rate=0.06)
     correlates = (_correlate_choices(sluice) for sluice in sluices if sluice.words)
-    return WordSelector(
-        span_trees, _ranking_trees(correlates, seed, rounds=150, learning_rate=0.1), [], [], _UNCALIBRATED
-    )
+    correlate_trees = _ranking_trees(correlates, seed, rounds=150, learning_rate=0.1)
+    return WordSelector(span_trees, correlate_trees, span_weights=[], correlate_weights=[], calibration=[1.0, 0.0])
 
 
 def _weighted_selector(model: Model, held_out: Sequence[LabelledWindow]) -> WordSelector:
@@ -101,10 +86,19 @@ def _weighted_selector(model: Model, held_out: Sequence[LabelledWindow]) -> Word
     return replace(model.words, span_weights=_weights(span_choices), correlate_weights=_weights(correlate_choices))
 
 
+def _calibrated_selector(model: Model, held_out: Sequence[LabelledWindow]) -> WordSelector:
+    """Fit the confidence with the whole model, since the clause ranker makes the selector more confident."""
+    evidence, is_right = [], []
+    for sluice in held_out:
+        antecedent = model.resolve(sluice.window).antecedent
+        evidence.append([logit(antecedent.confidence or 0.0), 1.0])
+        is_right.append(_agreements(sluice.window, [antecedent.pieces], sluice.words)[1] >= RIGHT_F1)
+    return replace(model.words, calibration=_binary_weights(np.array(evidence), is_right))
+
+
 def _span_choices(sluice: LabelledWindow) -> Choices:
     window, spans = sluice.window, possible_antecedents(sluice.window)
-    gaps = list(map(reporting_clauses, window.sentences))
-    options = (pieces_of(window, span, gaps[span.sentence]) for span in spans)
+    options = (without_interruptions(window, None, span) for span in spans)
     return span_matrix(window, [window.remnant, *spans]), _agreements(window, options, sluice.words)
 
 
@@ -116,8 +110,8 @@ def _correlate_choices(sluice: LabelledWindow) -> Choices:
 def _agreements(window: Window, options: Iterable[Sequence[Span]], label: tuple[int, ...] | None) -> Array:
     """Return the F1 with the labelled words of choosing nothing, and then that of each option."""
     all_words = window.word_indices(Span(n, 0, len(sentence)) for n, sentence in enumerate(window.sentences))
-    true = set(label or ()) & set(all_words)
-    return np.array([f1(set(window.word_indices(pieces)), true) for pieces in ((), *options)])
+    gold = set(label or ()) & set(all_words)
+    return np.array([f1(set(window.word_indices(pieces)), gold) for pieces in ((), *options)])
 
 
 def _matrix(choices: Iterable[Choices]) -> Matrix:

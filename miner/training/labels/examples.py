@@ -7,7 +7,6 @@ from functools import cached_property
 
 import numpy as np
 
-from miner.antecedents.sluice_types import sluice_type
 from miner.antecedents.window import RADIUS, Span, Window
 from miner.detection.classify import find_phrases
 from miner.errors import MinerError
@@ -16,7 +15,7 @@ from miner.syntax.sentences import Sentence
 from miner.training.labels.analyses import Analysis
 from miner.training.labels.records import LabelledRecord
 
-_REACHES = (0, 1, 2, 2, 2, 3, 4)  # sentences on one side of a varied window, all equally likely
+_REACHES = (0, 1, 2, 2, 2, 3, 4)  # A varied window draws from these its number of sentences on each side.
 _NEIGHBOURS = 30  # records on either side that supply padding; those near in a file are of the same genre
 
 
@@ -42,10 +41,6 @@ class Example:
     def correct(self) -> Array:
         """Return bool[candidates]: whether each has exactly the words of `clause`."""
         return np.array([bool(words) and words == self.clause for words in self._candidate_words], bool)
-
-    @cached_property
-    def sluice_type(self) -> str:
-        return sluice_type(self.window)
 
     def is_record_sentence(self, sentence: int) -> bool:
         """Return whether a sentence of the window comes from the record, and is not padding."""
@@ -111,7 +106,7 @@ def _example(
         needed = [at, *(piece.sentence for piece in record.gold)]
         low = min(at - rng.choice(_REACHES), *needed)
         high = max(at + rng.choice(_REACHES), *needed) + 1
-    if not (options.pad and padding):
+    if not padding:
         low, high = max(low, 0), min(high, len(sentences))
     in_window = [sentences[n] if 0 <= n < len(sentences) else rng.choice(padding) for n in range(low, high)]
     if options.detect and len(suggestion := find_suggestion(sentences[at], start, end)):

@@ -1,6 +1,7 @@
 """This module defines a labelled record, and reads one from the JSON form that docs/training.md describes."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -68,13 +69,10 @@ def _optional_bool(fields: dict[str, Any], name: str) -> bool | None:
 
 
 def _month(written: str) -> str:
-    """Return a date as a month such as 199812. A year alone is kept as it is, since it is enough for the splits."""
+    """Return a date's month, such as 199812. A year alone is kept as it is, since it is enough for the splits."""
     if re.fullmatch(r"\d{4}", written):
         return written
-    try:
-        date = parse_date(written)
-    except AmbiguousDateError:
-        date = None
-    if not date:
-        raise ValueError(f"its month, {written!r}, is unclear; write it as 1998-12")
-    return f"{date:%Y%m}"
+    with suppress(AmbiguousDateError):
+        if date := parse_date(written):
+            return f"{date:%Y%m}"
+    raise ValueError(f"its month, {written!r}, is unclear; write it as 1998-12")

@@ -12,7 +12,7 @@ from miner.jit import Array
 
 @dataclass(frozen=True, eq=False)
 class LabelledWindow:
-    """This is a WH-word's window with its label. Tokens are indices into `window.flat`, and None means unknown."""
+    """A LabelledWindow holds a WH-word's label. Tokens are indices into `window.flat`, and None means unknown."""
 
     doc_id: str
     window: Window
