@@ -19,7 +19,7 @@ from miner.models.view import AFTER, BEFORE, EncoderInput, Splitter, splitter
 from miner.training.autocast import half_precision
 from miner.training.labels.windows import LabelledWindow, RunningText
 from miner.training.network import EncoderNetwork, Logits, pretrained, to_onnx
-from miner.training.recipe import Recipe
+from miner.training.recipe import Recipe, is_checkpoint
 
 RUNS = 2  # from the same initial weights; their results are averaged
 EPOCHS = 4
@@ -40,7 +40,7 @@ def train_encoder(recipe: Recipe, text: RunningText) -> Encoder:
     epochs = recipe.epochs or EPOCHS
     labels = list(map(_text_and_label, [*windows, *text.qa_windows]))
     identity = hashlib.sha256(repr((labels, recipe.seed, epochs)).encode()).hexdigest()
-    if recipe.checkpoint and recipe.checkpoint.exists():
+    if recipe.checkpoint and recipe.checkpoint.exists() and is_checkpoint(recipe.checkpoint):
         header, arrays = container.unpack(recipe.checkpoint.read())
         if header.get("identity") == identity:
             return Encoder.of_arrays(arrays)

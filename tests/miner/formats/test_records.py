@@ -54,6 +54,11 @@ def test_other_fields_pass_through(tmp_path):
     assert [(document.turn_at(0).speaker, document.meta) for document in described(tmp_path)] == [("A", meta)] * 2
 
 
+def test_a_field_without_a_name_is_no_speaker(tmp_path):
+    (tmp_path / "x.jsonl").write_text(json.dumps({"text": "One.", "": "7"}))
+    assert [document.turn_at(0).speaker for document in described(tmp_path)] == [None]
+
+
 def test_an_impossible_date_costs_only_its_row(tmp_path):
     dates = pa.array([2**30, 0], pa.date32())
     pq.write_table(pa.table({"id": [b"a", b"b"], "text": ["One.", "Two."], "date": dates}), tmp_path / "x")

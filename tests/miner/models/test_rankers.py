@@ -25,7 +25,7 @@ def test_the_kernel_scores_as_lightgbm_does(seed):
     matrix = Matrix(rows, np.arange(0, 4001, 4), np.eye(4, dtype=bool)[winners].ravel())
     booster = boosting.fit_booster(matrix, np.ones(1000), seed, rounds=30)
     model = BoostedRanker("fast", model_files.default_pmi(), FEATURES, boosting.dumped(booster), (1, 0))
-    assert model._forest._flat[0]["categories"].any()  # some splits are on categories
+    assert model._forest._arrays[0]["categories"].any()  # some splits are on categories
     assert model.score(None, rows) == pytest.approx(booster.predict(rows), abs=1e-4)
 
 
