@@ -170,7 +170,7 @@ class SourceLocator:
     """A SourceLocator tells numba where a kernel's compiled code is cached.
 
     numba's locators check only the function's file, so cached code would outlive a change to a word list that it uses.
-    This one keys it by a hash of its module and all that the module imports from `miner`, wherever that is installed.
+    This one keys it by a hash of the source of its module and, recursively, of each `from miner.x import y` there.
     """
 
     def __init__(self, function: Any) -> None:

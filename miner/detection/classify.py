@@ -1,4 +1,4 @@
-"""This module finds WH-phrases, with the extent that each would have as a sluice and its kind if it is not one."""
+"""This module finds WH-phrases. It gives each the extent it would have as a sluice, and the kind it is otherwise."""
 
 import numpy as np
 

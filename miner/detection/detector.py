@@ -25,7 +25,7 @@ def are_sluices(phrases: Array, scores: Array, threshold: float = LIKELY) -> Arr
 
 
 def are_overt(phrases: Array, scores: Array) -> Array:
-    """Return a mask of the phrases with an overt clause, which PMI counts, such as both in "when and how it fell"."""
+    """Return a mask of the phrases that PMI counts: those with an overt clause, even a shared one."""
     has_clause = (phrases["kind"] <= SHARED) & (phrases["predicate"] >= 0)
     return has_clause & ~are_sluices(phrases, scores)[phrases["leader"]]
 

@@ -5,7 +5,7 @@ from miner.jit import Array, kernel
 from miner.syntax import lexicon, rel, tag
 from miner.syntax.tokens import child, is_predicate, related, says, seek, skip, tagged
 
-# The rules look this many tokens away.
+# Each of these is the number of tokens that a rule looks across.
 _NEGATION_REACH = 3  # from a noun back to its negation: "*no* very good word"
 _IF_REACH = 8  # from a conjunction back to an "if" that opens a question
 _VERB_REACH = 5  # back over an indirect object to its verb

@@ -62,7 +62,7 @@ def _chunks(stream: Stream, boundaries: Sequence[bytes], search_bytes: int) -> I
     patterns = [re.compile(boundary) for boundary in boundaries]
     file, buffer = stream.file, bytearray()
     in_range = file.start == 0  # otherwise the first bytes belong to the previous range's last chunk
-    offset, target = file.start, file.start or CHUNK_BYTES
+    offset, target = file.start, file.start or CHUNK_BYTES  # where the buffer starts, and where to look for a cut
 
     def find_cut(preferred: Sequence[re.Pattern[bytes]], length: int) -> int | None:
         buffer.extend(stream.read(max(target + length + _LOOK_AHEAD - stream.position, 0)))

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from miner.io.locations import Location
 
-_WILDCARDS = {
+_WILDCARDS = {  # maps a wildcard, as `re.escape` spells it, to its regular expression
     r"\*\*/": "(?:.*/)?",
     r"\*": "[^/]*",
     r"\?": "[^/]",
@@ -112,7 +112,7 @@ def _links_to_ancestor(path: str) -> bool:
 def _local_files(folder: str, names: list[str]) -> Iterator[ListedFile]:
     """Yield the regular files and dangling links among the names, and skip pipes, devices and missing files."""
     real_folder = os.path.realpath(folder)
-    links = len([ancestor for ancestor in (Path(folder), *Path(folder).parents) if ancestor.is_symlink()])
+    links = sum(ancestor.is_symlink() for ancestor in (Path(folder), *Path(folder).parents))
     for name in names:
         path = os.path.join(folder, name)
         is_link = os.path.islink(path)

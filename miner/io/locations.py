@@ -23,11 +23,7 @@ SMALL_READ_AHEAD = 1 << 20  # enough for a file's first lines, or for a Parquet 
 JsonType = TypeVar("JsonType")
 _OPTIONS = re.compile(r"\?[^?]*=[^?]*$")  # any other question mark is a wildcard
 _SURROGATE = re.compile(r"[\udc80-\udcff]")  # how Python represents the bytes of a name that are not UTF-8
-
-
-@cache
-def _filesystem(root: str) -> tuple[fs.FileSystem, str]:
-    return fs.FileSystem.from_uri(root)
+_filesystem_and_base = cache(fs.FileSystem.from_uri)
 
 
 @dataclass(frozen=True)
@@ -50,7 +46,7 @@ class Location:
         authority, _, path = rest.removesuffix(options).partition("/")
         root = f"{scheme.replace('s3a', 's3')}://{authority}/{options}"
         try:
-            _, base = _filesystem(root)
+            _, base = _filesystem_and_base(root)
         except (OSError, pa.ArrowException) as error:
             raise MinerError(f"Cannot open this {scheme}:// address: check its scheme, bucket and options.") from error
         return cls(f"{base.rstrip('/')}/{path}".rstrip("/"), root)
@@ -73,10 +69,7 @@ class Location:
     def filesystem(self) -> fs.FileSystem:
         if _SURROGATE.search(self.path):
             raise MinerError(f"{self.path!a} is not named in UTF-8, which only corpus files need not be: rename it.")
-        if not self.root:
-            return fs.LocalFileSystem()
-        filesystem, _ = _filesystem(self.root)
-        return filesystem
+        return _filesystem_and_base(self.root)[0] if self.root else fs.LocalFileSystem()
 
     def info(self) -> fs.FileInfo:
         return self.filesystem.get_file_info(self.path)

@@ -27,7 +27,7 @@ class Member(Location):
 
     @cached_property
     def _extracted(self) -> tuple[bytes, IO[bytes]]:
-        """Return the head and a stream of the rest. The head is cached, since format detection reads it first."""
+        """Return the first bytes and a stream of the rest. They are cached, as format detection reads them first."""
         rest = self.extract()
         return rest.read(limits.MEMBER_BYTES), rest
 

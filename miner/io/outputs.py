@@ -1,4 +1,4 @@
-"""Protect files from being replaced: an input always, and without --force anything but our own unchanged output.
+"""Protect files: an input is never replaced, and replacing anything but our own unchanged output takes --force.
 
 A CSV file or a model has no field for a checksum. So each output's kind and hash are kept in a hidden folder beside it.
 """
@@ -72,7 +72,7 @@ class Output:
         with _resolve_links(self.location).writing() as stream:
             yield stream
         self._checksum_file.parent.make_folder()
-        self._checksum_file.write(self._checksum_line(self.location))
+        self._checksum_file.write(self._checksum_line())
 
     def write(self, content: bytes) -> None:
         with self.writing() as stream:
@@ -92,14 +92,11 @@ class Output:
         """Return whether the checksum matches or, if none is kept, whether the file is empty, as from `mktemp`."""
         if not self._checksum_file.exists():
             return not file.info().size
-        return self._checksum_file.read() == self._checksum_line(file)
+        return self._checksum_file.read() == self._checksum_line()
 
-    def _checksum_line(self, file: Location) -> bytes:
-        checksum = hashlib.sha256()
-        with file.open() as content:
-            while block := content.read(1 << 20):
-                checksum.update(block)
-        return f"{self.kind} {checksum.hexdigest()}\n".encode()
+    def _checksum_line(self) -> bytes:
+        with self.location.open() as content:
+            return f"{self.kind} {hashlib.file_digest(content, 'sha256').hexdigest()}\n".encode()
 
 
 def files_in(names: Iterable[str | None]) -> list[Location]:

@@ -41,7 +41,7 @@ class Stream:
     """A Stream reads a file from its `start`. A cut or corrupt file ends at the fault, which `check` then raises."""
 
     def __init__(self, file: InputFile, read_ahead: int = READ_AHEAD) -> None:
-        self.file, self.position = file, file.start
+        self.file, self.position = file, file.start  # positions do not count a byte-order mark
         self.fault: Exception | None = None
         self._source = Decompressor(file.location, 0, read_ahead)
         self._blocks = filter(None, self._converted_blocks())
@@ -73,7 +73,7 @@ class Stream:
         return len(data)
 
     def _converted_blocks(self) -> Iterator[bytes]:
-        """Yield the first bytes without their byte-order mark, which offsets omit; or all of UTF-16/32, as UTF-8."""
+        """Yield what cannot be copied as it is: UTF-16/32 recoded to UTF-8, or else the first bytes without a BOM."""
         view, count = memoryview(bytearray(4)), 0
         while count < len(view) and (more := self._source.readinto(view[count:])):
             count += more

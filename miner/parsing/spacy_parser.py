@@ -64,11 +64,10 @@ class SpacyParser(Parser):
     def _words(self, texts: list[str], doc: Any) -> list[ParsedToken]:
         rows = zip(texts, [*texts[1:], ""], doc.to_array(["TAG", "DEP", "HEAD"]).view("int64").tolist(), strict=True)
         words = []
-        for i, (text, next_text, (tag, relation, to_head)) in enumerate(rows):
-            lemma = self._lemma(text, self._label(tag), next_text if next_text in _LEMMA_CLITICS else "")
-            words.append(
-                ParsedToken(text, lemma, self._label(tag), i + to_head if to_head else -1, self._label(relation))
-            )
+        for i, (text, next_text, (tag_id, relation_id, to_head)) in enumerate(rows):
+            tag, relation = self._label(tag_id), self._label(relation_id)
+            lemma = self._lemma(text, tag, next_text if next_text in _LEMMA_CLITICS else "")
+            words.append(ParsedToken(text, lemma, tag, i + to_head if to_head else -1, relation))
         return words
 
     def _lemmatize(self, word: str, tag: str, clitic: str) -> str:

@@ -27,14 +27,13 @@ _BLANK = re.compile(r"[\s\x00-\x1f\x7f-\x9f]")
 
 
 class StanzaParser(Parser):
-    def __init__(self, gpu: bool, **options: Any) -> None:
-        """Load the English models. `options` are passed to `stanza.Pipeline`."""
+    def __init__(self, gpu: bool) -> None:
         self.stanza, torch = require("stanza", "stanza"), require("torch", "stanza")
         if gpu and not torch.cuda.is_available():
             raise MinerError("stanza cannot use a GPU: torch finds none. Install torch for CUDA, or parse on the CPU.")
         torch.set_num_threads(1)  # Spark already runs a process for each core
         logging.getLogger("stanza").setLevel(logging.CRITICAL)  # `verbose=False` would last only while it loads
-        options = {"lang": "en", "dir": str(_folder()), "processors": ",".join(PROCESSORS)} | options
+        options = {"lang": "en", "dir": str(_folder()), "processors": ",".join(PROCESSORS)}
         try:
             self.pipeline = self.stanza.Pipeline(**options, use_gpu=gpu, download_method=None, tokenize_no_ssplit=True)
         except FileNotFoundError as error:

@@ -58,7 +58,7 @@ class Batch(ABC):
         return [sum(words[start:end]) for start, end in pairwise(edges)]
 
     def sections(self, numbers: Array) -> list[Array]:
-        """Split sentence numbers into groups to mine in turn, or into one if a bad sentence drops its document."""
+        """Split sentence numbers into groups to mine in turn. Override it if a bad sentence drops its document."""
         return np.split(numbers, range(SECTION, len(numbers), SECTION))
 
     @abstractmethod

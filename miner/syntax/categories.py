@@ -1,4 +1,4 @@
-"""This module maps words to categories that trees can split on. Such a feature is named `*_kind` and is under 64."""
+"""This module gives tokens categories, numbered below 64, for decision trees. Such features are named `*_kind`."""
 
 from miner.jit import Array, kernel
 from miner.syntax import tag

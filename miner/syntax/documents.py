@@ -52,7 +52,7 @@ class Document:
     tokens: int = 0
     skipped: bool = False
     meta: dict[str, str] = field(default_factory=dict)  # its other fields
-    origin: int = 0  # is added to its tokens' offsets, whose 32 bits cannot count through a whole file
+    origin: int = 0  # the base of its tokens' offsets, whose 32 bits cannot count through a whole file
     turns: tuple[Turn, ...] = ()
     gaps: tuple[int, ...] = ()  # for each place where the corpus has left words out, the sentence after it
     shares: tuple[Share, ...] = ()  # filled in before the turns far from any sluice are dropped

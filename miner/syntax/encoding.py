@@ -46,9 +46,8 @@ def add_all_syntax(tokens: Array, text: Array, bounds: Array, faults: Array, bra
         start, end, tree = bounds[n], bounds[n + 1], brackets[edges[n] : edges[n + 1]]
         end.clause = start.clause
         if not faults[n]:
-            count = add_syntax(
-                tokens[start.token : end.token], text[start.byte :], tree, nodes, clauses[start.clause :]
-            )
+            s = tokens[start.token : end.token]
+            count = add_syntax(s, text[start.byte :], tree, nodes, clauses[start.clause :])
             faults[n] = min(count, 0)
             end.clause += max(count, 0)
     return clauses[: bounds[-1].clause]

@@ -10,6 +10,7 @@ CLAUSAL = CCOMP | XCOMP | ADVERBIAL_CLAUSE | RELATIVE_CLAUSE | NOUN_CLAUSE | CLA
 ANY_SUBJECT = SUBJECT | EXPLETIVE | CLAUSAL_SUBJECT
 
 # These are Stanford basic, Universal Dependencies and spaCy labels. An unlisted subtype ("nsubj:pass") is ignored.
+# `parse` stores the first label of each entry.
 LABELS = {
     SUBJECT: "nsubj nsubjpass",
     EXPLETIVE: "expl",

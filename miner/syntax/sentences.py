@@ -15,7 +15,7 @@ from miner.jit import Array
 from miner.syntax import tag
 from miner.syntax.codes import code
 from miner.syntax.encoding import BOUND, FAULTS, add_all_syntax, encode_all
-from miner.syntax.spelling import quotation_spaces, unescape_token
+from miner.syntax.spelling import spaces_in_tokenized, unescape_token
 from miner.syntax.tokens import AUXILIARY_FORMS, NO_SPACE_BEFORE, TOKEN
 from miner.syntax.trees import EXTENT
 
@@ -96,7 +96,7 @@ class Sentence:
         has_offsets = bool((begins >= 0).any())
         # If no tokens touch, the offsets are of tokenized text. Without offsets, readers flag the first token.
         source_has_spacing = is_joined.any() if has_offsets else is_joined[:1].any()
-        spaces = [True] * len(is_joined) if source_has_spacing else quotation_spaces(self._words, has_offsets)
+        spaces = [True] * len(is_joined) if source_has_spacing else spaces_in_tokenized(self._words, has_offsets)
         next_is_joined = [*is_joined.tolist(), True][1:]
         return [spaced and not joined for spaced, joined in zip(spaces, next_is_joined, strict=True)]
 

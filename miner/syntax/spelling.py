@@ -44,8 +44,8 @@ def spaces_after(tokens: Sequence[str]) -> list[bool]:
     return spaces
 
 
-def quotation_spaces(tokens: Sequence[str], has_offsets: bool) -> list[bool]:
-    """Return `spaces_after`, rejoining "gon na". Corpora with offsets keep compounds whole, so "-" is a dash."""
+def spaces_in_tokenized(tokens: Sequence[str], has_offsets: bool) -> list[bool]:
+    """Do as `spaces_after`, and rejoin "gon na". Corpora with offsets keep compounds whole, so "-" is a dash."""
     spaces = spaces_after(["--" if has_offsets and token == "-" else token for token in tokens])
     for i, pair in enumerate(pairwise(tokens)):
         if "".join(pair).lower() in ("gonna", "wanna", "gotta"):
@@ -54,7 +54,6 @@ def quotation_spaces(tokens: Sequence[str], has_offsets: bool) -> list[bool]:
 
 
 def detokenize(tokens: Sequence[str]) -> str:
-    """Join tokens into running text."""
     pairs = zip(map(unescape_token, tokens), spaces_after(tokens), strict=True)
     return "".join(f"{token} " if spaced else token for token, spaced in pairs)
 

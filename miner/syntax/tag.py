@@ -14,7 +14,7 @@ PUNCTUATION = COMMA | STOP | QUESTION | COLON | DASH | HYPHEN | OPEN | CLOSE | Q
 FINAL = STOP | QUESTION | EDGE
 BREAK = FINAL | COMMA | COLON | DASH | OPEN | CLOSE
 
-# Our name, which parsed corpora store, precedes the Penn and universal tags. Punctuation is tagged by its form.
+# Each entry has our name (stored by `parse`), then Penn and universal tags. Punctuation is tagged by its form.
 NAMES = {
     NOUN: "noun NN FW ADD",
     PLURAL: "plural NNS",

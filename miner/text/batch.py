@@ -21,11 +21,11 @@ class TextBatch(UnparsedBatch):
         self.measure([sentence for text in texts for sentence in text.encoded_sentences()])
 
     def unparsed(self, number: int) -> UnparsedSentence:
-        owner = bisect_right(self._firsts, number) - 1
-        return self.texts[owner].sentence(number - self._firsts[owner])
+        document_index = bisect_right(self._firsts, number) - 1
+        return self.texts[document_index].sentence(number - self._firsts[document_index])
 
-    def tokens_between(self, owner: int, edges: list[int]) -> list[int]:
-        return [self.texts[owner].tokens_in(start, end) for start, end in pairwise(edges)]
+    def tokens_between(self, document_index: int, edges: list[int]) -> list[int]:
+        return [self.texts[document_index].tokens_in(start, end) for start, end in pairwise(edges)]
 
     def with_wh_word(self) -> Array:
         numbers = (first + n for text, first in self._kept_texts() for n, _, _ in text.wh_words())

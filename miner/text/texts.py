@@ -96,9 +96,9 @@ class Text:
         for cue, omission in _OMISSIONS.items():
             prose = prose.sub(omission, GAP) if cue in prose.text else prose
         text = cls(document, prose, line_spans(prose.text) if by_line else sentence_spans(prose.text))
-        document.gaps = tuple(text.sentence_from(gap.end()) for gap in _GAP.finditer(prose.text))
+        document.gaps = tuple(text.next_sentence(gap.end()) for gap in _GAP.finditer(prose.text))
         document.turns = tuple(
-            Turn(text.sentence_from(prose.index_of(turn.offset)), turn.speaker, turn.fields, turn.written_date)
+            Turn(text.next_sentence(prose.index_of(turn.offset)), turn.speaker, turn.fields, turn.written_date)
             for turn in turns
         )
         return text
@@ -129,7 +129,7 @@ class Text:
             return len(self.text)
         return self.spans.starts[sentence] if sentence else 0
 
-    def sentence_from(self, i: int) -> int:
+    def next_sentence(self, i: int) -> int:
         """Return the number of the first sentence that has no word before character i."""
         n = bisect_right(self.spans.ends, i)
         has_begun = n < len(self.spans) and _WORD.search(self.text, self.spans.starts[n], i)
@@ -147,12 +147,12 @@ class Text:
 
     def wh_words(self) -> Iterator[tuple[int, int, int]]:
         """Yield (sentence number, start, end) for each WH-word. The span counts characters of `text`."""
-        # Lower the case of one byte per character, since str.lower() can change a text's length.
+        # Encode each character as one byte first, since str.lower() can change a text's length.
         lower = self.text.encode("ascii", "replace").lower()
         text = lower.decode()
         for start in _possible_wh_starts(np.frombuffer(lower, np.uint8)):
             if match := WH_WORD.match(text, start):
-                yield bisect_right(self.spans.starts, match.start()) - 1, *match.span()
+                yield bisect_right(self.spans.starts, start) - 1, start, match.end()
 
     def surroundings(self, sentence: int, start: int, end: int) -> Surroundings:
         low, high = self.spans[sentence]

@@ -1,4 +1,4 @@
-"""Normalize a text's spaces and quotes, and join tokenized text as a writer would have spaced it."""
+"""Tidy a text's spaces, quotes and invisible characters, and join tokenized text as a writer would have spaced it."""
 
 import re
 

@@ -18,7 +18,7 @@ from miner.text.tidying import tidy_prose
 
 _PARSED_AT_ONCE = 250  # sentences; the parser needs many times the memory that its result does
 _MAX_CHARACTERS = 25 * limits.TOKENS_TO_PARSE  # a longer sentence is skipped, since tokenizers are slow on it
-_DIVIDER = re.compile(r"-{2,}|—+|(?<=[?!,;])-(?!\d)|[\[\]]")
+_DIVIDER = re.compile(r"-{2,}|—+|(?<=[?!,;])-(?!\d)|[\[\]]")  # a token, even with no space around it
 _CONTRACTION = re.compile(r"\b(?:[A-Z]+'(?:T|S|RE|VE|LL|D|M)|CANNOT)\b")
 
 
@@ -60,13 +60,12 @@ class UnparsedBatch(Batch):
         unparsed = {number: self.unparsed(number) for number in numbers}
         tokenized = self._tokenize({n: sentence for n, sentence in unparsed.items() if sentence.tokens is None})
         word_lists = []
-        for (number, sentence), owner in zip(
-            unparsed.items(), self.document_indices(np.array(numbers)).tolist(), strict=True
-        ):
+        for number, sentence in unparsed.items():
             words = tokenized.get(number) if sentence.tokens is None else list(map(ParsedToken, sentence.tokens))
             if words is None or len(words) > limits.TOKENS_TO_PARSE:
                 fault = f"it is longer than {limits.TOKENS_TO_PARSE} tokens. Add sentence punctuation or line breaks"
-                self.skip_sentence(self.documents[owner], number - self.firsts[owner], errors.OVER_LIMIT, fault)
+                index = int(self.document_indices(np.array(number)))
+                self.skip_sentence(self.documents[index], number - self.firsts[index], errors.OVER_LIMIT, fault)
                 words = []
             word_lists.append(words)
         return word_lists

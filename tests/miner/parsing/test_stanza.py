@@ -6,6 +6,7 @@ import subprocess
 import sys
 from itertools import pairwise
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
@@ -37,6 +38,11 @@ def annotate(parser, sentences):
     return parser.annotate(sentences, [[True] * len(sentence) for sentence in sentences])
 
 
+def parser_from(folder):
+    with patch.dict(os.environ, STANZA_RESOURCES_DIR=str(folder)):
+        return StanzaParser(False)
+
+
 def pieces(parser, text):
     return [text[a:b] for a, b in parser.tokenize([text])[0]]
 
@@ -51,7 +57,7 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def tiny(folder):
-    return StanzaParser(False, dir=str(folder))
+    return parser_from(folder)
 
 
 @pytest.fixture(scope="module")
@@ -177,7 +183,7 @@ def test_no_network(folder, monkeypatch):
     calls = []
     monkeypatch.setattr(socket.socket, "connect", lambda *arguments: calls.append(arguments))
     monkeypatch.setattr(socket, "getaddrinfo", lambda *arguments, **_: calls.append(arguments) or [])
-    parser = StanzaParser(False, dir=str(folder))
+    parser = parser_from(folder)
     assert annotate(parser, [pieces(parser, "Nobody knows why.")])[0][1]
     assert calls == []
 
