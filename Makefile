@@ -41,7 +41,8 @@ JOB = $(if $(PMI),$$($(BIN)/python -m jobs.runtime.pipeline "$$PMI" "$$OUT"),min
 resolve-corpus: java
 	@needed=$$($(BIN)/python -m jobs.runtime.survey "$$CORPUS") && if [ -n "$$needed" ]; then \
 		echo "This corpus needs a parser: getting spaCy."; $(PIP) --editable '.[spacy]' && $(MINER) models --download spacy; fi
-	@$(SUBMIT) jobs/$(JOB).py "$$CORPUS" --output "$$OUT" $(if $(FORCE),--force) --show 8 $(if $(PMI),--pmi "$$PMI")
+	@job=$(JOB) && \
+	$(SUBMIT) jobs/$$job.py "$$CORPUS" --output "$$OUT" $(if $(FORCE),--force) --show 8 $(if $(PMI),--pmi "$$PMI")
 
 test: $(VENV)/.test java
 	$(PYTEST) -m 'not extended'

@@ -28,7 +28,7 @@ def parse(options: RunOptions, reading: ReadOptions) -> None:
     $ sluice-miner parse texts/ --output parsed
     $ sluice-miner mine parsed --output out
     """
-    if Location.of(options.output) in map(Location.of, options.inputs):
+    if options.root in map(Location.of, options.inputs):
         raise MinerError("The output folder is an input too, so each text would be there twice: choose another.")
     with Run("parse", options, [Parse(reading)]) as run:
         run.perform(Parse(reading))

@@ -13,7 +13,7 @@ from miner.parsing import parsers
 from miner.parsing.subprocess_parser import parser_in_subprocess
 from miner.pipeline.quotation import Quotation
 from miner.pipeline.score import Scorer
-from miner.pipeline.sluice import Sluice, columns_of, describe
+from miner.pipeline.sluice import Sluice, build_sluice, columns_of
 
 
 @click.command(cls=Command)
@@ -40,11 +40,12 @@ def show(text: str, model: str, parser: str, radius: int | None, min_probability
     with parser_in_subprocess(parser) as remote:
         loaded = model_files.load(model)
         loaded.warm_up()
-        hits = list(hits_in(text, lambda: remote, Scorer(loaded, radius, min_probability)))
-    for _, first, window, probability in hits:
-        resolution = loaded.resolve(window)
-        _print(describe(window, first, resolution, probability), loaded.clauses.explain(window, resolution.ranking))
-    if not hits:
+        has_found = False
+        for _, first, window, probability in hits_in(text, lambda: remote, Scorer(loaded, radius, min_probability)):
+            has_found, resolution = True, loaded.resolve(window)
+            sluice = build_sluice(window, first, resolution, probability)
+            _print(sluice, loaded.clauses.explain(window, resolution.ranking))
+    if not has_found:
         click.echo("No sluice found.")
 
 

@@ -17,7 +17,7 @@ from miner.formats.base import ReadOptions
 from miner.formats.inputs import find_inputs
 from miner.formats.reading import read_corpus
 from miner.models.model_files import default_detector
-from miner.pipeline.sluice import describe
+from miner.pipeline.sluice import build_sluice
 from miner.syntax.sentences import ParsedToken, Sentence, Sentences
 from miner.text.tidying import tidy
 from tests import sample
@@ -79,7 +79,7 @@ def phrases(sentence):
 
 
 def resolved(window, model):
-    return describe(window, 0, model.resolve(window), 1.0)
+    return build_sluice(window, 0, model.resolve(window), 1.0)
 
 
 def contents(sentence):

@@ -12,7 +12,7 @@ from miner.formats.base import ReadOptions
 from miner.formats.reading import read_corpus
 from miner.io.streams import InputFile
 from miner.models import model_files
-from miner.pipeline.sluice import describe
+from miner.pipeline.sluice import build_sluice
 from miner.syntax.sentences import Sentence, Sentences
 from miner.syntax.tokens import TOKEN, says
 from miner.syntax.trees import EXTENT
@@ -46,4 +46,4 @@ def compile_features() -> None:
     after_emphasis(tokens, 0)
     sentence = Sentence(tokens, np.zeros(0, np.uint8), np.array([(0, 2)], EXTENT))
     window = Window.of([sentence, sentence], Span(1, 0, 1))
-    describe(window, 0, model_files.bundled("fast").resolve(window), 1.0)
+    build_sluice(window, 0, model_files.bundled("fast").resolve(window), 1.0)

@@ -1,6 +1,7 @@
 """A stage turns one shard into rows of some tables. A run has a `Scan`, a `Score` or both, or else a `Parse`."""
 
 import hashlib
+import json
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
@@ -79,21 +80,21 @@ class Parse(Stage):
 
 @dataclass(frozen=True)
 class Scan(Stage):
-    """A Scan counts the overt WH-phrases. If a score is to follow, it also stores the excerpts, as `windows`."""
+    """A Scan counts the overt WH-phrases. If a score is to follow, it also stores the excerpts, in `windows`."""
 
     min_count: int = 1  # it applies only when the shards' counts are summed
     repeats_once: bool = False
-    stores_windows: bool = False
+    stores_excerpts: bool = False
     radius: int | None = None
     job = "pmi"
 
     def schemas(self) -> dict[str, pa.Schema]:
-        return {name: SCHEMAS[name] for name in (("counts", "windows") if self.stores_windows else ("counts",))}
+        return {name: SCHEMAS[name] for name in (("counts", "windows") if self.stores_excerpts else ("counts",))}
 
     def rows(self, batches: Iterable[Batch]) -> Iterator[Rows]:
         counts = OvertCounts(model_files.default_detector(), keyed=self.repeats_once)
         for batch in batches:
-            if self.stores_windows:
+            if self.stores_excerpts:
                 excerpts = msgspec.msgpack.encode(excerpts_of(batch, self.radius, self.reading.prefilter, counts))
                 yield "windows", pa.table({"excerpts": [excerpts]}, SCHEMAS["windows"])
             else:
@@ -103,21 +104,21 @@ class Scan(Stage):
         yield "counts", counts.take()
 
     def settings(self) -> dict[str, Any]:
-        windows = {"windows": f"radius {self.radius}"} if self.stores_windows else {}
+        windows = {"windows": f"radius {self.radius}"} if self.stores_excerpts else {}
         return super().settings() | {"count_repeats_once": self.repeats_once} | windows
 
     def notes(self) -> dict[str, Any]:
         return {"min_count": self.min_count}
 
     def replaceable_settings(self) -> list[str]:
-        return ["windows"] if self.stores_windows else []  # they do not change the counts
+        return ["windows"] if self.stores_excerpts else []  # they do not change the counts
 
     def lists_problems(self) -> bool:
-        return not self.stores_windows  # the excerpts hold the problems, and the score lists them
+        return not self.stores_excerpts  # the excerpts hold the problems, and the score lists them
 
 
 class ChosenPmi(NamedTuple):
-    counts: dict[str, dict[str, int]]  # by WH type and governor; they replace the model's own
+    counts: str  # as JSON, by WH type and governor; they replace the model's own
     description: str  # for the run's record
     location: Location | None = None  # None for the model's own table
 
@@ -126,16 +127,16 @@ class ChosenPmi(NamedTuple):
 class Score(Stage):
     """A Score finds and resolves the sluices. If no scan has stored the excerpts, it takes them from the corpus."""
 
-    model_file: bytes = field(repr=False)
+    model_bytes: bytes = field(repr=False)
     pmi: ChosenPmi = field(repr=False)
     radius: int | None
     min_probability: float
     scan_folder: Folder | None = None
-    window_bytes: Mapping[str, int] = field(default_factory=dict)  # the size of what the scan stored, by shard key
+    excerpt_bytes: Mapping[str, int] = field(default_factory=dict)  # the size of what the scan stored, by shard key
     job = "resolve"
 
     def schemas(self) -> dict[str, pa.Schema]:
-        candidates = candidates_schema(_load(self.model_file).clauses.feature_names)
+        candidates = candidates_schema(_load(self.model_bytes).clauses.feature_names)
         return {name: SCHEMAS[name] for name in ("sluices", "lookalikes", "documents")} | {"candidates": candidates}
 
     def batches(self, shard: Shard) -> Iterator[Batch]:
@@ -144,7 +145,7 @@ class Score(Stage):
     def _excerpts(self, shard: Shard) -> Iterator[Excerpts]:
         if not self.scan_folder:
             yield from (excerpts_of(batch, self.radius, self.reading.prefilter) for batch in super().batches(shard))
-        elif self.window_bytes[shard.key]:
+        elif self.excerpt_bytes[shard.key]:
             for rows in open_part(self.scan_folder.part("windows", shard.key)).iter_batches(1, use_threads=False):
                 yield msgspec.msgpack.decode(rows["excerpts"][0].as_buffer(), type=Excerpts)
 
@@ -165,15 +166,15 @@ class Score(Stage):
 
     @cached_property
     def _scorer(self) -> Scorer:
-        model = _load(self.model_file).with_pmi(PmiTable.from_counts(self.pmi.counts))
+        model = _load(self.model_bytes).with_pmi(PmiTable.from_counts(json.loads(self.pmi.counts)))
         return Scorer(model, self.radius, self.min_probability)
 
     def input_bytes(self, shard: Shard) -> int:
-        return self.window_bytes[shard.key] if self.scan_folder else shard.size
+        return self.excerpt_bytes[shard.key] if self.scan_folder else shard.size
 
     def settings(self) -> dict[str, Any]:
-        checksum = hashlib.sha256(self.model_file + msgspec.json.encode(self.pmi.counts)).hexdigest()[:12]
-        model = f"{_load(self.model_file).clauses.kind} {checksum}"
+        checksum = hashlib.sha256(self.model_bytes + self.pmi.counts.encode()).hexdigest()[:12]
+        model = f"{_load(self.model_bytes).clauses.kind} {checksum}"
         scoring = {"model and PMI table": model, "radius": self.radius, "min_probability": self.min_probability}
         return super().settings() | scoring
 
@@ -185,6 +186,6 @@ class Score(Stage):
 
 
 @lru_cache(maxsize=1)
-def _load(model_file: bytes) -> Model:
+def _load(model_bytes: bytes) -> Model:
     """Load a model once in each process."""
-    return model_files.loads(model_file, "model")
+    return model_files.loads(model_bytes, "model")

@@ -78,7 +78,6 @@ class Task:
         tally = _Tally(self.stage.reading.has_filters)
         with ExitStack() as stack:
             parts = Parts(self.folder, shard.key, self.schemas(), stack)
-            parsers.import_lean(self.stage.reading.parser)
             for table, rows in self.stage.rows(self._batches(shard, parts, tally)):
                 parts.add(table, rows)
             parts.finish()
@@ -119,11 +118,12 @@ class Task:
                 return
 
 
-def run_partition(shared: Any, bytes_done: Any, batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-    """Run some lists of shards, for `mapInArrow`. The batches hold their indices, and `shared` the task and lists."""
+def run_partition(shared: Any, bytes_done: Any, indices: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    """Run some lists of shards, for `mapInArrow`. `indices` says which, and `shared` holds the task and all lists."""
     collect_seldom()
+    parsers.keep_torch_out()
     task, lists = shared.value
-    for batch in batches:
+    for batch in indices:
         for shard in (shard for i in batch["id"].to_pylist() for shard in lists[i]):
             try:
                 receipt = task.run(shard)

@@ -22,7 +22,10 @@ _NEEDS = {"parse": [], "pmi": ["detection"], "resolve": ["detection", "features"
 
 
 def start_compiling(jobs: Collection[str], corpus: Corpus) -> dict[str, list[Future[None]]]:
-    """Start compiling, and return what each job must wait for. If it fails, the workers try again and report why."""
+    """Compile the uncached kernels in the background, and return the futures that each stage must wait for.
+
+    A failure is ignored here, since the workers then try again and report its cause.
+    """
     readers = {
         "text" if format.needs_parser else format.name: partial(kernels.compile_reader, file, corpus.reading)
         for file, format in corpus.formats.items()

@@ -63,6 +63,7 @@ def sum_counts(scan: Scan, session: "SparkSession", folder: Folder) -> Gathered:
 
 
 def _summed_by(counts: pa.Table, word: str) -> pa.Table:
+    """Sum the counts by WH type and by the column `word`. Both output tables call that column `governor`."""
     summed = counts.group_by(["wh_type", word]).aggregate([("count", "sum")]).drop_null()
     return summed.rename_columns({word: "governor", "count_sum": "count"})
 

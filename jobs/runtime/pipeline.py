@@ -1,5 +1,7 @@
 """This module runs the pipeline's two stages. `mine` runs both, `pmi` only the scan, and `resolve` only the score."""
 
+import json
+import os
 import sys
 from dataclasses import dataclass, replace
 from functools import partial
@@ -37,10 +39,10 @@ def run_pipeline(
 ) -> Outcome:
     """Scan the corpus if `counting` is given, and then score it if `scoring` is."""
     scan = _scan_stage(reading, counting, scoring) if counting else None
-    scan_folder = Folder(Location.of(options.output), Scan.job) if scan else None
+    scan_folder = Folder(options.root, Scan.job) if scan else None
     score = _score_stage(reading, scoring, scan_folder) if scoring else None
-    model_file = model_files.files_of(scoring.model) if scoring else []
-    with Run(command, options, [stage for stage in (scan, score) if stage], model_file) as run:
+    model_locations = model_files.files_of(scoring.model) if scoring else []
+    with Run(command, options, [stage for stage in (scan, score) if stage], model_locations) as run:
         if scan and score:
             _protect_given_table(score.pmi, run)
         if scan:
@@ -53,7 +55,7 @@ def run_pipeline(
 
 def _scan_stage(reading: ReadOptions, counting: Counting, scoring: Scoring | None) -> Scan:
     scan = Scan(reading, counting.min_count, counting.count_repeats_once)
-    return replace(scan, stores_windows=True, radius=scoring.radius) if scoring else scan
+    return replace(scan, stores_excerpts=True, radius=scoring.radius) if scoring else scan
 
 
 def _score_stage(reading: ReadOptions, scoring: Scoring, scan_folder: Folder | None) -> Score:
@@ -62,15 +64,15 @@ def _score_stage(reading: ReadOptions, scoring: Scoring, scan_folder: Folder | N
     if scoring.pmi:
         pmi = _chosen_pmi(PmiTable.read(Location.of(scoring.pmi)), Location.of(scoring.pmi))
     else:
-        pmi = ChosenPmi(model.clauses.pmi.counts(), "the model's own")
+        pmi = ChosenPmi(json.dumps(model.clauses.pmi.counts()), "the model's own")
     return Score(reading, model_files.dumps(model), pmi, scoring.radius, scoring.min_probability, scan_folder)
 
 
 def _with_results_of_scan(score: Score, receipts: dict[str, Receipt], root: Location) -> Score:
-    """Give the score the sizes of the stored windows and, unless the user gave one, the PMI table just counted."""
+    """Give the score the sizes of the stored excerpts and, unless the user gave one, the PMI table just counted."""
     pmi = score.pmi if score.pmi.location else _chosen_pmi(PmiTable(tables.read(root / "pmi")), root)
-    window_bytes = {key: receipt.sizes.get("windows", 0) for key, receipt in receipts.items()}
-    return replace(score, pmi=pmi, window_bytes=window_bytes)
+    excerpt_bytes = {key: receipt.sizes.get("windows", 0) for key, receipt in receipts.items()}
+    return replace(score, pmi=pmi, excerpt_bytes=excerpt_bytes)
 
 
 def _chosen_pmi(table: PmiTable, location: Location) -> ChosenPmi:
@@ -78,7 +80,7 @@ def _chosen_pmi(table: PmiTable, location: Location) -> ChosenPmi:
     description = f"the {table.phrases:,} phrases of {location}"
     if table.phrases < FEW_PHRASES and not location.info().is_file:
         table, description = table + model_files.default_pmi(), f"{description}, backed by the bundled counts"
-    return ChosenPmi(table.counts(), description, location)
+    return ChosenPmi(json.dumps(table.counts()), description, location)
 
 
 def _protect_given_table(pmi: ChosenPmi, run: Run) -> None:
@@ -87,6 +89,8 @@ def _protect_given_table(pmi: ChosenPmi, run: Run) -> None:
 
 
 def _is_table_of(pmi: Location, root: Location) -> bool:
+    """Return whether a table is the one in an output folder, even by way of a symbolic link."""
+    pmi, root = (path if path.root else Location(os.path.realpath(path.path)) for path in (pmi, root))
     return pmi == root or root / "pmi" in (pmi, pmi.parent)
 
 
@@ -97,4 +101,7 @@ def command_with_pmi(pmi: Location, root: Location) -> str:
 
 
 if __name__ == "__main__":
-    print(command_with_pmi(*map(Location.of, sys.argv[1:])))
+    try:
+        print(command_with_pmi(*map(Location.of, sys.argv[1:])))
+    except MinerError as error:
+        sys.exit(f"Error: {error}")

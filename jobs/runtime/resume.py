@@ -78,7 +78,7 @@ def _without_outdated_scores(
 ) -> dict[str, Receipt]:
     """Delete the rows that were scored with other settings, and return the remaining receipts.
 
-    They are not set aside, since the stored windows can be scored again at little cost.
+    They are not set aside, since the stored excerpts can be scored again at little cost.
     """
     outdated = _matching(receipts, shards, earlier).keys() - _matching(receipts, shards, plan).keys()
     for key in outdated:

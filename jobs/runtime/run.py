@@ -47,6 +47,16 @@ class RunOptions:
     strict: bool
     verbose: bool
 
+    @property
+    def root(self) -> Location:
+        """Return the output folder. Leases and repeated tasks need an atomic replace, so HDFS is refused."""
+        if self.output.lower().startswith(("hdfs://", "viewfs://")):
+            raise MinerError(
+                "A job cannot write to HDFS, where a file cannot be replaced in one step: "
+                "give a shared disk or an object store as --output, and copy the tables from there."
+            )
+        return Location.of(self.output)
+
 
 class Run(ExitStack):
     """A Run holds a command's corpus, its leases on the output folder and its Spark session, while its stages run."""
@@ -56,7 +66,7 @@ class Run(ExitStack):
     ) -> None:
         super().__init__()
         self.command, self.options, self.began = command, options, time.perf_counter()
-        self.root, reading = _output_root(options.output), stages[0].reading
+        self.root, reading = options.root, stages[0].reading
         self.folders = {stage.job: Folder(self.root, stage.job) for stage in stages}
         self._stages, self._results = stages, list[StageResult]()
         with self._writing():
@@ -174,13 +184,3 @@ class Run(ExitStack):
             raise MinerError(
                 f"Cannot write to {self.root} ({error}): choose another --output, or make room."
             ) from error
-
-
-def _output_root(output: str) -> Location:
-    """Return the output folder. Leases and repeated tasks need an atomic replace, so HDFS is refused."""
-    if output.lower().startswith(("hdfs://", "viewfs://")):
-        raise MinerError(
-            "A job cannot write to HDFS, where a file cannot be replaced in one step: "
-            "give a shared disk or an object store as --output, and copy the tables from there."
-        )
-    return Location.of(output)

@@ -105,7 +105,7 @@ def _with_retries(master: str, attempts: str) -> str:
 
 @contextmanager
 def explaining_failures(verbose: bool) -> Iterator[None]:
-    """Turn a failure of Spark, of a task or of the output into a line or two."""
+    """Turn a failure of Spark, of a task or of the output into a line or two, unless `verbose` is set."""
     from py4j.protocol import Py4JError
     from pyspark.errors import PySparkException
 

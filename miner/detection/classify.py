@@ -3,7 +3,7 @@
 import numpy as np
 
 from miner.detection.embedded import question_embedder
-from miner.detection.governors import embedder, overt_governor
+from miner.detection.governors import embedder, overt_predicate
 from miner.detection.phrases import HOW_ADJECTIVE, WHAT, WHICH, WHO, WHY, phrase_end, phrase_start, wh_type
 from miner.detection.remnants import after_tail, last_conjunct, remnant_end, shares_clause
 from miner.detection.suggest import is_suggested
@@ -95,9 +95,9 @@ def _classify(s: Array, w: int, start: int) -> tuple[int, int, int]:
     if is_set_off and says(s, start, "what") and _is_discourse_marker(s, embedder(s, start, end), end == w + 1):
         return DISCOURSE_MARKER, end, -1
     last, last_end = last_conjunct(s, w, end)
-    if last != w and shares_clause(s, w, end, last) and overt_governor(s, last, last_end) >= 0:
-        return SHARED, end, overt_governor(s, last, last_end)
-    predicate = overt_governor(s, w, end)
+    if last != w and shares_clause(s, w, end, last) and overt_predicate(s, last, last_end) >= 0:
+        return SHARED, end, overt_predicate(s, last, last_end)
+    predicate = overt_predicate(s, w, end)
     if tagged(s, skip(s, after_tail(s, end), tag.QUOTE, 1), tag.FINAL) or (is_set_off and predicate < 0):
         return _classify_bare(s, w, start, end), end, -1
     if predicate < 0 and says(s, w, "why") and is_initial(s, start):

@@ -131,7 +131,7 @@ def is_denied(s: Array, start: int, governor: int) -> bool:
 
 
 @kernel
-def overt_governor(s: Array, w: int, end: int) -> int:
+def overt_predicate(s: Array, w: int, end: int) -> int:
     """Return the predicate of the phrase's clause, or -1: "why she *left*", "men who *call*", "why she is *sad*"."""
     attached = attached_predicate(s, w, end)
     return attached if attached >= 0 else _first_predicate(s, w + 1)

@@ -5,7 +5,7 @@ from functools import partial
 
 from miner.errors import Problem
 from miner.formats.base import Format, Item, ReadOptions, Split
-from miner.io.chunks import part_name, read_decoded
+from miner.io.chunks import chunk_doc_id, read_decoded
 from miner.io.streams import Stream
 from miner.syntax.documents import Document
 from miner.text.texts import Text
@@ -20,7 +20,7 @@ def _read(stream: Stream, options: ReadOptions, by_line: bool) -> Iterator[Item]
         if isinstance(chunk, Problem):
             yield chunk
         elif chunk.in_range:
-            document = Document(part_name(name, chunk.offset), name, chunk.offset, origin=chunk.char_offset)
+            document = Document(chunk_doc_id(name, chunk.offset), name, chunk.offset, origin=chunk.char_offset)
             yield Text.of(document, chunk.text, by_line)
 
 

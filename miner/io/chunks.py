@@ -103,6 +103,6 @@ def _oversized_record(file_name: str, offset: int) -> Problem:
     return Problem(file_name, None, errors.OVER_LIMIT, detail)
 
 
-def part_name(name: str, offset: int) -> str:
+def chunk_doc_id(name: str, offset: int) -> str:
     """Return the id of the part that starts at `offset`, in a file that is too large to be one document."""
     return f"{name}@{offset}" if offset else name

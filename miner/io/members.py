@@ -27,7 +27,7 @@ class Member(Location):
 
     @cached_property
     def _extracted(self) -> tuple[bytes, IO[bytes]]:
-        """Return the first bytes and a stream of the rest. They are cached, as format detection reads them first."""
+        """Return the member's first MEMBER_BYTES, which format detection reads too, and a stream of any rest."""
         rest = self.extract()
         return rest.read(limits.MEMBER_BYTES), rest
 

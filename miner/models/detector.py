@@ -23,7 +23,7 @@ class Detector:
     weights: list[float]  # one for each value of `detector_evidence`; a model without an encoder has none
 
     def by_trees(self, window: Window) -> float:
-        """Return the probability according to the trees alone. It is 0 for a phrase that is not suggested."""
+        """Return the trees' probability, or 0 if the phrase is not suggested. "What?" after "Yes" has a fixed one."""
         sentence, (_, start, end) = Sentences.of([window.sluice_sentence]), window.remnant
         phrases = find_phrases(sentence.tokens, sentence.starts)
         phrases = phrases[(phrases["start"] == start) & (phrases["end"] == end)]

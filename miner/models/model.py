@@ -15,16 +15,17 @@ from miner.jit import Array
 from miner.models.clauses import ClauseRanker, Ranking
 from miner.models.detector import Detector
 from miner.models.encoder import Encoder, EncoderOutput
-from miner.models.words import Antecedent, SpanDistribution, WordSelector
+from miner.models.words import AntecedentWords, SpanDistribution, WordSelector
 from miner.syntax.sentences import Sentences
 
 DISMISSED = 0.03  # below this probability from the detector's trees, the encoder is not run
 _MIN_SUPPORT = 0.01  # keeps a clause's score finite when no likely span lies in it
 _MARGIN = 0.01  # by which a clause that lacks the chosen words scores below the best that has them
+_NO_CLAUSE = AntecedentWords((), None, None)
 
 
 class Resolution(NamedTuple):
-    antecedent: Antecedent
+    antecedent: AntecedentWords
     ranking: Ranking
 
 
@@ -53,13 +54,9 @@ class Model:
         return self.detector.with_encoder(by_trees, self.encoder.encode(window))
 
     def resolve(self, window: Window) -> Resolution:
-        """Return the antecedent of the window's sluice, and the candidate clauses in order."""
+        """Return the antecedent of the window's sluice, and the clauses in order. Each choice helps the other."""
         if not window.candidates:
-            return Resolution(Antecedent((), None, None), self.clauses.rank(window))
-        return self._resolve(window)
-
-    def _resolve(self, window: Window) -> Resolution:
-        """Choose the words and rank the clauses, each with the help of the other."""
+            return Resolution(_NO_CLAUSE, self.clauses.rank(window))
         features, encoded = self.clauses.features(window), self.encode(window)
         scores, spans = self.clauses.score(window, features), self.words.distribution(window, encoded)
         contains = containment_matrix(spans.spans, window.candidates)
@@ -106,7 +103,9 @@ class ClauseFirstModel(Model):
 
     default_radius = RADIUS  # they have not learned from windows that reach further back
 
-    def _resolve(self, window: Window) -> Resolution:
+    def resolve(self, window: Window) -> Resolution:
         ranking = self.clauses.rank(window)
+        if not ranking.spans:
+            return Resolution(_NO_CLAUSE, ranking)
         spans = self.words.distribution(window, None).within(ranking.spans[0])
         return Resolution(self.words.choose(window, None, spans)._replace(confidence=ranking.confidence), ranking)

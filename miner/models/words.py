@@ -28,8 +28,8 @@ _FROM_ENCODER = 10  # spans that the encoder adds to those from the syntax
 _FINALISTS = 12  # the likeliest options, among which the final choice is made
 
 
-class Antecedent(NamedTuple):
-    """An Antecedent holds the words that supply a sluice's missing clause."""
+class AntecedentWords(NamedTuple):
+    """These are the words that supply a sluice's missing clause. The column `antecedent` has the clause around them."""
 
     pieces: tuple[Span, ...]  # all in one sentence; empty if the text has no antecedent
     correlate: Span | None
@@ -71,15 +71,15 @@ class WordSelector:
         spans, evidence = self.span_evidence(window, encoded)
         return SpanDistribution(spans, softmax(evidence @ self.span_weights))
 
-    def choose(self, window: Window, encoded: EncoderOutput | None, distribution: SpanDistribution) -> Antecedent:
+    def choose(self, window: Window, encoded: EncoderOutput | None, distribution: SpanDistribution) -> AntecedentWords:
         """Return the antecedent that is expected to agree best with the true one, with its correlate."""
         pieces, probability_right = _best_in_expectation(window, encoded, distribution)
         confidence = float(sigmoid(np.dot([logit(min(probability_right, 1)), 1.0], self.calibration)))
         if not pieces:
-            return Antecedent((), None, confidence)
+            return AntecedentWords((), None, confidence)
         spans, evidence = self.correlate_evidence(window, encoded, pieces)
         correlate = [None, *spans][(evidence @ self.correlate_weights).argmax()]
-        return Antecedent(pieces, rare_correlates.corrected(window, correlate, spans), confidence)
+        return AntecedentWords(pieces, rare_correlates.corrected(window, correlate, spans), confidence)
 
     def span_evidence(self, window: Window, encoded: EncoderOutput | None) -> tuple[list[Span], Array]:
         """Return the spans that could be the antecedent, and a matrix of the evidence for them.

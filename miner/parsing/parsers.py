@@ -8,6 +8,7 @@ from miner.parsing import spacy_parser, stanza_parser
 from miner.parsing.base import Parser
 
 PARSERS = {"spacy": spacy_parser, "stanza": stanza_parser}  # first, the one that the models are trained and measured on
+_keeps_torch_out = False
 
 
 def choose(name: str) -> str:
@@ -32,10 +33,14 @@ def versions(name: str) -> dict[str, str]:
 @cache
 def load(name: str, gpu: bool = False) -> Parser:
     """Load a parser, once in each process."""
-    return stanza_parser.StanzaParser(gpu) if choose(name) == "stanza" else spacy_parser.SpacyParser(gpu)
-
-
-def import_lean(name: str) -> None:
-    """Import spaCy without PyTorch, which saves 480 MB. The effect lasts, so only our own processes call this."""
-    if name == "spacy" and spacy_parser.installed():
+    if choose(name) == "stanza":
+        return stanza_parser.StanzaParser(gpu)
+    if _keeps_torch_out:
         import_without("spacy", "torch")
+    return spacy_parser.SpacyParser(gpu)
+
+
+def keep_torch_out() -> None:
+    """Make `load` import spaCy without PyTorch, which saves 480 MB. This lasts, so only our own processes call it."""
+    global _keeps_torch_out
+    _keeps_torch_out = True

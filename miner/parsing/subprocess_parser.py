@@ -12,7 +12,7 @@ from miner.syntax.sentences import ParsedToken
 
 @contextmanager
 def parser_in_subprocess(name: str) -> Iterator[Parser]:
-    with ProcessPoolExecutor(1) as process:
+    with ProcessPoolExecutor(1, initializer=parsers.keep_torch_out) as process:
         process.submit(_call, name, "tokenize", [])
         yield _RemoteParser(name, process)
 
@@ -29,5 +29,4 @@ class _RemoteParser(Parser):
 
 
 def _call(name: str, method: str, *arguments: Any) -> Any:
-    parsers.import_lean(name)
     return getattr(parsers.load(name), method)(*arguments)

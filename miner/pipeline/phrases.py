@@ -22,12 +22,12 @@ class PlacedWindow(NamedTuple):
 
 
 class Phrases:
-    """The WH-phrases in some sentences of a batch are held here as records. A phrase is known by its index `k`."""
+    """This holds the WH-phrases of some sentences, as an array of `classify.PHRASE` records. `k` indexes it."""
 
     def __init__(self, batch: Batch, numbers: Array) -> None:
         self.batch = batch
         self.numbers = numbers[batch.are_kept(numbers)]  # of the sentences, counted through the batch
-        self.sentences: Sentences = batch.skim(self.numbers)
+        self.sentences: Sentences = batch.skim(self.numbers)  # text without syntax is parsed here
         self.records = find_phrases(self.sentences.tokens, self.sentences.starts)
 
     def probabilities(self, detector: Forest) -> Array:
@@ -35,7 +35,7 @@ class Phrases:
         return probabilities(detector, self.sentences, self.records)
 
     def kept(self, mask: Array) -> Array:
-        """Return the indices of the phrases that a mask selects, except in documents that have proved damaged."""
+        """Return the indices of the phrases that a mask selects, except those in skipped documents."""
         chosen = np.flatnonzero(mask)
         return chosen[self.batch.are_kept(self.numbers[self.records["sentence"][chosen]])] if len(chosen) else chosen
 
@@ -73,9 +73,9 @@ class Phrases:
 
 
 def wh_phrases(batch: Batch, prefilter: bool = True) -> Iterator[Phrases]:
-    """Yield the batch's WH-phrases a section at a time, so that few sentences are in memory at once."""
+    """Yield the batch's WH-phrases a group of sentences at a time, so that few sentences are in memory at once."""
     numbers = batch.with_wh_word() if prefilter else np.arange(batch.firsts[-1])
-    return (Phrases(batch, section) for section in batch.sections(numbers) if len(section))
+    return (Phrases(batch, group) for group in batch.sentence_groups(numbers) if len(group))
 
 
 # In conversation, one antecedent in five lies beyond two sentences, since they are so short.

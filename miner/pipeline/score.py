@@ -12,7 +12,7 @@ from miner.detection.detector import LIKELY, are_lookalikes
 from miner.detection.phrases import WH_TYPES
 from miner.models.model import Model
 from miner.pipeline.phrases import Phrases, wh_phrases
-from miner.pipeline.sluice import Sluice, describe
+from miner.pipeline.sluice import Sluice, build_sluice
 from miner.syntax.batch import Batch
 from miner.syntax.documents import Document
 
@@ -60,7 +60,7 @@ class Scorer:
                 yield _lookalike(phrases, k, is_at_gap[k])
 
     def sluice(self, hit: Hit) -> Sluice:
-        return describe(hit.window, hit.first, self.model.resolve(hit.window), hit.probability)
+        return build_sluice(hit.window, hit.first, self.model.resolve(hit.window), hit.probability)
 
 
 def _lookalike(phrases: Phrases, k: int, is_at_gap: bool) -> Lookalike:

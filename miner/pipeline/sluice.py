@@ -10,7 +10,7 @@ from miner.antecedents.sluice_types import sluice_type
 from miner.antecedents.window import Span, Window
 from miner.detection import phrases
 from miner.models.model import Resolution
-from miner.models.words import Antecedent
+from miner.models.words import AntecedentWords
 from miner.pipeline.quotation import Quotation
 from miner.questions.question import question
 from miner.runs.tables import SCHEMAS
@@ -104,7 +104,7 @@ def columns_of(sluice: Sluice, origin: int = 0) -> dict[str, Any]:
     return {column: row.get(column) for column in SCHEMAS["sluices"].names}
 
 
-def _construction(antecedent: Antecedent) -> str | None:
+def _construction(antecedent: AntecedentWords) -> str | None:
     if not antecedent.pieces:
         return None
     return "merger" if antecedent.correlate else "sprouting"
@@ -126,7 +126,7 @@ def _direction(remnant: Span, pieces: tuple[Span, ...]) -> str | None:
     return "after" if remnant < pieces[0] else "around"
 
 
-def describe(window: Window, first: int, resolution: Resolution, probability: float) -> Sluice:
+def build_sluice(window: Window, first: int, resolution: Resolution, probability: float) -> Sluice:
     """Build the Sluice of a resolved window. `first` is the number of the window's first sentence in its document."""
     (pieces, correlate, confidence), ranking = resolution
 

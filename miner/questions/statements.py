@@ -141,14 +141,17 @@ def unrelativize(clause: ClauseDraft) -> None:
         _make_definite(clause)
 
 
-def with_copula(clause: ClauseDraft, wh: int) -> list[str]:
-    """Return the words, with a copula if they lack a verb: "how much the prize *is*", "why *there is* a queue"."""
+def with_copula(clause: ClauseDraft, wh_type: int) -> list[str]:
+    """Return the clause's words, with a copula if they are a fragment without a verb. This may change "a" to "the".
+
+    Examples are "how much the prize *is*", "why *there is* a queue" and "why *it is* so cold".
+    """
     if clause.find(tag.VERB) is not None or (clause.subject() is not None and len(clause.indices) > 3):
         return clause.remaining_words()
     if clause.find(tag.NOMINAL | tag.PRONOUN) is None or not clause.has_tag(clause.indices[0], tag.NOUN_PHRASE):
         return ["it", "is", *clause.remaining_words()]
     be = form_of_be(clause, "they" if clause.has_tag(clause.find(tag.NOMINAL), tag.PLURAL) else "it")
-    if wh == phrases.WHY:
+    if wh_type == phrases.WHY:
         return ["there", be, *clause.remaining_words()]
     _make_definite(clause)
     return [*clause.remaining_words(), be]

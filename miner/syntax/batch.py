@@ -13,7 +13,7 @@ from miner.syntax.documents import Document
 from miner.syntax.sentences import Sentences, edges_of
 from miner.syntax.words import count_and_fingerprint
 
-SECTION = 1000  # the number of sentences that are read at once, which bounds the memory used
+GROUP_SENTENCES = 1000  # the number of sentences that are read at once, which bounds the memory used
 
 
 class Batch(ABC):
@@ -57,9 +57,9 @@ class Batch(ABC):
         words = self.words[self.firsts[document_index] : self.firsts[document_index + 1]].tolist()
         return [sum(words[start:end]) for start, end in pairwise(edges)]
 
-    def sections(self, numbers: Array) -> list[Array]:
+    def sentence_groups(self, numbers: Array) -> list[Array]:
         """Split sentence numbers into groups to mine in turn. Override it if a bad sentence drops its document."""
-        return np.split(numbers, range(SECTION, len(numbers), SECTION))
+        return np.split(numbers, range(GROUP_SENTENCES, len(numbers), GROUP_SENTENCES))
 
     @abstractmethod
     def read(self, numbers: Array) -> Sentences:

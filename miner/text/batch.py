@@ -32,7 +32,7 @@ class TextBatch(UnparsedBatch):
         return np.unique(np.fromiter(numbers, np.int64))
 
     def with_possible_sluice(self) -> Array:
-        """Return the numbers of the sentences in which the suggester accepts a WH-word. Only these need parsing."""
+        """Return the numbers of the sentences with a suggested WH-word. Only they and their context get parsed."""
         is_possible = np.zeros(self.firsts[-1], bool)
         for numbers, surroundings in self.surroundings():
             is_possible[numbers[are_suggested(surroundings)]] = True

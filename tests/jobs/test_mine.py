@@ -184,7 +184,8 @@ def test_make_keeps_a_table_that_was_counted_beforehand(tmp_path):
     def command(pmi):
         return jobs.runtime.pipeline.command_with_pmi(Location.of(pmi), Location.of(tmp_path))
 
-    assert [command(tmp_path / name) for name in ("", "pmi", "pmi2")] == ["resolve", "resolve", "mine"]
+    (tmp_path / "link").symlink_to(tmp_path)
+    assert [command(tmp_path / name) for name in ("", "pmi", "link", "other")] == [*["resolve"] * 3, "mine"]
     (tmp_path / "pmi.json").touch()
     assert command(tmp_path / "other") == "resolve"
     (tmp_path / "mine.json").touch()

@@ -1,5 +1,6 @@
 """A file with a sluice in every other sentence is mined and written a little at a time."""
 
+import json
 import subprocess
 import sys
 
@@ -22,7 +23,7 @@ from udfs.task import Task
 def resolve(corpus, out):
     reading, lease = ReadOptions(parser="spacy"), Location.of(corpus)
     fast = model_files.load("fast")
-    score = Score(reading, model_files.dumps(fast), ChosenPmi(fast.clauses.pmi.counts(), ""), 2, 0.5)
+    score = Score(reading, model_files.dumps(fast), ChosenPmi(json.dumps(fast.clauses.pmi.counts()), ""), 2, 0.5)
     task = Task(score, Folder(Location.of(out), "resolve"), lease, "", {})
     task.prepare()
     task.run(*divide(find_inputs([str(corpus)]), reading))
@@ -33,7 +34,7 @@ def test_small_sections_and_row_groups_change_no_row(tmp_path, monkeypatch, spac
     (tmp_path / "x.txt").write_text("".join(f"Pump {n} broke. Nobody knows why. Guess what! " for n in range(40)))
     whole, sizes, read = resolve(tmp_path / "x.txt", tmp_path / "whole"), [], UnparsedBatch.read
     monkeypatch.setattr(UnparsedBatch, "read", lambda self, numbers: sizes.append(len(numbers)) or read(self, numbers))
-    monkeypatch.setattr(batch, "SECTION", 7)
+    monkeypatch.setattr(batch, "GROUP_SENTENCES", 7)
     monkeypatch.setattr(parts, "_PENDING_ROWS", 4)
     monkeypatch.setattr(parts, "_ROW_GROUP_BYTES", 1)
     assert resolve(tmp_path / "x.txt", tmp_path / "pieces") == whole and len(whole[0]) == 40
@@ -43,7 +44,7 @@ def test_small_sections_and_row_groups_change_no_row(tmp_path, monkeypatch, spac
 
 def test_a_worker_with_spacy_does_not_load_torch(spacy_parser):
     code = (
-        "import sys; from miner.parsing import parsers; parsers.import_lean('spacy')\n"
+        "import sys; from miner.parsing import parsers; parsers.keep_torch_out()\n"
         "parsers.load('spacy').annotate([['Why', '?']], [[False, False]]); print('torch' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout.strip() == b"False"

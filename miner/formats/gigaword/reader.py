@@ -126,7 +126,7 @@ class GigawordBatch(ScannedBatch):
                 first_fault = next(message for fault, message in scanner.FAULTS.items() if fault & faults)
                 self.skip(document, errors.DAMAGED, skip_message(document, first_fault))
 
-    def sections(self, numbers: Array) -> list[Array]:
+    def sentence_groups(self, numbers: Array) -> list[Array]:
         return [numbers]  # a damaged sentence drops its whole document, so all are read before any is mined
 
     def read(self, numbers: Array) -> Sentences:

@@ -12,7 +12,7 @@ from miner.formats.refusals import refuse
 from miner.formats.treebanks import conllu_lines
 from miner.formats.treebanks.base import DecodedBlocks, TreebankBatch, normalize_newlines
 from miner.formats.treebanks.conllu_lines import COLUMNS_READ, FEATURES, FORM, LEMMA, RELATION, UPOS, XPOS
-from miner.io.chunks import Chunk, part_name, read_chunks
+from miner.io.chunks import Chunk, chunk_doc_id, read_chunks
 from miner.io.decoding import decode
 from miner.io.search import padded
 from miner.io.streams import Stream
@@ -79,7 +79,7 @@ def _read_chunk(custom_columns: list[bytes] | None, chunk: Chunk) -> Iterator[Ba
     for start, end in pairwise(sorted({0, *doc_ids, len(content)})):
         sentences, offset = scanned[slice(*sentence_starts.searchsorted([start, end]))], chunk.offset + start
         if len(sentences) or start in doc_ids:
-            doc_id, tokens = doc_ids.get(start) or part_name(chunk.file_name, offset), int(sentences["tokens"].sum())
+            doc_id, tokens = doc_ids.get(start) or chunk_doc_id(chunk.file_name, offset), int(sentences["tokens"].sum())
             document = Document(doc_id, chunk.file_name, offset, sentences=len(sentences), tokens=tokens)
             if start in doc_ids and len(sentences):
                 document.meta = _document_fields(content[start : sentences["start"][0]])

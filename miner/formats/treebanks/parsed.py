@@ -18,7 +18,7 @@ from miner.io.search import padded
 from miner.io.streams import InputFile, Stream
 from miner.jit import Array
 from miner.runs import tables
-from miner.syntax.batch import SECTION, Batch
+from miner.syntax.batch import GROUP_SENTENCES, Batch
 from miner.syntax.documents import Document, Turn
 from miner.syntax.lexicon import WH_FORMS
 from miner.syntax.sentences import Sentence, Sentences
@@ -34,19 +34,21 @@ def parsed_rows(batch: Batch) -> Iterator[list[dict[str, Any]]]:
     numbers = np.arange(batch.firsts[-1])
     numbers = numbers[batch.are_kept(numbers)]
     sentences: dict[int, Sentence] = {}
-    for start in range(0, len(numbers), SECTION):  # a document may turn out damaged at its end, so all are read first
-        section = numbers[start : start + SECTION]
-        sentences.update(zip(section.tolist(), batch.read(section), strict=True))
+    for start in range(
+        0, len(numbers), GROUP_SENTENCES
+    ):  # a document may turn out damaged at its end, so all are read first
+        group = numbers[start : start + GROUP_SENTENCES]
+        sentences.update(zip(group.tolist(), batch.read(group), strict=True))
     word_counts = batch.words.tolist()
     for document, first in zip(batch.documents, batch.firsts.tolist(), strict=False):
         if document.skipped:
             continue
-        for start in range(0, document.sentences, SECTION):
+        for start in range(0, document.sentences, GROUP_SENTENCES):
             yield [
                 _metadata_columns(document, n)
                 | to_row(sentences[first + n])
                 | {"sentence": n, "date": document.date_at(n), "word_count": word_counts[first + n]}
-                for n in range(start, min(start + SECTION, document.sentences))
+                for n in range(start, min(start + GROUP_SENTENCES, document.sentences))
             ]
         if not document.sentences:
             yield [_metadata_columns(document, 0) | {"date": document.date, "word_count": 0}]
@@ -120,7 +122,7 @@ class ParsedBatch(Batch):
     def length(self, number: int) -> int:
         return int(self.lengths[number])
 
-    def sections(self, numbers: Array) -> list[Array]:
+    def sentence_groups(self, numbers: Array) -> list[Array]:
         return [numbers]
 
     def read(self, numbers: Array) -> Sentences:

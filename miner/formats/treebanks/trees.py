@@ -9,7 +9,7 @@ from miner.formats.base import Format, Head, Item, ReadOptions, Split
 from miner.formats.treebanks.base import DecodedBlocks, TreebankBatch, normalize_newlines
 from miner.formats.treebanks.tree_brackets import NO_TREE, scan, split_at_indent, strip_trees
 from miner.formats.treebanks.tree_dialects import has_dialect, is_historical, rewrite_tree
-from miner.io.chunks import Chunk, part_name, read_chunks
+from miner.io.chunks import Chunk, chunk_doc_id, read_chunks
 from miner.io.decoding import decode
 from miner.io.search import padded
 from miner.io.streams import Stream
@@ -40,7 +40,7 @@ def _read_chunk(chunk: Chunk) -> Iterator[Batch]:
     if has_dialect(content):
         content, turns = _rewrite_trees(content)
     data, scanned, text = _scan_trees(content)
-    doc_id, tokens = part_name(chunk.file_name, chunk.offset), int(scanned["tokens"].sum())
+    doc_id, tokens = chunk_doc_id(chunk.file_name, chunk.offset), int(scanned["tokens"].sum())
     document = Document(doc_id, chunk.file_name, chunk.offset, sentences=len(scanned), tokens=tokens)
     document.turns = tuple(turns)
     yield TreebankBatch([document], data, scanned, text, _decode_blocks)
