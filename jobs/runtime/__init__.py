@@ -1,1 +1,1 @@
-"""What the corpus jobs run on: Spark, planning, leases and resume."""
+"""This package runs the corpus jobs: it starts Spark, plans the shards, takes leases and resumes stopped runs."""

@@ -35,8 +35,8 @@ def test_a_dangling_link_is_listed_and_read_once_it_leads_somewhere(job, corpus,
 
 
 def test_stray_json_and_our_exports_are_listed_and_not_mined(job, corpus, mined, out):
-    strays = {"a.json": '{"name": "x"}', "b.json": '["Why?"]', "c.JSON": "{}", "d.json": '{\n "a": 1\n}'}
-    for name, content in strays.items():
+    other_files = {"a.json": '{"name": "x"}', "b.json": '["Why?"]', "c.JSON": "{}", "d.json": '{\n "a": 1\n}'}
+    for name, content in other_files.items():
         (corpus / name).write_text(content)
     for form, name in (("jsonl", "hits.jsonl"), ("csv", "hits.txt"), ("brat", "review")):
         job("export", mined, "--to", form, "-o", corpus / name, "--sample", 1)

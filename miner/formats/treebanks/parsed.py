@@ -34,9 +34,8 @@ def parsed_rows(batch: Batch) -> Iterator[list[dict[str, Any]]]:
     numbers = np.arange(batch.firsts[-1])
     numbers = numbers[batch.are_kept(numbers)]
     sentences: dict[int, Sentence] = {}
-    for start in range(
-        0, len(numbers), GROUP_SENTENCES
-    ):  # a document may turn out damaged at its end, so all are read first
+    # A document may turn out damaged at its end, so all its sentences are read first.
+    for start in range(0, len(numbers), GROUP_SENTENCES):
         group = numbers[start : start + GROUP_SENTENCES]
         sentences.update(zip(group.tolist(), batch.read(group), strict=True))
     word_counts = batch.words.tolist()
