@@ -1,1 +1,1 @@
-"""A file for each command."""
+"""This package has a file for each command."""

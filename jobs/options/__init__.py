@@ -1,1 +1,1 @@
-"""Options that several commands share."""
+"""This package defines the options that several commands share."""

@@ -1,1 +1,1 @@
-"""Parsers for text that comes without syntax."""
+"""This package parses text that comes without syntax, with spaCy or stanza."""

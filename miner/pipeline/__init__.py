@@ -1,1 +1,1 @@
-"""The way from a batch of documents to sluices: `scan` selects the sentences, and `score` applies a model."""
+"""This package leads from documents to sluices: `scan` selects the sentences, and `score` applies a model."""

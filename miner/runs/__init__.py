@@ -1,1 +1,1 @@
-"""A job's output folder: the tables' schemas, the run's record, and reading both."""
+"""This package defines and reads a job's output folder: its tables and the run's record."""

@@ -51,5 +51,5 @@ def _python_names():
 def _scripts():
     yield from (f"make {target}" for target in re.findall(r"(?m)^([a-z-]+):", (ROOT / "Makefile").read_text()))
     for file in (ROOT / "jobs").glob("*.py"):
-        if file.read_text().startswith('"""spark-submit'):
+        if 'if __name__ == "__main__":' in file.read_text():
             yield f"spark-submit jobs/{file.name}"
