@@ -138,7 +138,7 @@ def texts(path, **reading):
         problems += batch.problems
         for text in batch.texts:
             sentences = map(text.sentence, range(len(text.spans)))
-            documents.append((text.document.doc_id, [tidy(own.text).strip() for own in sentences]))
+            documents.append((text.document.doc_id, [tidy(sentence.text).strip() for sentence in sentences]))
     return documents, problems
 
 
@@ -150,7 +150,7 @@ def treebank(tmp_path, content):
     """The ids of a file's documents, its sentences' WH-phrases, and its problems."""
     (tmp_path / "x").write_text(content, newline="")
     documents, problems = read_file(tmp_path / "x")
-    return [doc_id for doc_id, _ in documents], [phrases(s) for _, own in documents for s in own], problems
+    return [doc_id for doc_id, _ in documents], [phrases(s) for _, sentences in documents for s in sentences], problems
 
 
 def said(tmp_path, content, name="x", **reading):

@@ -86,5 +86,5 @@ def all_trees():
 
 if __name__ == "__main__":
     for name in sorted({doc_id[:14].lower() for doc_id, _, _ in stories()}):
-        own = [document_xml(i, trees, kind) for i, kind, trees in stories() if i.lower().startswith(name)]
-        (SAMPLE / f"{name}.xml.gz").write_bytes(gzip.compress(file_xml(own, name).encode(), mtime=0))
+        documents = [document_xml(i, trees, kind) for i, kind, trees in stories() if i.lower().startswith(name)]
+        (SAMPLE / f"{name}.xml.gz").write_bytes(gzip.compress(file_xml(documents, name).encode(), mtime=0))

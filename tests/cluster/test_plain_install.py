@@ -41,4 +41,4 @@ def test_every_bundled_model_chooses_as_in_the_full_install(commands, job, tmp_p
     for name in model_files.BUNDLED:
         job("resolve", SAMPLE, "-o", tmp_path / "full" / name, "--model", name)
         plain, full = (rows(at / name / "sluices", "antecedent", "confidence") for at in (tmp_path, tmp_path / "full"))
-        assert plain == [(text, pytest.approx(chance, abs=0.01)) for text, chance in full] and len(plain) == 17
+        assert plain == [(text, pytest.approx(p, abs=0.01)) for text, p in full] and len(plain) == 17

@@ -100,8 +100,8 @@ def test_rows_are_set_aside_and_restored(endpoint, job, corpus):
 
 @pytest.mark.parametrize("name", ["x.jsonl", "x.jsonl.gz", "x.jsonl.bz2", "x.jsonl.zst", "x.parquet"])
 def test_at_most_one_request_for_8_mb(endpoint, tmp_path, name):
-    chance = random.Random(0)
-    records = [{"id": n, "text": chance.randbytes(50_000).hex()} for n in range(100)]
+    rng = random.Random(0)
+    records = [{"id": n, "text": rng.randbytes(50_000).hex()} for n in range(100)]
     with pa.output_stream(tmp_path / name, compression=None) as file:
         if name.endswith("parquet"):
             pq.write_table(pa.Table.from_pylist(records * 14), file, row_group_size=10, use_dictionary=False)

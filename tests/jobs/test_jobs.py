@@ -59,9 +59,9 @@ def test_candidates_stay_within_the_radius_and_the_document(job, tmp_path, optio
 
 
 def test_a_higher_least_probability_keeps_the_surer_sluices(job, cli, mined, tmp_path):
-    chances = rows(mined / "sluices", "probability", "sluice_id")
-    least = sorted(chances)[5][0] - 1e-6
-    surer = [(sluice_id,) for chance, sluice_id in sorted(chances)[5:]]
+    scored = rows(mined / "sluices", "probability", "sluice_id")
+    least = sorted(scored)[5][0] - 1e-6
+    surer = [(sluice_id,) for _, sluice_id in sorted(scored)[5:]]
     job("resolve", SAMPLE, "--output", tmp_path / "out", "--min-probability", least)
     assert rows(tmp_path / "out" / "sluices", "sluice_id") == sorted(surer)
     assert "Wrote 12" in cli("export", mined, "--to", "csv", "-o", tmp_path / "x.csv", "--min-probability", least)

@@ -111,7 +111,7 @@ def test_the_record_says_which_pmi_was_used(job, corpus, out, tmp_path, monkeypa
 
 
 def test_backing_adds_the_counts():
-    ours, theirs = (PmiTable.from_counts({"why": own}) for own in ({"go": 1}, {"go": 2, "rise": 4}))
+    ours, theirs = (PmiTable.from_counts({"why": counts}) for counts in ({"go": 1}, {"go": 2, "rise": 4}))
     assert (ours + theirs).counts() == {"why": {"go": 3, "rise": 4}}
 
 

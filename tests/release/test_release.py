@@ -156,4 +156,4 @@ def with_its_needs(model):
 def test_a_model_chooses_as_it_did(job, tmp_path, model):
     job("resolve", SAMPLE, "-o", tmp_path, "--model", model)
     chosen = rows(tmp_path / "sluices", "sluice_id", "antecedent", "confidence")
-    assert {sluice_id: [text, pytest.approx(chance, abs=0.01)] for sluice_id, text, chance in chosen} == MODELS[model]
+    assert {sluice_id: [text, pytest.approx(p, abs=0.01)] for sluice_id, text, p in chosen} == MODELS[model]

@@ -114,7 +114,7 @@ def test_re_sent_stories(job, tmp_path, out):
     trees = sample.stories()[7][2]  # with "Why?", which a different story has too
     other = [sample.stories()[0][2][0], trees[1]]
     for month, stories in (("01", [trees, other]), ("02", [trees])):
-        documents = (sample.document_xml(f"APW_ENG_2000{month}01.{n}", own) for n, own in enumerate(stories))
+        documents = (sample.document_xml(f"APW_ENG_2000{month}01.{n}", story) for n, story in enumerate(stories))
         (tmp_path / f"{month}.xml").write_text("".join(documents))
     job("resolve", tmp_path / "*.xml", "-o", out)
     month = {sluice_id: date.month for sluice_id, date in rows(out / "sluices", "sluice_id", "date")}

@@ -21,7 +21,7 @@ BOOK = "The pump & hose _broke_.[1]\n\n[Illustration: Why [so]?]\n\nNobody knows
     ],
 )
 def test_markup_inside_a_record(tmp_path, text):
-    assert [" ".join(each.split()) for each in said(tmp_path, json.dumps({"text": text}))] == SAID
+    assert [" ".join(sentence.split()) for sentence in said(tmp_path, json.dumps({"text": text}))] == SAID
 
 
 @pytest.mark.parametrize(

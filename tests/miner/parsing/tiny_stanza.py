@@ -57,7 +57,7 @@ def characters(tree):
 
 
 def write_data(work, vectors):
-    trees = [tree for _, _, own in stories() for tree in own]
+    trees = [tree for _, _, story in stories() for tree in story]
     texts, labels = zip(*map(characters, trees), strict=True)
     vocabulary = sorted({w.text.lower() for tree in trees for w in words(tree)})
     rows = zip(vocabulary, np.random.default_rng(0).normal(size=(len(vocabulary), 8)), strict=True)

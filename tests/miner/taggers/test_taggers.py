@@ -134,7 +134,7 @@ def test_resolve_with_a_tagger(job, recipe, examples, tmp_path):
         for sluice in (scorer.sluice(hit) for hit in scorer.findings(batch) if isinstance(hit, Hit)):
             expected.append((sluice.antecedent.text, sluice.confidence))
     found = rows(tmp_path / "out" / "sluices", "antecedent", "confidence")
-    assert len(found) == 3 and found == [(text, pytest.approx(chance)) for text, chance in sorted(expected, key=repr)]
+    assert len(found) == 3 and found == [(text, pytest.approx(p)) for text, p in sorted(expected, key=repr)]
 
 
 def test_missing_or_bad_data_is_explained(recipe, examples, tmp_path):

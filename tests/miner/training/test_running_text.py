@@ -23,8 +23,8 @@ def write_labels(folder, documents=160):
         marks = {"wh": [why, why + 3], "antecedent": [[paid, text.index(". Guess")]]}
         labels.append({"doc_id": f"d{n}", "label": "sluice"} | marks)
     (folder / "mine").mkdir()
-    (folder / "mine" / "a.jsonl").write_text("".join(json.dumps(each) + "\n" for each in texts))
-    (folder / "mine.labels.jsonl").write_text("".join(json.dumps(each) + "\n" for each in labels))
+    (folder / "mine" / "a.jsonl").write_text("".join(json.dumps(text) + "\n" for text in texts))
+    (folder / "mine.labels.jsonl").write_text("".join(json.dumps(label) + "\n" for label in labels))
     return folder / "mine.labels.jsonl"
 
 
@@ -48,9 +48,9 @@ def test_a_case_is_labelled_by_its_marks():
 
 def test_a_byte_order_mark_and_blank_lines_change_nothing(tmp_path, spacy_parser):
     labels = write_labels(tmp_path, 2)
-    clean = [each.words for each in read(labels)]
+    clean = [label.words for label in read(labels)]
     labels.write_text("\ufeff" + labels.read_text().replace("\n", "\r\n\r\n"), newline="")
-    assert [each.words for each in read(labels)] == clean
+    assert [label.words for label in read(labels)] == clean
 
 
 @pytest.mark.parametrize(

@@ -34,7 +34,9 @@ def santa_cruz(*antecedents):
             "sluice": {"string": "why"},
             "govVP": {"string": "know why"},
         },
-        "annotations": [{"tags": {"Antecedent": [{"text": "", "offsets": own}]} if own else {}} for own in offsets],
+        "annotations": [
+            {"tags": {"Antecedent": [{"text": "", "offsets": spans}]} if spans else {}} for spans in offsets
+        ],
     }
 
 
