@@ -32,8 +32,9 @@ def status(output: str) -> None:
     for folder, plan in plans.items():
         if plan:
             _show(folder, plan)
-    scans = Folder(root, "pmi")
-    if (plan := plans[scans]) and plan.command == tables.MINE:
+    scans, scores = Folder(root, "pmi"), Folder(root, "resolve")
+    is_superseded = scores.record.exists() and (later := plans[scores]) and later.command != tables.MINE
+    if (plan := plans[scans]) and plan.command == tables.MINE and not is_superseded:
         tally, _, left = _tally(scans, plan)
         click.echo(f"{tables.MINE}: {tally}; {_state(scans, (root / f'{tables.MINE}.json').exists() and not left)}")
 

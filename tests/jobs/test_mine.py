@@ -142,6 +142,12 @@ def test_a_stop_between_the_scan_and_the_scores_loses_no_scan(job, corpus, out, 
     assert "mine: 4 done, 0 failed, 0 left; finished" in job("status", out)
 
 
+def test_a_later_resolve_does_not_make_mine_look_stopped(job, corpus, out):
+    job("mine", corpus, "-o", out, "--model", "fast")
+    job("resolve", corpus, "-o", out, "--model", "fast", "--pmi", out)
+    assert [line.split("; ")[-1] for line in job("status", out).splitlines() if line[0] != " "] == ["finished"] * 2
+
+
 def test_an_added_file_is_the_only_one_read_and_a_cut_one_is_tried_again(job, corpus, out, tmp_path):
     job("mine", corpus, "-o", out)
     whole = (corpus / "afp_eng_200103.xml.gz").read_bytes()
