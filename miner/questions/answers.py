@@ -4,7 +4,7 @@ from miner.antecedents.window import Span, Window
 from miner.detection import phrases
 from miner.questions import subjects
 from miner.questions.draft import ClauseDraft
-from miner.questions.statements import uninvert
+from miner.questions.statements import full_form, uninvert
 from miner.syntax import lexicon, rel, tag
 
 YES, NO = {"yes", "yeah", "yep"}, {"no", "nope"}
@@ -73,14 +73,17 @@ def drop_wh_phrase(clause: ClauseDraft, answer: ClauseDraft | None, correlate: S
         return []
     has_subject = any(clause.relations[i] & rel.ANY_SUBJECT for i in clause.indices if i >= end)
     is_subject = not is_adverb and not has_subject and clause.has_tag(end, tag.FINITE)
-    replacement = _short_answer(clause, answer, wh) or _anaphor(clause, w, end, wh, is_subject)
+    short_answer = _short_answer(clause, answer, wh)
+    replacement = short_answer or _anaphor(clause, w, end, wh, is_subject)
     if not is_subject or not replacement:
         clause.drop(w, end)
         return replacement
-    clause.words[w], clause.tags[w] = " ".join(replacement), tag.PRONOUN
+    clause.words[w], clause.tags[w] = " ".join(subjects.as_subject(replacement)), tag.PRONOUN
     clause.drop(w + 1, end)
-    if replacement == ["they"]:
-        subjects.make_plural(clause, end)
+    if answer and short_answer:
+        subjects.make_agree(clause, end, full_form(clause, end), subjects.agreeing_pronoun(answer))
+    elif replacement == ["they"]:
+        subjects.make_agree(clause, end, full_form(clause, end), "they")
     return []
 
 

@@ -2,7 +2,7 @@
 
 from miner.detection import phrases
 from miner.questions.draft import ClauseDraft
-from miner.questions.subjects import form_of_be
+from miner.questions.subjects import agreeing_pronoun, as_subject, form_of_be
 from miner.syntax import lexicon, rel, tag
 from miner.syntax.clauses import subtree_spans
 from miner.syntax.inflection import form_of
@@ -18,7 +18,7 @@ def _is_negative(clause: ClauseDraft) -> bool:
     return any(clause.is_one_of(i, lexicon.NEGATION) for i in clause.indices)
 
 
-def _full_form(clause: ClauseDraft, i: int) -> str:
+def full_form(clause: ClauseDraft, i: int) -> str:
     """Return token i with any contraction expanded: "is" for "he *'s* here", and "has" for "he *'s* sold it"."""
     verb = clause.find(tag.VERB, i + 1)
     if verb is not None and clause.has_tag(verb, tag.PARTICIPLE):
@@ -63,7 +63,7 @@ def uninvert(clause: ClauseDraft) -> bool:
         clause.words[verb] = lemma if tense == "do" else form_of(lemma, "VBD" if tense == "did" else "VBZ")
         clause.tags[verb], auxiliary = tag.TENSED, []
     elif size == 1:
-        clause.words[auxiliary[0]] = _full_form(clause, auxiliary[0])
+        clause.words[auxiliary[0]] = full_form(clause, auxiliary[0])
     clause.indices = [*subject, *auxiliary, *rest]
     return True
 
@@ -83,7 +83,7 @@ def negate(clause: ClauseDraft, is_fact: bool) -> None:
     verb = clause.find(tag.FINITE)
     if verb is None or _is_negative(clause):
         return
-    word, lemma = _full_form(clause, verb), clause.sentence.lemma(verb)
+    word, lemma = full_form(clause, verb), clause.sentence.lemma(verb)
     if " should" in word:
         clause.words[verb] = word.replace(" should", " should not")
     elif clause.lower[verb] in ("will", "'ll") and not is_fact:
@@ -103,7 +103,7 @@ def negate(clause: ClauseDraft, is_fact: bool) -> None:
 def _is_going_to(clause: ClauseDraft, verb: int) -> bool:
     """Accept the future in "I *'m* going to sell it", but not the motion in "I'm going to Paris"."""
     follows = clause.lower[verb + 1 : verb + 3] in (["going", "to"], ["gon", "na"])
-    return follows and _full_form(clause, verb) in ("am", "is", "are") and clause.has_tag(verb + 3, tag.BASE)
+    return follows and full_form(clause, verb) in ("am", "is", "are") and clause.has_tag(verb + 3, tag.BASE)
 
 
 def drop_polarity_items(clause: ClauseDraft) -> None:
@@ -119,7 +119,7 @@ def spell_out_clitic(clause: ClauseDraft) -> None:
     """Expand a clitic that has lost its host or its complement: "who *'s* there", "how strong she *'s*"."""
     for i in clause.indices[:1] + clause.indices[-1:]:
         if clause.lower[i].startswith("'") and clause.has_tag(i, tag.VERB):
-            clause.words[i] = _full_form(clause, i)
+            clause.words[i] = full_form(clause, i)
 
 
 def postpone_adverbial(clause: ClauseDraft) -> None:
@@ -148,13 +148,20 @@ def with_copula(clause: ClauseDraft, wh_type: int) -> list[str]:
     """
     if clause.find(tag.VERB) is not None or (clause.subject() is not None and len(clause.indices) > 3):
         return clause.remaining_words()
-    if clause.find(tag.NOMINAL | tag.PRONOUN) is None or not clause.has_tag(clause.indices[0], tag.NOUN_PHRASE):
+    if not _can_be_subject(clause) or (wh_type == phrases.WHY and clause.find(tag.NOMINAL) is None):
         return ["it", "is", *clause.remaining_words()]
-    be = form_of_be(clause, "they" if clause.has_tag(clause.find(tag.NOMINAL), tag.PLURAL) else "it")
+    be = form_of_be(clause, agreeing_pronoun(clause))
     if wh_type == phrases.WHY:
         return ["there", be, *clause.remaining_words()]
     _make_definite(clause)
-    return [*clause.remaining_words(), be]
+    return [*as_subject(clause.remaining_words()), be]
+
+
+def _can_be_subject(clause: ClauseDraft) -> bool:
+    """Accept "the prize", "you" and "those two", but not "so cold" or "in Ohio"."""
+    if not clause.indices or not clause.has_tag(clause.indices[0], tag.NOUN_PHRASE):
+        return False
+    return clause.find(tag.NOMINAL | tag.PRONOUN) is not None or agreeing_pronoun(clause) == "they"
 
 
 def _make_definite(clause: ClauseDraft) -> None:

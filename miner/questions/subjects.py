@@ -1,5 +1,7 @@
 """These rules supply a subject to a command or a verb phrase, and make a verb agree with a new subject."""
 
+from itertools import takewhile
+
 from miner.detection.phrases import HOW, WHY
 from miner.questions.draft import ClauseDraft
 from miner.syntax import rel, tag
@@ -7,7 +9,10 @@ from miner.syntax.inflection import form_of
 
 _OBJECTS = {"me", "us", "'s", "him", "her", "them"}  # Parsers take these for subjects in "let *me* go".
 _BEFORE_COMMANDS = {"never", "always", "just", "now", "then"}
-_PLURAL_FORMS = {"is": "are", "'s": "are", "was": "were"}
+_SUBJECT_FORMS = {"me": "I", "us": "we", "him": "he", "her": "she", "them": "they"}
+_PLURAL_OPENERS = {"we", "us", "you", "they", "them", "these", "those", "both"}
+_FIRST_PERSON_FORMS = {"is": "am", "has": "have"}
+_PLURAL_FORMS = {"is": "are", "was": "were", "has": "have"}
 _SINGULAR_FORMS = {"are": "is", "'re": "is", "am": "is", "'m": "is", "were": "was", "'ve": "has"}
 _FORMS_OF_BE = {"I": "am", "we": "are", "you": "are", "they": "are"}
 
@@ -75,9 +80,30 @@ def _understood_subject(clause: ClauseDraft, before: int) -> str | None:
     return None
 
 
-def make_plural(clause: ClauseDraft, verb: int) -> None:
-    word, lemma = clause.lower[verb], clause.sentence.lemma(verb)
-    clause.words[verb] = _PLURAL_FORMS.get(word, lemma if word == form_of(lemma, "VBZ") else word)
+def agreeing_pronoun(phrase: ClauseDraft) -> str:
+    """Return "I", "they" or "it", whichever takes the same verb forms as a noun phrase."""
+    core = list(takewhile(lambda i: not phrase.has_tag(i, tag.PREPOSITION | tag.WH), phrase.indices))
+    is_conjoined = any(phrase.lower[i] == "and" and phrase.has_tag(i - 1, tag.NOMINAL | tag.PRONOUN) for i in core)
+    nouns = [i for i in takewhile(lambda i: not phrase.has_tag(i, tag.BREAK), core) if phrase.has_tag(i, tag.NOMINAL)]
+    opener = phrase.lower[phrase.indices[0]]
+    if is_conjoined or opener in _PLURAL_OPENERS or (nouns and phrase.has_tag(nouns[-1], tag.PLURAL)):
+        return "they"
+    return "I" if opener in ("i", "me") else "it"
+
+
+def as_subject(words: list[str]) -> list[str]:
+    """Return a noun phrase's words as they stand in a subject: a lone "me" becomes "I"."""
+    return [_SUBJECT_FORMS.get(words[0].lower(), words[0])] if len(words) == 1 else words
+
+
+def make_agree(clause: ClauseDraft, verb: int, word: str, pronoun: str) -> None:
+    """Make a third-person singular verb agree with "I" or "they". `word` is the verb without any contraction."""
+    if pronoun == "it" or not clause.has_tag(verb, tag.TENSED):
+        return
+    forms, lemma = _FIRST_PERSON_FORMS if pronoun == "I" else _PLURAL_FORMS, clause.sentence.lemma(verb)
+    clause.words[verb] = forms.get(word, lemma if word == form_of(lemma, "VBZ") else clause.words[verb])
+    if clause.words[verb] == "am" and clause.lower[verb + 1 : verb + 2] == ["n't"]:
+        clause.words[verb + 1] = "not"
 
 
 def make_singular(clause: ClauseDraft, verb: int) -> None:
