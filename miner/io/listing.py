@@ -11,15 +11,8 @@ from typing import NamedTuple
 
 from miner.io.locations import Location
 
-_WILDCARDS = {  # maps a wildcard, as `re.escape` spells it, to its regular expression
-    r"\*\*/": "(?:.*/)?",
-    r"\*": "[^/]*",
-    r"\?": "[^/]",
-    r"\[!": "(?!/)[^",
-    r"\[": "[",
-    r"\]": "]",
-    r"\-": "-",
-}
+_GLOB_TOKEN = re.compile(r"\*\*/|\[(?P<negated>!?+)(?P<members>[^/][^\]/]*)\]|.")
+_WILDCARDS = {"**/": "(?:.*/)?", "*": "[^/]*", "?": "[^/]"}
 
 
 class ListedFile(NamedTuple):
@@ -68,12 +61,20 @@ def _remote_files(location: Location) -> Iterator[ListedFile]:
 
 
 def _remote_matches(folder: Location, pattern: str) -> dict[ListedFile, str]:
-    regex = re.sub("|".join(map(re.escape, _WILDCARDS)), lambda match: _WILDCARDS[match[0]], re.escape(pattern))
+    regex = _GLOB_TOKEN.sub(_as_regex, pattern)
     try:
         matches = {file: re.fullmatch(f"({regex})(/.*)?", file.location.path) for file in _remote_files(folder)}
-    except re.error:  # such as a bracket left open
+    except re.error:  # such as the range [z-a]
         return {}
     return {file: match[1] for file, match in matches.items() if match}
+
+
+def _as_regex(token: re.Match[str]) -> str:
+    """Translate a glob's wildcard, bracketed set or plain character. In brackets, * and ? are plain characters."""
+    if not token["members"]:
+        return _WILDCARDS.get(token[0]) or re.escape(token[0])
+    members = "-".join(map(re.escape, token["members"].split("-")))
+    return f"(?!/)[{'^' if token['negated'] else ''}{members}]"
 
 
 def _local_matches(pattern: str) -> list[str]:
