@@ -146,9 +146,9 @@ def _read_rows(file: InputFile) -> Iterator[tuple[str, dict[str, str]]]:
         raise MinerError(f"{file.location} has no header with `sluice_id` and `is_sluice`: {remedy}.")
     if names.count("is_sluice") > 1:
         raise MinerError(f"{file.location} has `is_sluice` twice: give each reviewer a file of their own.")
-    for line, cells, may_be_several in layout.body(chain(first_lines, source)):
+    for line, cells, may_be_merged in layout.body(chain(first_lines, source)):
         place = f"{file.location}, line {line}"
-        if may_be_several:
+        if may_be_merged:
             raise MinerError(f"{place}, {OPEN_QUOTE}. If not, put the cell on one line.")
         if "".join(cells[len(names) :]).strip():
             raise MinerError(f"{place}, has a cell beyond the header: name its column, or clear it.")

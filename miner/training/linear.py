@@ -42,12 +42,14 @@ def _train(recipe: Recipe, examples: list[Example], fit: Callable[[Matrix, Array
     def scaled(vector: Array, matrix: Matrix) -> dict[str, float]:
         return dict(zip(names, (vector * _sharpness(matrix.features @ vector, matrix)).tolist(), strict=True))
 
-    general = fit(matrix_of(examples), None)
-    weights = {ANY_TYPE: scaled(general, matrix_of(examples))}
+    matrix = matrix_of(examples)
+    general = fit(matrix, None)
+    weights = {ANY_TYPE: scaled(general, matrix)}
     for name in SLUICE_TYPES if recipe.per_type else ():
         of_type = [example for example in examples if sluice_type(example.window) == name]
         if len({example.record for example in of_type}) >= MIN_RECORDS_PER_TYPE:
-            weights[name] = scaled(fit(matrix_of(of_type), general), matrix_of(of_type))
+            matrix = matrix_of(of_type)
+            weights[name] = scaled(fit(matrix, general), matrix)
     return LinearRanker(recipe.kind, recipe.pmi, LINEAR_FEATURES, weights)
 
 
