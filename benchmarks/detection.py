@@ -25,9 +25,9 @@ def _print_recall(path: Path, model: str) -> None:
     scorer, reading = Scorer(model_files.bundled(model)), ReadOptions(parser="spacy")
     for batch in read_corpus(find_inputs([str(path)]), reading):
         findings = scorer.findings(excerpts_of(batch, None, prefilter=True).batch(reading.load_parser))
-        for document, first, window, _ in (hit for hit in findings if isinstance(hit, Hit)):
+        for document, numbers, window, _ in (hit for hit in findings if isinstance(hit, Hit)):
             (n, start, end), gold = window.remnant, remnants[document.doc_id]
-            if gold and first + n == gold["sentence"] and start < gold["end"] and gold["start"] < end:
+            if gold and numbers[n] == gold["sentence"] and start < gold["end"] and gold["start"] < end:
                 detected.add(document.doc_id)
     print(f"{path.name}: {model} finds {len(detected) / len(remnants):.1%} of {len(remnants):,}")
 

@@ -41,9 +41,9 @@ def show(text: str, model: str, parser: str, radius: int | None, min_probability
         loaded = model_files.load(model)
         loaded.warm_up()
         has_found = False
-        for _, first, window, probability in hits_in(text, lambda: remote, Scorer(loaded, radius, min_probability)):
+        for _, numbers, window, probability in hits_in(text, lambda: remote, Scorer(loaded, radius, min_probability)):
             has_found, resolution = True, loaded.resolve(window)
-            sluice = build_sluice(window, first, resolution, probability)
+            sluice = build_sluice(window, numbers, resolution, probability)
             _print(sluice, loaded.clauses.explain(window, resolution.ranking))
     if not has_found:
         click.echo("No sluice found.")

@@ -28,6 +28,7 @@ from miner.runs.tables import SCHEMAS
 from miner.syntax.batch import Batch
 from miner.syntax.documents import Document
 from miner.text.batch import TextBatch
+from miner.text.talk import text_of_record
 from miner.text.texts import Text
 
 Content = str | Sequence[Sequence[str]]
@@ -76,7 +77,7 @@ def _scorer_for(model: PathName, radius: int | None, min_probability: float) -> 
 
 def _text_of(content: Content, document: Document) -> Text:
     if isinstance(content, str):
-        return Text.of(document, valid_unicode(content))
+        return text_of_record(document, valid_unicode(content))
     if isinstance(content, Iterable) and all(map(_is_sentence, content)):
         return Text.of_tokens(document, [list(words) for words in content])
     remedy = "Give one string, or a list of sentences that are lists of tokens."

@@ -46,6 +46,7 @@ class Problem(NamedTuple):
 # Values of `Problem.reason`
 DAMAGED = "damaged document"
 OVER_LIMIT = "over limit"
+UNPUNCTUATED = "no sentence ends"
 NOT_CORPUS = "not a corpus"
 UNREADABLE = "unreadable file"
 DOUBTFUL = "doubtful field"  # nothing is skipped

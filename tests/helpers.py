@@ -79,7 +79,7 @@ def phrases(sentence):
 
 
 def resolved(window, model):
-    return build_sluice(window, 0, model.resolve(window), 1.0)
+    return build_sluice(window, range(len(window.sentences)), model.resolve(window), 1.0)
 
 
 def contents(sentence):

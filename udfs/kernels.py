@@ -46,4 +46,4 @@ def compile_features() -> None:
     after_emphasis(tokens, 0)
     sentence = Sentence(tokens, np.zeros(0, np.uint8), np.array([(0, 2)], EXTENT))
     window = Window.of([sentence, sentence], Span(1, 0, 1))
-    build_sluice(window, 0, model_files.bundled("fast").resolve(window), 1.0)
+    build_sluice(window, range(len(window.sentences)), model_files.bundled("fast").resolve(window), 1.0)

@@ -43,7 +43,9 @@ reading_options = bundle(
     click.option("--gpu", is_flag=True, help="Parse on a GPU."),
     click.option("--id-field", default="id", show_default=True, help="In JSON Lines, Parquet and CSV."),
     click.option("--text-field", default="text", show_default=True, help="In JSON Lines, Parquet and CSV."),
-    click.option("--group-field", metavar="NAME", help="Records in a row with the same value are one conversation."),
+    click.option(
+        "--group-field", metavar="NAME", help="Records with the same value are one conversation. Also: file, record."
+    ),
     click.option("--speaker-field", default="speaker", show_default=True, metavar="NAME", help="In the same formats."),
     click.option(
         "--metadata",

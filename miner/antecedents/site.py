@@ -50,7 +50,7 @@ def _divides_clauses(s: Array, i: int) -> bool:
 @kernel
 def is_negated(s: Array, site: Site) -> bool:
     """Return whether the sluice is under negation: "I do*n't* know why", "why is *unclear*", "*nor* did he say why"."""
-    if says(s, site.governor, "unclear unsure uncertain unknown unaware undecided unspecified undetermined dunno"):
+    if says(s, site.governor, "unclear unsure uncertain unknown unaware undecided unspecified undetermined dunno idk"):
         return True
     is_fronted = site.governor >= site.end  # "How much, he would not say"
     if is_denied(s, site.end if is_fronted else site.clause_start, site.governor):

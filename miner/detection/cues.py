@@ -2,13 +2,13 @@
 
 from miner.detection.classify import is_initial
 from miner.detection.governors import attached_predicate, embedder, is_denied, sluice_governor
-from miner.detection.phrases import phrase_end
+from miner.detection.phrases import HOW_ADJECTIVE, phrase_end, wh_type, wh_word
 from miner.detection.remnants import after_tail
 from miner.detection.suggest import phrase_stop
 from miner.jit import Array, ArrayItem, kernel
 from miner.syntax import tag
-from miner.syntax.categories import final_kind, kind_of
-from miner.syntax.codes import lookup, table
+from miner.syntax.categories import QUESTION_MARK_KIND, final_kind, kind_of
+from miner.syntax.codes import lookup, table, words
 from miner.syntax.lexicon import EMBEDDERS, OPENERS, REPORTING, STRONG_EMBEDDERS, WH_WORDS
 from miner.syntax.tokens import count_tagged, count_words, says, seek, skip, tagged
 
@@ -33,6 +33,7 @@ _CUE_WORDS = (
     "god heaven lord goodness|oh ah uh um|wait sorry|but|and|or|you|i|do did does doing|all|time"
 )
 _WORD_KINDS = table(dict(enumerate(_CUE_WORDS.split("|"), 1)))
+_MEASURES = words("old big tall high deep wide large heavy fast soon late early often long far expensive")
 _RESTART_REACH = 5  # A repeated WH-word counts as a restart within this many tokens after the phrase.
 
 
@@ -52,6 +53,18 @@ def describe(row: ArrayItem, s: Array, phrase: ArrayItem) -> None:
     _describe_before(row, s, start)
     _describe_governor(row, s, start, end)
     _describe_after(row, s, phrase)
+    if lacks_question_mark(s, start, end):
+        row.after_kind = row.stop_kind = row.final_kind = QUESTION_MARK_KIND
+        row.second_kind = row.second_kind or QUESTION_MARK_KIND
+
+
+@kernel
+def lacks_question_mark(s: Array, start: int, end: int) -> bool:
+    """Return whether a WH-phrase is a whole utterance without a stop: "but why", and not "how nice" or "what a day"."""
+    if after_tail(s, end) < len(s) or seek(s, start - 1, tag.BREAK & ~tag.COMMA, -1) >= 0 or not is_initial(s, start):
+        return False
+    w = wh_word(s, start, end)
+    return not says(s, w + 1, "a an the") and (wh_type(s, w) != HOW_ADJECTIVE or says(s, w + 1, _MEASURES))
 
 
 @kernel

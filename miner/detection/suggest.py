@@ -6,7 +6,17 @@ from miner.detection.phrases import after_emphasis
 from miner.jit import Array, allocating_kernel, kernel
 from miner.syntax import tag
 from miner.syntax.codes import words
-from miner.syntax.lexicon import EMBEDDERS, NEGATION, OPENERS, PIED_PIPED, PRECISION, SWIPED, TAILS, UNSETTLED
+from miner.syntax.lexicon import (
+    BROKEN_OFF,
+    EMBEDDERS,
+    NEGATION,
+    OPENERS,
+    PIED_PIPED,
+    PRECISION,
+    SWIPED,
+    TAILS,
+    UNSETTLED,
+)
 from miner.syntax.tokens import count_words, says, tagged
 
 _CLAUSE_WORDS = words(
@@ -14,6 +24,7 @@ _CLAUSE_WORDS = words(
     "might must wo ca"
 )
 _SUBJECTS = words("you it the this that these those there his her their its our my your")
+_BROKEN_OFF = words(BROKEN_OFF)
 _LONGEST_PHRASE = 7  # words after the WH-word
 _ANSWER_REACH = 10  # tokens from a WH-word to the "unclear" or "not say" that leaves it open
 _EMBEDDER_REACH = (5, 3, 1, 1, 0, 0, 0)  # tokens before a phrase with 1 to _LONGEST_PHRASE words after its WH-word
@@ -24,6 +35,8 @@ def is_suggested(s: Array, w: int) -> bool:
     """Return whether the WH-word at w seems to have no clause after it, and stands where a question could."""
     stop = phrase_stop(s, w + 1)
     length = count_words(s, w + 1, stop)
+    if says(s, stop, _BROKEN_OFF) and stop == len(s) - 1:
+        return False
     if tagged(s, w + 1, tag.HYPHEN) or (says(s, w, "what how") and says(s, w + 1, "about")):
         return True
     if after_emphasis(s, w) == stop - 1 > w + 1 and says(s, stop - 1, SWIPED):

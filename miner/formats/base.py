@@ -98,7 +98,7 @@ class Head:
 
     def most_lines_match(self, pattern: re.Pattern[bytes]) -> bool:
         """Return whether at least half of the lines match, so that neither a heading nor a quoted example misleads."""
-        matching = [line for line in self.lines if pattern.match(line)]
+        matching = list(filter(pattern.match, self.lines))
         return 2 * len(matching) >= max(len(self.lines), 1)
 
     @cached_property
@@ -109,7 +109,8 @@ class Head:
     def has_cell(self, name: str) -> bool:
         """Return whether a table cell near the start ends in this name. This is far quicker than finding `layout`."""
         cell = "[ _-]".join(map(re.escape, normalize_name(name).split("_"))) + r'"? *[\t,;|\r\n]'
-        return bool(re.search(cell, decode_lines(self.content[:_TABLE_HEADER_BYTES]).lower()))
+        start = self.content[:_TABLE_HEADER_BYTES]
+        return bool(re.search(cell, (start.decode("latin-1") if name.isascii() else decode_lines(start)).lower()))
 
     @cached_property
     def layout(self) -> Layout | None:

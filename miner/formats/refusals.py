@@ -17,6 +17,7 @@ from miner.io.spreadsheets import BETWEEN_CELLS
 from miner.io.streams import InputFile
 from miner.text.markup import HTML_BLOCKS, HTML_INLINE, without_entities
 from miner.text.prose import Prose
+from miner.text.speakers import TIME_STAMP
 
 _PAPERWORK = re.compile(
     r"(\d*[-_]?read_?me|licen[cs]e|copying|changelog|manifest|makefile|(md5|sha\d*)sums?|checksums?|thumbs\.db"
@@ -30,12 +31,19 @@ _TABLE_FILE = re.compile(rf"{TABLE_LOG.pattern}|\.(parquet|bin)$")
 HOLDS_DELETED_ROWS = (
     "whose files still hold the rows that were deleted. Write its rows as plain Parquet, in another folder"
 )
+_AS_TABLE = "Give --group-field file and a table with the columns `speaker` and `text`"
+_LEXICON = "a word list, such as COCA's lexicon. Leave it out"
 _SIGNATURES = {
     rb'sluice_id[,;]doc_id[,;]|\{"sluice_id":': "an export of sluices",
     rb'\s*\{ *"id": *"s[0-9a-f]{20}",[^\n]*"remnant":': "the labels of a review, which are for `train`",
     rb"%PDF-": "a PDF. Save its text as plain text",
     rb"(?s)<!doctype html>.{,400}<title>Sluices</title>": "a report on sluices",
     rb"Rar!\x1a|7z\xbc\xaf": "an archive of a kind that is not read. Unpack it, or make it a zip",
+    rb"(?s)[^<]{,300}(<[^>]*>[^<]{,300}){,8}<(ICE-[A-Z]+[\w-]*:|#>|#\d+:\d)": (
+        f"in the markup of ICE, the International Corpus of English. {_AS_TABLE}, without the marked-up matter"
+    ),
+    rb"(?i)\s*w(ord)?ID\tword\t": _LEXICON,
+    rb"(?s)\s*_{40,}\s.{,6000}\nFull text: ": "an export from ProQuest. Export a table, with a column `text`",
     rb"\s*#begin document": "CoNLL-2012. Give OntoNotes' .parse files, or convert it to CoNLL-U",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|\x7fELF|\xd0\xcf\x11\xe0|SQLite format|\{\\rtf": "no text file. Convert it",
     rb'\s*(\[\s*([{\[]|"[^"]*"\s*,)|\{[ \t]*[\r\n])\s*"': _NOT_JSON_LINES,
@@ -56,7 +64,12 @@ _CONTROLS = bytes([*range(0x09), *range(0x0E, 0x1A)])
 _PUNCTUATION_LINE = re.compile(r"(\S+\s+)?[.,?](?!\S)")
 _XML = r"<(!--|[?!]?\w)[^>]*>\s*<|<\?xml"
 _MAIL_HEADERS = r"(?i)(From \S+ .*\n)?([\w-]+: .*\n|.*;.*\n){0,50}?(Message-ID|Received|Return-Path|MIME-Version): "
-_TIME_STAMP = r"\W?([\d/.-]{6,10}[,T]? ?)?\d\d?:\d\d(?! ?[aApP]\.[mM])|\d+\.\d+\s+\d+\.\d+"
+_TIME_STAMP_FIRST = re.compile(rf"\W?(?=[^:]{{0,40}}:\d){TIME_STAMP}(?!\d* ?[aApP]\.[mM])|\d+\.\d+\s+\d+\.\d+")
+_TIME_STAMP_ALONE = re.compile(rf"{TIME_STAMP}$")
+_TIME_STAMPS = f"text with time stamps in an unknown layout. {_AS_TABLE}"
+_STM = r";;|\S+\s+\S+\s+(\S+\s+)?\d+\.\d+\s+\d+\.\d+\s"
+_WORD_LIST_LINE = re.compile(rb"\s*\d+(\t[^\t\r\n]*){3}\t?(?![^\r\n])")
+_MIN_WORD_LIST = 200  # lines
 _LINE_CODE = r"[A-Z]\d\d +\d+ |(?=\S*\d)[\w-]{7,}\s(?<!\d{4}-\d\d-\d\d )|\d+  +\d+  +"
 
 
@@ -94,9 +107,34 @@ def refuse_non_corpus(head: Head) -> None:
         raise UnreadableError(f"{file.name} is empty: copy or download it again.")
     if not head.content.strip():
         refuse(file, "empty")
+    if _is_word_list(head):
+        refuse(file, _LEXICON)
     for signature, description in _SIGNATURES.items():
         if re.match(signature, head.content):
             refuse(file, description)
+
+
+def _is_word_list(head: Head) -> bool:
+    """Return whether the lines are a number, a word, its lemma and its tag, and never repeat, as running text would."""
+    if not _WORD_LIST_LINE.match(head.content):
+        return False
+    entries = [line.partition(b"\t")[2] for line in head.lines]
+    is_long_or_named = len(entries) >= _MIN_WORD_LIST or "lexicon" in head.file.location.name.lower()
+    return is_long_or_named and len(set(entries)) == len(entries) and head.most_lines_match(_WORD_LIST_LINE)
+
+
+def refuse_time_stamps(file: InputFile, text: str) -> None:
+    if _has_time_stamps(_stripped_lines(text[:_SAMPLE_BYTES])):
+        refuse(file, _TIME_STAMPS)
+
+
+def _stripped_lines(text: str) -> Lines:
+    return [line.strip() for line in text.splitlines() if line.strip()]
+
+
+def _has_time_stamps(lines: Lines) -> bool:
+    first, alone = (len(list(filter(pattern.match, lines))) for pattern in (_TIME_STAMP_FIRST, _TIME_STAMP_ALONE))
+    return _is_common(first, lines, share=0.3) or _is_common(alone, lines, share=0.25)
 
 
 def refuse(file: InputFile, description: str) -> NoReturn:
@@ -151,12 +189,12 @@ _UNSUPPORTED_LAYOUTS: dict[str, Callable[[Lines], bool]] = {
     "a Praat TextGrid. Export a table with a column `text`": partial(_starts_with, r"File type = \"ooTextFile"),
     "subtitles of another kind. Convert them to SRT": partial(_starts_with, r"\[Script Info\]|\{\d+\}\{\d+\}"),
     "e-mail with its headers. Extract its text": partial(_starts_with, _MAIL_HEADERS),
-    "text with time stamps. Make it a table with a column `text`": partial(_lines_match, _TIME_STAMP, share=0.3),
+    _TIME_STAMPS: _has_time_stamps,
     "text with a code before each line. Remove the codes": partial(_lines_match, _LINE_CODE),
     "trees whose words lack tags. Give the tagged ones, such as .mrg files": _has_trees,
     "lines with backslash codes, as Toolbox has. Extract the text": partial(_lines_match, r"\\\w+ "),
     "tagged in another way than word/TAG or word_TAG. Convert it to one of those": _has_tagged_words,
-    "text with markup of an unknown kind. Remove that, or give --format xml": _has_markup,
+    "text with markup of an unknown kind. Remove that": _has_markup,
     "a word on each line, or columns between spaces. For running text, give --format vertical": _has_spaced_columns,
 }
 
@@ -171,7 +209,9 @@ def refuse_unknown_layout(head: Head) -> None:
     if re.search(r"\.json(\.(gz|bz2|xz|zst))?$", file.name, re.IGNORECASE):
         refuse(file, _NOT_JSON_LINES)
     text = without_entities(Prose(decode_lines(head.content[:_SAMPLE_BYTES]))).text
-    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    lines = _stripped_lines(text)
+    if _lines_match(_STM, lines):
+        refuse(file, f"STM or CTM, with a recording and times before the words. {_AS_TABLE}, in order of time")
     if tables.FILE_NAME.search(file.name) or (_has_columns(lines) and not text.lstrip().startswith("<")):
         _refuse_table(head)
     for description, fits in _UNSUPPORTED_LAYOUTS.items():

@@ -5,7 +5,7 @@ import pkgutil
 from miner.errors import MissingFieldError
 from miner.formats.archives import ARCHIVES
 from miner.formats.base import Format, Head, ReadOptions
-from miner.formats.records.base import describe_missing_field
+from miner.formats.records.base import describe_missing_field, refuse_loose_turns
 from miner.formats.refusals import refuse_by_path, refuse_non_corpus, refuse_unknown_layout
 from miner.io.streams import InputFile
 
@@ -32,6 +32,7 @@ _ALL = (
     "miner.formats.markup.markdown:FORMAT",
     "miner.formats.markup.html:FORMAT",
     "miner.formats.markup.gutenberg:FORMAT",
+    "miner.formats.markup.nexis:FORMAT",
     "miner.formats.talk.transcript:FORMAT",
     "miner.formats.plain_text:TEXT",
     "miner.formats.plain_text:LINES",
@@ -49,6 +50,8 @@ def format_of(file: InputFile, options: ReadOptions) -> Format:
     names = format.field_names(head) if format.field_names else None
     if names and (fault := describe_missing_field(names, options)):
         raise MissingFieldError(f"{file.name} is not mined: {fault}.")
+    if names and format.name != "convokit":  # it groups its turns itself
+        refuse_loose_turns(head, format, names)
     return format
 
 

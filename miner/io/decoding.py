@@ -5,7 +5,7 @@ import re
 COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]")  # a terminal's escape code, which pasted and piped text keeps
 _ENCODINGS = ["utf-8", "windows-1252", "latin-1"]
 # A line comes with the break before it, so that a byte-order mark in a joined file is kept: offsets count it.
-_LINE = re.compile(rb"[\r\n][^\r\n]*|[^\r\n]+")
+_LINE = re.compile(rb"[\x00-\x7f]+(?![^\r\n])|[\r\n]?[^\r\n]+")  # lines of ASCII come together, which is quicker
 
 
 def decode(record: bytes) -> str:

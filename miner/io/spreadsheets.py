@@ -94,13 +94,12 @@ def rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
             yield line
 
     while True:
-        reader = csv.reader(next_row_lines(), delimiter=separator, strict=True, skipinitialspace=separator != "\t")
-        try:
-            cells, line_count = next(reader), reader.line_num
-        except StopIteration:
+        cells, line_count = _first_row(next_row_lines(), separator)
+        if not pending:
             return
-        except csv.Error:
-            line_count = 0
+        if (not line_count or len(cells) != width) and any('\\"' in line for line in pending):
+            escaped, escaped_count = _first_row(map(_with_doubled_quotes, next_row_lines()), separator)
+            cells, line_count = (escaped, escaped_count) if escaped_count else (cells, line_count)
         spanned = [line.strip() for line in islice(pending, line_count) if line.strip()]
         may_be_merged = len(spanned) > 1 and all(_looks_like_row(line, separator, width) for line in spanned)
         if not line_count or (may_be_merged and _have_similar_ids(spanned, separator)):
@@ -111,6 +110,20 @@ def rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
         for _ in range(line_count):
             pending.popleft()
         line_number += line_count
+
+
+def _first_row(lines: Iterable[str], separator: str) -> tuple[list[str], int]:
+    """Return the first row's cells and its number of lines, which is 0 if it breaks CSV's rules."""
+    reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=separator != "\t")
+    try:
+        return next(reader, []), reader.line_num
+    except csv.Error:
+        return [], 0
+
+
+def _with_doubled_quotes(line: str) -> str:
+    """Rewrite a line in which a backslash escapes quotation marks and itself, as Spark and MySQL write CSV."""
+    return "\\".join(part.replace('\\"', '""') for part in line.split("\\\\"))
 
 
 def _looks_like_row(line: str, separator: str, width: int) -> bool:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from miner.antecedents.window import Window
+from miner.detection.cues import lacks_question_mark
 from miner.jit import Array
 from miner.parsing.base import as_usually_written
 from miner.syntax import tag
@@ -35,8 +36,13 @@ class EncoderInput:
         words = [word for sentence in window.sentences for word in _spaced(sentence)]
         at = window.wh_token
         near = range(max(at - before, 0), min(at + after + 1, len(words)))
+        n, start, end = window.remnant
+        is_unmarked = lacks_question_mark(window.sluice_sentence.tokens, start, end)
+        last = int(window.flat.starts[n + 1]) - 1 if is_unmarked else -1  # the encoder has learned from marked ones
         marked = [*split(_MARK), *split(f" {words[at].strip()}"), *split(_MARK)]
         by_word = [marked if i == at else split(words[i]) for i in near]
+        if last in near:
+            by_word[last - near.start] = [*(marked if last == at else split(words[last].rstrip())), *split("?")]
         edges = np.cumsum([0, *map(len, by_word)])
         edges -= edges[at - near.start]
         seen = np.flatnonzero((edges[:-1] >= -before) & (edges[:-1] <= after))

@@ -7,6 +7,7 @@ from miner.syntax.sentences import ParsedToken, Sentences
 from miner.syntax.spelling import spaces_after, unescape_token
 
 _STRAIGHT_QUOTES = str.maketrans("“”„‘’", '"""\'\'')
+_USUAL_SPELLINGS = {"idk": "dunno", "Idk": "Dunno", "IDK": "Dunno"}
 
 
 class Parser(ABC):
@@ -50,8 +51,8 @@ def straighten(text: str) -> str:
 
 
 def as_usually_written(tokens: list[str]) -> list[str]:
-    """Undo Penn's escapes, curly quotes and text in all capitals, on which parsers do worse."""
-    tokens = [straighten(unescape_token(token)).strip() or "-" for token in tokens]
+    """Undo Penn's escapes, curly quotes, "idk" and text in all capitals, on which parsers do worse."""
+    tokens = [_USUAL_SPELLINGS.get(token) or straighten(unescape_token(token)).strip() or "-" for token in tokens]
     if "".join(tokens).isupper():
         first = next(i for i, token in enumerate(tokens) if token.isupper())
         tokens = [token.capitalize() if i == first or token == "I" else token.lower() for i, token in enumerate(tokens)]

@@ -1,6 +1,7 @@
 """This module finds the WH-phrases in a batch of documents, and builds the window of sentences around a phrase."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ from miner.syntax.sentences import Sentences
 
 
 class PlacedWindow(NamedTuple):
-    first: int  # the number, in its document, of the window's first sentence
+    numbers: list[int]  # of the window's sentences, in their document
     window: Window
 
 
@@ -83,13 +84,15 @@ _TOKENS_BEFORE = 60
 _MAX_SENTENCES_BEFORE = 10
 
 
-def within_reach(batch: Batch, remnants: Sequence[Span], radius: int | None) -> list[range]:
+def within_reach(batch: Batch, remnants: Sequence[Span], radius: int | None) -> list[list[int]]:
     """Return the sentences that each remnant's window may need, as far as can be told without reading them."""
     owners = batch.document_indices(np.array([remnant.sentence for remnant in remnants], int))
     reaches = []
     for remnant, owner, first in zip(remnants, owners.tolist(), batch.firsts[owners].tolist(), strict=True):
-        unbroken = batch.documents[owner].between_gaps(remnant.sentence - first)
-        reaches.append(_extent(remnant, range(first + unbroken.start, first + unbroken.stop), radius, batch.length))
+        document, at = batch.documents[owner], remnant.sentence
+        before = _context_before(remnant, (first + n for n in document.before(at - first)), radius, batch.length)
+        after = [first + n for n in islice(document.after(at - first), RADIUS if radius is None else radius)]
+        reaches.append([*before, at, *after])
     return reaches
 
 
@@ -102,21 +105,24 @@ def read_windows(batch: Batch, remnants: Sequence[Span], radius: int | None) -> 
     sentences = dict(zip(numbers, batch.read(np.array(numbers)), strict=True))
     windows = []
     for remnant, reach in zip(remnants, reaches, strict=True):
-        extent = _extent(remnant, reach, radius, lambda n: len(sentences[n]))
-        window = Window.of([sentences[n] for n in extent], remnant._replace(sentence=remnant.sentence - extent.start))
-        windows.append(
-            PlacedWindow(extent.start - int(batch.firsts[batch.document_indices(np.array(extent.start))]), window)
-        )
+        at, first = reach.index(remnant.sentence), int(batch.firsts[batch.document_indices(np.array(reach[0]))])
+        before = _context_before(remnant, reversed(reach[:at]), radius, lambda n: len(sentences[n]))
+        extent = [*before, *reach[at:]]
+        window = Window.of([sentences[n] for n in extent], remnant._replace(sentence=len(before)))
+        windows.append(PlacedWindow([n - first for n in extent], window))
     return windows
 
 
-def _extent(remnant: Span, available: range, radius: int | None, length: Callable[[int], int]) -> range:
-    """Return a window's sentences. Without a radius, it has two on either side, and more before if those are short."""
-    at, reach = remnant.sentence, RADIUS if radius is None else radius
-    start = max(at - reach, available.start)
+def _context_before(
+    remnant: Span, earlier: Iterator[int], radius: int | None, length: Callable[[int], int]
+) -> list[int]:
+    """Take a window's first sentences from `earlier`. Without a radius it has two, or more if those are short."""
+    numbers = list(islice(earlier, RADIUS if radius is None else radius))
     if radius is None:
-        tokens = remnant.start + sum(map(length, range(start, at)))
-        while tokens < _TOKENS_BEFORE and start > max(at - _MAX_SENTENCES_BEFORE, available.start):
-            start -= 1
-            tokens += length(start)
-    return range(start, min(at + reach + 1, available.stop))
+        tokens = remnant.start + sum(map(length, numbers))
+        for number in islice(earlier, _MAX_SENTENCES_BEFORE - RADIUS):
+            if tokens >= _TOKENS_BEFORE:
+                break
+            numbers.append(number)
+            tokens += length(number)
+    return numbers[::-1]

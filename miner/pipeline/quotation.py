@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import accumulate, groupby
+from itertools import accumulate, count, groupby
 from typing import Any, NamedTuple
 
 from miner.syntax.spelling import detokenize, unescape_token
@@ -18,11 +18,12 @@ class Segment(NamedTuple):
     role: str | None = None  # "remnant", "antecedent", "correlate" or "speaker"
 
 
-def context_of(row: SluiceRow) -> tuple[list[str], int]:
-    """Return the tokenized sentences of a sluice's context, its own included, and the number of the first."""
+def context_of(row: SluiceRow) -> dict[int, str]:
+    """Return the tokenized sentences of a sluice's context, its own included, by their numbers in the document."""
     before = row["context_before"].split("\n") if row["context_before"] else []
     after = row["context_after"].split("\n") if row["context_after"] else []
-    return [*before, row["sentence_text"], *after], row["sentence"] - len(before)
+    numbers = row.get("context_sentences") or count(row["sentence"] - len(before))  # older runs have no threads
+    return dict(zip(numbers, [*before, row["sentence_text"], *after], strict=False))
 
 
 def spans_by_role(row: SluiceRow) -> dict[str, list[_TokenSpan]]:
@@ -48,8 +49,7 @@ class Quotation:
 
     @classmethod
     def of(cls, row: SluiceRow) -> "Quotation":
-        sentences, first = context_of(row)
-        tokens = {n: sentence.split(" ") for n, sentence in enumerate(sentences, first)}
+        tokens = {n: sentence.split(" ") for n, sentence in context_of(row).items()}
         if "quote" in row:
             before = row["quote_before"].split("\n") if row["context_before"] else []
             texts = dict(zip(tokens, [*before, row["quote"], *row["quote_after"].split("\n")], strict=False))
@@ -59,38 +59,38 @@ class Quotation:
         return cls(tokens, texts, speakers, spans_by_role(row))
 
     @property
-    def sluice_sentence(self) -> range:
-        ((sentence, _, _),) = self.spans["remnant"]
-        return range(sentence, sentence + 1)
+    def sluice_sentence(self) -> list[int]:
+        return [sentence for sentence, _, _ in self.spans["remnant"]]
 
     @property
-    def minimal_context(self) -> range:
+    def minimal_context(self) -> list[int]:
         """Return the sentences from the antecedent to the sluice. Without an antecedent, start one sentence earlier."""
-        sluice = self.sluice_sentence.start
-        antecedent = [n for n, _, _ in self.spans["antecedent"]] or [max(sluice - 1, self.full_context.start)]
-        return range(min(sluice, *antecedent), max(sluice, *antecedent) + 1)
+        (sluice,) = self.sluice_sentence
+        antecedent = [n for n, _, _ in self.spans["antecedent"]] or [n for n in self.texts if n < sluice][-1:]
+        return [n for n in self.texts if min([sluice, *antecedent]) <= n <= max([sluice, *antecedent])]
 
     @property
-    def full_context(self) -> range:
-        return range(min(self.texts), max(self.texts) + 1)
+    def full_context(self) -> list[int]:
+        return list(self.texts)
 
     def text_of(self, span: _TokenSpan) -> str:
         start, end = self._character_offsets(span)
         return self.texts[span[0]][start:end]
 
-    def segments(self, sentences: range) -> list[Segment]:
+    def segments(self, sentences: list[int]) -> list[Segment]:
         """Return the sentences' text, split wherever the role changes. Each turn starts with its speaker."""
-        segments = []
+        segments, previous_speaker = [], None
         for n in sentences:
             speaker = self.speakers[n]
-            if n > sentences.start:
+            if n > sentences[0]:
                 segments.append(Segment(" "))
-            if speaker != (self.speakers[n - 1] if n > sentences.start else None):
+            if speaker != previous_speaker:
                 segments += [Segment(f"{speaker or '?'}:", "speaker"), Segment(" ")]
             segments += self._sentence_segments(n)
+            previous_speaker = speaker
         return segments
 
-    def bracketed(self, sentences: range) -> str:
+    def bracketed(self, sentences: list[int]) -> str:
         """Return the sentences with the remnant in brackets, as in `Nobody knows [why].`"""
         return "".join(f"[{text}]" if role == "remnant" else text for text, role in self.segments(sentences))
 

@@ -4,7 +4,6 @@ from typing import Any
 
 from miner.errors import Problem
 from miner.io.names import digest
-from miner.pipeline.quotation import context_of
 from miner.pipeline.score import Lookalike
 from miner.pipeline.sluice import Sluice, columns_of
 from miner.syntax.documents import Document
@@ -21,8 +20,8 @@ def _source_columns(document: Document, sentence: int | None = None) -> Row:
 def sluice_row(document: Document, sluice: Sluice) -> Row:
     sentence, start = sluice.remnant.sentence, sluice.remnant.start
     row = columns_of(sluice, document.origin) | _source_columns(document, sentence)
-    turn, (context, first) = document.turn_at(sentence), context_of(row)
-    speakers = [document.turn_at(first + n).speaker for n in range(len(context))] if document.turns else None
+    turn = document.turn_at(sentence)
+    speakers = [document.turn_at(n).speaker for n in sluice.context_sentences] if document.turns else None
     return row | {
         # The letter keeps spreadsheets from reading the id as a number.
         "sluice_id": "s" + digest(document.file_name, document.place, document.doc_id, sentence, start),

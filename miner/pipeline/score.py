@@ -21,7 +21,7 @@ class Hit(NamedTuple):
     """A Hit is a WH-phrase that the model takes for a sluice."""
 
     document: Document
-    first: int  # the number, in the document, of the window's first sentence
+    numbers: list[int]  # of the window's sentences, in the document
     window: Window
     probability: float
 
@@ -51,16 +51,16 @@ class Scorer:
         for phrases in wh_phrases(batch):
             shortlist = self.model.shortlist(phrases.sentences, phrases.records, self.min_probability)
             is_at_gap, is_hit = phrases.at_gaps(), np.zeros(len(shortlist), bool)
-            for k, (first, window) in phrases.windows(shortlist & ~is_at_gap, radius):
+            for k, (numbers, window) in phrases.windows(shortlist & ~is_at_gap, radius):
                 probability = self.model.probability(window)
                 if probability >= self.min_probability:
                     is_hit[k] = True
-                    yield Hit(phrases.locate(k)[0], first, window, probability)
+                    yield Hit(phrases.locate(k)[0], numbers, window, probability)
             for k in phrases.kept(are_lookalikes(phrases.records, is_hit) | is_at_gap):
                 yield _lookalike(phrases, k, is_at_gap[k])
 
     def sluice(self, hit: Hit) -> Sluice:
-        return build_sluice(hit.window, hit.first, self.model.resolve(hit.window), hit.probability)
+        return build_sluice(hit.window, hit.numbers, self.model.resolve(hit.window), hit.probability)
 
 
 def _lookalike(phrases: Phrases, k: int, is_at_gap: bool) -> Lookalike:

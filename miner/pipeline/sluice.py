@@ -1,6 +1,7 @@
 """This module defines a resolved `Sluice`, as the Python API returns it and the tables store it."""
 
 import html
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -65,6 +66,7 @@ class Sluice:
     preposition: str | None = None  # "pied-piped", "swiped" or "stranded"
     antecedent_distance: int | None = None  # in sentences
     antecedent_direction: str | None = None  # "before", "after" or "around" the remnant
+    context_sentences: tuple[int, ...] = ()  # the numbers of the context's sentences, with the sluice's own
 
     @property
     def antecedent(self) -> Candidate | None:
@@ -126,8 +128,8 @@ def _direction(remnant: Span, pieces: tuple[Span, ...]) -> str | None:
     return "after" if remnant < pieces[0] else "around"
 
 
-def build_sluice(window: Window, first: int, resolution: Resolution, probability: float) -> Sluice:
-    """Build the Sluice of a resolved window. `first` is the number of the window's first sentence in its document."""
+def build_sluice(window: Window, numbers: Sequence[int], resolution: Resolution, probability: float) -> Sluice:
+    """Build the Sluice of a resolved window. `numbers` are those of the window's sentences in their document."""
     (pieces, correlate, confidence), ranking = resolution
 
     def passage(span: Span) -> Passage:
@@ -135,7 +137,7 @@ def build_sluice(window: Window, first: int, resolution: Resolution, probability
         char_start, char_end = sentence.characters(span.start, span.end)
         text = sentence.string(span.start, span.end)
         return Passage(
-            sentence=first + span.sentence,
+            sentence=numbers[span.sentence],
             start=span.start,
             end=span.end,
             text=text,
@@ -174,4 +176,5 @@ def build_sluice(window: Window, first: int, resolution: Resolution, probability
         preposition=_preposition(window, correlate),
         antecedent_distance=abs(pieces[0].sentence - at) if pieces else None,
         antecedent_direction=_direction(window.remnant, pieces),
+        context_sentences=tuple(numbers),
     )

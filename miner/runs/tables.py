@@ -45,7 +45,7 @@ SCHEMAS = {
         remnant_char_start:long remnant_char_end:long antecedent_char_start:long antecedent_char_end:long
         probability:float antecedent_pieces:pieces antecedent_text speaker meta:map type
         construction preposition antecedent_distance:int antecedent_direction
-        quote quote_before quote_after context_speakers:strs"""
+        quote quote_before quote_after context_speakers:strs context_sentences:ints"""
     ),
     "candidates": _schema("sluice_id sentence:int start:int end:int text score:float rank:int"),
     "lookalikes": _schema(f"{_PLACE} start:int end:int phrase wh_type reason sentence_text"),
@@ -57,7 +57,7 @@ SCHEMAS = {
     "parsed": _schema(
         """doc_id shard place:long type source date:date sentence:int
         words:strs lemmas:strs tags:strs heads:ints relations:strs char_starts:ints char_ends:ints clauses:spans
-        origin:long gaps:ints meta:map speaker turn:map word_count:int fingerprint:long"""
+        origin:long gaps:ints meta:map speaker turn:map word_count:int fingerprint:long branches:spans"""
     ),
     "repeats": _schema("sluice_id original_id copies:long"),
     # One shard's share of `pmi` and `overt_questions`. With --count-repeats-once, a row for each phrase, under a key.

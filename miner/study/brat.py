@@ -36,8 +36,9 @@ def write_brat(sluices: pa.Table, folder: Location, guard: Guard) -> None:
 
 
 def _text_and_annotations(row: SluiceRow, month: str) -> tuple[str, str]:
-    sentences, first = context_of(row)
-    text, offsets = "\n".join(sentences) + "\n", dict(enumerate(token_offsets(sentences), first))
+    context = context_of(row)
+    sentences = list(context.values())
+    text, offsets = "\n".join(sentences) + "\n", dict(zip(context, token_offsets(sentences), strict=True))
     annotations = []
     for number, (role, spans) in enumerate(spans_by_role(row).items(), 1):
         if ranges := [(offsets[sentence][start][0], offsets[sentence][end - 1][1]) for sentence, start, end in spans]:

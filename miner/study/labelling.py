@@ -25,8 +25,8 @@ def labelled_records(sheets: Sequence[Sheet], sluices: Mapping[str, SluiceRow]) 
 def _record(row: SluiceRow, verdicts: Sequence[Verdict], is_sluice: bool) -> dict[str, Any]:
     """Return a record with each reviewer's corrected antecedent, or with the mined one if nobody has changed it."""
     quotation = Quotation.of(row)
-    first, sentences = quotation.full_context.start, list(quotation.tokens.values())
-    spans = {role: [Span(n - first, *tokens) for n, *tokens in pieces] for role, pieces in quotation.spans.items()}
+    index, sentences = quotation.full_context.index, list(quotation.tokens.values())
+    spans = {role: [Span(index(n), *tokens) for n, *tokens in pieces] for role, pieces in quotation.spans.items()}
     (remnant,) = spans["remnant"]
     edits = [verdict for verdict in verdicts if is_sluice and verdict.is_sluice and _is_edited(verdict, row)]
     corrections = [_find_spans(edit, TokenFinder(sentences, remnant.sentence)) for edit in edits]

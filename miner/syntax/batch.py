@@ -7,11 +7,9 @@ from itertools import pairwise
 import numpy as np
 
 from miner.errors import Problem
-from miner.io.search import padded
 from miner.jit import Array
 from miner.syntax.documents import Document
-from miner.syntax.sentences import Sentences, edges_of
-from miner.syntax.words import count_and_fingerprint
+from miner.syntax.sentences import Sentences
 
 GROUP_SENTENCES = 1000  # the number of sentences that are read at once, which bounds the memory used
 
@@ -26,11 +24,6 @@ class Batch(ABC):
         self.problems: list[Problem] = []
         self._listed: set[Problem] = set()
         self.words = np.zeros(0, np.int64)  # each sentence's number of words, once the reader has counted them
-
-    def measure(self, sentences: list[bytes]) -> None:
-        """Count the words and fingerprint the documents, given each sentence's text in UTF-8."""
-        edges = edges_of(sentences)
-        self.store_word_counts(*count_and_fingerprint(padded(b"".join(sentences)), edges[:-1], edges[1:], self.firsts))
 
     def store_word_counts(self, words: Array, fingerprints: Array) -> None:
         """Store each sentence's number of words, and give each document its total and its fingerprint."""
@@ -87,8 +80,12 @@ class Batch(ABC):
             document.skipped = True
             self.problems.append(Problem(document.file_name, document.doc_id, reason, detail))
 
-    def skip_sentence(self, document: Document, number: int, reason: str, fault: str) -> None:
-        detail = f"Sentence {number} is skipped: {fault}."
+    def skip_sentence(self, number: int, reason: str, fault: str) -> None:
+        """Report a sentence, and take its words out of the counts."""
+        index = int(self.document_indices(np.array(number)))
+        document, detail = self.documents[index], f"Sentence {number - self.firsts[index]} is skipped: {fault}."
+        document.words -= int(self.words[number])
+        self.words[number] = 0
         self.add_problems([Problem(document.file_name, document.doc_id, reason, detail)])
 
     def add_problems(self, problems: Iterable[Problem]) -> None:

@@ -13,6 +13,7 @@ _FUNCTION_WORDS = (
     "said says say saying|know knows knew|understand see explain figure"
 )
 _WORD_KINDS = table(dict(enumerate(_FUNCTION_WORDS.split("|"), 1)))
+QUESTION_MARK_KIND = _FUNCTION_WORDS.split("|").index("?") + 1
 _FIRST_TAG_KIND = 39  # Tags are numbered after the groups above.
 
 

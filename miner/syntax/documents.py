@@ -2,7 +2,8 @@
 
 import datetime
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
@@ -30,6 +31,13 @@ class Turn(NamedTuple):
     date: datetime.date | None = None  # that date, once it is parsed
 
 
+class Branch(NamedTuple):
+    """A Branch is a reply in a thread that does not answer the post just before it."""
+
+    sentence: int  # the number of its first sentence
+    answers: int  # the last sentence of the post that it answers, or -1 if that is missing
+
+
 class Share(NamedTuple):
     """A Share totals the turns of a document that have the same speaker and fields."""
 
@@ -55,6 +63,7 @@ class Document:
     origin: int = 0  # the base of its tokens' offsets, whose 32 bits cannot count through a whole file
     turns: tuple[Turn, ...] = ()
     gaps: tuple[int, ...] = ()  # for each place where the corpus has left words out, the sentence after it
+    branches: tuple[Branch, ...] = ()
     shares: tuple[Share, ...] = ()  # filled in before the turns far from any sluice are dropped
     words: int = 0
     fingerprint: int = 0  # a hash of its letters and digits
@@ -77,7 +86,27 @@ class Document:
         turn = self.turn_at(sentence)
         return self.date if turn.written_date is None else turn.date
 
-    def between_gaps(self, sentence: int) -> range:
-        """Return the numbers of the sentences that no gap separates from this one."""
-        gap = bisect_right(self.gaps, sentence)
-        return range(self.gaps[gap - 1] if gap else 0, self.gaps[gap] if gap < len(self.gaps) else self.sentences)
+    def before(self, sentence: int) -> Iterator[int]:
+        """Yield the sentences that lead up to one, the nearest first. They follow its thread, and stop at a gap."""
+        while True:
+            if branch := self._branch_at(sentence):
+                sentence = branch.answers
+            else:
+                sentence = -1 if self._follows_gap(sentence) else sentence - 1
+            if sentence < 0:
+                return
+            yield sentence
+
+    def after(self, sentence: int) -> Iterator[int]:
+        """Yield the sentences after one, up to a gap or another branch of its thread."""
+        for later in range(sentence + 1, self.sentences):
+            if self._branch_at(later) or self._follows_gap(later):
+                return
+            yield later
+
+    def _branch_at(self, sentence: int) -> Branch | None:
+        n = bisect_left(self.branches, (sentence,))
+        return self.branches[n] if n < len(self.branches) and self.branches[n].sentence == sentence else None
+
+    def _follows_gap(self, sentence: int) -> bool:
+        return bisect_left(self.gaps, sentence) < bisect_right(self.gaps, sentence)

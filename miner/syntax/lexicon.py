@@ -9,6 +9,7 @@ WH_FORMS = "why how what which who whom whose when where"
 WH_WORDS = words(WH_FORMS)
 # This matches in lower-case text, also before the endings that tokenizers split off without an apostrophe ("whats").
 WH_WORD = re.compile(rf"(?<![a-z])(?:{WH_FORMS.replace(' ', '|')})(?=(?:s|d|ll|re|ve)?(?![a-z]))")
+BROKEN_OFF = "---"  # A reader ends an utterance so where the corpus says that it is unfinished.
 
 # These predicates embed a question. The strong ones can hardly do anything else with a WH-phrase.
 _STRONG_VERBS = inflected(
@@ -52,7 +53,7 @@ BELIEVING = words(
     inflected("think believe know suppose guess agree realize suspect indicate confirm show") + " sure clear"
 )
 
-NEGATION = words("not n't nt never no nobody none neither nor nothing cannot dunno hardly scarcely without")
+NEGATION = words("not n't nt never no nobody none neither nor nothing cannot dunno idk hardly scarcely without")
 REFUSING = words(inflected("decline refuse fail neglect") + " unable unwilling impossible")  # "*declined* to say why"
 SUBORDINATORS = words(
     "because although though while whereas since until till unless if when whenever once as after before except despite"
@@ -66,11 +67,11 @@ PIED_PIPED = words(  # "*with* whom"
 PRECISION = words("just exactly precisely specifically roughly approximately")
 # These may follow a WH-word without being its noun or starting its clause.
 TAILS = words(
-    "not else so yet now then again though anymore either too exactly precisely specifically particularly really "
+    "not else so yet now then again though tho anymore either too exactly precisely specifically particularly really "
     "offhand right anyway already myself himself herself themselves first later soon next today here ever besides "
     "up ahead sir please directly better"
 )
-OPENERS = words("and but so or yet then well oh ah okay ok yes yeah no now still hey um uh really anyway sorry")
+OPENERS = words("and but so or yet then well oh ah okay ok yes yeah no now still hey um uh really anyway sorry lol omg")
 VOCATIVES = words("hon honey dear darling sweetie sweetheart babe dude sir madam ma'am mom mum dad")
 INVERTED_VERBS = words("do does did is are was were am 's 'd 're 'm have has had goes")
 LINKING = words("is was 's are were remains remained seems seemed will would may might has had does did")

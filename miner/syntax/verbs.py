@@ -36,7 +36,7 @@ hint hints hinted hinting, identify identifies identified identifying, illustrat
 imagine imagines imagined imagining, indicate indicates indicated indicating, inform informs informed informing,
 inquire inquires inquired inquiring, insist insists insisted insisting,
 investigate investigates investigated investigating, joke jokes joked joking, judge judges judged judging,
-justify justifies justified justifying, know knows knew known knowing knowed dunno,
+justify justifies justified justifying, know knows knew known knowing knowed dunno idk,
 learn learns learned learnt learning, maintain maintains maintained maintaining, matter matters mattered mattering,
 measure measures measured measuring, mention mentions mentioned mentioning, mind minds minded minding,
 muse muses mused musing, nail nails nailed nailing, name names named naming, neglect neglects neglected neglecting,

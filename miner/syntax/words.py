@@ -39,9 +39,9 @@ def count_and_fingerprint(text: Array, starts: Array, ends: Array, firsts: Array
     _erase_non_letters(text, size)
     words, fingerprints = np.zeros(len(starts), np.int64), np.zeros(len(firsts) - 1, np.int64)
     for d in range(len(firsts) - 1):
-        fingerprint = in_word = 0
+        fingerprint = 0
         for n in range(firsts[d], firsts[d + 1]):
-            count = 0
+            count = in_word = 0
             for byte in text[starts[n] : ends[n]]:
                 count += _BYTE_IS_LETTER[byte] & ~in_word
                 in_word = (_BYTE_IS_LETTER[byte] | in_word) & _BYTE_IS_NOT_SPACE[byte]

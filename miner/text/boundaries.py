@@ -4,9 +4,13 @@ import re
 from array import array
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain, pairwise
 
-from miner.text.tidying import INVISIBLE
+import numpy as np
+
+from miner.jit import Array, allocating_kernel, inlined_kernel
+from miner.syntax.lexicon import WH_FORMS
+from miner.text.asides import asides, unmarked_stops
+from miner.text.tidying import INVISIBLE, code_points, is_space
 
 _BEFORE_NAMES = frozenset("mr mrs ms dr mt lt sgt capt cmdr messrs vs v approx cf fig vol".split())
 _TITLES_OR_NOUNS = frozenset("prof rev gen col adm gov sen rep pres hon".split())  # "Rep. Lind", "a sales rep."
@@ -14,16 +18,28 @@ _SHORTENED = frozenset("st ft jr sr jan feb aug sept oct nov dec".split())
 ABBREVIATIONS = _BEFORE_NAMES | _TITLES_OR_NOUNS | _SHORTENED
 _MAY_END_SENTENCE = _SHORTENED | frozenset("inc corp co ltd bros etc calif fla mass".split())
 _MAX_ABBREVIATION_LENGTH = 3  # of one that is in none of these lists
+_WH_FORMS = frozenset(WH_FORMS.split())
 _SURE_STARTERS = frozenset("he she it they we i but why there nobody".split())  # even in text without case
 _STARTERS = _SURE_STARTERS | frozenset("the a an how what who when where this that in".split())
+_AFTER_ASIDE = _SURE_STARTERS | frozenset("and so because bc cause though im its".split())
 CLOSERS = "\"'”’»)\\]*_"
-_BOUNDARY = re.compile(  # `re` searches fastest for a pattern that opens with one set of characters
-    rf"[\n.?!…](?:(?<=\n)|(?<![.?!…]{{2}})([.?!…]*+)((?:[{CLOSERS}]| ''(?!\w)){{0,8}}+)[{INVISIBLE}]*+"
-    rf"(?=[^\S\n]++[-–—\"'`“‘«(\[*_$£€#@ {INVISIBLE}]{{0,20}}+(\w+)))"
+_ABBREVIATION_ENDINGS = tuple(
+    sorted({int.from_bytes(f" {word}"[-3:].encode()) for word in ABBREVIATIONS | _MAY_END_SENTENCE})
+)
+_OPENING_QUOTES, _CLOSING_QUOTES = (ord('"'), ord("“")), (ord('"'), ord("”"))
+_LINE_FEED, _FULL_STOP, _SPACE, _ELLIPSIS = map(ord, "\n. …")
+_IS_STOP = np.array([chr(point) in ".?!…" for point in range(_ELLIPSIS + 2)])
+_END, _BETWEEN = 1, 2  # The cut at a character: a sentence ends before it, or it is also in no sentence, as asides are.
+_STOP = re.compile(
+    rf"(?<![.?!…]).([.?!…]*+)((?:[{CLOSERS}]| ''(?!\w)){{0,8}}+)[{INVISIBLE}]*+"
+    rf"(?=([^\S\n]++[-–—\"'`“‘«(\[*_$£€#@ {INVISIBLE}]{{0,20}}+|[“#@]?(?=[A-Za-z]))(\w+))"
 )
 _WORD_BACKWARDS = re.compile(r"(?:[\w.'’&]*\w)?")
 _SPEECH_TAG = re.compile(r"\s*(\w+ ){0,2}(said|says|asked|asks|wondered|cried|replied|demanded)\b ?[.,]", re.IGNORECASE)
-_LINE = re.compile("[^\r\n\x85\u2028\u2029]+")
+_IN_ADDRESS = re.compile(r"(?:://|www\.|\w@|\w\.\w+/)\S*\Z")
+_REST_OF_ADDRESS = re.compile(r"\w+(?:[@/(=_]|\.[a-z]{2,4}\b)")
+_MAX_ADDRESS_LENGTH = 200
+_LINE_BREAK = re.compile("[\r\n\x85\u2028\u2029]")
 
 
 @dataclass(frozen=True)
@@ -41,6 +57,11 @@ class Spans:
             ends.append(end)
         return cls(starts, ends)
 
+    @classmethod
+    def of_cuts(cls, points: Array, cuts: Array) -> "Spans":
+        edges = array("i", _spans_between(points, cuts))
+        return cls(edges[::2], edges[1::2])
+
     def __len__(self) -> int:
         return len(self.starts)
 
@@ -50,21 +71,92 @@ class Spans:
 
 def sentence_spans(text: str) -> Spans:
     """Return the sentences of a text in which every line break ends a sentence."""
-    has_case = not (text.islower() or text.isupper())
-    edges = (match.end() for match in _BOUNDARY.finditer(text) if _ends_sentence(text, match, has_case))
-    return Spans.of((start, end) for start, end in pairwise(chain([0], edges, [len(text)])) if text[start:end].strip())
+    has_case, points = not (text.islower() or text.isupper()), code_points(text)
+    cuts = np.zeros(len(text) + 1, np.uint8)
+    for mark in _mark_plain_ends(points, cuts):
+        if (stop := _STOP.match(text, mark)) and _ends_sentence(text, stop, has_case):
+            cuts[stop.end()] = _END
+    for (start, end), following in asides(text, points):
+        if _may_follow_aside(following):
+            cuts[start:end] = _BETWEEN
+    for space in unmarked_stops(text):
+        cuts[space] = _BETWEEN
+    return Spans.of_cuts(points, cuts)
 
 
 def line_spans(text: str) -> Spans:
-    return Spans.of(match.span() for match in _LINE.finditer(text) if not match[0].isspace())
+    points = code_points(text)
+    cuts = np.zeros(len(text) + 1, np.uint8)
+    cuts[[line_break.start() for line_break in _LINE_BREAK.finditer(text)]] = _BETWEEN
+    for (start, end), following in asides(text, points):
+        if not following:
+            cuts[start:end] = _BETWEEN
+    return Spans.of_cuts(points, cuts)
+
+
+@allocating_kernel
+def _mark_plain_ends(points: Array, cuts: Array) -> list[int]:
+    """Mark the ends of lines, and of sentences that plainly end. Return the indices of the stops that need judging."""
+    doubtful = []
+    for i, point in enumerate(points):
+        if point == _LINE_FEED:
+            cuts[i + 1] = _END
+        elif _IS_STOP[min(point, len(_IS_STOP) - 1)]:
+            end = i + 1 + (point == _FULL_STOP and _at(points, i + 1) in _CLOSING_QUOTES)
+            if point != _ELLIPSIS and _starts_sentence(points, end) and _ends_in_plain_word(points, i):
+                cuts[end] = _END
+            elif _at(points, end) != _LINE_FEED:
+                doubtful.append(i)
+    return doubtful
+
+
+@inlined_kernel
+def _at(points: Array, i: int) -> int:
+    return int(points[i]) if 0 <= i < len(points) else _LINE_FEED
+
+
+@inlined_kernel
+def _starts_sentence(points: Array, i: int) -> bool:
+    """Return whether a space is at i, and then a capital or a quotation mark and a capital."""
+    first = i + 1 + (_at(points, i + 1) in _OPENING_QUOTES)
+    return _at(points, i) == _SPACE and ord("A") <= _at(points, first) <= ord("Z")
+
+
+@inlined_kernel
+def _ends_in_plain_word(points: Array, end: int) -> bool:
+    """Return whether a word in lower case ends here, in letters that end no abbreviation."""
+    first, second, last = _at(points, end - 3), _at(points, end - 2), _at(points, end - 1)
+    is_lower = ord("a") <= min(second, last) and max(first, second, last) <= ord("z")
+    is_word = is_lower and (first == _SPACE or first >= ord("a"))
+    return is_word and first << 16 | second << 8 | last not in _ABBREVIATION_ENDINGS
+
+
+@allocating_kernel
+def _spans_between(points: Array, cuts: Array) -> list[int]:
+    """Return the start and the end of each span between two cuts that is not blank, in one list."""
+    edges, start, is_blank = [], 0, True
+    for i in range(len(cuts)):
+        if cuts[i] or i == len(points):
+            if not is_blank:
+                edges.append(start)
+                edges.append(i)
+            start, is_blank = i + 1 if cuts[i] == _BETWEEN else i, True
+        if is_blank and start <= i < len(points):
+            is_blank = is_space(points[i])
+    return edges
+
+
+def _may_follow_aside(word: str) -> bool:
+    """Return whether a sentence may start with the word after an emoji or the like. At a line's end there is none."""
+    return not word or word.istitle() or word.lower() in _AFTER_ASIDE
 
 
 def _ends_sentence(text: str, match: re.Match[str], has_case: bool) -> bool:
-    if match[0] == "\n":
-        return True
-    more_marks, closers, following = match.groups()
+    more_marks, closers, before_next, following = match.groups()
     at = match.start()
     mark = text[at] + more_marks
+    if not before_next[:1].isspace() and not _lacks_only_a_space(text, match):
+        return False
     next_is_lower = has_case and following[0].islower()
     if "?" in mark or "!" in mark:
         if (closers or next_is_lower) and _SPEECH_TAG.match(text, match.end()):
@@ -83,7 +175,24 @@ def _ends_sentence(text: str, match: re.Match[str], has_case: bool) -> bool:
     if is_initial or is_initialism or previous in _MAY_END_SENTENCE:
         return next_is_starter
     may_be_abbreviation = next_is_lower and 0 < len(previous) <= _MAX_ABBREVIATION_LENGTH
-    return not may_be_abbreviation or following in _STARTERS
+    return not may_be_abbreviation or following in _STARTERS or previous in _WH_FORMS
+
+
+def _lacks_only_a_space(text: str, match: re.Match[str]) -> bool:
+    """Return whether a stop that touches the next word may end a sentence: "twice.Why?the", but not "Ph.D"."""
+    at, closers, following = match.start(), match[2], match[4]
+    previous = word_before(text, at).rpartition(".")[2]
+    if len(previous) < 2 or closers or _IN_ADDRESS.search(text, max(at - _MAX_ADDRESS_LENGTH, 0), at):
+        return False
+    if match[3] or following in ("http", "https"):
+        return True
+    if _REST_OF_ADDRESS.match(text, match.end()) and following.lower() not in _WH_FORMS:
+        return False
+    if text[at] != "." or match[1] or following.lower() in _WH_FORMS:
+        return True
+    if following.istitle():
+        return text[at - 1].islower() and (len(following) > 1 or following in "IA")
+    return previous in _WH_FORMS and following not in ("com", "org", "net", "int")
 
 
 def word_before(text: str, at: int) -> str:

@@ -12,6 +12,8 @@ HTML_BLOCKS = frozenset(
     table tbody thead tr td th caption figure figcaption form label address details summary pre""".split()
 )
 HTML_INLINE = frozenset("a abbr b big cite code em font i mark q s small span strike strong sub sup tt u wbr".split())
+_ESCAPED_BREAK = re.compile(r"\\(?<!\b[A-Z]:\\)\\?(?:r\\\\?)?n(?<!\s\\n(?=[a-z]))")  # but not a path, or "\noindent"
+PAREN_CODE = re.compile(r"<(\$\$)?paren>")  # the Penn historical corpora write round brackets so
 _ENTITY = re.compile(r"&(?:amp;)?(#\d{1,7};|#[xX][\da-fA-F]{1,6};|\w{2,31};)")  # some are escaped twice
 _NOT_PROSE = re.compile(r"<(?:!--[^<>]*-->|(script|style|pre(?=><code))\b(?:[^<]|<(?!/?\1))*+</\1>)", re.IGNORECASE)
 _TAG = re.compile(
@@ -42,9 +44,11 @@ def without_markup(text: str | Prose) -> Prose:
     prose = Prose(text) if isinstance(text, str) else text
     if "\x1b" in prose.text:
         prose = prose.sub(COLOUR, "")
+    if "\\n" in prose.text:
+        prose = prose.sub(_ESCAPED_BREAK, "\n")
     prose = without_entities(prose)  # first, since Reddit and WikiExtractor escape their markup
     if "<" in prose.text:
-        prose = prose.sub(_NOT_PROSE, " ").sub(_TAG, _tag_replacement)
+        prose = prose.sub(_NOT_PROSE, " ").sub(PAREN_CODE, round_bracket).sub(_TAG, _tag_replacement)
     for mark, pattern in _LINE_MARKS.items():
         prose = prose.sub(pattern, "") if mark in prose.text else prose
     for mark, pattern in {"](": _LINK, **_EMPHASIS, **_DISFLUENCY}.items():
@@ -54,6 +58,10 @@ def without_markup(text: str | Prose) -> Prose:
 
 def without_entities(prose: Prose) -> Prose:
     return prose.sub(_ENTITY, _entity_replacement) if "&" in prose.text else prose
+
+
+def round_bracket(code: re.Match[str]) -> str:
+    return ")" if code[1] else "("
 
 
 def _entity_replacement(entity: re.Match[str]) -> str:

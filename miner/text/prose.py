@@ -4,7 +4,7 @@ import re
 from array import array
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -52,11 +52,15 @@ class Prose:
 
     def map_text(self, function: Callable[[str], str]) -> "Prose":
         """Apply a function to the text. It must keep the text's length, since the offsets stay as they are."""
-        return replace(self, text=function(self.text))
+        return Prose(function(self.text), self.offsets)
 
     def sub(self, pattern: re.Pattern[str], new: str | Callable[[re.Match[str]], str]) -> "Prose":
         matches = pattern.finditer(self.text)
         return self.edited((*match.span(), new if isinstance(new, str) else new(match)) for match in matches)
+
+    def blanked(self, pattern: re.Pattern[str]) -> "Prose":
+        """Replace each match by as many spaces, so that positions in the text stay as they are."""
+        return Prose(pattern.sub(blank, self.text), self.offsets)
 
     def keep_group(self, pattern: re.Pattern[str]) -> "Prose":
         """Replace each match by its group `kept`, whose characters keep their offsets."""
@@ -82,6 +86,10 @@ class Prose:
             return self.offsets[part]
         starts = np.arange(*part.indices(len(self.text)), dtype=np.int32)
         return np.column_stack([starts, starts + 1])
+
+
+def blank(match: re.Match[str]) -> str:
+    return " " * len(match[0])
 
 
 @allocating_kernel

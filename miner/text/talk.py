@@ -1,74 +1,109 @@
-"""Find the speakers' turns in transcripts and captions, and remove their labels and bracketed remarks."""
+"""Read transcripts, scripts and captions as turns, without their labels, time stamps, remarks and notation."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 
+from miner.syntax.documents import Document
+from miner.text.markup import without_markup
 from miner.text.prose import GAP, Edit, Prose
-from miner.text.texts import TurnAt
+from miner.text.speakers import (
+    COLON,
+    PLAY,
+    SCREENPLAY,
+    TIME_STAMP,
+    LabelStyle,
+    SpeakerLabel,
+    count_lines,
+    label_style,
+    speaker_labels,
+)
+from miner.text.texts import Text, TurnAt
 from miner.text.wrapping import unwrapped
 
 Talk = tuple[Prose, list[TurnAt]]
-CLOCK = r"\d{1,3}(?::\d\d?){1,2}(?:[,.:]\d{1,3})?"
-_TIME = rf"[\[(]?{CLOCK}(?: ?[AP]M)?[\])]?"
-_LABEL = re.compile(
-    rf"(?m)^[ \t]*+(?:{_TIME}[ \t]*+|[-–—] *+|>>+ *+|\S++\s++(?=[A-Z]\.\d+ utt))?"  # or a dialogue act
-    r"(?P<name>[^\W\d][\w.,'’#()& -]{0,60}?)"
-    r"(?:\.\d+(?: utt\d+)?| \([^A-Z()\n]*\))?"  # Switchboard's "A.12", or "(voice-over)"
-    rf"(?:(?: {_TIME})? ?:(?!\S)|(?:  ++|\t){_TIME}[ \t]*+$)"  # "Ann:", or "Ann  0:09" on a line of its own
-)
-_MAX_NAME_WORDS = 4
-_MOST_LINES = 0.7  # the fraction that counts as "most lines"
-_MIN_TURNS, _MAX_LINES_PER_TURN = 3, 7  # for speakers who count as recurring
-_SAMPLE_CHARACTERS = 20_000  # enough to recognize a transcript
-_UNCLEAR = re.compile(r"(?i)[\[(](?:inaudible|unintelligible|indiscernible|unclear|crosstalk)[^\[\]()\n]*[\])][.,?!]?")
+_NOT_HEARD = r"inaudible|unintelligible|indiscernible|unclear|crosstalk"
+_UNCLEAR = re.compile(rf"(?i)(?:[\[(](?:{_NOT_HEARD})[^\[\]()\n]*[\])]|/(?:{_NOT_HEARD}|\?\?)/)[.,?!]?")
 _NOISES = "laugh chuckl giggl sigh cough paus applau music silence noise cheer sob gasp cry cries clear begin end"
 _REMARK = re.compile(
-    rf"(?im)[\[(](?:{_NOISES.replace(' ', '|')})\w*(?: \w+){{0,2}}[\])]|^[ \t]*+\[[^\[\]\n]*+\][ \t]*+$"
+    rf"(?im)[\[(](?:{_NOISES.replace(' ', '|')})\w*(?: [\w.]+){{0,2}}[\])]"
+    rf"|^[ \t]*+\[(?!{_NOT_HEARD})[^\[\]\n]*+\][ \t]*+$"
 )
-_BRACKET = re.compile(r"[\[\]]")  # these enclose overlapping speech, or an editor's words
-_SOUND = re.compile(r"(?m)\[[^\[\]]{0,200}\]|\([^a-z()]{2,200}\)|^[- ]*+\([^()]{0,200}\)")
-_VOICE_MARK = re.compile(r"(?m)^ *+[-–—]|>>+|[♪♫]+|<v(?:\.\w+)* (?P<name>[^<>\n]+)>")
+_BRACKET = re.compile(r"\[\d?(?=\D)|(?<=\D)\d\]|[\[\]]")  # these enclose overlapping speech, or an editor's words
+_TIME_STAMPS = re.compile(  # on a line of its own, in brackets, or before one of WhatsApp's notices
+    rf"(?m)^{TIME_STAMP}[ \t]*+$|(?=\[){TIME_STAMP}|^(?=\S+, ){TIME_STAMP} - .*"
+)
+_CHAT_FURNITURE = re.compile(  # a banner, or what stands for an attachment
+    r"(?m)^={20,}\s*\n(?:\w.*\n){1,8}={20,}|^\{(?:Attachments|Embed|Reactions|Stickers)\}(?:\s?\n\S.*)*|<Media omitted>"
+)
+_DIRECTION = re.compile(  # in a play or a screenplay
+    r"(?m)\[[^\[\]]{0,2000}\]\.?|(?:^|(?<=[.?!]))[ \t]*+\([^()]{0,2000}\)\.?"
+    r"|^[ \t]*+(?:Enter|Re-enter|Exit|Exeunt|ACT|SCENE)\b.*|\[[^\[\]\n]*+$"
+)
+_SCREENPLAY_LAYOUT = re.compile(r"(?m)^[\d\s]{0,40}(?:INT|EXT)\b|^(?: {15}|\t\t\t)\s*+[A-Z]{2,}[ \t]*+$")
+_PARENTHETICAL = re.compile(r"\n[ \t]*+\([^()]{0,200}\)(?=[ \t]*+\n)|\([^()]{0,200}\)")
+_SPEECH = re.compile(r"\s*+(?P<speech>.+(?:\n[ \t]*+\S.*)*+)")  # it ends at a blank line
+# Discourse transcription and conversation analysis mark breaths, pauses, lengthening and the quality of the voice.
+_NOTATION_CUE = re.compile(r"\((?:Hx?|TSK|\d?\.\d*)\)|(?<!\S)(?:\.\.|\.h+)(?!\S)|[a-z](?:=|::|:[a-z])")
+_NOTATION = re.compile(
+    r"\(\([^()]*+\)\)|\((?:[A-Z][A-Zx_ ]*+|\d?\.\d*)\)|<[A-Z@%][A-Z\d]*+(?!\w)|(?<!\w)[A-Z@%][A-Z\d]*+>"
+    r"|(?<!\S)(?:\.{2,3}|\.?h{2,}|\.h)(?![\w.])|(?<=[A-Za-z]):+|[=@%~^°↑↓<>£]|(?<!\S)[!#](?=\w)"
+)
+_MAX_LINES_PER_NOTATION = 3
+_SOUND = re.compile(r"(?m)\[(?!(?i:speaker))[^\[\]]{0,200}\](?!:)|\([^a-z()]{2,200}\)(?!:)|^[- ]*+\([^()]{0,200}\)")
+_VOICE_MARK = re.compile(
+    r"(?m)^ *+[-–—]|>>+|[♪♫]+|(?:<v(?:\.\w+)* |\[(?=(?i:speaker)))(?P<name>[^<>\[\]\n]+)[>\]](?!:)"
+)
 
 
-def _speaker_labels(text: str) -> list[re.Match[str]]:
-    """Return the speakers' labels: words before a colon that are in capitals, or recur, or start most lines."""
-    candidates = list(_LABEL.finditer(text))
-    counts = Counter(label["name"] for label in candidates)
-    on_most_lines, has_lower_case = len(candidates) > max(_MOST_LINES * _count_lines(text), 1), not text.isupper()
-
-    def is_speaker(name: str) -> bool:
-        stands_out = name.isupper() and (has_lower_case or " " not in name)
-        return stands_out or (len(name.split()) <= _MAX_NAME_WORDS and (counts[name] > 1 or on_most_lines))
-
-    return [label for label in candidates if is_speaker(label["name"]) or not label[0].endswith(":")]
+def text_of_record(document: Document, text: str) -> Text:
+    """Build a Text from a string that a record or a caller gives, which may be a whole transcript."""
+    prose = without_markup(text)
+    style = label_style(prose.text, needs_dialogue=True) if "\n" in prose.text else None
+    prose, turns = as_transcript(prose, style, may_be_wrapped=True)
+    return Text.of_prose(document, prose, turns=turns)
 
 
-def _count_lines(text: str) -> int:
-    return sum(1 for line in text.split("\n") if line.strip())
-
-
-def is_transcript(text: str) -> bool:
-    """Return whether most lines have a speaker's label or, where turns are longer, two speakers keep recurring."""
-    labels, lines = _speaker_labels(text), _count_lines(text)
-    label_only_lines = sum(not label[0].endswith(":") for label in labels)
-    recurring = [count for count in Counter(label["name"] for label in labels).values() if count >= _MIN_TURNS]
-    is_dialogue = len(recurring) > 1 and _MAX_LINES_PER_TURN * sum(recurring) > lines
-    return is_dialogue or len(labels) + label_only_lines > max(_MOST_LINES * lines, 1)
-
-
-def as_transcript(prose: Prose, may_be_wrapped: bool = False) -> Talk:
-    """Return the prose without its speakers' labels and its remarks, and where each turn starts."""
-    prose = prose.sub(_REMARK, lambda remark: remark[0] if _UNCLEAR.search(remark[0]) else "")
-    labels = _speaker_labels(prose.text)
-    turns = [TurnAt(prose.start_of(label.start()), label["name"], {}) for label in labels]
-    prose = (prose.map_text(unwrapped) if may_be_wrapped else prose).edited((*label.span(), "\n") for label in labels)
-    return prose.sub(_UNCLEAR, GAP).sub(_BRACKET, ""), turns
-
-
-def maybe_as_transcript(prose: Prose) -> Talk:
+def maybe_as_transcript(prose: Prose, may_be_wrapped: bool = False) -> Talk:
     """Read the prose as a transcript if it looks like one: an interview may be saved as a web page or in Word."""
-    return as_transcript(prose) if is_transcript(prose.text[:_SAMPLE_CHARACTERS]) else (prose, [])
+    return as_transcript(prose, label_style(prose.text), may_be_wrapped)
+
+
+def as_transcript(prose: Prose, style: LabelStyle | None, may_be_wrapped: bool = False) -> Talk:
+    """Return what is said, and where each turn starts. Without a style, the prose is at most unwrapped."""
+    if not style:
+        return prose.map_text(unwrapped) if may_be_wrapped else prose, []
+    labels = speaker_labels(prose.text, style)
+    turns = [TurnAt(prose.start_of(label.start), label.name, {}) for label in labels]
+    if style is SCREENPLAY and _SCREENPLAY_LAYOUT.search(prose.text):
+        return _speeches(prose, labels), turns
+    prose = prose.blanked(_REMARK).blanked(_CHAT_FURNITURE)
+    is_notated = _MAX_LINES_PER_NOTATION * len(_NOTATION_CUE.findall(prose.text)) > max(count_lines(prose.text), 6)
+    if is_notated or may_be_wrapped:  # in notation, a line is an intonation unit, and a sentence may have several
+        prose = prose.map_text(_on_one_line if is_notated else unwrapped)
+    prose = prose.edited((start, end, "\n") for start, end, _ in labels).sub(_TIME_STAMPS, "").sub(_UNCLEAR, GAP)
+    if style in (PLAY, SCREENPLAY):
+        prose = prose.sub(_DIRECTION, " ")
+    return (prose.sub(_NOTATION, "") if is_notated else prose).sub(_BRACKET, ""), turns
+
+
+def _on_one_line(text: str) -> str:
+    return text.replace("\n", " ")
+
+
+def _speeches(screenplay: Prose, labels: list[SpeakerLabel]) -> Prose:
+    """Return the paragraph after each label, without its parentheticals. All else is a heading or a direction."""
+    screenplay = screenplay.blanked(_PARENTHETICAL)
+    text, edges = screenplay.text, [0]
+    for label, limit in zip(labels, [*(label.start for label in labels[1:]), len(text)], strict=False):
+        speech = _SPEECH.match(text, label.end, limit)
+        edges += speech.span("speech") if speech else ()
+    between = zip(edges[::2], [*edges[1::2], len(text)], strict=True)
+    return screenplay.map_text(_on_one_line).edited((start, end, "\n") for start, end in between)
+
+
+def without_remarks(turns: Prose) -> Prose:
+    """Remove what a transcriber has added to turns that have no labels, such as "(pause 0.6)"."""
+    return turns.sub(_REMARK, "").sub(_UNCLEAR, GAP).sub(_BRACKET, "")
 
 
 def without_sounds(captions: Prose) -> Prose:
@@ -77,12 +112,13 @@ def without_sounds(captions: Prose) -> Prose:
 
 def find_speaker_changes(captions: str) -> Iterator[tuple[Edit, str | None]]:
     """Yield (edit that removes it, speaker) for each label, dash or note sign. A new voice starts a new line."""
-    marks = {mark.start(): mark for mark in [*_VOICE_MARK.finditer(captions), *_speaker_labels(captions)]}
+    voices = [(*mark.span(), mark["name"]) for mark in _VOICE_MARK.finditer(captions)]
+    marks = {start: (end, name) for start, end, name in [*voices, *speaker_labels(captions, COLON)]}
     speaker, position = None, 0
-    for _, mark in sorted(marks.items()):
-        if mark.start() >= position:
-            previous, speaker, position = speaker, mark["name"], mark.end()
-            yield (*mark.span(), " " if speaker and speaker == previous else "\n"), speaker
+    for start, (end, name) in sorted(marks.items()):
+        if start >= position:
+            previous, speaker, position = speaker, name, end
+            yield (start, end, " " if speaker and speaker == previous else "\n"), speaker
 
 
 def as_captions(prose: Prose) -> Talk:

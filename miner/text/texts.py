@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from miner import limits
 from miner.detection.suggest import suggestion_mask
 from miner.io.intrinsics import starts
 from miner.jit import Array, allocating_kernel, kernel
@@ -20,29 +21,34 @@ from miner.syntax.words import SEPARATOR
 from miner.text.boundaries import Spans, line_spans, sentence_spans
 from miner.text.markup import without_markup
 from miner.text.prose import GAP, Prose
-from miner.text.tidying import tidy
-from miner.text.unparsed import UnparsedSentence
-from miner.text.wrapping import unwrapped
+from miner.text.tidying import code_points, is_space, tidy, without_clutter
+from miner.text.unparsed import LONG_TOKEN, UnparsedSentence
+from miner.text.wrapping import lacks_sentence_ends, unwrapped
 
-_IS_SPACE = np.array([chr(point).isspace() for point in range(0x3002)])  # the last space is U+3000
 _GAP, _WORD = re.compile(GAP), re.compile(r"\w")
 # COCA and the Spoken BNC2014 mark omitted words like this, whatever format they are converted to.
 _OMISSIONS = {"@ @": re.compile(r"@(?: ++@){2,}+[.,;:?!]*"), "--UNCL": re.compile(r"--UNCLEARWORD[.,;:?!]*")}
 _CHARACTERS_BEFORE, _CHARACTERS_AFTER = 50, 80  # enough for all the tokens that are examined near a WH-word
+_TOKEN = re.compile(rf"{LONG_TOKEN}|\w+(?:['’]\w+)?|\S")
+_SURELY_SHORT = 2 * limits.TOKENS_TO_PARSE  # characters
+
+
+def _is_overlong(sentence: str) -> bool:
+    return len(sentence.strip()) > limits.CHARACTERS_TO_PARSE or len(_TOKEN.findall(sentence)) > limits.TOKENS_TO_PARSE
 
 
 def _count_tokens(text: str) -> int:
     """Return len(text.split()) without building the list, which would take ten times the text's memory."""
-    return _count_non_space_runs(np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32))
+    return _count_non_space_runs(code_points(text))
 
 
 @kernel
 def _count_non_space_runs(characters: Array) -> int:
     count, was_space = 0, True
     for character in characters:
-        is_space = _IS_SPACE[min(character, len(_IS_SPACE) - 1)]
-        count += was_space and not is_space
-        was_space = is_space
+        at_space = is_space(character)
+        count += was_space and not at_space
+        was_space = at_space
     return count
 
 
@@ -69,12 +75,13 @@ class TurnAt(NamedTuple):
     written_date: str | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Text:
     document: Document
     prose: Prose
     spans: Spans
     tokens: list[list[str]] | None = None  # each sentence's tokens, if the input was tokenized
+    is_divided: bool = True  # false if it cannot be known where its sentences end
 
     def __post_init__(self) -> None:
         self.document.sentences = len(self.spans)
@@ -95,7 +102,9 @@ class Text:
         """Build a Text from prose that has no markup left, and in which every line break ends a sentence."""
         for cue, omission in _OMISSIONS.items():
             prose = prose.sub(omission, GAP) if cue in prose.text else prose
+        prose = without_clutter(prose)
         text = cls(document, prose, line_spans(prose.text) if by_line else sentence_spans(prose.text))
+        text.is_divided = by_line or not lacks_sentence_ends(prose.text, document.tokens)
         document.gaps = tuple(text.next_sentence(gap.end()) for gap in _GAP.finditer(prose.text))
         document.turns = tuple(
             Turn(text.next_sentence(prose.index_of(turn.offset)), turn.speaker, turn.fields, turn.written_date)
@@ -117,12 +126,11 @@ class Text:
         before = self.text[max(start - 1, 0) : start]
         return _count_tokens(before + self.text[start:end]) - len(before.split())
 
-    def encoded_sentences(self) -> list[bytes]:
-        """Return the text in UTF-8, divided before each sentence, for counting words."""
+    def counted_text(self) -> str:
+        """Return the text whose words are counted. If it was tokenized, it is unknown where the writer put spaces."""
         if self.tokens is not None:
-            return [SEPARATOR.join(["", *words]).encode(errors="replace") for words in self.tokens]
-        edges = [0, *self.spans.starts[1:], len(self.text)] if self.spans else []
-        return [self.text[start:end].encode(errors="replace") for start, end in pairwise(edges)]
+            return "".join(SEPARATOR + SEPARATOR.join(words) for words in self.tokens)
+        return self.text if self.spans else ""
 
     def _start_of(self, sentence: int) -> int:
         if sentence == len(self.spans):
@@ -145,14 +153,25 @@ class Text:
             return UnparsedSentence(0, self.text[start:end], offsets=offsets[start:end].tobytes())
         return UnparsedSentence(start, self.text[start:end], None if self.tokens is None else self.tokens[n])
 
+    def overlong_sentences(self) -> list[int]:
+        """Return the numbers of the sentences that are too long to parse."""
+        if self.tokens is not None:
+            return [n for n, tokens in enumerate(self.tokens) if len(tokens) > limits.TOKENS_TO_PARSE]
+        if len(self.text) <= _SURELY_SHORT:
+            return []
+        long = np.flatnonzero(np.subtract(self.spans.ends, self.spans.starts) > _SURELY_SHORT).tolist()
+        return [n for n in long if _is_overlong(self.text[slice(*self.spans[n])])]
+
     def wh_words(self) -> Iterator[tuple[int, int, int]]:
-        """Yield (sentence number, start, end) for each WH-word. The span counts characters of `text`."""
+        """Yield (sentence number, start, end) for each WH-word in a sentence. The span counts characters of `text`."""
         # Encode each character as one byte first, since str.lower() can change a text's length.
         lower = self.text.encode("ascii", "replace").lower()
         text = lower.decode()
         for start in _possible_wh_starts(np.frombuffer(lower, np.uint8)):
             if match := WH_WORD.match(text, start):
-                yield bisect_right(self.spans.starts, start) - 1, start, match.end()
+                sentence = bisect_right(self.spans.starts, start) - 1
+                if sentence >= 0 and start < self.spans.ends[sentence]:
+                    yield sentence, start, match.end()
 
     def surroundings(self, sentence: int, start: int, end: int) -> Surroundings:
         low, high = self.spans[sentence]

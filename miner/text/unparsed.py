@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from miner import errors, limits
 from miner.jit import Array
 from miner.parsing.base import Parser, straighten
 from miner.syntax.batch import Batch
@@ -17,8 +16,9 @@ from miner.text.prose import Prose
 from miner.text.tidying import tidy_prose
 
 _PARSED_AT_ONCE = 250  # sentences; the parser needs many times the memory that its result does
-_MAX_CHARACTERS = 25 * limits.TOKENS_TO_PARSE  # a longer sentence is skipped, since tokenizers are slow on it
-_DIVIDER = re.compile(r"-{2,}|—+|(?<=[?!,;])-(?!\d)|[\[\]]")  # a token, even with no space around it
+# Tokenizers take quadratic time to pick these apart: a rule such as "=====", and a very long string without a space.
+LONG_TOKEN = r"[=~*_#+<>|^-]{5,}+|[^\w\s]{20,}+|(?<!\S)(?![a-zA-Z]++\W{20})\S{150,}+"
+_DIVIDER = re.compile(rf"{LONG_TOKEN}|-{{2,}}|—+|(?<=[?!,;])-(?!\d)|[\[\]]")  # a token, even with no space around it
 _CONTRACTION = re.compile(r"\b(?:[A-Z]+'(?:T|S|RE|VE|LL|D|M)|CANNOT)\b")
 
 
@@ -43,9 +43,7 @@ class UnparsedBatch(Batch):
     def unparsed(self, number: int) -> UnparsedSentence: ...
 
     def length(self, number: int) -> int:
-        """Count the words between spaces, but return 0 for a sentence that may prove too long to parse."""
-        words = len(self.unparsed(number).text.split())
-        return words if 2 * words < limits.TOKENS_TO_PARSE else 0
+        return len(self.unparsed(number).text.split())
 
     def read(self, numbers: Array) -> Sentences:
         parsed = self._last_read
@@ -59,24 +57,17 @@ class UnparsedBatch(Batch):
     def _words(self, numbers: list[int]) -> list[list[ParsedToken]]:
         unparsed = {number: self.unparsed(number) for number in numbers}
         tokenized = self._tokenize({n: sentence for n, sentence in unparsed.items() if sentence.tokens is None})
-        word_lists = []
-        for number, sentence in unparsed.items():
-            words = tokenized.get(number) if sentence.tokens is None else list(map(ParsedToken, sentence.tokens))
-            if words is None or len(words) > limits.TOKENS_TO_PARSE:
-                fault = f"it is longer than {limits.TOKENS_TO_PARSE} tokens. Add sentence punctuation or line breaks"
-                index = int(self.document_indices(np.array(number)))
-                self.skip_sentence(self.documents[index], number - self.firsts[index], errors.OVER_LIMIT, fault)
-                words = []
-            word_lists.append(words)
-        return word_lists
+        return [
+            tokenized[number] if sentence.tokens is None else list(map(ParsedToken, sentence.tokens))
+            for number, sentence in unparsed.items()
+        ]
 
     def _tokenize(self, unparsed: dict[int, UnparsedSentence]) -> dict[int, list[ParsedToken]]:
-        """Return each sentence's words, with their offsets in the source. Far too long sentences are left out."""
-        short = {n: sentence for n, sentence in unparsed.items() if len(sentence.text) <= _MAX_CHARACTERS}
-        lines = {n: tidy_prose(sentence.prose()) for n, sentence in short.items()}
+        """Return each sentence's words, with their offsets in the source."""
+        lines = {n: tidy_prose(sentence.prose()) for n, sentence in unparsed.items()}
         token_spans = self.parser().tokenize([_for_tokenizer(line.text) for line in lines.values()])
         pairs = zip(lines, token_spans, strict=True)
-        return {n: _words_with_offsets(lines[n], spans, short[n].start) for n, spans in pairs}
+        return {n: _words_with_offsets(lines[n], spans, unparsed[n].start) for n, spans in pairs}
 
 
 def _words_with_offsets(line: Prose, spans: list[tuple[int, int]], origin: int) -> list[ParsedToken]:

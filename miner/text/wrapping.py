@@ -1,11 +1,14 @@
-"""Tell the line breaks that only wrap a paragraph from those that end a sentence."""
+"""Tell the line breaks that only wrap a paragraph from those that end a sentence, and see when neither shows."""
 
 import operator
 import re
 from array import array
-from itertools import pairwise
+from collections.abc import Container, Sequence
+from itertools import compress, count, pairwise
+from statistics import fmean, pstdev
 
 from miner.text.boundaries import ABBREVIATIONS, CLOSERS, word_before
+from miner.text.pages import with_words_rejoined, without_page_furniture
 
 _PREPOSITIONS = frozenset("OF ON IN TO BY WITH FROM THAN".split())
 _LINE_BREAKS = "\r\x85\u2028\u2029"
@@ -16,8 +19,16 @@ _FULL_LINES_NEEDED = 0.6, 0  # a fraction of the lines that end in mid-sentence,
 _FULL_LINES_NEEDED_UNPUNCTUATED = 0.9, 5  # it takes more to tell such a paragraph from a list of utterances
 _LINES_PER_MARK = 4  # punctuated text has a full stop, question mark or exclamation mark at least this often
 _OPENINGS_PER_LOWER_CASE = 3  # in capitalized text, fewer than one opening line in this many starts in lower case
-_SHORT_QUESTION = re.compile(r"(?i)(wh\w+|how)( \w+){0,2} ?\?")
-_ENDS_SENTENCE = re.compile(rf"[.?!…:][{CLOSERS} ]*$")
+_SHORT_QUESTION = re.compile(r"(?i)(wh\w+|how)(( \w+){0,2} ?\?| not)?")
+_STOPS, _AFTER_STOP = tuple(".?!…:"), f"{CLOSERS} "
+_ABBREVIATION_ENDS = frozenset(f" {word}."[-3:] for word in ABBREVIATIONS)
+_DANGLING = frozenset("the a an my your our their of and or but to i with for from at in on we they if as".split())
+_MIN_DANGLING = 0.1, 2  # a fraction of the lines, and a number
+_MAX_SPREAD = 0.4  # of the lengths of lines that were cut to fit; that of utterances is about 1
+_MAX_EVEN_SPREAD, _MIN_EVEN_LINES = 0.1, 6  # lines that are as even as this were cut, whatever words they end in
+_MAX_UTTERANCE_WORDS = 40, 80  # without any punctuation: in a text that has no stop at all, and in one that has few
+_MAX_LINES_PER_STOP = 5
+_UNBROKEN = re.compile(r"[^\n.?!,;:…—]+")
 
 
 def unwrapped(text: str) -> str:
@@ -25,18 +36,31 @@ def unwrapped(text: str) -> str:
     text = text.replace("\r\n", " \n")
     for other in _LINE_BREAKS:
         text = text.replace(other, "\n")
-    lines = text.split("\n")
-    nonblank = array("i", (n for n, line in enumerate(lines) if line.strip()))
+    if "\n" not in text:
+        return text
+    joined, is_wrapped = _with_lines_joined(text)
+    if not (is_wrapped or "\f" in text):
+        return joined
+    if (body := without_page_furniture(text)) != text:
+        joined, _ = _with_lines_joined(body)
+    return with_words_rejoined(body, joined)
+
+
+def _with_lines_joined(text: str) -> tuple[str, bool]:
+    """Return the text with spaces for its wraps, and whether it is hard-wrapped."""
+    raw_lines = text.split("\n")
+    lines = list(map(str.rstrip, raw_lines))
+    nonblank = array("i", compress(count(), lines))
     open_ended = {n: next_n for n, next_n in pairwise(nonblank) if not _ends_sentence(lines[n])}
     if not open_ended:
-        return text
-    width = sorted(len(lines[n].rstrip()) for n in nonblank)[len(nonblank) * 9 // 10]  # the 90th percentile
+        return text, False
+    width = sorted(filter(None, map(len, lines)))[len(nonblank) * 9 // 10]  # the 90th percentile
     spacing = min(next_n - n for n, next_n in open_ended.items())  # 2 if a blank line follows every line
-    is_all_caps, mark_count = text.isupper(), sum(map(text.count, ".?!"))
+    is_all_caps, mark_count = text.isupper(), _count_stops(text)
 
     def is_full(n: int, next_n: int) -> bool:
         """Return whether line n is so long that the next line's first word would hardly have fitted."""
-        return len(lines[n].rstrip()) + len(lines[next_n].split(None, 1)[0]) + 1 >= _FULL_LINE * width
+        return len(lines[n]) + len(lines[next_n].split(None, 1)[0]) + 1 >= _FULL_LINE * width
 
     def runs_on(n: int, next_n: int) -> bool:
         if is_all_caps:
@@ -44,34 +68,70 @@ def unwrapped(text: str) -> str:
         return lines[next_n].lstrip()[0].islower() or _ends_in_abbreviation(lines[n])
 
     adjacent = [(n, next_n) for n, next_n in open_ended.items() if next_n - n == spacing]
-    wraps = [pair for pair in adjacent if is_full(*pair) and (width >= _MIN_WIDTH or runs_on(*pair))]
+    may_wrap = adjacent if width <= _MAX_WIDTH else []
+    wraps = [pair for pair in may_wrap if is_full(*pair) and (width >= _MIN_WIDTH or runs_on(*pair))]
     fraction, minimum = _FULL_LINES_NEEDED if mark_count else _FULL_LINES_NEEDED_UNPUNCTUATED
-    is_wrapped = width <= _MAX_WIDTH and len(wraps) >= max(fraction * len(adjacent), minimum)
-    # In chat and transcripts, a lower-case letter at the start of a line is no sign of a wrap.
-    openings = [nonblank[0], *(next_n for n, next_n in pairwise(nonblank) if n not in open_ended)]
-    lower_case_openings = [n for n in openings if lines[n].lstrip()[0].islower()]
-    is_capitalized = len(lower_case_openings) < len(openings) / _OPENINGS_PER_LOWER_CASE
-    is_punctuated = mark_count >= len(nonblank) / _LINES_PER_MARK
-    is_prose = is_capitalized and (is_wrapped or is_punctuated)
-
-    def is_wrap(n: int, next_n: int) -> bool:
-        if len(wraps) < _MIN_WRAPS and _SHORT_QUESTION.fullmatch(lines[next_n].strip()):
-            return False  # it is a new turn in a dialogue
-        if is_wrapped and is_full(n, next_n):
-            return True
-        return is_prose and n in open_ended and runs_on(n, next_n)
-
+    is_wrapped = len(wraps) >= max(fraction * len(adjacent), minimum)
+    may_be_prose = is_wrapped or _LINES_PER_MARK * mark_count >= len(nonblank)
+    full = set(wraps) if is_wrapped else set()
+    joins = [pair for pair in adjacent if pair not in full and runs_on(*pair)] if may_be_prose else []
+    if joins and not _is_capitalized(lines, nonblank, open_ended):
+        joins = []  # In chat and transcripts, a lower-case letter at the start of a line is no sign of a wrap.
+    if is_wrapped:
+        others = (pair for pair in pairwise(nonblank) if pair[1] - pair[0] == spacing and pair not in full)
+        joins += [*wraps, *(pair for pair in others if is_full(*pair))]
     ends = ["\n"] * (len(lines) - 1) + [""]
-    for n, next_n in pairwise(nonblank):
-        if next_n - n == spacing and is_wrap(n, next_n):
+    for n, next_n in joins:
+        if len(wraps) >= _MIN_WRAPS or not _SHORT_QUESTION.fullmatch(lines[next_n].strip()):  # or it is a new turn
             ends[n:next_n] = " " * spacing
-    return "".join(map(operator.add, lines, ends))
+    return "".join(map(operator.add, raw_lines, ends)) if joins else text, is_wrapped
+
+
+def _is_capitalized(lines: list[str], nonblank: Sequence[int], open_ended: Container[int]) -> bool:
+    """Return whether the lines that start a sentence mostly start with a capital."""
+    openings = [nonblank[0], *(next_n for n, next_n in pairwise(nonblank) if n not in open_ended)]
+    return _OPENINGS_PER_LOWER_CASE * sum(lines[n].lstrip()[0].islower() for n in openings) < len(openings)
+
+
+def is_punctuated(text: str, lines: int) -> bool:
+    """Return whether a text of so many lines has enough stops to show where its sentences end."""
+    return _MAX_LINES_PER_STOP * _count_stops(text) >= lines
+
+
+def lacks_sentence_ends(text: str, words: int) -> bool:
+    """Return whether a text has neither stops nor a line for each utterance, as automatic captions have not."""
+    stops = _count_stops(text)
+    longest = _MAX_UTTERANCE_WORDS[bool(stops)]
+    if words > longest * max(stops, 1):
+        lengths = (len(run[0].split()) for run in _UNBROKEN.finditer(text))
+        if 2 * sum(length for length in lengths if length > longest) > words:
+            return True
+    if _MAX_LINES_PER_STOP * stops >= text.count("\n"):  # a quick way out for most text
+        return False
+    lines = [line for line in map(str.strip, text.split("\n")) if line]
+    return not is_punctuated(text, len(lines)) and _are_cut_to_fit(lines[:-1])
+
+
+def _count_stops(text: str) -> int:
+    return text.count(".") + text.count("?") + text.count("!")
+
+
+def _are_cut_to_fit(lines: list[str]) -> bool:
+    """Return whether lines end wherever the room did: they are of like length, and some end in words such as "the"."""
+    (fraction, minimum), lengths = _MIN_DANGLING, list(map(len, lines))
+    if len(lines) <= minimum or 2 * sum(line[:2].istitle() for line in lines) > len(lines):
+        return False  # verse and lists start their lines with capitals
+    spread = pstdev(lengths) / fmean(lengths)
+    dangling = sum(line.rsplit(None, 1)[-1].lower() in _DANGLING for line in lines)
+    is_even = spread < _MAX_EVEN_SPREAD and len(lines) >= _MIN_EVEN_LINES and min(lengths) >= _MIN_WIDTH
+    return is_even or (spread < _MAX_SPREAD and dangling >= max(fraction * len(lines), minimum))
 
 
 def _ends_sentence(line: str) -> bool:
-    return bool(_ENDS_SENTENCE.search(line.rstrip()[-8:])) and not _ends_in_abbreviation(line)
+    if line[-3:].lower() in _ABBREVIATION_ENDS:
+        return not _ends_in_abbreviation(line)
+    return line.rstrip(_AFTER_STOP).endswith(_STOPS)
 
 
 def _ends_in_abbreviation(line: str) -> bool:
-    line = line.rstrip()
     return line.endswith(".") and word_before(line, len(line) - 1) in ABBREVIATIONS

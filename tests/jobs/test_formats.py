@@ -10,7 +10,9 @@ from tests.helpers import counts, rows
 
 FORMATS = Path(__file__).parents[1] / "formats"
 CASES = [json.loads(line) for line in (FORMATS / "expected.jsonl").read_text().splitlines()]
-REFUSED = {"conll-other/inv_0001.v4_gold_conll": "it is CoNLL-2012"}
+LAYOUTS = Path(__file__).parents[1] / "layouts"
+LAYOUT_CASES = [json.loads(line) for line in (LAYOUTS / "expected.jsonl").read_text().splitlines()]
+REFUSED = {"stm/fair.stm": "it is STM", "conll-other/inv_0001.v4_gold_conll": "it is CoNLL-2012"}
 COUNTED_FROM_THE_START = ("coca-", "vertical", "tagged", "chat", "subtitles", "gutenberg", "corpus-xml")
 FAST = ("--model", "fast")
 TALK = """Talk;Speaker;Date;Text
@@ -38,6 +40,19 @@ def test_the_expected_sluices(job, out, case):
             (piece,), words = row["antecedent_pieces"], row["antecedent_text"].split()
             assert text[row["remnant_char_start"] : row["remnant_char_end"]] == row["remnant"]
             assert text.startswith(words[0], piece["char_start"]) and text.endswith(words[-1], 0, piece["char_end"])
+
+
+@pytest.mark.parametrize("case", LAYOUT_CASES, ids=lambda case: case["file"])
+def test_the_expected_sluices_speakers_and_words(job, out, case):
+    path = LAYOUTS / case["file"]
+    if case["file"] in REFUSED:
+        assert case["may_refuse"] and REFUSED[case["file"]] in job("mine", path, "-o", out, status=2)
+        return
+    job("mine", path, "-o", out, "--strict", *case["options"])
+    expected = [tuple(sluice.values()) for sluice in case["sluices"]]
+    assert rows(out / "sluices", "remnant", "antecedent_text", "speaker") == sorted(expected, key=repr)
+    assert counts(out, "mine")["words"] == pytest.approx(case["words"], abs=1)
+    assert rows(out / "problems") == []
 
 
 def test_no_sluice_or_antecedent_crosses_a_gap(job, out, tmp_path):

@@ -22,11 +22,19 @@ _BOUNDARY = rb"[\r\n](?=(?:\d+\t){0,2}[@#]{2}\d)"
 _WORD_LINE = re.compile(rb"((?:\d+\t){0,2})[^\t]{1,80}\t[^\t]{0,80}\t[^\t]{0,60}\t?$")
 _OPENING_CELL = re.compile(rb"(?:\A|[\t\r\n])[@#]{2}\d+(?:\t[^ \r\n]*)?[\r\n]+[^\t\r\n]+\t")
 _COLUMN_HEADER = re.compile(r"(?i)\s*(?:word|text_?id)\t.*[\s-]*")
-_SPEAKER = re.compile(r"@!(?P<name>[^\s:#]+)(?:#|(?: [A-Z,\d][^\s:]*){0,6} ?:)?(?: \( ?[A-Za-z-]+ ?\))?")
+_CAPITALS = r"(?:(?:Mr|Ms|Mrs|Dr)-|Ma?c|De)?[A-Z](?:[A-Z\d'-]++|\.)"
+_TITLE = r"(?:(?:Mrs?|Ms|Dr|Sen|Rep|Gov|Pres|Gen|Prof|Rev|Sec|Amb|Lt|Col|Sgt|Adm)(?: ?\.)?|Miss|Sir|President|Senator) "
+_NAME = rf"(?:Unidentified(?: [A-Z]\w+){{1,3}}(?: # ?\d+)?|(?:{_TITLE})?(?:{_CAPITALS} ){{0,3}}{_CAPITALS})"
+_ROLE = r"(?: ?,(?: [^\s:.?!@]++){1,8}?)?(?: \([^()]{1,40}\))?"  # ", CNN anchor ( voice-over )"
+_MARKED_SPEAKER = re.compile(
+    rf"(?:qwq )?(?:@ ?! ?(?:(?P<full>{_NAME}){_ROLE} ?:|(?P<first>[^\s:#]+)(?:#|(?: [A-Z,\d][^\s:]*){{0,6}} ?:)?)"
+    rf"|@ ?1 ?(?P<enclosed>[^@]{{1,60}}?) ?@ ?2{_ROLE} ?:?)(?: \( ?[A-Za-z-]+ ?\))?"
+)
+_BARE_SPEAKER = re.compile(rf"(?:(?:\A|(?<=[.?!\"#>)@\n-]))\s*+|qwq )(?P<full>{_NAME}){_ROLE} :(?!\S)")
 _PARAGRAPH = r"<[phPH]>|(?<!\S)(?:#|//)(?!\S)"
 _STAGE_DIRECTION = r"@\([^()\n]*\)|\( (?:BEGIN|END) [A-Z ]+\)"
-_NON_WORD = r"(?<!\S)[@#]{2}\d+(?!\S)|\*\*\d+;\d+;TOOLONG"  # the text's id, or a string too long for the database
-_MARKUP = re.compile("|".join([_PARAGRAPH, _SPEAKER.pattern, _STAGE_DIRECTION, _NON_WORD]))
+_NON_WORD = r"(?<!\S)[@#]{2}\d+(?!\S)|\*\*\d+;\d+;TOOLONG|\bqwq\b"  # the text's id, or one of the database's codes
+_MARKUP = re.compile("|".join([_PARAGRAPH, _STAGE_DIRECTION, _NON_WORD]))
 _MIN_WORDS_PER_TEXT = 4  # a column that changes more often numbers the words, not the texts
 _FILE_NAME_FIELDS = {
     "genre": re.compile(r"(?<![a-z])(?:acad|blog|fic|mag|news|nf|spok|tvm|web)(?![a-z])"),
@@ -69,8 +77,20 @@ def _parse_section(section: Section, prose: Prose) -> Text | None:
     name = section.file_name.rpartition("/")[2].lower()
     meta = {field: match[0] for field, pattern in _FILE_NAME_FIELDS.items() if (match := pattern.search(name))}
     document = section.document(section.opening and section.opening["id"], meta)
-    turns = [TurnAt(prose.start_of(mark.start()), mark["name"], {}) for mark in _SPEAKER.finditer(prose.text)]
+    marked = list(_MARKED_SPEAKER.finditer(prose.text)) if "@" in prose.text else []
+    turns = _turns(prose, marked)
+    prose = prose.edited((*label.span(), "\n") for label in marked)
+    bare = list(_BARE_SPEAKER.finditer(prose.text)) if " :" in prose.text else []
+    has_recurring_name = len({label["full"] for label in bare}) < len(bare)
+    if marked or has_recurring_name or meta.get("genre") == "spok":  # elsewhere, "RESULTS :" is a heading
+        turns = sorted(turns + _turns(prose, bare), key=lambda turn: turn.offset)
+        prose = prose.edited((*label.span(), "\n") for label in bare)
     return Text.of_prose(document, detokenized(without_entities(prose.sub(_MARKUP, "\n"))), turns=turns)
+
+
+def _turns(prose: Prose, labels: list[re.Match[str]]) -> list[TurnAt]:
+    names = (next(filter(None, label.groups())).replace(" .", ".") for label in labels)
+    return [TurnAt(prose.start_of(label.start()), name, {}) for label, name in zip(labels, names, strict=True)]
 
 
 TEXT = section_format("coca", _parse_running_text, _is_running_text, _OPENING, _BOUNDARY)

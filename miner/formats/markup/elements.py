@@ -4,12 +4,15 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import NamedTuple
 
 from miner.errors import Problem, UnreadableError
 from miner.formats.base import Item
 from miner.formats.doc_tags import pop_speaker
+from miner.formats.markup import nexis
 from miner.formats.markup.events import EventKind, EventParser, MarkupEvent
 from miner.formats.markup.headers import XmlMetadata
+from miner.formats.markup.nested_turns import text_with_whole_sentences
 from miner.formats.sections import FilePart, Section, read_parts
 from miner.io.streams import InputFile
 from miner.text.markup import without_entities
@@ -21,7 +24,8 @@ from miner.text.tidying import detokenized
 # Word tags are most of a tagged corpus. A regex removes them several times faster than the parser would.
 _WORD_TAG = r"/?(?:w|c|pc|mw)(?:\s[^<>]*+)?>"
 _WORD_TAGS = re.compile(rf"<{_WORD_TAG}(?:<{_WORD_TAG})*+")
-_SPACED_WORDS = re.compile(r"\s</w>|</w> <w")  # the file spaces its words itself
+_TOUCHING_HYPHEN = re.compile(r"</w><(p?c)(?:\s[^<>]*+)?>(?P<kept>-)</\1><w(?:\s[^<>]*+)?>")
+_MAX_WORDS_PER_SPACE = 4  # in a file that has its spaces inside its word tags, as the BNC has
 _BOUNDARIES = rb"[\s>](?=<(?:TEI|bncDoc|document)[\s>.])", rb"[\s>](?=<(?:p|u|s|w:p)[\s>])", rb"[\s>](?=<)"
 _ANONYMOUS = " Anon "  # replaces a redacted name, which leaves no gap in the sentence
 
@@ -40,6 +44,7 @@ class MarkupDialect:
     default_replacement: str = ""  # for the tags of all other elements
     documents: frozenset[str] = frozenset()  # they enclose a document
     described: frozenset[str] = frozenset()  # their attributes are the document's metadata
+    turn_starts: frozenset[str] = frozenset()  # they have no end tag, and `name` is the speaker from there on
     postprocess: Callable[[Prose], Talk] = lambda prose: (prose, [])
 
 
@@ -51,13 +56,20 @@ class _PendingDocument:
     element: str | None = None  # the name of the element that encloses it
     header: XmlMetadata = field(default_factory=XmlMetadata)
     turns: list[TurnAt] = field(default_factory=list)
+    resumes: dict[int, int] = field(default_factory=dict)  # see `text_with_whole_sentences`
     edits: list[Edit] = field(default_factory=list)
     continues: bool = False  # whether it began in an earlier part
 
 
+class _OpenTurn(NamedTuple):
+    element: str  # its end tag will end the turn
+    turn: TurnAt
+    interrupts: int  # the index of the turn before it in the pending document, or -1
+
+
 def read_elements(file: InputFile, dialect: MarkupDialect) -> Iterator[Item]:
     reader = _ElementReader(file.name, dialect)
-    for part in read_parts(file, *_BOUNDARIES):
+    for part in read_parts(file, nexis.END_OF_ARTICLE, *_BOUNDARIES):
         yield from [part] if isinstance(part, Problem) else reader.read_part(part)
     if unclosed := reader.unclosed_markup():
         raise UnreadableError(f"{file.name} ends inside {unclosed}, so text may be missing: mend it, or copy it again.")
@@ -70,7 +82,7 @@ class _ElementReader:
         self.file_name, self.dialect, self.parser = file_name, dialect, EventParser()
         self.pending, self.is_first, self.is_in_tag, self.is_in_choice = _PendingDocument(), True, False, False
         self.hidden_element, self.depth = "", 0  # the open hidden element, and how deep it is nested in itself
-        self.turn_element = ""  # the element whose end will end the current turn
+        self.open_turns: list[_OpenTurn] = []  # the innermost is last
 
     def unclosed_markup(self) -> str | None:
         if name := self.hidden_element or self.pending.element:
@@ -79,7 +91,7 @@ class _ElementReader:
 
     def read_part(self, part: FilePart) -> Iterator[Text]:
         self.part = part
-        self.prose = part.prose.sub(_WORD_TAGS, "" if _SPACED_WORDS.search(part.prose.text) else " ")
+        self.prose = _without_word_tags(part.prose)
         events, size = self.parser.parse(self.prose.text), len(self.prose.text)
         self.is_in_tag = events[-1].start < size
         for event, next_event in pairwise([*events, MarkupEvent(size, EventKind.OTHER)]):
@@ -129,9 +141,8 @@ class _ElementReader:
         is_start, self.hidden_element = not self.hidden_element, self.hidden_element or event.content
         if self.hidden_element in self.dialect.headers:
             self.pending.header.add_event(event)
-        elif self.hidden_element == "speaker" and event.kind == EventKind.TEXT and not self.turn_element:
-            self.turn_element = "sp"
-            self.pending.turns.append(TurnAt(self.prose.start_of(event.start), event.content.strip(" \t.:"), {}))
+        elif self.hidden_element == "speaker" and event.kind == EventKind.TEXT and not self.open_turns:
+            self._open_turn("sp", TurnAt(self.prose.start_of(event.start), event.content.strip(" \t.:"), {}))
         if event.content == self.hidden_element and event.kind in (EventKind.OPEN, EventKind.CLOSE):
             self.depth += 1 if event.kind == EventKind.OPEN else -1
             self.hidden_element = self.hidden_element if self.depth else ""
@@ -139,16 +150,30 @@ class _ElementReader:
 
     def _track_turn(self, tag: MarkupEvent) -> bool:
         """Record a turn's start at an element with a speaker, and its end at the end tag. Return whether one starts."""
-        speaker = pop_speaker(dict(tag.attributes)) if tag.kind == EventKind.OPEN else None
-        if speaker or (tag.kind == EventKind.CLOSE and tag.content == self.turn_element):
-            self.turn_element = tag.content if speaker else ""
-            fields = self.pending.header.people.get(speaker, {}) if speaker else {}
-            self.pending.turns.append(TurnAt(self.prose.start_of(tag.start), speaker, fields))
-        return bool(speaker)
+        offset, turns = self.prose.start_of(tag.start), self.pending.turns
+        if tag.kind == EventKind.OPEN and tag.content in self.dialect.turn_starts:
+            fields = {name: value for name, value in tag.attributes.items() if name not in ("id", "name")}
+            turns.append(TurnAt(offset, tag.attributes.get("name"), fields))
+            return True
+        if tag.kind == EventKind.OPEN and (speaker := pop_speaker(dict(tag.attributes))):
+            self._open_turn(tag.content, TurnAt(offset, speaker, self.pending.header.people.get(speaker, {})))
+            return True
+        if tag.kind != EventKind.CLOSE or not self.open_turns or tag.content != self.open_turns[-1].element:
+            return False
+        interrupted = self.open_turns.pop().interrupts
+        if self.open_turns and interrupted >= 0:
+            self.pending.resumes[len(turns)] = interrupted
+        turns.append(self.open_turns[-1].turn._replace(offset=offset) if self.open_turns else TurnAt(offset, None, {}))
+        return bool(self.open_turns)
+
+    def _open_turn(self, element: str, turn: TurnAt) -> None:
+        self.open_turns.append(_OpenTurn(element, turn, len(self.pending.turns) - 1))
+        self.pending.turns.append(turn)
 
     def _finish_document(self, end: int, following: _PendingDocument) -> Iterator[Text]:
         """Yield the pending document, which ends at `end`, and start the following one."""
         pending, self.pending = self.pending, following
+        self.open_turns = [turn._replace(interrupts=-1) for turn in self.open_turns if following.continues]
         prose = self.prose[pending.start : end].map_text(lambda text: text.replace("\n", " ").replace("\t", " "))
         prose = without_entities(prose.edited(pending.edits))
         if prose.text.strip() or (pending.element and not pending.continues):
@@ -157,8 +182,23 @@ class _ElementReader:
             document = section.document(pending.header.doc_id, pending.header.fields)
             document.origin, self.is_first = self.part.place, False
             had_word_tags = self.prose is not self.part.prose
-            prose, turns = self.dialect.postprocess(detokenized(prose) if had_word_tags else prose)
-            yield Text.of_prose(document, prose, turns=pending.turns or turns)
+            prose = detokenized(prose) if had_word_tags else prose
+            if nexis.is_export(prose.text):
+                yield from nexis.articles(document, prose)
+                return
+            prose, turns = self.dialect.postprocess(prose)
+            if pending.resumes:
+                yield text_with_whole_sentences(document, prose, pending.turns, pending.resumes)
+            else:
+                yield Text.of_prose(document, prose, turns=pending.turns or turns)
+
+
+def _without_word_tags(prose: Prose) -> Prose:
+    """Remove the word tags. They become spaces, since they may touch, unless the words' own spaces are inside them."""
+    text = prose.text
+    if _MAX_WORDS_PER_SPACE * text.count(" </w>") > text.count("</w>"):
+        return prose.sub(_WORD_TAGS, "")
+    return (prose.keep_group(_TOUCHING_HYPHEN) if ">-</" in text else prose).sub(_WORD_TAGS, " ")
 
 
 def _placeholder(tag: MarkupEvent) -> str:

@@ -7,8 +7,8 @@ from miner.formats.sections import Section, section_format
 from miner.io.decoding import decode_lines
 from miner.text.markup import without_markup
 from miner.text.prose import Prose
+from miner.text.talk import maybe_as_transcript
 from miner.text.texts import Text
-from miner.text.wrapping import unwrapped
 
 _START = re.compile(
     r"\*(?:\*\* ?START OF TH\w+ PROJECT GUTENBERG[^*]{0,500}\*+|END\*? ?THE SMALL PRINT.*)", re.IGNORECASE
@@ -43,7 +43,8 @@ def _parse_section(section: Section) -> Text:
     header = section.text[: start.start()] if start else opening
     meta = {name.lower(): value for name, value in _FIELD.findall(header)}
     prose = without_markup(without_gutenberg_boilerplate(Prose(section.text))).sub(_EDITORIAL_MATTER, "")
-    return Text.of_prose(section.document(meta=meta), prose.map_text(unwrapped))
+    prose, turns = maybe_as_transcript(prose, may_be_wrapped=True)
+    return Text.of_prose(section.document(meta=meta), prose, turns=turns)
 
 
 FORMAT = section_format("gutenberg", _parse_section, _recognizes, _OPENING, _BOUNDARY)

@@ -7,6 +7,8 @@ from markdown_it import MarkdownIt
 from miner.formats.base import Head
 from miner.formats.sections import Section, section_format
 from miner.text.markup import LINK_TARGET, without_markup
+from miner.text.prose import blank
+from miner.text.talk import maybe_as_transcript
 from miner.text.texts import Text
 
 _EXTENSION = re.compile(r"\.(md|markdown|rmd|qmd)(\.\w+)?$", re.IGNORECASE)
@@ -28,8 +30,9 @@ def _parse_section(section: Section) -> Text:
     if section.is_first and (front_matter := _FRONT_MATTER.match(text)):
         meta = dict(_FIELD.findall(front_matter[0]))
         text = text[front_matter.end() - 1 :].rjust(len(text))  # blanked, to keep the offsets
-    prose = without_markup(_IMAGE.sub(_blank, _running_text(text)))
-    return Text.of_prose(section.document(meta=meta), prose.keep_group(_LINK).sub(_INLINE_MARKS, ""))
+    prose = without_markup(_IMAGE.sub(blank, _running_text(text)))
+    prose, turns = maybe_as_transcript(prose.keep_group(_LINK).sub(_INLINE_MARKS, ""))
+    return Text.of_prose(section.document(meta=meta), prose, turns=turns)
 
 
 def _running_text(text: str) -> str:
@@ -39,15 +42,11 @@ def _running_text(text: str) -> str:
     for block in _BLOCK_PARSER.parse(text):
         if block.map and block.type in ("paragraph_open", "heading_open", "html_block", "tr_open"):
             first, last = block.map
-            output[first:last] = (_LINE_MARKS.sub(_blank, line) for line in lines[first:last])
+            output[first:last] = (_LINE_MARKS.sub(blank, line) for line in lines[first:last])
             line_ends[first : last - 1] = " " * (last - 1 - first)
             if block.type == "tr_open":
                 output[first] = output[first].replace("|", "\n")
     return "".join(line + end for line, end in zip(output, line_ends, strict=True))
-
-
-def _blank(match: re.Match[str]) -> str:
-    return " " * len(match[0])
 
 
 FORMAT = section_format("markdown", _parse_section, _recognizes)

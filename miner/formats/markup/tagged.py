@@ -8,7 +8,7 @@ from miner.formats.base import Format, Head, Item, ReadOptions, Split
 from miner.formats.sections import Section, read_sections
 from miner.io.decoding import decode_lines
 from miner.io.streams import Stream
-from miner.text.markup import without_entities
+from miner.text.markup import PAREN_CODE, round_bracket, without_entities
 from miner.text.prose import Prose
 from miner.text.texts import Text, TurnAt
 from miner.text.tidying import detokenized
@@ -19,7 +19,7 @@ _TAG_WITHOUT_UNDERSCORES = _TAG.replace(r"\w", r"\dA-Za-z")
 _TAGS = {"/": re.compile(rf"/{_TAG}(?!\S)"), "_": re.compile(rf"_{_TAG_WITHOUT_UNDERSCORES}(?!\S)")}
 _BRACKET = re.compile(r"(?<!\S)[\[\]^](?!\S)")  # around a noun phrase, or before a sentence
 _LINE_ID = re.compile(r"(?m)^[A-Z]\d\d +\d+ ")  # LOB's
-_CODE = re.compile(r"(?<!\S)\S+/(?:ID|CODE)(?!\S)|\*\*\[[^\]\n]*\]|\\0")  # the historical corpora's, and LOB's
+_CODE = re.compile(r"(?<!\S)(?![()]/)\S+/(?:ID|CODE)(?!\S)|\*\*\[[^\]\n]*\]|\\0")  # the historical corpora's, and LOB's
 _LOB_MARK = re.compile(r"(?<!\S)\*\*?(['\"-])(?!\S)")
 _SPEAKER = re.compile(r"(?:Speaker|^)(?P<name>[A-Z]+)\.?\d*(?:/SYM\s+\./\.|:(?!\S))", re.MULTILINE)
 _BREAK = re.compile(rf"(?m)^(?:=====|\*x\*).*|</?[a-z]\w*(?: [^<>\n]*)?>|{_SPEAKER.pattern}")
@@ -51,7 +51,7 @@ def _read(stream: Stream, options: ReadOptions) -> Iterator[Item]:
 
 def _parse_section(tag: re.Pattern[str], section: Section) -> Text:
     turns = [TurnAt(mark.end(), mark["name"], {}) for mark in _SPEAKER.finditer(section.text)]
-    prose = Prose(section.text).sub(_LINE_ID, "").sub(_CODE, "")
+    prose = Prose(section.text).sub(_LINE_ID, "").sub(PAREN_CODE, round_bracket).sub(_CODE, "")
     if _MAX_LINES_PER_BRACKET * len(_BRACKET.findall(section.text)) > section.text.count("\n"):
         prose = prose.sub(_BREAK, "\r").map_text(lambda text: text.replace("\n", " ").replace("\r", "\n"))
     else:

@@ -14,17 +14,21 @@ from miner.text.prose import GAP, Prose
 from miner.text.texts import Text, TurnAt
 from miner.text.tidying import detokenized
 
+_SENTENCE = "s|sent|sentence"
 _DOCUMENT_TAG = r"(?:doc|document|text|article|file|book|story|conversation|interview)(?:_\w+)?(?: [^\n]*)?>"
 _OPENING = re.compile(rf"(?i)<(?<![^\n]<){_DOCUMENT_TAG}(?:\s*<{_DOCUMENT_TAG})*+")
 _DECODED_ATTRIBUTE = re.compile(r"<[a-z]+_(\w+) ([^\n]*)>")  # cwb-decode writes <text_year 1991>
-_BOUNDARIES = rb"[\r\n](?=<doc[ >])", rb"[\r\n](?=<text[ >])", rb"[\r\n](?=<s[ >])"
+_BOUNDARIES = rb"[\r\n](?=<doc[ >])", rb"[\r\n](?=<text[ >])", rb"[\r\n](?=<s(?:entence)?[ >])"
 _TAG_WITH_VALUES = re.compile(r"<(?<![^\n]<)\w+ ([^\n]*)>")
-_SENTENCE_TAG = re.compile(r"</?[sS][\s>]")
+_SENTENCE_TAG = re.compile(rf"(?i)</?(?:{_SENTENCE})[\s>]")
 _TAG_LINE = re.compile(rb"\s*<[/?!]?[\w-][^\t]*>\s*$")
 _TOKEN_LINE = re.compile(rb"\S{1,200}(\t[^\t ]*( [^\t ]*){0,2})*\s*$")
+_STRUCTURE = re.compile(rf"(?i)(\A|[\r\n])<({_SENTENCE}|paragraph|text|doc)[ >]".encode())
 _LETTER = re.compile(rb"[A-Za-z]")
 _POS_TAG = re.compile(rb"[A-Z][A-Z\d$+_-]{1,9}")
-_BREAK = re.compile(r"</?(?:s|p|u|sp|turn|speaker|div\d?|head|title|item|text|doc)[\s>/]", re.IGNORECASE)
+_BREAK = re.compile(
+    rf"(?i)</?(?:{_SENTENCE}|p|para|paragraph|u|utt|utterance|sp|turn|speaker|div\d?|head|title|item|text|doc)[\s>/]"
+)
 _GAP = re.compile(r"<gap[\s>/]|<unclear ?/>", re.IGNORECASE)
 _GLUE = re.compile(r"<g ?/?>", re.IGNORECASE)
 _XML_TAGS = r"<[\w/?!][^\t\n]*>"
@@ -53,7 +57,7 @@ def _recognizes(head: Head) -> bool:
     lines = [line for line in head.lines if not _TAG_LINE.match(line)]
     is_regular = sum(1 for line in lines if _TOKEN_LINE.match(line)) > _MIN_TOKEN_LINE_SHARE * len(lines)
     has_columns = 2 * sum(b"\t" in line.strip() for line in lines) > len(lines)
-    has_structure = re.search(rb"(?i)(\A|[\r\n])<(s|text|doc)[ >]", head.content) and len(lines) >= _MIN_TOKENS
+    has_structure = re.search(_STRUCTURE, head.content) and len(lines) >= _MIN_TOKENS
     return is_regular and bool(has_columns or has_structure) and _word_column(head, b"\t") is not None
 
 

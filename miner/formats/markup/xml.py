@@ -1,4 +1,4 @@
-"""Read TEI and similar XML (the BNC, the Spoken BNC2014, OPUS's OpenSubtitles), and the XML in a Word document."""
+"""Read TEI and similar XML (the BNC, the Spoken BNC2014, OPUS's OpenSubtitles), Europarl, and Word's XML."""
 
 import re
 from collections.abc import Iterator
@@ -6,13 +6,16 @@ from dataclasses import replace
 
 from miner.formats.base import Format, Head, Item, ReadOptions
 from miner.formats.markup.elements import MarkupDialect, read_elements
+from miner.formats.refusals import refuse_time_stamps
 from miner.io.streams import Stream
 from miner.text.markup import HTML_INLINE
-from miner.text.talk import as_captions, maybe_as_transcript
+from miner.text.talk import as_captions, maybe_as_transcript, without_remarks
+from miner.text.texts import Text
 
 _PROLOGUE = rb"(?s)(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*+(?:\[.*?\])?\s*>)*+"
 _CORPUS_ROOT = re.compile(_PROLOGUE + rb"<(?:(?i:bncDoc|TEI|teiCorpus)[\s>.]|(?:document|text)[\s>].*?<[su][\s>])")
 _DOCX_ROOT = re.compile(_PROLOGUE + rb"<w:document[\s>]")
+_EUROPARL_START = re.compile(rb"\s*(?:[^<\r\n]*+\s+){0,3}<(?:CHAPTER|SPEAKER) ID=")
 _TEI = MarkupDialect(
     blocks=frozenset("s p u sp ab div head item cell lg opener closer salute signed byline trailer text body".split()),
     inline=HTML_INLINE.union(
@@ -20,7 +23,10 @@ _TEI = MarkupDialect(
         supplied add said unclear mentioned socalled""".split()
     ),
     default_replacement=" ",
-    hidden=frozenset("note del fw stage speaker desc figure trunc rdg facsimile standoff castlist gap".split()),
+    hidden=frozenset(
+        """note del fw stage speaker desc figure trunc rdg facsimile standoff castlist gap spangrp interpgrp linkgrp
+        timeline fs""".split()
+    ),
     replaced=frozenset(("sic", "orig", "abbr")),
     headers=frozenset(("teiheader", "header", "meta")),
     documents=frozenset(("bncdoc", "tei", "tei.2", "document", "text")),
@@ -28,6 +34,12 @@ _TEI = MarkupDialect(
 )
 _SUBTITLES = replace(_TEI, postprocess=as_captions)
 _GENERIC = replace(_TEI, default_replacement="\n")  # for any other XML, given --format xml
+_EUROPARL = MarkupDialect(
+    blocks=frozenset(("p",)),
+    hidden=frozenset(),
+    turn_starts=frozenset(("speaker", "chapter")),
+    postprocess=lambda prose: (without_remarks(prose), []),
+)
 _DOCX = MarkupDialect(
     blocks=frozenset(("w:p", "w:br", "w:cr")),
     postprocess=maybe_as_transcript,
@@ -38,18 +50,23 @@ _DOCX = MarkupDialect(
 
 def _read_xml(stream: Stream, options: ReadOptions) -> Iterator[Item]:
     head = Head(stream.file)
-    if not _is_tei(head):
+    if _EUROPARL_START.match(head.content):
+        return read_elements(stream.file, _EUROPARL)
+    if not _CORPUS_ROOT.match(head.content):
         return read_elements(stream.file, _GENERIC)
     return read_elements(stream.file, _SUBTITLES if b'<time id="T' in head.content else _TEI)
 
 
 def _read_docx(stream: Stream, options: ReadOptions) -> Iterator[Item]:
-    return read_elements(stream.file, _DOCX)
+    for item in read_elements(stream.file, _DOCX):
+        if isinstance(item, Text):
+            refuse_time_stamps(stream.file, item.text)
+        yield item
 
 
-def _is_tei(head: Head) -> bool:
-    return bool(_CORPUS_ROOT.match(head.content))
+def _recognizes(head: Head) -> bool:
+    return bool(_CORPUS_ROOT.match(head.content) or _EUROPARL_START.match(head.content))
 
 
-XML = Format("xml", _read_xml, _is_tei, needs_parser=True)
+XML = Format("xml", _read_xml, _recognizes, needs_parser=True)
 DOCX = Format("docx", _read_docx, lambda head: bool(_DOCX_ROOT.match(head.content)), needs_parser=True)

@@ -14,6 +14,7 @@ from miner.io.decoding import decode
 from miner.io.streams import Stream
 
 _OBJECT = re.compile(rb"""\s*\{\s*("[^"]*"|'[^']*')\s*:""")
+_DECODER = json.JSONDecoder(strict=False)
 
 
 def _recognizes(head: Head) -> bool:
@@ -40,7 +41,7 @@ def _records(chunk: Chunk) -> Iterator[RawRecord | Problem]:
     for line in chunk.content.splitlines(keepends=True):
         if content := decode(line).strip("\N{BYTE ORDER MARK} \t\r\n"):
             try:
-                yield RawRecord(json.loads(content, strict=False), place)
+                yield RawRecord(_DECODER.decode(content), place)
             except (ValueError, RecursionError) as error:
                 cause = f"{error.msg}: column {error.colno}" if isinstance(error, json.JSONDecodeError) else error
                 detail = f"The line at byte {place} is skipped: it is not JSON ({cause}). Mend it."

@@ -4,6 +4,7 @@ import re
 
 from miner.formats.base import Head
 from miner.formats.sections import Section, section_format
+from miner.syntax.lexicon import BROKEN_OFF
 from miner.text.prose import GAP, Prose
 from miner.text.texts import Text, TurnAt
 from miner.text.tidying import detokenized
@@ -16,14 +17,14 @@ _SPEAKER = re.compile(r"\*(?<![^\n]\*)(?P<code>[^\s:]+):")
 _OTHER_TIER = re.compile(rf"[%@](?<![^\n].){_REST_OF_TIER}")
 _ID_FIELDS = ("language", "corpus", "code", "age", "sex", "group", "ses", "role", "education", "custom")
 _NON_METADATA_HEADERS = ("font", "window", "color words", "participants", "id")
-_SCOPE = r"(?:<[^<>\n]*+>|(?<![^\s<])[^\s<>\[\]]++)"  # the words that a code in square brackets applies to
+_GROUP = r"<(?:[^<>\n]|<(?:[^<>\n]|<(?:[^<>\n]|<[^<>\n]*+>)*+>)*+>)*+>"  # groups may be nested
+_SCOPE = rf"(?:{_GROUP}|(?<![^\s<])[^\s<>\[\]]++)"  # the words that a code in square brackets applies to
 _CODES = (  # each pattern with its replacement, in the order in which they are applied
     (re.compile(r"\x15[^\x15\n]*\x15|•[^•\n]*•|(?<= )\d+_\d+(?!\S)"), ""),  # the time in the recording
     (re.compile(r"\[(?!/|: )[^\[\]\n]*+\]"), ""),  # comments
     (re.compile(rf"{_SCOPE}(?: *+\[: [^\[\]\n]*+\])? *+\[/[/?-]*\]"), ""),  # <I want> [/] I want
-    (re.compile(r"\+/+\."), "--"),  # an interruption
-    (re.compile(r"\+\.\.\."), "..."),
-    (re.compile(r"\+[./!]+(?=\?)|\+\"/?(?=\.)|(?<!\S)\+[\"^<,+≈≋](?!\S)"), ""),  # other terminators, and linkers
+    (re.compile(r"\+(?:/+|\.\.)[.?]"), BROKEN_OFF),  # an interruption, or trailing off
+    (re.compile(r"\+!(?=\?)|\+\"/?(?=\.)|(?<!\S)\+[\"^<,+≈≋](?!\S)"), ""),  # other terminators, and linkers
     (re.compile(r"(?<![^\s<])(?:&|0(?!\d))[^\s>]*|\([\d:]*\.[\d.]*\)"), ""),  # noises, unsaid words and pauses
     (re.compile(r"@[\w:$&+]+|(?<=\w):+|[<>()^↑↓⌈⌉⌊⌋∆∇°≈≋∙⇗↗→↘⇘ˈˌ]|\[/[/?-]*\]"), ""),  # marks on words: (be)cause
     (re.compile(r"(?<=\w)[_+](?=\w)"), " "),

@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from miner.formats.base import Head
 from miner.formats.sections import Section, section_format
 from miner.text.markup import without_entities
 from miner.text.prose import Edit, Prose
-from miner.text.talk import CLOCK, find_speaker_changes, without_sounds
+from miner.text.speakers import CLOCK
+from miner.text.talk import find_speaker_changes, without_sounds
 from miner.text.texts import Text, TurnAt
+from miner.text.wrapping import is_punctuated
 
 _TIMING = rf"[ \t]*+(?P<time>{CLOCK})[ \t]*+--?>"
 _CUE_HEADER = re.compile(rf"(?m)^(?:[ \t]*+(?:\d+\s*\n|\n.+\n))?{_TIMING}.*")  # its number or name, and its times
@@ -17,7 +20,9 @@ _STYLE = re.compile(r"<(?!v[ .])/?(?:[a-zA-Z]|\d\d:)[^<>\n]*>|\{(?:\\|[yY]:)[^{}
 _CONTINUATION_DOTS = re.compile(r"(?:\.\.\.|…)[ \t]++(?:\.\.\.|…)")  # "I know where... ...John left it."
 _WORD_TIME = re.compile(r"<\d\d:\d\d")
 _BREAK_INSIDE_CUE = re.compile(r"(?<!\n)\n(?!\n)")
-_MAX_CUES_PER_STOP = 5  # with sparser punctuation, each cue is taken to end a sentence
+_WORD = re.compile(r"\S+")
+_MAX_CUES_PER_REPEAT, _MIN_REPEATS = 3, 2  # in captions that roll
+_MAX_REPEATED_WORDS = 60
 
 
 def _recognizes(head: Head) -> bool:
@@ -29,12 +34,13 @@ def _parse_section(section: Section) -> Text:
     cues = list(_CUE_HEADER.finditer(section.text))
     prose = Prose(section.text).sub(_OTHER_BLOCK, "").sub(_CUE_HEADER, "\n")
     prose = without_sounds(without_entities(prose.sub(_STYLE, _style_replacement)))
-    if _WORD_TIME.search(section.text):
-        prose = prose.edited(_repeated_line_edits(prose.text))
+    repeats = list(_repeat_edits(prose.text, [prose.index_of(cue.end()) for cue in cues]))
+    if _WORD_TIME.search(section.text) or len(repeats) >= max(len(cues) / _MAX_CUES_PER_REPEAT, _MIN_REPEATS):
+        prose = prose.edited(repeats)
     changes = list(find_speaker_changes(prose.text))
     speakers = {prose.start_of(start): speaker for (start, _, _), speaker in changes}
-    is_punctuated = _MAX_CUES_PER_STOP * sum(map(prose.text.count, ".?!")) >= len(cues)
-    prose = prose.map_text(lambda text: text.replace("\n", " ") if is_punctuated else _BREAK_INSIDE_CUE.sub(" ", text))
+    has_stops = is_punctuated(prose.text, len(cues) - len(repeats) // 2)  # otherwise each cue ends a sentence
+    prose = prose.map_text(lambda text: text.replace("\n", " ") if has_stops else _BREAK_INSIDE_CUE.sub(" ", text))
     prose = prose.edited(edit for edit, _ in changes).sub(_CONTINUATION_DOTS, " ")
     return Text.of_prose(section.document(), prose, turns=_turns(cues, speakers))
 
@@ -43,13 +49,18 @@ def _style_replacement(tag: re.Match[str]) -> str:
     return " " if tag[0].lower().startswith("<br") else ""
 
 
-def _repeated_line_edits(text: str) -> Iterator[Edit]:
-    """Yield edits that delete repeated lines: automatic captions show each line again above the next."""
-    previous = None
-    for line in re.finditer(r"\S.*", text):
-        if line[0].strip() == previous:
-            yield *line.span(), ""
-        previous = line[0].strip()
+def _repeat_edits(text: str, cue_starts: list[int]) -> Iterator[Edit]:
+    """Yield edits that delete a cue's first words if the previous cue ended in them, as when captions roll."""
+    previous: list[str] = []
+    for start, end in pairwise([*cue_starts, len(text)]):
+        words = text[start:end].split()
+        sizes = range(min(len(previous), len(words), _MAX_REPEATED_WORDS), 0, -1)
+        if size := next(
+            (size for size in sizes if previous[-size] == words[0] and previous[-size:] == words[:size]), 0
+        ):
+            spans = [word.span() for word in _WORD.finditer(text, start, end)]
+            yield spans[0][0], spans[size - 1][1], ""
+        previous = words or previous
 
 
 def _turns(cues: list[re.Match[str]], speakers: dict[int, str | None]) -> Iterator[TurnAt]:

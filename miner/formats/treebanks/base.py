@@ -43,10 +43,8 @@ class TreebankBatch(ScannedBatch):
         faults[(faults == 0) & (np.diff(sentences.starts) > limits.SENTENCE_TOKENS)] = TOO_LONG
         sentences = sentences.with_syntax(faults, brackets, tree_edges)
         for k in np.flatnonzero(faults).tolist():
-            document_index = int(self.document_indices(numbers[k]))
-            document, number = self.documents[document_index], numbers[k] - self.firsts[document_index]
             reason = errors.OVER_LIMIT if faults[k] in OVER_LIMITS else errors.DAMAGED
-            self.skip_sentence(document, number, reason, f"{fault_messages.get(k) or FAULTS[faults[k]]}. Mend it")
+            self.skip_sentence(numbers[k], reason, f"{fault_messages.get(k) or FAULTS[faults[k]]}. Mend it")
         return sentences.emptied(faults != 0)
 
 

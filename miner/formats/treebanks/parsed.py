@@ -1,7 +1,7 @@
 """Write and read a parsed corpus: the table, with a row for each sentence, that the `parse` job stores."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, starmap
 from operator import itemgetter
 from typing import Any
 
@@ -19,14 +19,14 @@ from miner.io.streams import InputFile, Stream
 from miner.jit import Array
 from miner.runs import tables
 from miner.syntax.batch import GROUP_SENTENCES, Batch
-from miner.syntax.documents import Document, Turn
+from miner.syntax.documents import Branch, Document, Turn
 from miner.syntax.lexicon import WH_FORMS
 from miner.syntax.sentences import Sentence, Sentences
 from miner.syntax.words import SEPARATOR, count_and_fingerprint
 
 _SCHEMA = tables.SCHEMAS["parsed"]
-_DOCUMENT_COLUMNS = ["doc_id", "shard", "place", "type", "source", "date", "origin", "gaps", "meta"]
-_OPTIONAL_COLUMNS = ("origin", "gaps", "meta", "speaker", "turn", "word_count", "fingerprint")  # old stores lack some
+_DOCUMENT_COLUMNS = ["doc_id", "shard", "place", "type", "source", "date", "origin", "gaps", "meta", "branches"]
+_OPTIONAL_COLUMNS = "origin gaps meta speaker turn word_count fingerprint branches".split()  # old stores lack some
 
 
 def parsed_rows(batch: Batch) -> Iterator[list[dict[str, Any]]]:
@@ -60,6 +60,7 @@ def _metadata_columns(document: Document, sentence: int) -> dict[str, Any]:
     row |= {"type": document.type, "source": document.source, "origin": document.origin, "speaker": turn.speaker}
     if sentence == 0:
         row |= {"gaps": document.gaps, "meta": list(document.meta.items()), "fingerprint": document.fingerprint}
+        row["branches"] = document.branches
     if document.turns and turn.sentence == sentence:
         row["turn"] = list(turn.fields.items())
     return row
@@ -71,6 +72,7 @@ def _read_documents(rows: pa.Table, first_rows: Array) -> list[Document]:
         document = Document(row["doc_id"], row["shard"], row["place"], row["type"], row["source"], row["date"])
         document.origin = row["origin"] or 0
         document.gaps, document.meta = tuple(row["gaps"] or ()), dict(row["meta"] or ())
+        document.branches = tuple(starmap(Branch, row["branches"] or ()))
         documents.append(document)
     turn_starts = np.flatnonzero(rows["turn"].is_valid().to_numpy())
     turn_rows = rows.select(["sentence", "speaker", "turn", "date"]).take(turn_starts).to_pylist()

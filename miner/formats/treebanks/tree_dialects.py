@@ -12,6 +12,7 @@ _TREE_TOKEN = re.compile(r"\(\s*([^\s()]*)(?:\s+([^\s()][^()]*?)\s*\))?|(\))|\S"
 _SPEAKER = re.compile(r"Speaker([A-Z])\d*")
 _CATEGORY = re.compile(r"-[A-Z]+-|[^-=]*")
 _DROPPED_LABELS = frozenset("CODE EDITED -DFL- ID METADATA META REF LB".split())
+_PAREN_CODES = {"<paren>": "-LRB-", "<$$paren>": "-RRB-"}
 _TO_PENN_PHRASE = {"IP": "S", "CP": "SBAR", "RRC": "S", "QP": "NP", "NUMP": "NP"}
 _TO_PENN_PHRASE |= {"WNP": "WHNP", "WPP": "WHPP", "WADJP": "WHADJP", "WADVP": "WHADVP"}
 _HISTORICAL_TAGS = {  # each Penn tag, with the historical corpora's tags that it replaces
@@ -98,6 +99,8 @@ def _category(label: str) -> str:
 
 def _rewrite_leaf(label: str, word: str, historical: bool) -> list[PennNode]:
     tag = _category(label)
+    if bracket := _PAREN_CODES.get(word):
+        return [PennNode(bracket, f"({bracket} {bracket})")]
     if tag in _DROPPED_LABELS or tag == "-NONE-":
         return []
     if not historical:

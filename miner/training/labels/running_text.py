@@ -13,7 +13,7 @@ import numpy as np
 from miner.antecedents.window import Span, Window
 from miner.detection.classify import COPULAR, find_phrases
 from miner.detection.detector import cue_matrix
-from miner.errors import MinerError
+from miner.errors import OVER_LIMIT, UNPUNCTUATED, MinerError
 from miner.formats.base import ReadOptions
 from miner.formats.inputs import find_inputs
 from miner.formats.reading import read_corpus
@@ -60,8 +60,8 @@ def read_labelled_windows(file: InputFile, parser: str) -> list[LabelledWindow]:
     labels, folder = read_running_labels(file), str(file.location).removesuffix(SUFFIX)
     windows, missing = [], set(labels)
     for batch in read_corpus(find_inputs([folder]), ReadOptions(parser=parser)):
-        if batch.problems:
-            raise MinerError(f"{batch.problems[0].file_name} cannot be read whole: {batch.problems[0].detail}")
+        if faults := [problem for problem in batch.problems if problem.reason not in (OVER_LIMIT, UNPUNCTUATED)]:
+            raise MinerError(f"{faults[0].file_name} cannot be read whole: {faults[0].detail}")
         if not isinstance(batch, TextBatch):
             raise MinerError(f"{folder} is parsed already, and labels count characters: give the documents as text.")
         for text in batch.texts:

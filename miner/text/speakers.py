@@ -1,0 +1,180 @@
+"""Find the labels that name the speakers in a transcript, a chat, a play or a screenplay."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from miner.text.boundaries import ABBREVIATIONS
+from miner.text.wrapping import is_punctuated
+
+CLOCK = r"\d{1,3}(?::\d\d?){1,2}(?:[,.:]\d{1,7})?"
+_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
+_DAY = r"(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun|To|Yester)[a-z]{0,6}"
+_DATE = (
+    rf"(?:{_DAY},? )?(?:\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}}|\d\d?[- ]{_MONTH}(?:[-, ]+\d{{2,4}})?"
+    rf"|{_MONTH} \d\d?(?:st|nd|rd|th)?(?:,? \d{{4}})?)|{_DAY}"
+)
+_TIME_IN_WORDS = r"(?:\d+ (?:hour|minute|second)s?,? ?)++(?:ago)?"
+_MOMENT = rf"(?:(?:(?:{_DATE}),?(?: at)?[ T]+)?{CLOCK}(?:\s?[AaPp][Mm]\b)?(?:Z| UTC)?|{_TIME_IN_WORDS}(?:{CLOCK})?)"
+TIME_STAMP = rf"[\[(]?{_MOMENT}(?: ?(?:--?>|[-–,]) ?{_MOMENT})?[\])]?"
+_NAME = r"(?![ap]\.m\.)(?P<name>[^\W\d][\w.,'’#()& -]{0,60}?)"
+_USER = r"(?![ap]\.m\.)(?P<name>[^\s\[(][^\n:?!]{0,40}?(?<![.,]))"  # in a chat, a name may have any character
+_TITLED = r"(?P<name>(?:[A-Z][A-Za-z]{0,3}\. )?[A-Z][\w'’-]*+(?: (?:of |the )?[A-Z\d][\w'’-]*+){0,3})"
+_MANNER = r"(?: *+[\[(][^\[\]()]{1,200}[\])])*+"  # "[aside]", "(V.O.)"
+_LINE_END = r"[ \t]*+(?=\n)"
+_MAX_NAME_WORDS = 4
+_MOST_LINES = 0.7  # the fraction that counts as "most lines"
+_MAX_LINES_PER_TURN = 15
+_MAX_PARAGRAPHS_PER_TURN, _MAX_PARAGRAPHS_PER_SPEECH = 7, 3  # the second is for scripts, whose labels are less sure
+_FINAL_STOP = re.compile(r"[.?!]\W?[ \t]*+(?:\n|\Z)")
+_PERSONAL = re.compile(r"[^\n]{0,300}?(?:\?|\b(?:[Ii]|[Yy]our?|[Ww]e|[Mm][ey]|thou|thee)\b)")
+_MAX_TURNS_PER_PERSONAL = 4  # people who converse ask, or say "I" or "you", in at least one turn of so many
+_SAMPLE_LINES, _SAMPLE_CHARACTERS = 200, 1 << 16
+_CUE_CHARACTERS = 80  # at the start of each line
+_FIELD_NAMES = frozenset(
+    """title subtitle byline dateline section length date time source subject from to cc re url link links language tags
+    summary note notes edit update tl dr tldr ps example pros cons price location name related read watch see photo
+    more also step tip warning advertisement urgent what who when where why how""".split()
+)
+_UTTERANCES = frozenset(  # these are often a whole sentence, and so look like the names in a play
+    """yes yeah yep yup no nope okay ok oh ah well right all alright sure thanks thank good great nice cool fine sorry
+    please hello hi hey wow huh hmm um uh uh-huh mm-hmm exactly so now true indeed really wait yea aye nay god
+    i act scene chapter book part""".split()
+)
+
+
+class LabelStyle(NamedTuple):
+    """A LabelStyle is one way to name speakers. Its pattern starts at the line feed before a label."""
+
+    pattern: re.Pattern[str]
+    cue: re.Pattern[str]  # a quick test, which any text with such labels passes
+    min_turns: int  # for a speaker to count as recurring
+    not_names: frozenset[str] = _FIELD_NAMES  # by their first word
+
+    @classmethod
+    def of(cls, pattern: str, cue: str, min_turns: int, not_names: frozenset[str] = _FIELD_NAMES) -> "LabelStyle":
+        return cls(re.compile(rf"\n[ \t\u200e]*+{pattern}"), re.compile(cue), min_turns, not_names)
+
+
+_HAS_TIME = r"\d(?::\d| (?:hour|minute|second))"
+COLON = LabelStyle.of(  # "[00:12:05] Ann (voice-over):", "[SPEAKER_00]:", "sd A.12 utt1:"
+    rf"(?=[^\n]{{1,120}}?:)(?:{TIME_STAMP}\s*+(?:[-–|] |From +)?|[-–—] *+|>>+ *+|\S++\s++(?=[A-Z]\.\d+ utt))?"
+    rf"[\[(#]?{_NAME}(?:\.\d+(?: utt\d+)?| \([^A-Z()\n]*\)|[\])#]| +to +Everyone)?(?: {TIME_STAMP})? ?:(?!\S)",
+    cue=r":(?!\S)",
+    min_turns=3,
+)
+_BRACKETED = LabelStyle.of(  # "[Ann] Why?"
+    rf"(?:{TIME_STAMP}\s*+)?\[{_NAME}\](?: +{TIME_STAMP}\s*+| +)(?=\w)", cue=r"\] ", min_turns=2
+)
+_NAME_THEN_TIME = LabelStyle.of(  # "Ann  0:09", "Ann — Today at 9:20 PM", or each on a line of its own
+    rf"{_USER}(?:,| [-–—•])?\s++{TIME_STAMP}{_LINE_END}", cue=_HAS_TIME, min_turns=2
+)
+_TIME_THEN_NAME = LabelStyle.of(  # "[06-Oct-21 09:20 PM] Ann", or each on a line of its own
+    rf"{TIME_STAMP}(?: [-–—|])?\s++{_USER}(?: \(pinned\))?{_LINE_END}(?!\s*{TIME_STAMP})",
+    cue=_HAS_TIME,
+    min_turns=2,
+)
+PLAY = LabelStyle.of(  # "Mrs. Tolland [aside].  Why?"
+    rf"{_TITLED}{_MANNER}\.(?:--|—|(?=[ \t]++\S)|(?<=[A-Z\])]\.)(?=\s))",
+    cue=r"\n\s*+[A-Z][\w'’-]*+(?: (?:of |the )?[A-Z\d]\w*+)*+(?:\.(?:[^\n]|(?<=[A-Z]\.))| *[\[(])",
+    min_turns=2,
+    not_names=_UTTERANCES | _FIELD_NAMES,
+)
+SCREENPLAY = LabelStyle.of(  # "DESSA (O.S.)" on a line of its own
+    rf"(?P<name>[A-Z][A-Z\d.'’#& -]{{0,30}}(?<=[A-Z\d])){_MANNER}{_LINE_END}",
+    cue=r"\n[ \t]*+[A-Z][^a-z\n(]*+(?=[\n(])",
+    min_turns=2,
+    not_names=_UTTERANCES | set("int ext cut fade continued continuous later angle back close insert".split()),
+)
+_HEADINGS = (_NAME_THEN_TIME, _TIME_THEN_NAME)
+_STYLES = (COLON, _BRACKETED, *_HEADINGS, PLAY, SCREENPLAY)
+_CUES = {style.cue for style in _STYLES}
+_FIRST_WORD = re.compile(r"[\w-]*")
+
+
+class SpeakerLabel(NamedTuple):
+    start: int
+    end: int
+    name: str
+
+
+def speaker_labels(text: str, style: LabelStyle) -> list[SpeakerLabel]:
+    """Return the labels of one style whose names recur, or are in capitals, or are otherwise plainly names."""
+    matches = style.pattern.finditer(f"\n{text}\n")
+    candidates = [SpeakerLabel(m.start(), m.end() - 1, m["name"]) for m in matches if _may_be_name(m["name"], style)]
+    if not candidates:
+        return []
+    counts, has_lower_case = Counter(label.name for label in candidates), not text.isupper()
+    on_most_lines = len(candidates) > max(_MOST_LINES * count_lines(text), 1)
+
+    def is_speaker(name: str) -> bool:
+        if name.isupper() and (has_lower_case or " " not in name):
+            return True
+        if style in _HEADINGS:
+            is_plain = name.istitle() or " " not in name
+        else:
+            is_plain = on_most_lines or (style is PLAY and f"\n{name}.  " in text)
+        return len(name.split()) <= _MAX_NAME_WORDS and (counts[name] > 1 or is_plain)
+
+    speakers = set(filter(is_speaker, counts))
+    return [label for label in candidates if label.name in speakers]
+
+
+def _may_be_name(name: str, style: LabelStyle) -> bool:
+    first_word = "".join(_FIRST_WORD.findall(name)[:1]).lower()
+    return first_word not in style.not_names and not (style is PLAY and name.lower() in ABBREVIATIONS)
+
+
+def count_lines(text: str) -> int:
+    return sum(1 for line in text.split("\n") if line.strip())
+
+
+def label_style(text: str, needs_dialogue: bool = False) -> LabelStyle | None:
+    """Return the style in which a text names its speakers, or None if it is no transcript or script.
+
+    The text's start is examined, and then its middle, since a play may have a preface. `needs_dialogue` asks for more
+    evidence, as is right for a post, which is seldom a transcript and often a list.
+    """
+    lines = text[:_SAMPLE_CHARACTERS].split("\n", _SAMPLE_LINES)
+    style = _style_of_sample("\n".join(lines[:_SAMPLE_LINES]), needs_dialogue)
+    if style or len(text) < _SAMPLE_CHARACTERS // 2 or len(lines) <= _SAMPLE_LINES:
+        return style
+    lines = text[len(text) // 2 :][:_SAMPLE_CHARACTERS].split("\n", _SAMPLE_LINES)
+    return _style_of_sample("\n".join(lines[:_SAMPLE_LINES]), needs_dialogue=True)
+
+
+def _style_of_sample(text: str, needs_dialogue: bool) -> LabelStyle | None:
+    starts = [line.strip()[:_CUE_CHARACTERS] for line in text.split("\n") if line.strip()]
+    best, most_labels, lines, searched = None, 1, len(starts), "\n".join(["", *starts, ""])
+    cue_counts = {cue: len(cue.findall(searched)) for cue in _CUES}
+    for style in _STYLES:
+        cues = cue_counts[style.cue]
+        labels = speaker_labels(text, style) if cues > most_labels and _MAX_LINES_PER_TURN * cues > lines else []
+        if len(labels) > most_labels and _are_turns(text, labels, style, needs_dialogue):
+            best, most_labels = style, len(labels)
+    return best
+
+
+def _are_turns(text: str, labels: list[SpeakerLabel], style: LabelStyle, needs_dialogue: bool) -> bool:
+    """Return whether labels name speakers: two of them keep conversing, or else most lines have a label."""
+    counts, lines = Counter(label.name for label in labels), count_lines(text)
+    recurring = {name: count for name, count in counts.items() if count >= style.min_turns}
+    paragraphs = len(_FINAL_STOP.findall(text)) if is_punctuated(text, lines) else lines  # or a few more, if wrapped
+    if style in (PLAY, SCREENPLAY):
+        is_frequent = len(recurring) > 1 and _MAX_PARAGRAPHS_PER_SPEECH * len(labels) > paragraphs
+        return is_frequent and (len(labels) > _MOST_LINES * paragraphs or _converse(text, labels, recurring))
+    is_frequent = len(recurring) > 1 and _MAX_PARAGRAPHS_PER_TURN * sum(recurring.values()) > paragraphs
+    if is_frequent and (style in _HEADINGS or _converse(text, labels, recurring)):
+        return True
+    labelled = sum(count_lines(text[start:end]) for start, end, _ in labels)
+    if len(counts) > 1:  # A label that ends its line stands for the next line too.
+        labelled += sum(not text[end : end + 2].partition("\n")[0].strip() for _, end, _ in labels)
+    has_question, has_repeat = "?" in text, len(counts) < len(labels)  # a form has neither: "Style: ...", "Size: ..."
+    is_talk = has_question and has_repeat if needs_dialogue else has_question or has_repeat or len(labels) == 2
+    return is_talk and labelled > _MOST_LINES * lines
+
+
+def _converse(text: str, labels: list[SpeakerLabel], turn_counts: dict[str, int]) -> bool:
+    """Return whether two of the speakers talk as people do, unlike an article's "MYTH:" and "FACT:"."""
+    personal = Counter(name for _, end, name in labels if _PERSONAL.match(text[end : end + 400].lstrip()))
+    return sum(_MAX_TURNS_PER_PERSONAL * personal[name] >= turns for name, turns in turn_counts.items()) > 1
