@@ -85,6 +85,10 @@ LAYOUTS = {
     "chat": Layout("x.cha", lambda n, s: "@UTF8\n@Begin\n" + _tokens(s, "*MOT:\t{}\n%com:\tnone\n", "{} ") + "@End\n"),
     "subtitles": Layout("x.srt", lambda n, s: _lines(s, f"{n}\n00:00:01,000 --> 00:00:02,000\n{{}}\n\n")),
     "transcript": Layout("talk.txt", lambda n, s: _lines(s, "JOAN: {}\n")),
+    "nexis": Layout(
+        "news.txt",
+        lambda n, s: f"{n} of 9999 DOCUMENTS\n\nThe Post\n\nMay 3, 2001\n\nLENGTH: 99 words\n\n{_wrapped(s)}",
+    ),
     "gutenberg": Layout(
         "book.txt",
         lambda n, s: _wrapped(s),

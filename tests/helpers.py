@@ -1,6 +1,7 @@
 """Short ways to write test sentences and read results."""
 
 import csv
+import html
 import json
 import shutil
 
@@ -9,6 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from benchmarks.layouts import zipped
 from miner.detection.classify import PHRASE_KINDS, find_phrases
 from miner.detection.detector import are_sluices, probabilities
 from miner.detection.governors import sluice_governor
@@ -144,6 +146,11 @@ def texts(path, **reading):
 
 def sgml(doc_id, body):
     return f'<DOC id="{doc_id}" type="story" >\n<HEADLINE>\nWhy?\n</HEADLINE>\n<TEXT>\n{body}\n</TEXT>\n</DOC>\n'
+
+
+def docx(*paragraphs):
+    body = "".join(f"<w:p><w:r><w:t>{html.escape(paragraph)}</w:t></w:r></w:p>" for paragraph in paragraphs)
+    return zipped([("word/document.xml", f"<w:document>{body}</w:document>".encode())])
 
 
 def treebank(tmp_path, content):

@@ -64,7 +64,9 @@ def lacks_question_mark(s: Array, start: int, end: int) -> bool:
     if after_tail(s, end) < len(s) or seek(s, start - 1, tag.BREAK & ~tag.COMMA, -1) >= 0 or not is_initial(s, start):
         return False
     w = wh_word(s, start, end)
-    return not says(s, w + 1, "a an the") and (wh_type(s, w) != HOW_ADJECTIVE or says(s, w + 1, _MEASURES))
+    is_heading = seek(s, w, tag.CONJUNCTION, 1) < end  # "Where and when"
+    exclaims = says(s, w + 1, "a an the") or (wh_type(s, w) == HOW_ADJECTIVE and not says(s, w + 1, _MEASURES))
+    return not (is_heading or exclaims)
 
 
 @kernel

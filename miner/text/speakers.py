@@ -86,9 +86,11 @@ SCREENPLAY = LabelStyle.of(  # "DESSA (O.S.)" on a line of its own
     min_turns=2,
     not_names=_UTTERANCES | set("int ext cut fade continued continuous later angle back close insert".split()),
 )
+SCREENPLAY_LAYOUT = re.compile(r"(?m)^[\d\s]{0,40}(?:INT|EXT)\b|^(?: {15}|\t\t\t)\s*+[A-Z]{2,}[ \t]*+$")
 _HEADINGS = (_NAME_THEN_TIME, _TIME_THEN_NAME)
 _STYLES = (COLON, _BRACKETED, *_HEADINGS, PLAY, SCREENPLAY)
 _CUES = {style.cue for style in _STYLES}
+_NUMBERED_SPEAKER = re.compile(r"(?i)speaker[ _]?(?:\d+|[a-z])")
 _FIRST_WORD = re.compile(r"[\w-]*")
 
 
@@ -108,7 +110,7 @@ def speaker_labels(text: str, style: LabelStyle) -> list[SpeakerLabel]:
     on_most_lines = len(candidates) > max(_MOST_LINES * count_lines(text), 1)
 
     def is_speaker(name: str) -> bool:
-        if name.isupper() and (has_lower_case or " " not in name):
+        if (name.isupper() and (has_lower_case or " " not in name)) or _NUMBERED_SPEAKER.fullmatch(name):
             return True
         if style in _HEADINGS:
             is_plain = name.istitle() or " " not in name
@@ -160,6 +162,8 @@ def _are_turns(text: str, labels: list[SpeakerLabel], style: LabelStyle, needs_d
     counts, lines = Counter(label.name for label in labels), count_lines(text)
     recurring = {name: count for name, count in counts.items() if count >= style.min_turns}
     paragraphs = len(_FINAL_STOP.findall(text)) if is_punctuated(text, lines) else lines  # or a few more, if wrapped
+    if style is SCREENPLAY and SCREENPLAY_LAYOUT.search(text):
+        return 1 < len(counts) < len(labels)
     if style in (PLAY, SCREENPLAY):
         is_frequent = len(recurring) > 1 and _MAX_PARAGRAPHS_PER_SPEECH * len(labels) > paragraphs
         return is_frequent and (len(labels) > _MOST_LINES * paragraphs or _converse(text, labels, recurring))

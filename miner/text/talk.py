@@ -10,6 +10,7 @@ from miner.text.speakers import (
     COLON,
     PLAY,
     SCREENPLAY,
+    SCREENPLAY_LAYOUT,
     TIME_STAMP,
     LabelStyle,
     SpeakerLabel,
@@ -25,7 +26,7 @@ _NOT_HEARD = r"inaudible|unintelligible|indiscernible|unclear|crosstalk"
 _UNCLEAR = re.compile(rf"(?i)(?:[\[(](?:{_NOT_HEARD})[^\[\]()\n]*[\])]|/(?:{_NOT_HEARD}|\?\?)/)[.,?!]?")
 _NOISES = "laugh chuckl giggl sigh cough paus applau music silence noise cheer sob gasp cry cries clear begin end"
 _REMARK = re.compile(
-    rf"(?im)[\[(](?:{_NOISES.replace(' ', '|')})\w*(?: [\w.]+){{0,2}}[\])]"
+    rf"(?im)\(\((?!{_NOT_HEARD})[^()]{{0,200}}\)\)|[\[(](?:{_NOISES.replace(' ', '|')})\w*(?: [\w.]+){{0,2}}[\])]"
     rf"|^[ \t]*+\[(?!{_NOT_HEARD})[^\[\]\n]*+\][ \t]*+$"
 )
 _BRACKET = re.compile(r"\[\d?(?=\D)|(?<=\D)\d\]|[\[\]]")  # these enclose overlapping speech, or an editor's words
@@ -39,13 +40,12 @@ _DIRECTION = re.compile(  # in a play or a screenplay
     r"(?m)\[[^\[\]]{0,2000}\]\.?|(?:^|(?<=[.?!]))[ \t]*+\([^()]{0,2000}\)\.?"
     r"|^[ \t]*+(?:Enter|Re-enter|Exit|Exeunt|ACT|SCENE)\b.*|\[[^\[\]\n]*+$"
 )
-_SCREENPLAY_LAYOUT = re.compile(r"(?m)^[\d\s]{0,40}(?:INT|EXT)\b|^(?: {15}|\t\t\t)\s*+[A-Z]{2,}[ \t]*+$")
 _PARENTHETICAL = re.compile(r"\n[ \t]*+\([^()]{0,200}\)(?=[ \t]*+\n)|\([^()]{0,200}\)")
 _SPEECH = re.compile(r"\s*+(?P<speech>.+(?:\n[ \t]*+\S.*)*+)")  # it ends at a blank line
 # Discourse transcription and conversation analysis mark breaths, pauses, lengthening and the quality of the voice.
 _NOTATION_CUE = re.compile(r"\((?:Hx?|TSK|\d?\.\d*)\)|(?<!\S)(?:\.\.|\.h+)(?!\S)|[a-z](?:=|::|:[a-z])")
 _NOTATION = re.compile(
-    r"\(\([^()]*+\)\)|\((?:[A-Z][A-Zx_ ]*+|\d?\.\d*)\)|<[A-Z@%][A-Z\d]*+(?!\w)|(?<!\w)[A-Z@%][A-Z\d]*+>"
+    r"\((?:[A-Z][A-Zx_ ]*+|\d?\.\d*)\)|<[A-Z@%][A-Z\d]*+(?!\w)|(?<!\w)[A-Z@%][A-Z\d]*+>"
     r"|(?<!\S)(?:\.{2,3}|\.?h{2,}|\.h)(?![\w.])|(?<=[A-Za-z]):+|[=@%~^°↑↓<>£]|(?<!\S)[!#](?=\w)"
 )
 _MAX_LINES_PER_NOTATION = 3
@@ -74,7 +74,7 @@ def as_transcript(prose: Prose, style: LabelStyle | None, may_be_wrapped: bool =
         return prose.map_text(unwrapped) if may_be_wrapped else prose, []
     labels = speaker_labels(prose.text, style)
     turns = [TurnAt(prose.start_of(label.start), label.name, {}) for label in labels]
-    if style is SCREENPLAY and _SCREENPLAY_LAYOUT.search(prose.text):
+    if style is SCREENPLAY and SCREENPLAY_LAYOUT.search(prose.text):
         return _speeches(prose, labels), turns
     prose = prose.blanked(_REMARK).blanked(_CHAT_FURNITURE)
     is_notated = _MAX_LINES_PER_NOTATION * len(_NOTATION_CUE.findall(prose.text)) > max(count_lines(prose.text), 6)

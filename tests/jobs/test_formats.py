@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks.layouts import zipped
-from tests.helpers import counts, rows
+from tests.helpers import counts, read_sheet, rows
 
 FORMATS = Path(__file__).parents[1] / "formats"
 CASES = [json.loads(line) for line in (FORMATS / "expected.jsonl").read_text().splitlines()]
@@ -119,3 +119,32 @@ def test_an_unknown_layout_is_listed_and_the_rest_runs(job, out, tmp_path):
 def test_an_archive_without_the_text_field_stops_the_job(cli, out, tmp_path):
     (tmp_path / "x.zip").write_bytes(zipped([("a.csv", b"id,body\n1,It broke.\n")]))
     assert "x.zip/a.csv is not mined" in cli("mine", tmp_path / "x.zip", "-o", out, status=2)
+
+
+def test_a_reply_has_its_own_thread_for_context_in_every_output(job, out, tmp_path):
+    options = "--group-field", "thread"
+    job("parse", LAYOUTS / "threads", *options, "-o", tmp_path / "store")
+    for corpus, folder in (((LAYOUTS / "threads", *options), out), ((tmp_path / "store",), tmp_path / "again")):
+        job("mine", *corpus, "-o", folder, *FAST)
+        columns = "context_sentences", "context_speakers", "antecedent_sentence", "antecedent_distance"
+        assert rows(folder / "sluices", *columns) == [([0, 1, 3], ["u1", "u2", "u1"], 1, 1)]
+    job("export", out, "--to", "csv", "-o", tmp_path / "x.csv")
+    assert read_sheet(tmp_path / "x.csv")[0]["passage"] == "u1: Share your news. u2: I sold my car. u1: [Why]?"
+    job("export", out, "--to", "brat", "-o", tmp_path / "brat")
+    assert "\tI sold my car\n" in next((tmp_path / "brat").glob("s*.ann")).read_text()
+
+
+def test_what_is_skipped_has_no_words(job, out, tmp_path):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in" / "a.txt").write_text("ANN: It broke.\nBOB: " + "So, " * 300 + "so.\nANN: Why?\nBOB: Rust.\n")
+    (tmp_path / "in" / "b.txt").write_text("it broke and nobody knows why " * 20)
+    (tmp_path / "in" / "c.conllu").write_text(
+        "1\tRain\t_\t_\tNN\t_\t0\troot\t_\t_\n\n1\tWhy\t_\t_\tWRB\t_\t9\troot\t_\t_\n\n"
+    )
+    job("mine", tmp_path / "in", "-o", out, *FAST)
+    assert rows(out / "documents", "shard", "words", "speaker_words") == [("a.txt", 4, [3, 1]), ("c.conllu", 1, [])]
+    assert [reason for _, reason in rows(out / "problems", "shard", "reason")] == [
+        "over limit",
+        "no sentence ends",
+        "damaged document",
+    ]

@@ -151,7 +151,7 @@ class _ElementReader:
     def _track_turn(self, tag: MarkupEvent) -> bool:
         """Record a turn's start at an element with a speaker, and its end at the end tag. Return whether one starts."""
         offset, turns = self.prose.start_of(tag.start), self.pending.turns
-        if tag.kind == EventKind.OPEN and tag.content in self.dialect.turn_starts:
+        if tag.kind != EventKind.CLOSE and tag.content in self.dialect.turn_starts:
             fields = {name: value for name, value in tag.attributes.items() if name not in ("id", "name")}
             turns.append(TurnAt(offset, tag.attributes.get("name"), fields))
             return True

@@ -20,6 +20,8 @@ _STYLE = re.compile(r"<(?!v[ .])/?(?:[a-zA-Z]|\d\d:)[^<>\n]*>|\{(?:\\|[yY]:)[^{}
 _CONTINUATION_DOTS = re.compile(r"(?:\.\.\.|…)[ \t]++(?:\.\.\.|…)")  # "I know where... ...John left it."
 _WORD_TIME = re.compile(r"<\d\d:\d\d")
 _BREAK_INSIDE_CUE = re.compile(r"(?<!\n)\n(?!\n)")
+_NAME_LINE = re.compile(r"\n[ \t]*+\n(?P<name>[A-Z][\w'’-]*+(?:,? [A-Z\d][\w'’-]*+){0,3})(?=[ \t]*+\n[ \t]*+\S)")
+_NEARLY_ALL = 0.8
 _WORD = re.compile(r"\S+")
 _MAX_CUES_PER_REPEAT, _MIN_REPEATS = 3, 2  # in captions that roll
 _MAX_REPEATED_WORDS = 60
@@ -34,6 +36,9 @@ def _parse_section(section: Section) -> Text:
     cues = list(_CUE_HEADER.finditer(section.text))
     prose = Prose(section.text).sub(_OTHER_BLOCK, "").sub(_CUE_HEADER, "\n")
     prose = without_sounds(without_entities(prose.sub(_STYLE, _style_replacement)))
+    names = list(_NAME_LINE.finditer(prose.text))
+    if _name_speakers([name["name"] for name in names], len(cues)):
+        prose = prose.edited((name.end(), name.end(), ":") for name in names)
     repeats = list(_repeat_edits(prose.text, [prose.index_of(cue.end()) for cue in cues]))
     if _WORD_TIME.search(section.text) or len(repeats) >= max(len(cues) / _MAX_CUES_PER_REPEAT, _MIN_REPEATS):
         prose = prose.edited(repeats)
@@ -47,6 +52,11 @@ def _parse_section(section: Section) -> Text:
 
 def _style_replacement(tag: re.Match[str]) -> str:
     return " " if tag[0].lower().startswith("<br") else ""
+
+
+def _name_speakers(first_lines: list[str], cues: int) -> bool:
+    """Return whether the cues' first lines name their speakers, as in a transcript from Teams."""
+    return len(first_lines) > _NEARLY_ALL * cues and len(set(first_lines)) < _NEARLY_ALL * len(first_lines)
 
 
 def _repeat_edits(text: str, cue_starts: list[int]) -> Iterator[Edit]:

@@ -2,6 +2,9 @@
 
 import pytest
 
+from miner.formats.base import ReadOptions
+from miner.formats.inputs import find_inputs
+from miner.formats.reading import read_corpus
 from tests.helpers import described, phrases, read_file, said, texts
 
 WORDS = ["It", "did", "n't", "run", ".", "Why", "?"]
@@ -23,6 +26,7 @@ def lines(template, words=WORDS):
         lines("{0}\tNN\t<unknown>"),
         '<?xml version="1.0"?>\n<corpus>\n<text id="a">\n' + lines("{0}") + "</text>\n</corpus>\n",
         "<doc>\n<p>\n" + lines("{n}\t{0}\t{0}-n\tNN") + "</p>\n</doc>\n",
+        "<paragraph>\n<sentence>\n" + lines("{0}").replace("Why", "</sentence>\n<sentence>\nWhy") + "</sentence>\n",
         "It_PPH1 did_VDD n't_XX run_VVI ._. Why_RRQ ?_?\n",
         "It/pps didn't/dod* run/vb ./.\nWhy/wrb-hl ?/. ?/.\n",
         "A01   2 ^ It_PP3 did_DOD n't_XNOT\nA01   3 run_VB ._. ^ Why_WRB ?_?\n",
@@ -132,3 +136,53 @@ def test_historical_trees(tmp_path):
     assert said(tmp_path, content) == ["had asked what she would buy ."]
     (sentence,) = read_file(tmp_path)[0][0][1]
     assert phrases(sentence) == [("what", "what", "overt", "buy")] and (3, 6) in sentence.clauses.tolist()
+
+
+@pytest.mark.parametrize("label", ["qwq @ ! {} :", "@!{} :", "@1{}@2 :", "{} :", "# {} , CNN anchor ( voice-over ) :"])
+def test_the_speakers_of_spoken_coca(tmp_path, label):
+    turns = {"Mr. JO LIND": "It broke .", "O'HARA": "Why ?"}
+    content = "@@12 " + " ".join(f"{label.format(name)} {words}" for name, words in turns.items())
+    assert said(tmp_path, content, "w_spok_1994.txt") == ["Mr. JO LIND> It broke.", "O'HARA> Why?"]
+
+
+def test_a_heading_in_written_coca_is_no_speaker(tmp_path):
+    assert said(tmp_path, "@@12 It broke . RESULTS : None .", "w_acad.txt") == ["It broke.", "RESULTS: None."]
+
+
+@pytest.mark.parametrize(
+    ("body", "sentences"),
+    [
+        ('<u who="A">It broke. <u who="B">oh</u> Why?</u>', ["A> It broke.", "B> oh", "A> Why?"]),
+        (
+            '<u who="A">I know why <u who="B">mhm</u> it <u who="C">oh</u> broke. It rusted.</u><u who="B">So?</u>',
+            ["A> I know why it broke.", "B> mhm", "C> oh", "A> It rusted.", "B> So?"],
+        ),
+        ('<u who="A">It broke.</u><spanGrp><span from="a">why</span></spanGrp>', ["A> It broke."]),
+        ("<p><w>A</w> <w>well</w><pc>-</pc><w>made</w><w>pump</w><pc>.</pc></p>", ["A well-made pump."]),
+    ],
+)
+def test_tei_turns_and_words(tmp_path, body, sentences):
+    assert said(tmp_path, f"<TEI><text>{body}</text></TEI>") == sentences
+
+
+def test_a_nested_turn_keeps_its_offsets(tmp_path):
+    content = '<TEI><text><u who="A">It broke <u who="B">mhm</u> on Friday.</u></text></TEI>'
+    (tmp_path / "x").write_text(content)
+    (batch,) = read_corpus(find_inputs([str(tmp_path)]), ReadOptions())
+    (text,) = batch.texts
+    for word in ("broke", "mhm", "Friday"):
+        assert text.document.origin + text.prose.start_of(text.text.index(word)) == content.index(word)
+
+
+def test_europarl(tmp_path):
+    content = '<CHAPTER ID="1">\nPumps\n<SPEAKER ID="2" NAME="de Lind" LANGUAGE="NL"/>\nIt broke.\n<P>\n(Applause)\n'
+    content += '<SPEAKER ID=3 NAME="President">\nWhy?\n<CHAPTER ID=2>\nVotes\n'
+    assert said(tmp_path, content) == ["Pumps", "de Lind> It broke.", "President> Why?", "Votes"]
+    assert described(tmp_path)[0].turn_at(1).fields == {"language": "NL"}
+
+
+def test_the_historical_corpora_have_brackets(tmp_path):
+    tree = "( (IP-MAT (NP-SBJ (PRO it)) (CODE <paren>) (WADV why) (CODE <$$paren>) (VBD broke)) (ID A,1.1))"
+    assert said(tmp_path, tree) == ["it -LRB- why -RRB- broke"]
+    assert said(tmp_path, "it/PRO <paren>/CODE why/WADV <$$paren>/CODE broke/VBD") == ["it (why) broke"]
+    assert said(tmp_path, "it <paren>why<$$paren> broke") == ["it (why) broke"]

@@ -4,7 +4,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from tests.helpers import described, texts
+from tests.helpers import described, said, texts
 
 
 def test_half_a_surrogate_pair_is_replaced(tmp_path):
@@ -79,3 +79,32 @@ def test_fields_and_bad_records(tmp_path):
     documents, problems = texts(tmp_path, id_field="key", text_field="body")
     assert documents == [("a", ["One.", "Two."])] * 2
     assert [problem.doc_id for problem in problems] == ["b", None, None, "b"]
+
+
+SHORTENED = "It broke, and I know why… https://t.co/a"
+WHOLE = "It broke, and I know why it did."
+
+
+@pytest.mark.parametrize(
+    ("record", "sentences"),
+    [
+        ({"text": SHORTENED, "extended_tweet": {"full_text": WHOLE}}, [WHOLE]),
+        ({"text": SHORTENED, "extended_tweet.full_text": WHOLE}, [WHOLE]),
+        ({"text": SHORTENED, "note_tweet": {"text": WHOLE}}, [WHOLE]),
+        (
+            {"text": "RT @a: It bro…", "retweeted_status": {"text": SHORTENED, "extended_tweet": {"full_text": WHOLE}}},
+            [WHOLE],
+        ),
+        ({"text": SHORTENED, "truncated": True}, ["It broke, and I know why", "|"]),
+        ({"text": "It broke, and I know why…", "truncated": False}, ["It broke, and I know why…"]),
+    ],
+)
+def test_a_shortened_tweet(tmp_path, record, sentences):
+    assert said(tmp_path, json.dumps(record)) + ["|"] * len(described(tmp_path)[0].gaps) == sentences
+
+
+def test_a_list_of_tokens_is_one_text(tmp_path):
+    record = {"tokens": ["It", "broke", ".", "Why", "?"], "lines": ["It broke", "Why"], "sentences": ["No", "Why"]}
+    assert said(tmp_path, json.dumps(record), text_field="tokens") == ["It broke .", "Why ?"]
+    assert said(tmp_path, json.dumps(record), text_field="lines") == ["It broke", "Why"]
+    assert said(tmp_path, json.dumps(record)) == ["No", "Why"]

@@ -3,7 +3,7 @@
 import pytest
 
 from benchmarks.layouts import zipped
-from tests.helpers import said, texts
+from tests.helpers import docx, said, texts
 
 WORDS = "It broke . Nobody knows why .".split()
 
@@ -20,7 +20,14 @@ WORDS = "It broke . Nobody knows why .".split()
         (" ".join(f"{word}/NN/{word}" for word in WORDS), "tagged in another way"),
         ("( (S (NP-SBJ Nobody at all)\n (VP knows\n (SBAR why))))\n" * 3, "trees whose words lack tags"),
         ("<?xml version='1.0'?>\n<ANNOTATION_DOCUMENT><TIER>Why?</TIER></ANNOTATION_DOCUMENT>", "--format xml"),
-        ("Talk\n<$A> <#> It broke <,>\n<$B> <#> Why\n<$A> <#> No idea\n", "markup of an unknown kind"),
+        ("Talk\n<$A> <#> It broke <,>\n<$B> <#> Why\n<$A> <#> No idea\n", "the International Corpus of English"),
+        ("<I>\n<$A> <ICE-GB:S1A-001 #1:1:A> It broke <,>\n", "the International Corpus of English"),
+        ("wordID\tword\tlemma\tPoS\n1\tthe\tthe\tat\n2\t.\t.\ty\n3\twhy\twhy\trrq\n", "a word list"),
+        ("".join(f"{n}\t{word}\t{word}\tnn1\n" for n, word in enumerate([".", *map(hex, range(300))])), "a word list"),
+        (";; made by hand\nr1 1 r1_A 0.0 2.2 <o,f0,male> it broke\nr1 1 r1_B 2.5 4.7 <o,f0,male> why\n", "STM"),
+        ("Oct 6, 2021 9:20 PM it broke\nOct 6, 2021 9:21 PM why\n", "time stamps"),
+        ("4 seconds\nIt broke, and\n1 minute 2 seconds\nnobody knows why.\n", "time stamps"),
+        ("_" * 60 + "\n\nPump breaks\n\nAuthor: Lind\n\nFull text: It broke. Why?\n", "ProQuest"),
         ("0:01\nit broke\n0:04\nnobody knows why\n", "time stamps"),
         ("[Script Info]\nTitle: x\n", "Convert them to SRT"),
         ("% notes\n\\documentclass{article}\nWhy?", "LaTeX"),
@@ -60,6 +67,12 @@ def test_it_is_refused_by_what_it_looks_like(tmp_path, content, looks_like):
 )
 def test_prose_is_read(tmp_path, lines):
     assert said(tmp_path, "\n".join(lines)) == [line.strip() for line in lines]
+
+
+def test_time_stamps_are_refused_in_word_too(tmp_path):
+    (tmp_path / "x.docx").write_bytes(docx("00:01", "It broke, and", "00:04", "nobody knows why."))
+    documents, (problem,) = texts(tmp_path)
+    assert documents == [] and "time stamps" in problem.detail
 
 
 def test_numbered_examples_are_no_columns(tmp_path):

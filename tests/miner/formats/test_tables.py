@@ -136,3 +136,16 @@ def test_an_unclear_side_table_is_refused(tmp_path, content, fault):
     (tmp_path / "m").write_text(content)
     with pytest.raises(MinerError, match=fault):
         SideTable.read(str(tmp_path / "m"))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_quotes_that_are_escaped_with_a_backslash(seed):
+    rng = random.Random(seed)
+    cells = [[str(n), "".join(['"a', *rng.choices(['"', ",", "a", " ", "\\", "\n"], k=8)]), "z"] for n in range(20)]
+    escaped = (text.replace("\\", "\\\\").replace('"', '\\"') for _, text, _ in cells)
+    content = "id,text,end\n" + "".join(f'{n},"{text}",z\n' for n, text in enumerate(escaped))
+    assert [row.cells for row in rows(content.splitlines(keepends=True), ",")][1:] == cells
+
+
+def test_a_backslash_may_end_a_quoted_cell():
+    assert [row.cells for row in rows(["a,b\n", '"C:\\",x\n', '"y",z\n'], ",")][1:] == [["C:\\", "x"], ["y", "z"]]

@@ -1,9 +1,10 @@
 import json
+import random
 
 import pytest
 
 from benchmarks.layouts import zipped
-from tests.helpers import described, said, texts
+from tests.helpers import described, docx, said, texts
 
 
 @pytest.mark.parametrize(
@@ -12,8 +13,11 @@ from tests.helpers import described, said, texts
         ("<I want> [/] I want [//] need it . \x15120_340\x15", ["I need it."]),
         ("&-um (be)cause (.) he's [= Tom] no:t\n\there [*] &=laughs !", ["because he's not here!"]),
         ("he goed [: went] [* m] 0to <the ice+cream> [>] shop@c . [+ IMIT]", ["he went the ice cream shop."]),
-        ("+< I know why +/.", ["I know why --"]),
-        ("but why +..?", ["but why?"]),
+        ("+< I know why +/.", ["I know why ---"]),
+        ("but why +..?", ["but why ---"]),
+        ("why +//?", ["why ---"]),
+        ("why +!?", ["why?"]),
+        ("<I <want <it> [>]> [/] want it> [//] I hid it .", ["I hid it."]),
         ("I know why xxx left .", ["I know why", "|", "left."]),
         ("0 [=! cries] .", []),
     ],
@@ -51,6 +55,17 @@ def cues(*bodies):
             ["Ann Lind> Tea & milk", "Bob> Why?"],
         ),
         (cues("It<00:00:01.500><c> broke.</c>", "It broke.\nWhy?"), ["It broke.", "Why?"]),
+        (
+            cues("It broke,", "It broke,\nsadly.", "It broke,\nsadly.\nWhy?", "sadly.\nWhy?\nNo."),
+            ["It broke, sadly.", "Why?", "No."],
+        ),
+        (cues("It", "It broke.", "It broke. Why?", "Why? Why?"), ["It broke.", "Why?", "Why?"]),
+        (
+            cues(">> ANN: Go.", ">> ANN: Go.\n>> BOB: Why?", ">> BOB: Why?\n>> ANN: Rain."),
+            ["ANN> Go.", "BOB> Why?", "ANN> Rain."],
+        ),
+        (cues("It broke.", "Why?", "Why?", "No idea."), ["It broke.", "Why?", "Why?", "No idea."]),
+        (cues("[SPEAKER_00] It broke.", "[Speaker 2]: Why?"), ["SPEAKER_00> It broke.", "Speaker 2> Why?"]),
     ],
 )
 def test_subtitles(tmp_path, content, sentences):
@@ -73,9 +88,7 @@ def test_switchboard_with_its_dialogue_acts(tmp_path):
 
 
 def test_an_interview_in_word(tmp_path):
-    paragraphs = "".join(f"<w:p><w:t>{turn}</w:t></w:p>" for turn in ("Ann: It broke.", "P1: Why?"))
-    content = zipped([("word/document.xml", f"<w:document>{paragraphs}</w:document>".encode())])
-    assert said(tmp_path, content) == ["Ann> It broke.", "P1> Why?"]
+    assert said(tmp_path, docx("Ann: It broke.", "P1: Why?")) == ["Ann> It broke.", "P1> Why?"]
 
 
 def records(*turns):
@@ -96,11 +109,60 @@ def test_turns_meet_in_one_document(tmp_path):
     assert [document.doc_id for document in others] == ["c", "d"]
 
 
-def test_scattered_turns_and_a_missing_field_are_named(tmp_path):
-    (tmp_path / "x").write_text(records(*({"talk": talk, "text": "So."} for talk in "abab")))
+def test_scattered_turns_are_gathered_up_to_a_limit(tmp_path, monkeypatch):
+    (tmp_path / "x").write_text(records(*({"talk": talk, "text": f"So {n}."} for n, talk in enumerate("abba"))))
+    assert texts(tmp_path, group_field="talk") == ([("a", ["So 0.", "So 3."]), ("b", ["So 1.", "So 2."])], [])
+    monkeypatch.setattr("miner.limits.GATHERED_BYTES", 0)
     documents, (problem,) = texts(tmp_path, group_field="talk")
-    assert len(documents) == 4 and "Sort it by 'talk'" in problem.detail
+    assert len(documents) == 3 and "Sort it by 'talk'" in problem.detail
+
+
+def test_a_missing_field_is_named(tmp_path):
+    (tmp_path / "x").write_text(records({"talk": 1, "post": 2, "parent_id": 1, "text": "So."}))
     assert "Choose one with --group-field" in texts(tmp_path, group_field="thread")[1][0].detail
+    assert "Give --id-field" in texts(tmp_path, group_field="talk")[1][0].detail
+
+
+def test_a_table_of_turns_needs_to_be_grouped(tmp_path):
+    (tmp_path / "x.csv").write_text("speaker,text\nAnn,It broke (pause 0.6)\nBob,Why?\nAnn,/unintelligible/ rust.\n")
+    documents, (problem,) = texts(tmp_path)
+    assert documents == [] and "Give --group-field file" in problem.detail
+    assert texts(tmp_path, group_field="file") == ([("x.csv", ["It broke", "Why?", "rust."])], [])
+    assert len(texts(tmp_path, group_field="record")[0]) == 3
+
+
+def test_a_field_named_file_groups_as_any_other(tmp_path):
+    (tmp_path / "x.csv").write_text("file,text\na,It broke.\nb,Why?\n")
+    assert [doc_id for doc_id, _ in texts(tmp_path, group_field="file")[0]] == ["a", "b"]
+
+
+def test_posts_by_many_authors_need_no_grouping(tmp_path):
+    content = records(*({"speaker": f"u{n % 50}", "text": "Why?"} for n in range(100)))
+    assert len(said(tmp_path, content)) == 100
+
+
+@pytest.mark.parametrize(("field", "prefix"), [("reply_to", ""), ("parent_id", "t1_"), ("In-Reply-To", "")])
+def test_a_reply_follows_its_own_branch(tmp_path, field, prefix):
+    parents = {"a": None, "b": "a", "c": "a", "d": "b", "e": "gone", "f": "e", "g": None}
+    posts = ({"id": post, field: parent and prefix + parent, "text": "So. So."} for post, parent in parents.items())
+    (tmp_path / "x").write_text(records(*posts))
+    (thread,) = described(tmp_path, group_field="file")
+    before = {post: list(thread.before(2 * n)) for n, post in enumerate(parents)}
+    assert before == {"a": [], "b": [1, 0], "c": [1, 0], "d": [3, 2, 1, 0], "e": [], "f": [9, 8], "g": [11, 10, 9, 8]}
+    assert list(thread.after(0)) == [1, 2, 3]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_reply_comes_after_its_ancestors_in_any_order(tmp_path, seed):
+    rng = random.Random(seed)
+    parents = {n: rng.randrange(1, n) for n in range(2, 30)}
+    posts = [{"id": n, "reply_to": parents.get(n), "text": "So."} for n in range(1, 30)]
+    (tmp_path / "x").write_text(records(*rng.sample(posts, len(posts))))
+    (thread,) = described(tmp_path, group_field="file")
+    ids = [int(turn.fields["id"]) for turn in thread.turns]
+    for sentence, post in enumerate(ids):
+        chain = [post, *(ids[n] for n in thread.before(sentence))]
+        assert chain[-1] == 1 and [parents[n] for n in chain[:-1]] == chain[1:]
 
 
 @pytest.mark.parametrize("is_zipped", [False, True])

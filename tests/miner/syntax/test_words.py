@@ -11,6 +11,7 @@ from benchmarks.layouts import LAYOUTS
 from miner.syntax.documents import Document
 from miner.syntax.spelling import detokenize
 from miner.text.batch import TextBatch
+from miner.text.boundaries import Spans
 from miner.text.prose import Prose
 from miner.text.texts import Text
 from tests import sample
@@ -23,7 +24,9 @@ def reference_count(text):
 
 
 def documents_of(*texts):
-    return TextBatch([Text.of_prose(Document("", "", 0), Prose(text)) for text in texts], None).documents
+    return TextBatch(
+        [Text(Document("", "", 0), Prose(text), Spans([0], [len(text)])) for text in texts], None
+    ).documents
 
 
 def total(documents):
