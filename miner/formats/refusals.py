@@ -64,7 +64,7 @@ _CONTROLS = bytes([*range(0x09), *range(0x0E, 0x1A)])
 _PUNCTUATION_LINE = re.compile(r"(\S+\s+)?[.,?](?!\S)")
 _XML = r"<(!--|[?!]?\w)[^>]*>\s*<|<\?xml"
 _MAIL_HEADERS = r"(?i)(From \S+ .*\n)?([\w-]+: .*\n|.*;.*\n){0,50}?(Message-ID|Received|Return-Path|MIME-Version): "
-_TIME_STAMP_FIRST = re.compile(rf"\W?(?=[^:]{{0,40}}:\d){TIME_STAMP}(?!\d* ?[aApP]\.[mM])|\d+\.\d+\s+\d+\.\d+")
+_TIME_STAMP_FIRST = re.compile(rf"\W?(?=[^:]{{0,40}}:\d)(?>{TIME_STAMP})(?!(?<=m\.),? [a-z])|\d+\.\d+\s+\d+\.\d+")
 _TIME_STAMP_ALONE = re.compile(rf"{TIME_STAMP}$")
 _TIME_STAMPS = f"text with time stamps in an unknown layout. {_AS_TABLE}"
 _STM = r";;|\S+\s+\S+\s+(\S+\s+)?\d+\.\d+\s+\d+\.\d+\s"

@@ -9,8 +9,10 @@ from miner.jit import Array, allocating_kernel
 from miner.syntax.lexicon import SWIPED_FORMS, WH_FORMS
 
 _EMOJI = "\u2600-\u2668\u2670-\u27bf\u2b50-\u2b55\U0001f000-\U0001faff"  # without the notes that mark a song
-_EMOTICON = r"[:;=]['-]?[()DPpO/|]++|[xX]D++|</?3++|\^_*\^|[-T>o;][_.][-T<o;]|:[a-z_]{3,30}:"
-_INTERJECTION = r"[Ll]o+l+|LOL|(?i:lmf?ao+|rofl|(?:ha){2,}h?|(?:he){2,}|smh|tbh|ngl|omg)"
+_EMOTICON = (
+    r"[:;=]['-]?[()DPpO/|]++|[xX]D++|</?3++|\^_*\^|[-T>oO;][_.][-T<oO;]|:[a-z_]{3,30}:|/s|~++(?!\S)|¯\S{0,3}ツ\S{0,3}¯"
+)
+_INTERJECTION = r"[Ll](?:o+l+)+|LOL|(?i:lmf?ao+|rofl|(?:ha){2,}h?|(?:he){2,}|smh|tbh|ngl|omg)"
 _LINK = r"[#@][^\W\d]\w*+|(?:https?://|www\.|pic\.twitter\.com/)\S++"
 _ASIDE = rf"[{_EMOJI}]|(?:{_EMOTICON}|{_INTERJECTION}|(?P<link>{_LINK}))(?![\w'’-])"
 _LATER_ASIDE = _ASIDE.replace("P<link>", ":")
@@ -19,7 +21,7 @@ _RUN = re.compile(
 )
 _FIRST_EMOJI = ord(_EMOJI[0])
 _LOWER_CASE = 0x202020  # the bits that put three ASCII letters in lower case
-_OPENS_EMOTICON = np.array([chr(point) in ":;=<>^#@-xX" for point in range(128)])
+_OPENS_EMOTICON = np.array([chr(point) in ":;=<>^#@-xX/~¯" for point in range(256)])
 _OPENINGS = tuple(  # the first three letters of the other asides
     int.from_bytes(letters.encode()) | _LOWER_CASE
     for letters in "lol loo lma lmf rof hah heh smh tbh ngl omg htt www pic t_t t.t o_o o.o".split()
@@ -52,11 +54,11 @@ def _possible_aside_starts(points: Array) -> list[int]:
     """Return the indices of the emoji, and of the spaces that may precede an aside, ten times as fast as `re` would."""
     starts = []
     for i in range(len(points)):
-        if points[i] >= _FIRST_EMOJI:
+        if points[i] >= _FIRST_EMOJI or points[i] == ord("~"):
             starts.append(i - 1 if i and points[i - 1] == ord(" ") else i)
         elif points[i] == ord(" ") and i + 2 < len(points):
             letters = points[i + 1] << 16 | points[i + 2] << 8 | points[min(i + 3, len(points) - 1)]
-            if _OPENS_EMOTICON[min(points[i + 1], 127)] or letters | _LOWER_CASE in _OPENINGS:
+            if _OPENS_EMOTICON[min(points[i + 1], 255)] or letters | _LOWER_CASE in _OPENINGS:
                 starts.append(i)
     return starts
 

@@ -20,8 +20,8 @@ _MAY_END_SENTENCE = _SHORTENED | frozenset("inc corp co ltd bros etc calif fla m
 _MAX_ABBREVIATION_LENGTH = 3  # of one that is in none of these lists
 _WH_FORMS = frozenset(WH_FORMS.split())
 _SURE_STARTERS = frozenset("he she it they we i but why there nobody".split())  # even in text without case
-_STARTERS = _SURE_STARTERS | frozenset("the a an how what who when where this that in".split())
-_AFTER_ASIDE = _SURE_STARTERS | frozenset("and so because bc cause though im its".split())
+STARTERS = _SURE_STARTERS | frozenset("the a an how what who when where this that in".split())
+_AFTER_ASIDE = _SURE_STARTERS | frozenset("and so because bc cause though anyway oh im its".split())
 CLOSERS = "\"'”’»)\\]*_"
 _ABBREVIATION_ENDINGS = tuple(
     sorted({int.from_bytes(f" {word}"[-3:].encode()) for word in ABBREVIATIONS | _MAY_END_SENTENCE})
@@ -161,8 +161,8 @@ def _ends_sentence(text: str, match: re.Match[str], has_case: bool) -> bool:
     if "?" in mark or "!" in mark:
         if (closers or next_is_lower) and _SPEECH_TAG.match(text, match.end()):
             return False
-        return not next_is_lower or (not closers and ("?" in mark or following in _STARTERS))  # not "Yahoo! shares"
-    next_is_starter = not next_is_lower and following.lower() in (_STARTERS if has_case else _SURE_STARTERS)
+        return not next_is_lower or (not closers and ("?" in mark or following in STARTERS))  # not "Yahoo! shares"
+    next_is_starter = not next_is_lower and following.lower() in (STARTERS if has_case else _SURE_STARTERS)
     if mark != "." or text.endswith(". ", 0, at):  # an ellipsis
         return next_is_starter
     previous = word_before(text, at)
@@ -175,7 +175,7 @@ def _ends_sentence(text: str, match: re.Match[str], has_case: bool) -> bool:
     if is_initial or is_initialism or previous in _MAY_END_SENTENCE:
         return next_is_starter
     may_be_abbreviation = next_is_lower and 0 < len(previous) <= _MAX_ABBREVIATION_LENGTH
-    return not may_be_abbreviation or following in _STARTERS or previous in _WH_FORMS
+    return not may_be_abbreviation or following in STARTERS or previous in _WH_FORMS
 
 
 def _lacks_only_a_space(text: str, match: re.Match[str]) -> bool:

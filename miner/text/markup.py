@@ -12,7 +12,9 @@ HTML_BLOCKS = frozenset(
     table tbody thead tr td th caption figure figcaption form label address details summary pre""".split()
 )
 HTML_INLINE = frozenset("a abbr b big cite code em font i mark q s small span strike strong sub sup tt u wbr".split())
-_ESCAPED_BREAK = re.compile(r"\\(?<!\b[A-Z]:\\)\\?(?:r\\\\?)?n(?<!\s\\n(?=[a-z]))")  # but not a path, or "\noindent"
+_ESCAPED_BREAK = re.compile(
+    r"\\(?:(?P<path>(?<=\b[A-Z]:\\)\S*+)|\\?(?:r\\\\?)?n(?<!\s\\n(?=[a-z])))"
+)  # not "\noindent"
 PAREN_CODE = re.compile(r"<(\$\$)?paren>")  # the Penn historical corpora write round brackets so
 _ENTITY = re.compile(r"&(?:amp;)?(#\d{1,7};|#[xX][\da-fA-F]{1,6};|\w{2,31};)")  # some are escaped twice
 _NOT_PROSE = re.compile(r"<(?:!--[^<>]*-->|(script|style|pre(?=><code))\b(?:[^<]|<(?!/?\1))*+</\1>)", re.IGNORECASE)
@@ -45,7 +47,7 @@ def without_markup(text: str | Prose) -> Prose:
     if "\x1b" in prose.text:
         prose = prose.sub(COLOUR, "")
     if "\\n" in prose.text:
-        prose = prose.sub(_ESCAPED_BREAK, "\n")
+        prose = prose.edited((*mark.span(), "\n") for mark in _ESCAPED_BREAK.finditer(prose.text) if not mark["path"])
     prose = without_entities(prose)  # first, since Reddit and WikiExtractor escape their markup
     if "<" in prose.text:
         prose = prose.sub(_NOT_PROSE, " ").sub(PAREN_CODE, round_bracket).sub(_TAG, _tag_replacement)

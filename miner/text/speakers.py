@@ -11,25 +11,31 @@ CLOCK = r"\d{1,3}(?::\d\d?){1,2}(?:[,.:]\d{1,7})?"
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
 _DAY = r"(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun|To|Yester)[a-z]{0,6}"
 _DATE = (
-    rf"(?:{_DAY},? )?(?:\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}}|\d\d?[- ]{_MONTH}(?:[-, ]+\d{{2,4}})?"
+    rf"(?:{_DAY},? )?(?:\d{{1,4}}[-/.]\d\d?(?:[-/.]\d{{1,4}})?|\d\d?[- ]{_MONTH}(?:[-, ]+\d{{2,4}})?"
     rf"|{_MONTH} \d\d?(?:st|nd|rd|th)?(?:,? \d{{4}})?)|{_DAY}"
 )
-_TIME_IN_WORDS = r"(?:\d+ (?:hour|minute|second)s?,? ?)++(?:ago)?"
-_MOMENT = rf"(?:(?:(?:{_DATE}),?(?: at)?[ T]+)?{CLOCK}(?:\s?[AaPp][Mm]\b)?(?:Z| UTC)?|{_TIME_IN_WORDS}(?:{CLOCK})?)"
+_DATED_CLOCK = rf"(?:(?:{_DATE}),?(?: at)?[ T]+)?{CLOCK}(?:\s?[AaPp](?:[Mm]\b|\. ?[Mm]\.))?(?:Z| UTC)?"
+_TIME_IN_WORDS = rf"(?:\d+ (?:hour|minute|second)s?,? ?)++(?:ago|{CLOCK})?"
+_SECONDS = r"(?<=[\[( ])\d+\.\d+s?(?= ?[-\])])"  # "[8.00s - 11.50s]"
+_MOMENT = f"(?:{_DATED_CLOCK}|{_TIME_IN_WORDS}|{_SECONDS})"
 TIME_STAMP = rf"[\[(]?{_MOMENT}(?: ?(?:--?>|[-–,]) ?{_MOMENT})?[\])]?"
 _NAME = r"(?![ap]\.m\.)(?P<name>[^\W\d][\w.,'’#()& -]{0,60}?)"
-_USER = r"(?![ap]\.m\.)(?P<name>[^\s\[(][^\n:?!]{0,40}?(?<![.,]))"  # in a chat, a name may have any character
-_TITLED = r"(?P<name>(?:[A-Z][A-Za-z]{0,3}\. )?[A-Z][\w'’-]*+(?: (?:of |the )?[A-Z\d][\w'’-]*+){0,3})"
+_USER = (
+    rf"(?![ap]\.m\.|{_MONTH} \d)(?P<name>[^\s\[(][^\n:?!]{{0,40}}?(?<![.,]))"  # in a chat, it may have any character
+)
+_TITLED = r"(?P<name>(?:[A-Z][A-Za-z]{0,3}\. |\d\w\w )?[A-Z][\w'’-]*?(?: (?:of |the )?[A-Z\d][\w'’-]*?){0,3})"
 _MANNER = r"(?: *+[\[(][^\[\]()]{1,200}[\])])*+"  # "[aside]", "(V.O.)"
 _LINE_END = r"[ \t]*+(?=\n)"
 _MAX_NAME_WORDS = 4
 _MOST_LINES = 0.7  # the fraction that counts as "most lines"
 _MAX_LINES_PER_TURN = 15
-_MAX_PARAGRAPHS_PER_TURN, _MAX_PARAGRAPHS_PER_SPEECH = 7, 3  # the second is for scripts, whose labels are less sure
+_MAX_PARAGRAPHS_PER_TURN = 7
+_MIN_SPEECHES = 0.3  # for each paragraph of a script
 _FINAL_STOP = re.compile(r"[.?!]\W?[ \t]*+(?:\n|\Z)")
 _PERSONAL = re.compile(r"[^\n]{0,300}?(?:\?|\b(?:[Ii]|[Yy]our?|[Ww]e|[Mm][ey]|thou|thee)\b)")
 _MAX_TURNS_PER_PERSONAL = 4  # people who converse ask, or say "I" or "you", in at least one turn of so many
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 200, 1 << 16
+_SAMPLE_PLACES = 0, 0.4, 0.8  # as fractions of a long text
 _CUE_CHARACTERS = 80  # at the start of each line
 _FIELD_NAMES = frozenset(
     """title subtitle byline dateline section length date time source subject from to cc re url link links language tags
@@ -39,7 +45,11 @@ _FIELD_NAMES = frozenset(
 _UTTERANCES = frozenset(  # these are often a whole sentence, and so look like the names in a play
     """yes yeah yep yup no nope okay ok oh ah well right all alright sure thanks thank good great nice cool fine sorry
     please hello hi hey wow huh hmm um uh uh-huh mm-hmm exactly so now true indeed really wait yea aye nay god
-    i act scene chapter book part""".split()
+    i""".split()
+)
+_HEADS = frozenset(  # these start paragraphs and sections
+    """act scene chapter book part theorem lemma proof remark definition problem solution figure table monday tuesday
+    wednesday thursday saturday sunday""".split()
 )
 
 
@@ -59,9 +69,13 @@ class LabelStyle(NamedTuple):
 _HAS_TIME = r"\d(?::\d| (?:hour|minute|second))"
 COLON = LabelStyle.of(  # "[00:12:05] Ann (voice-over):", "[SPEAKER_00]:", "sd A.12 utt1:"
     rf"(?=[^\n]{{1,120}}?:)(?:{TIME_STAMP}\s*+(?:[-–|] |From +)?|[-–—] *+|>>+ *+|\S++\s++(?=[A-Z]\.\d+ utt))?"
-    rf"[\[(#]?{_NAME}(?:\.\d+(?: utt\d+)?| \([^A-Z()\n]*\)|[\])#]| +to +Everyone)?(?: {TIME_STAMP})? ?:(?!\S)",
+    rf"[\[(#]?{_NAME}(?:\.\d+(?: utt\d+)?| \([^A-Z()\n]*\)|[\])#]| +to +Everyone)?(?:,? {TIME_STAMP})? ?:(?!\S)"
+    rf"(?: +{TIME_STAMP}(?<=[\])]))?",
     cue=r":(?!\S)",
     min_turns=3,
+)
+_MESSAGE = LabelStyle.of(  # "12/03/2021, 09:20 - +44 7700 900123: Why?"
+    rf"(?=\S+, ){TIME_STAMP} (?:- )?(?:~\s)?{_USER}:(?!\S)", cue=_HAS_TIME, min_turns=2
 )
 _BRACKETED = LabelStyle.of(  # "[Ann] Why?"
     rf"(?:{TIME_STAMP}\s*+)?\[{_NAME}\](?: +{TIME_STAMP}\s*+| +)(?=\w)", cue=r"\] ", min_turns=2
@@ -75,20 +89,20 @@ _TIME_THEN_NAME = LabelStyle.of(  # "[06-Oct-21 09:20 PM] Ann", or each on a lin
     min_turns=2,
 )
 PLAY = LabelStyle.of(  # "Mrs. Tolland [aside].  Why?"
-    rf"{_TITLED}{_MANNER}\.(?:--|—|(?=[ \t]++\S)|(?<=[A-Z\])]\.)(?=\s))",
-    cue=r"\n\s*+[A-Z][\w'’-]*+(?: (?:of |the )?[A-Z\d]\w*+)*+(?:\.(?:[^\n]|(?<=[A-Z]\.))| *[\[(])",
+    rf"{_TITLED}(?:{_MANNER}\.(?:--|—|(?=[ \t]++\S)|(?<=[A-Z\])]\.)(?=\s))|(?<=[A-Z]{{3}})(?:--|—|(?= \[)))",
+    cue=r"\n[A-Z\d][\w'’]*+(?: (?:of |the )?[A-Z\d]\w*+)*+(?:\.(?:[^\n]|(?<=[A-Z]\.))| *[\[(]|[-—])",
     min_turns=2,
-    not_names=_UTTERANCES | _FIELD_NAMES,
+    not_names=_UTTERANCES | _HEADS | _FIELD_NAMES,
 )
 SCREENPLAY = LabelStyle.of(  # "DESSA (O.S.)" on a line of its own
-    rf"(?P<name>[A-Z][A-Z\d.'’#& -]{{0,30}}(?<=[A-Z\d])){_MANNER}{_LINE_END}",
-    cue=r"\n[ \t]*+[A-Z][^a-z\n(]*+(?=[\n(])",
+    rf"(?P<name>(?:Ma?c|De)?[A-Z][A-Z\d.'’#& -]{{0,30}}(?<=[A-Z\d])){_MANNER}{_LINE_END}",
+    cue=r"\n(?:Ma?c|De)?[A-Z][^a-z\n(]*+(?=[\n(])",
     min_turns=2,
-    not_names=_UTTERANCES | set("int ext cut fade continued continuous later angle back close insert".split()),
+    not_names=_UTTERANCES | _HEADS | set("int ext cut fade continued continuous later angle back close insert".split()),
 )
-SCREENPLAY_LAYOUT = re.compile(r"(?m)^[\d\s]{0,40}(?:INT|EXT)\b|^(?: {15}|\t\t\t)\s*+[A-Z]{2,}[ \t]*+$")
-_HEADINGS = (_NAME_THEN_TIME, _TIME_THEN_NAME)
-_STYLES = (COLON, _BRACKETED, *_HEADINGS, PLAY, SCREENPLAY)
+SCREENPLAY_LAYOUT = re.compile(r"(?m)^[\d\s]{0,40}(?:INT|EXT)\b|^(?: {15}|\t\t\t)[ \t]*+[A-Z]{2,}[ \t]*+$")
+STAMPED = (_MESSAGE, _NAME_THEN_TIME, _TIME_THEN_NAME)
+_STYLES = (COLON, _BRACKETED, *STAMPED, PLAY, SCREENPLAY)
 _CUES = {style.cue for style in _STYLES}
 _NUMBERED_SPEAKER = re.compile(r"(?i)speaker[ _]?(?:\d+|[a-z])")
 _FIRST_WORD = re.compile(r"[\w-]*")
@@ -112,8 +126,8 @@ def speaker_labels(text: str, style: LabelStyle) -> list[SpeakerLabel]:
     def is_speaker(name: str) -> bool:
         if (name.isupper() and (has_lower_case or " " not in name)) or _NUMBERED_SPEAKER.fullmatch(name):
             return True
-        if style in _HEADINGS:
-            is_plain = name.istitle() or " " not in name
+        if style in STAMPED:
+            is_plain = style is _MESSAGE or name.istitle() or " " not in name
         else:
             is_plain = on_most_lines or (style is PLAY and f"\n{name}.  " in text)
         return len(name.split()) <= _MAX_NAME_WORDS and (counts[name] > 1 or is_plain)
@@ -134,15 +148,16 @@ def count_lines(text: str) -> int:
 def label_style(text: str, needs_dialogue: bool = False) -> LabelStyle | None:
     """Return the style in which a text names its speakers, or None if it is no transcript or script.
 
-    The text's start is examined, and then its middle, since a play may have a preface. `needs_dialogue` asks for more
+    A long text is sampled in several places, since a play may have a preface. `needs_dialogue` asks for more
     evidence, as is right for a post, which is seldom a transcript and often a list.
     """
-    lines = text[:_SAMPLE_CHARACTERS].split("\n", _SAMPLE_LINES)
-    style = _style_of_sample("\n".join(lines[:_SAMPLE_LINES]), needs_dialogue)
-    if style or len(text) < _SAMPLE_CHARACTERS // 2 or len(lines) <= _SAMPLE_LINES:
-        return style
-    lines = text[len(text) // 2 :][:_SAMPLE_CHARACTERS].split("\n", _SAMPLE_LINES)
-    return _style_of_sample("\n".join(lines[:_SAMPLE_LINES]), needs_dialogue=True)
+    for place in _SAMPLE_PLACES:
+        start = int(place * len(text))
+        lines = text[start : start + _SAMPLE_CHARACTERS].split("\n", _SAMPLE_LINES)
+        style = _style_of_sample("\n".join(lines[:_SAMPLE_LINES]), needs_dialogue or start > 0)
+        if style or len(text) < _SAMPLE_CHARACTERS // 2 or len(lines) <= _SAMPLE_LINES:
+            break
+    return style
 
 
 def _style_of_sample(text: str, needs_dialogue: bool) -> LabelStyle | None:
@@ -152,28 +167,31 @@ def _style_of_sample(text: str, needs_dialogue: bool) -> LabelStyle | None:
     for style in _STYLES:
         cues = cue_counts[style.cue]
         labels = speaker_labels(text, style) if cues > most_labels and _MAX_LINES_PER_TURN * cues > lines else []
-        if len(labels) > most_labels and _are_turns(text, labels, style, needs_dialogue):
+        if len(labels) > most_labels and _are_speakers(text, labels, style, needs_dialogue):
             best, most_labels = style, len(labels)
     return best
 
 
-def _are_turns(text: str, labels: list[SpeakerLabel], style: LabelStyle, needs_dialogue: bool) -> bool:
+def _are_speakers(text: str, labels: list[SpeakerLabel], style: LabelStyle, needs_dialogue: bool) -> bool:
     """Return whether labels name speakers: two of them keep conversing, or else most lines have a label."""
     counts, lines = Counter(label.name for label in labels), count_lines(text)
     recurring = {name: count for name, count in counts.items() if count >= style.min_turns}
     paragraphs = len(_FINAL_STOP.findall(text)) if is_punctuated(text, lines) else lines  # or a few more, if wrapped
+    own_lines = sum(not text[end : end + 2].partition("\n")[0].strip() for _, end, _ in labels)
+    has_question, has_repeat = "?" in text, len(counts) < len(labels)  # a form has neither: "Style: ...", "Size: ..."
     if style is SCREENPLAY and SCREENPLAY_LAYOUT.search(text):
-        return 1 < len(counts) < len(labels)
-    if style in (PLAY, SCREENPLAY):
-        is_frequent = len(recurring) > 1 and _MAX_PARAGRAPHS_PER_SPEECH * len(labels) > paragraphs
-        return is_frequent and (len(labels) > _MOST_LINES * paragraphs or _converse(text, labels, recurring))
+        return len(counts) > 1 and has_repeat
+    if style in (PLAY, SCREENPLAY):  # These labels are less sure, so more of the paragraphs must have one.
+        speeches = len(labels) / max(paragraphs - own_lines * (style is PLAY), 1)
+        is_plain = has_question or (style is PLAY and "".join(counts).isupper())
+        if speeches > _MOST_LINES and is_plain and has_repeat and len(counts) > 1:
+            return True
+        return speeches > _MIN_SPEECHES and _converse(text, labels, recurring)
     is_frequent = len(recurring) > 1 and _MAX_PARAGRAPHS_PER_TURN * sum(recurring.values()) > paragraphs
-    if is_frequent and (style in _HEADINGS or _converse(text, labels, recurring)):
+    if is_frequent and (style in STAMPED or _converse(text, labels, recurring)):
         return True
     labelled = sum(count_lines(text[start:end]) for start, end, _ in labels)
-    if len(counts) > 1:  # A label that ends its line stands for the next line too.
-        labelled += sum(not text[end : end + 2].partition("\n")[0].strip() for _, end, _ in labels)
-    has_question, has_repeat = "?" in text, len(counts) < len(labels)  # a form has neither: "Style: ...", "Size: ..."
+    labelled += own_lines if len(counts) > 1 else 0  # a label that ends its line stands for the next line too
     is_talk = has_question and has_repeat if needs_dialogue else has_question or has_repeat or len(labels) == 2
     return is_talk and labelled > _MOST_LINES * lines
 

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 
 from miner.syntax.documents import Document
 from miner.text.markup import without_markup
-from miner.text.prose import GAP, Edit, Prose
+from miner.text.prose import GAP, Edit, Prose, blank
 from miner.text.speakers import (
     COLON,
     PLAY,
     SCREENPLAY,
     SCREENPLAY_LAYOUT,
+    STAMPED,
     TIME_STAMP,
     LabelStyle,
     SpeakerLabel,
@@ -33,12 +34,17 @@ _BRACKET = re.compile(r"\[\d?(?=\D)|(?<=\D)\d\]|[\[\]]")  # these enclose overla
 _TIME_STAMPS = re.compile(  # on a line of its own, in brackets, or before one of WhatsApp's notices
     rf"(?m)^{TIME_STAMP}[ \t]*+$|(?=\[){TIME_STAMP}|^(?=\S+, ){TIME_STAMP} - .*"
 )
-_CHAT_FURNITURE = re.compile(  # a banner, or what stands for an attachment
-    r"(?m)^={20,}\s*\n(?:\w.*\n){1,8}={20,}|^\{(?:Attachments|Embed|Reactions|Stickers)\}(?:\s?\n\S.*)*|<Media omitted>"
+_NOTICE = re.compile(  # what a chat or a meeting program adds: a banner, a word for an attachment, a line about itself
+    r"(?m)^={20,}[ \t]*+\n(?:\w.*\n){1,8}={20,}|^\{(?:Attachments|Embed|Reactions|Stickers)\}(?:\s?\n\S.*)*"
+    r"|^Attendees\s*+.*\s*+Transcript\b|^(?:Transcribed by|Meeting ended after|This editable transcript) .*"
+    r"|^.{1,60} (?:(?:started|stopped) transcription|(?:joined|left) the meeting)[ \t]*+$"
+    r"|(?<=: )(?:<Media omitted>|\u200e.* omitted|\u200e?This message was deleted\.?)"
 )
+_TITLE_LINE = re.compile(r"(?m)^.*[^\s.?!][^\S\n]*+$")
+_MAX_TITLE_CHARACTERS = 600  # before the first turn of a meeting
 _DIRECTION = re.compile(  # in a play or a screenplay
     r"(?m)\[[^\[\]]{0,2000}\]\.?|(?:^|(?<=[.?!]))[ \t]*+\([^()]{0,2000}\)\.?"
-    r"|^[ \t]*+(?:Enter|Re-enter|Exit|Exeunt|ACT|SCENE)\b.*|\[[^\[\]\n]*+$"
+    r"|^[ \t]*+(?:Enter|Re-enter|Exit|Exeunt|ACT|SCENE|CURTAIN)\b.*|\[[^\[\]\n]*+$"
 )
 _PARENTHETICAL = re.compile(r"\n[ \t]*+\([^()]{0,200}\)(?=[ \t]*+\n)|\([^()]{0,200}\)")
 _SPEECH = re.compile(r"\s*+(?P<speech>.+(?:\n[ \t]*+\S.*)*+)")  # it ends at a blank line
@@ -76,7 +82,9 @@ def as_transcript(prose: Prose, style: LabelStyle | None, may_be_wrapped: bool =
     turns = [TurnAt(prose.start_of(label.start), label.name, {}) for label in labels]
     if style is SCREENPLAY and SCREENPLAY_LAYOUT.search(prose.text):
         return _speeches(prose, labels), turns
-    prose = prose.blanked(_REMARK).blanked(_CHAT_FURNITURE)
+    prose = prose.blanked(_REMARK).blanked(_NOTICE)
+    if style in STAMPED and labels and (end := labels[0].start) < _MAX_TITLE_CHARACTERS:
+        prose = prose.map_text(lambda text: _TITLE_LINE.sub(blank, text[:end]) + text[end:])
     is_notated = _MAX_LINES_PER_NOTATION * len(_NOTATION_CUE.findall(prose.text)) > max(count_lines(prose.text), 6)
     if is_notated or may_be_wrapped:  # in notation, a line is an intonation unit, and a sentence may have several
         prose = prose.map_text(_on_one_line if is_notated else unwrapped)

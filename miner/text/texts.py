@@ -104,7 +104,7 @@ class Text:
             prose = prose.sub(omission, GAP) if cue in prose.text else prose
         prose = without_clutter(prose)
         text = cls(document, prose, line_spans(prose.text) if by_line else sentence_spans(prose.text))
-        text.is_divided = by_line or not lacks_sentence_ends(prose.text, document.tokens)
+        text.is_divided = by_line or not lacks_sentence_ends(prose.text, text.spans)
         document.gaps = tuple(text.next_sentence(gap.end()) for gap in _GAP.finditer(prose.text))
         document.turns = tuple(
             Turn(text.next_sentence(prose.index_of(turn.offset)), turn.speaker, turn.fields, turn.written_date)
@@ -140,7 +140,9 @@ class Text:
     def next_sentence(self, i: int) -> int:
         """Return the number of the first sentence that has no word before character i."""
         n = bisect_right(self.spans.ends, i)
-        has_begun = n < len(self.spans) and _WORD.search(self.text, self.spans.starts[n], i)
+        has_begun = n < len(self.spans) and _WORD.search(
+            self.text, max(self.spans.starts[n], i - _CHARACTERS_BEFORE), i
+        )
         return n + 1 if has_begun else n
 
     def sentence_at(self, offset: int) -> int:

@@ -7,7 +7,8 @@ from collections.abc import Container, Sequence
 from itertools import compress, count, pairwise
 from statistics import fmean, pstdev
 
-from miner.text.boundaries import ABBREVIATIONS, CLOSERS, word_before
+from miner import limits
+from miner.text.boundaries import ABBREVIATIONS, CLOSERS, STARTERS, Spans, word_before
 from miner.text.pages import with_words_rejoined, without_page_furniture
 
 _PREPOSITIONS = frozenset("OF ON IN TO BY WITH FROM THAN".split())
@@ -24,11 +25,12 @@ _STOPS, _AFTER_STOP = tuple(".?!…:"), f"{CLOSERS} "
 _ABBREVIATION_ENDS = frozenset(f" {word}."[-3:] for word in ABBREVIATIONS)
 _DANGLING = frozenset("the a an my your our their of and or but to i with for from at in on we they if as".split())
 _MIN_DANGLING = 0.1, 2  # a fraction of the lines, and a number
-_MAX_SPREAD = 0.4  # of the lengths of lines that were cut to fit; that of utterances is about 1
+_MAX_SPREAD = 0.5  # of the lengths of lines that were cut to fit; that of utterances is about 1
 _MAX_EVEN_SPREAD, _MIN_EVEN_LINES = 0.1, 6  # lines that are as even as this were cut, whatever words they end in
-_MAX_UTTERANCE_WORDS = 40, 80  # without any punctuation: in a text that has no stop at all, and in one that has few
+_MAX_UTTERANCE_WORDS = 40, 100  # between two commas: without a final stop, and with one
+_MAX_COUNTED_WORDS = 100_000  # in a sentence, since a list of words takes far more memory than their text
+_MAX_MEAN_CHARACTERS = 160  # in the sentences of ordinary text
 _MAX_LINES_PER_STOP = 5
-_UNBROKEN = re.compile(r"[^\n.?!,;:…—]+")
 
 
 def unwrapped(text: str) -> str:
@@ -82,9 +84,16 @@ def _with_lines_joined(text: str) -> tuple[str, bool]:
         joins += [*wraps, *(pair for pair in others if is_full(*pair))]
     ends = ["\n"] * (len(lines) - 1) + [""]
     for n, next_n in joins:
-        if len(wraps) >= _MIN_WRAPS or not _SHORT_QUESTION.fullmatch(lines[next_n].strip()):  # or it is a new turn
+        if len(wraps) >= _MIN_WRAPS or not _starts_utterance(lines[next_n].strip()):
             ends[n:next_n] = " " * spacing
     return "".join(map(operator.add, raw_lines, ends)) if joins else text, is_wrapped
+
+
+def _starts_utterance(line: str) -> bool:
+    first_word = line.split(None, 1)[0]
+    return bool(_SHORT_QUESTION.fullmatch(line)) or (
+        first_word[:2].istitle() and first_word.lower() in STARTERS - {"i"}
+    )
 
 
 def _is_capitalized(lines: list[str], nonblank: Sequence[int], open_ended: Container[int]) -> bool:
@@ -95,21 +104,30 @@ def _is_capitalized(lines: list[str], nonblank: Sequence[int], open_ended: Conta
 
 def is_punctuated(text: str, lines: int) -> bool:
     """Return whether a text of so many lines has enough stops to show where its sentences end."""
-    return _MAX_LINES_PER_STOP * _count_stops(text) >= lines
+    return not lines or _MAX_LINES_PER_STOP * _count_stops(text) >= lines
 
 
-def lacks_sentence_ends(text: str, words: int) -> bool:
+def lacks_sentence_ends(text: str, spans: Spans) -> bool:
     """Return whether a text has neither stops nor a line for each utterance, as automatic captions have not."""
-    stops = _count_stops(text)
-    longest = _MAX_UTTERANCE_WORDS[bool(stops)]
-    if words > longest * max(stops, 1):
-        lengths = (len(run[0].split()) for run in _UNBROKEN.finditer(text))
-        if 2 * sum(length for length in lengths if length > longest) > words:
-            return True
-    if _MAX_LINES_PER_STOP * stops >= text.count("\n"):  # a quick way out for most text
+    if len(text) > _MAX_MEAN_CHARACTERS * len(spans) > 0 and _mostly_runs_on(text, spans):
+        return True
+    if is_punctuated(text, text.count("\n")):
         return False
     lines = [line for line in map(str.strip, text.split("\n")) if line]
     return not is_punctuated(text, len(lines)) and _are_cut_to_fit(lines[:-1])
+
+
+def _mostly_runs_on(text: str, spans: Spans) -> bool:
+    """Return whether most words are in sentences that are too long for an utterance, and have hardly a comma.
+
+    A sentence that is too long to parse is skipped by itself, and so it counts only if there is no other.
+    """
+    sizes = []
+    for sentence in map(text.__getitem__, map(slice, spans.starts, spans.ends)):
+        words, pauses = len(sentence.split(None, _MAX_COUNTED_WORDS)), sentence.count(", ") + sentence.count("; ")
+        sizes.append((words, words > _MAX_UTTERANCE_WORDS[_ends_sentence(sentence.rstrip())] * (1 + pauses)))
+    sizes = [(words, runs_on) for words, runs_on in sizes if words <= limits.TOKENS_TO_PARSE] or sizes
+    return 2 * sum(words for words, runs_on in sizes if runs_on) > sum(words for words, _ in sizes)
 
 
 def _count_stops(text: str) -> int:

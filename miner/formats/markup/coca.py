@@ -30,7 +30,7 @@ _MARKED_SPEAKER = re.compile(
     rf"(?:qwq )?(?:@ ?! ?(?:(?P<full>{_NAME}){_ROLE} ?:|(?P<first>[^\s:#]+)(?:#|(?: [A-Z,\d][^\s:]*){{0,6}} ?:)?)"
     rf"|@ ?1 ?(?P<enclosed>[^@]{{1,60}}?) ?@ ?2{_ROLE} ?:?)(?: \( ?[A-Za-z-]+ ?\))?"
 )
-_BARE_SPEAKER = re.compile(rf"(?:(?:\A|(?<=[.?!\"#>)@\n-]))\s*+|qwq )(?P<full>{_NAME}){_ROLE} :(?!\S)")
+_BARE_SPEAKER = re.compile(rf"(?:(?:\A|(?<=[.?!\"#>)@\n-])) *+|qwq )(?P<full>{_NAME}){_ROLE} :(?!\S)")
 _PARAGRAPH = r"<[phPH]>|(?<!\S)(?:#|//)(?!\S)"
 _STAGE_DIRECTION = r"@\([^()\n]*\)|\( (?:BEGIN|END) [A-Z ]+\)"
 _NON_WORD = r"(?<!\S)[@#]{2}\d+(?!\S)|\*\*\d+;\d+;TOOLONG|\bqwq\b"  # the text's id, or one of the database's codes
@@ -43,7 +43,7 @@ _FILE_NAME_FIELDS = {
 
 
 def _is_running_text(head: Head) -> bool:
-    return bool(re.match(rb"\s*(?:[^\r\n]{1,200}[\r\n]\s*){0,2}(?:@@\d|##\d{3})\d*\s", head.content[:1000]))
+    return bool(re.match(rb"\s*+(?:[^\r\n]{1,200}+[\r\n]\s*+){0,2}(?:@@\d|##\d{3})\d*\s", head.content[:1000]))
 
 
 def _count_id_columns(head: Head) -> int | None:

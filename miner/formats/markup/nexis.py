@@ -38,11 +38,12 @@ def is_export(text: str) -> bool:
 
 
 def articles(part: Document, prose: Prose, may_be_wrapped: bool = False) -> Iterator[Text]:
-    """Yield the headline and body of each article in a part of an export. A list of contents is no article."""
+    """Yield the headline and body of each article in a part of an export. A cover page is no article."""
     edges = [0, *(edge for mark in _ARTICLE_EDGE.finditer(prose.text) for edge in mark.span()), len(prose.text)]
     for start, end in zip(edges[::2], edges[1::2], strict=True):
         article = prose[start:end]
-        if _LENGTH.search(article.text) or _BODY.search(article.text):
+        is_cover = part.origin + start == 0 and end < len(prose.text) and not _LENGTH.search(article.text)
+        if article.text.strip() and not is_cover:
             place = part.origin + article.start_of(0)
             document = Document(f"{part.file_name}@{place}", part.file_name, place, origin=part.origin)
             said, turns = maybe_as_transcript(_take_fields(document, article), may_be_wrapped)

@@ -15,7 +15,8 @@ from miner.text.texts import Text
 _PROLOGUE = rb"(?s)(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*+(?:\[.*?\])?\s*>)*+"
 _CORPUS_ROOT = re.compile(_PROLOGUE + rb"<(?:(?i:bncDoc|TEI|teiCorpus)[\s>.]|(?:document|text)[\s>].*?<[su][\s>])")
 _DOCX_ROOT = re.compile(_PROLOGUE + rb"<w:document[\s>]")
-_EUROPARL_START = re.compile(rb"\s*(?:[^<\r\n]*+\s+){0,3}<(?:CHAPTER|SPEAKER) ID=")
+_EUROPARL_START = re.compile(rb"\s*+(?:[^<\r\n]++\s++){0,3}<(?:CHAPTER|SPEAKER) ID=")
+_LANGUAGE_MARK = re.compile(r"\([A-Z]{2}\)(?= +[A-Z])")  # before a speech that was translated
 _TEI = MarkupDialect(
     blocks=frozenset("s p u sp ab div head item cell lg opener closer salute signed byline trailer text body".split()),
     inline=HTML_INLINE.union(
@@ -38,7 +39,7 @@ _EUROPARL = MarkupDialect(
     blocks=frozenset(("p",)),
     hidden=frozenset(),
     turn_starts=frozenset(("speaker", "chapter")),
-    postprocess=lambda prose: (without_remarks(prose), []),
+    postprocess=lambda prose: (without_remarks(prose.sub(_LANGUAGE_MARK, "")), []),
 )
 _DOCX = MarkupDialect(
     blocks=frozenset(("w:p", "w:br", "w:cr")),

@@ -11,7 +11,7 @@ from miner import errors, limits
 from miner.errors import MissingFieldError, Problem, UnreadableError, did_you_mean, nearest
 from miner.formats.base import Format, Head, Item, ReadOptions
 from miner.formats.fields import as_string, as_strings, find_field, valid_unicode
-from miner.formats.records.conversations import FILE, RECORD, TextRecord, join_conversations, reply_field
+from miner.formats.records.conversations import FILE, RECORD, TextRecord, is_timed, join_conversations, reply_field
 from miner.formats.records.tweets import whole_text
 from miner.io.decoding import decode
 from miner.io.spreadsheets import normalize_name
@@ -58,7 +58,7 @@ def refuse_loose_turns(head: Head, format: Format, names: list[str]) -> None:
     if options.group_field:
         if (reply := reply_field(names)) and not (find_field(names, options.id_field) or find_field(names, "doc_id")):
             raise MissingFieldError(f"{file.name} is not mined: its {reply!r} needs each post's id. Give --id-field.")
-    elif find_field(names, options.speaker_field) and _are_turns(head, format):
+    elif (find_field(names, options.speaker_field) or is_timed(names)) and _are_turns(head, format):
         raise MissingFieldError(
             f"{file.name} is not mined: its records look like the turns of a conversation, and each alone would lose "
             f"its context. Give --group-field {FILE} if the file is one conversation, --group-field NAME if a field "
@@ -67,15 +67,18 @@ def refuse_loose_turns(head: Head, format: Format, names: list[str]) -> None:
 
 
 def _are_turns(head: Head, format: Format) -> bool:
-    """Return whether the first records are short, some as short as a reply, and few speakers take them in turn."""
+    """Return whether the first records are short, and either follow each other in time or have a few speakers."""
+    records = []
     with suppress(UnreadableError), opened(replace(head.file, start=0, stop=None)) as stream:
         items = islice(format.read(stream, head.options), _SAMPLE_RECORDS)
-        records = [item.document for item in items if isinstance(item, Text) and item.document.turns]
-        speakers, sizes = {record.turns[0].speaker for record in records}, [record.tokens for record in records]
-        is_dialogue = 1 < len(speakers) <= max(_FEW_SPEAKERS, len(records) // _FEW_SPEAKERS)
-        takes_turns = len(speakers) < len(records) or head.options.speaker_field == ReadOptions().speaker_field
-        return is_dialogue and takes_turns and median(sizes) <= _MAX_TURN_WORDS and min(sizes) <= _MAX_REPLY_WORDS
-    return False
+        records = [item.document for item in items if isinstance(item, Text)]
+    sizes = [record.tokens for record in records]
+    if len(records) < 2 or median(sizes) > _MAX_TURN_WORDS:
+        return False
+    speakers = {record.turn_at(0).speaker for record in records}
+    are_few = 1 < len(speakers) <= max(_FEW_SPEAKERS, len(records) // _FEW_SPEAKERS)
+    take_turns = len(speakers) < len(records) or head.options.speaker_field == ReadOptions().speaker_field
+    return is_timed(records[0].meta) or (are_few and take_turns and min(sizes) <= _MAX_REPLY_WORDS)
 
 
 def read_records(raw: Iterable[RawRecord | Problem], options: ReadOptions, file_name: str, unit: str) -> Iterator[Item]:

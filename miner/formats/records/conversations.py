@@ -2,7 +2,7 @@
 
 import re
 from collections import OrderedDict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import Any, NamedTuple
@@ -15,10 +15,10 @@ from miner.io.chunks import CHUNK_BYTES
 from miner.io.spreadsheets import normalize_name
 from miner.syntax.documents import Branch, Document
 from miner.text.markup import without_markup
-from miner.text.prose import Prose
+from miner.text.prose import Edit, Prose
 from miner.text.talk import without_remarks
 from miner.text.texts import Text, TurnAt
-from miner.text.wrapping import unwrapped
+from miner.text.wrapping import is_punctuated, unwrapped
 
 FILE, RECORD = "file", "record"  # values of --group-field for which no field is needed
 _TURN_BYTES = 200  # what each turn adds to a document's size, however short it is
@@ -104,10 +104,25 @@ def _join_turns(conversation: _Conversation, file_name: str) -> Text:
     texts = [record.as_text() for record in records]
     starts = list(accumulate((len(text) + 1 for text in texts), initial=0))
     turns = [_turn(start, record, shared) for start, record in zip(starts, records, strict=False)]
-    prose = Prose.joined([without_markup(text).map_text(unwrapped) for text in texts], starts)
+    parts = [without_markup(text).map_text(unwrapped) for text in texts]
+    prose = Prose.joined(parts, starts)
+    if is_timed(first.fields) and is_punctuated(prose.text, len(records)):
+        prose = prose.edited(_continuations(records, parts))
     text = Text.of_prose(document, without_remarks(prose), turns=turns)
     document.branches = tuple(_branches(document, _parents(records)))
     return text
+
+
+def is_timed(names: Collection[str]) -> bool:
+    """Return whether records with these fields are segments of a recording, as Whisper and YouTube write them."""
+    return bool(find_field(names, "start") and (find_field(names, "end") or find_field(names, "duration")))
+
+
+def _continuations(records: list[TextRecord], parts: list[Prose]) -> Iterator[Edit]:
+    """Yield an edit that joins each segment of a recording to the one before, if it continues a sentence."""
+    for n, start in enumerate(accumulate(len(part.text) + 1 for part in parts[:-1]), 1):
+        if records[n].speaker == records[n - 1].speaker and parts[n].text.lstrip()[:1].islower():
+            yield start - 1, start, " "
 
 
 def _turn(start: int, record: TextRecord, shared: dict[str, str]) -> TurnAt:

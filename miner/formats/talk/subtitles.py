@@ -18,12 +18,13 @@ _CUE_HEADER = re.compile(rf"(?m)^(?:[ \t]*+(?:\d+\s*\n|\n.+\n))?{_TIMING}.*")  #
 _OTHER_BLOCK = re.compile(r"(?:\A\n?|\n[ \t]*+\n)(?:WEBVTT|NOTE|STYLE|REGION)(?!\S).*(?:\n(?!.*-->)[ \t]*\S.*)*+")
 _STYLE = re.compile(r"<(?!v[ .])/?(?:[a-zA-Z]|\d\d:)[^<>\n]*>|\{(?:\\|[yY]:)[^{}\n]*\}")
 _CONTINUATION_DOTS = re.compile(r"(?:\.\.\.|…)[ \t]++(?:\.\.\.|…)")  # "I know where... ...John left it."
-_WORD_TIME = re.compile(r"<\d\d:\d\d")
+_WORD_MARK = re.compile(r"<\d\d:\d\d|<u>|<font")  # a word's time, or the highlight that moves from word to word
 _BREAK_INSIDE_CUE = re.compile(r"(?<!\n)\n(?!\n)")
 _NAME_LINE = re.compile(r"\n[ \t]*+\n(?P<name>[A-Z][\w'’-]*+(?:,? [A-Z\d][\w'’-]*+){0,3})(?=[ \t]*+\n[ \t]*+\S)")
+_NAMED_CUE = re.compile(r'\s*+\d+ "([^"\n]+)"')  # Webex names the speaker beside the cue's number
 _NEARLY_ALL = 0.8
 _WORD = re.compile(r"\S+")
-_MAX_CUES_PER_REPEAT, _MIN_REPEATS = 3, 2  # in captions that roll
+_MAX_CUES_PER_REPEAT, _MIN_REPEATS = 4, 2  # in captions that roll
 _MAX_REPEATED_WORDS = 60
 
 
@@ -39,12 +40,15 @@ def _parse_section(section: Section) -> Text:
     names = list(_NAME_LINE.finditer(prose.text))
     if _name_speakers([name["name"] for name in names], len(cues)):
         prose = prose.edited((name.end(), name.end(), ":") for name in names)
-    repeats = list(_repeat_edits(prose.text, [prose.index_of(cue.end()) for cue in cues]))
-    if _WORD_TIME.search(section.text) or len(repeats) >= max(len(cues) / _MAX_CUES_PER_REPEAT, _MIN_REPEATS):
-        prose = prose.edited(repeats)
+    repeats = list(_repeats(prose.text, [prose.index_of(cue.end()) for cue in cues]))
+    rolled = sum(goes_on for _, goes_on in repeats)  # a cue that only repeats may be a line that is said twice
+    marks_words = len(repeats) >= len(cues) / 2 and _WORD_MARK.search(section.text)
+    if marks_words or rolled >= max(len(cues) / _MAX_CUES_PER_REPEAT, _MIN_REPEATS):
+        prose = prose.edited(edit for edit, _ in repeats)
     changes = list(find_speaker_changes(prose.text))
-    speakers = {prose.start_of(start): speaker for (start, _, _), speaker in changes}
-    has_stops = is_punctuated(prose.text, len(cues) - len(repeats) // 2)  # otherwise each cue ends a sentence
+    speakers: dict[int, str | None] = {cue.end(): name[1] for cue in cues if (name := _NAMED_CUE.match(cue[0]))}
+    speakers |= {prose.start_of(start): speaker for (start, _, _), speaker in changes}
+    has_stops = is_punctuated(prose.text, len(cues) - len(repeats) + rolled)  # otherwise each cue ends a sentence
     prose = prose.map_text(lambda text: text.replace("\n", " ") if has_stops else _BREAK_INSIDE_CUE.sub(" ", text))
     prose = prose.edited(edit for edit, _ in changes).sub(_CONTINUATION_DOTS, " ")
     return Text.of_prose(section.document(), prose, turns=_turns(cues, speakers))
@@ -59,8 +63,8 @@ def _name_speakers(first_lines: list[str], cues: int) -> bool:
     return len(first_lines) > _NEARLY_ALL * cues and len(set(first_lines)) < _NEARLY_ALL * len(first_lines)
 
 
-def _repeat_edits(text: str, cue_starts: list[int]) -> Iterator[Edit]:
-    """Yield edits that delete a cue's first words if the previous cue ended in them, as when captions roll."""
+def _repeats(text: str, cue_starts: list[int]) -> Iterator[tuple[Edit, bool]]:
+    """Where a cue starts as the last one ended, yield an edit that deletes those words, and whether more follow."""
     previous: list[str] = []
     for start, end in pairwise([*cue_starts, len(text)]):
         words = text[start:end].split()
@@ -69,7 +73,7 @@ def _repeat_edits(text: str, cue_starts: list[int]) -> Iterator[Edit]:
             (size for size in sizes if previous[-size] == words[0] and previous[-size:] == words[:size]), 0
         ):
             spans = [word.span() for word in _WORD.finditer(text, start, end)]
-            yield spans[0][0], spans[size - 1][1], ""
+            yield (spans[0][0], spans[size - 1][1], ""), size < len(words)
         previous = words or previous
 
 

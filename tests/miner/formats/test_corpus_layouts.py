@@ -175,7 +175,9 @@ def test_a_nested_turn_keeps_its_offsets(tmp_path):
 
 
 def test_europarl(tmp_path):
-    content = '<CHAPTER ID="1">\nPumps\n<SPEAKER ID="2" NAME="de Lind" LANGUAGE="NL"/>\nIt broke.\n<P>\n(Applause)\n'
+    content = (
+        '<CHAPTER ID="1">\nPumps\n<SPEAKER ID="2" NAME="de Lind" LANGUAGE="NL"/>\n(NL) It broke.\n<P>\n(Applause)\n'
+    )
     content += '<SPEAKER ID=3 NAME="President">\nWhy?\n<CHAPTER ID=2>\nVotes\n'
     assert said(tmp_path, content) == ["Pumps", "de Lind> It broke.", "President> Why?", "Votes"]
     assert described(tmp_path)[0].turn_at(1).fields == {"language": "NL"}

@@ -64,7 +64,9 @@ def cues(*bodies):
             cues(">> ANN: Go.", ">> ANN: Go.\n>> BOB: Why?", ">> BOB: Why?\n>> ANN: Rain."),
             ["ANN> Go.", "BOB> Why?", "ANN> Rain."],
         ),
-        (cues("It broke.", "Why?", "Why?", "No idea."), ["It broke.", "Why?", "Why?", "No idea."]),
+        (cues("It broke.", "Why?", "Why?", "No.", "No."), ["It broke.", "Why?", "Why?", "No.", "No."]),
+        (cues("<u>It</u> broke.", "It <u>broke.</u>", "It broke.", "<u>Why?</u>"), ["It broke.", "Why?"]),
+        ('WEBVTT\n\n1 "Ann Lind" (12)\n00:01.000 --> 00:02.000\nWhy?\n', ["Ann Lind> Why?"]),
         (cues("[SPEAKER_00] It broke.", "[Speaker 2]: Why?"), ["SPEAKER_00> It broke.", "Speaker 2> Why?"]),
     ],
 )
@@ -129,6 +131,12 @@ def test_a_table_of_turns_needs_to_be_grouped(tmp_path):
     assert documents == [] and "Give --group-field file" in problem.detail
     assert texts(tmp_path, group_field="file") == ([("x.csv", ["It broke", "Why?", "rust."])], [])
     assert len(texts(tmp_path, group_field="record")[0]) == 3
+
+
+def test_the_segments_of_a_recording_need_to_be_grouped(tmp_path):
+    (tmp_path / "x.tsv").write_text("start\tend\ttext\n0\t1\tI know why\n1\t2\tit broke.\n2\t3\tWhy?\n")
+    assert "Give --group-field file" in texts(tmp_path)[1][0].detail
+    assert texts(tmp_path, group_field="file") == ([("x.tsv", ["I know why it broke.", "Why?"])], [])
 
 
 def test_a_field_named_file_groups_as_any_other(tmp_path):

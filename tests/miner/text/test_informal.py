@@ -27,11 +27,11 @@ ENDINGS = [
         " haha!",
         " smh",
     ),
-    *(" #mondays", " #a #b", " https://example.org/why", " @ann"),
+    *(" #mondays", " #a #b", " https://example.org/why", " @ann", " lolol", " o_O", " /s", "~", " ¯\\_(ツ)_/¯"),
 ]
 STOPS = [".12", ".3,4", ".⁵", "⁵.", "12.", ".[12]", "[3].", ".†", "=.", "::.", "yyy.", ". 😭", ".\\n", "。"]
-TALK = """so we went down to the lake on a sunday and it was empty and my brother said that they had drained it in august but
-he didn't know why and then we drove to the river for a swim and it was far too cold for any of us to go in"""
+TALK = """so we went down to the lake on a sunday and it was empty and my brother said that they had drained it in
+august but he didn't know why and then we drove to the river for a swim and it was far too cold for any of us to go"""
 
 
 @pytest.mark.parametrize("ending", ENDINGS)
@@ -53,6 +53,10 @@ def test_a_stop_is_seen_through_its_clutter(tmp_path, stop):
         ("It broke. ―Why?‖ She left.", ["It broke.", "“Why?”", "She left."]),
         ("It broke. ―Why? She left.", ["It broke.", "—Why?", "She left."]),
         ("It broke.\\r\\nWh=y?\\n\\nno idea", ["It broke.", "Why?", "no idea"]),
+        (
+            "The shop closed early and I don't know why\nIt was new.",
+            ["The shop closed early and I don't know why", "It was new."],
+        ),
         ("it died at noon idk why", ["it died at noon", "idk why"]),
         ("We can't ﬁnd out wh\xady.", ["We can't find out why."]),
     ],
@@ -68,7 +72,7 @@ def test_sentences_are_found(tmp_path, text, sentences):
         "She asked why #metoo began in #Paris.",
         "See https://example.org/a?Why=1 or Ann.Lind@example.org, or who.int and Amazon.com.",
         "A Ph.D from St.Louis came on Sept.11 To see No.10 Downing Street.",
-        "It is 3.5 km² in x[3], as in C:\\notes and \\noindent.",
+        "It is 3.5 km² in x[3], as in C:\\new\\notes and \\noindent.",
         "it died but idk why",
     ],
 )
@@ -94,7 +98,8 @@ def test_sentences_are_in_order_and_leave_out_no_ordinary_word(seed):
         cues(*textwrap.wrap(TALK, 35)),
         cues(*textwrap.wrap(TALK.upper(), 32)),
         "\n".join(" ".join(TALK.split()[n : n + 6]) for n in range(0, 50, 6)),
-        f"{TALK} {TALK}.".replace("\n", " "),
+        f"{TALK} and Mr. Lind paid 3.50 at example.com {TALK}".replace("\n", " "),
+        f"{TALK} {TALK} {TALK}.".replace("\n", " "),
     ],
 )
 def test_text_without_sentence_ends_is_refused(tmp_path, content):
@@ -103,6 +108,11 @@ def test_text_without_sentence_ends_is_refused(tmp_path, content):
     assert reason == "no sentence ends" and "--format lines" in detail
     assert [document.skipped for document in described(tmp_path)] == [True]
     assert [document.skipped for document in described(tmp_path, format="lines")] == [False]
+
+
+def test_one_endless_sentence_does_not_cost_its_document(tmp_path):
+    (tmp_path / "x").write_text("It broke. " + "and so on " * 200 + "it went. Why?")
+    assert [(document.skipped, document.words) for document in described(tmp_path)] == [(False, 3)]
 
 
 def test_utterances_and_verse_need_no_punctuation(tmp_path):

@@ -33,6 +33,7 @@ SENTENCES = [
         "\n14   BUTTER AND THE RAILWAY\n",
         "\n\n\fButter and the Railway 15\n\n",
         "\n\f",
+        "\n\n1 See the minutes for 1840, and\nthose for 1841.\n\n2 Ibid.\n\n41\n\n",
     ],
 )
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
@@ -41,7 +42,7 @@ def test_a_sentence_runs_over_a_page_break(tmp_path, page_break, line_end):
 
 
 def test_a_running_head_is_known_by_recurring(tmp_path):
-    assert said(tmp_path, f"{BEFORE}\n\fButter and rail\n{AFTER}\n\n" * 2) == SENTENCES * 2
+    assert said(tmp_path, "Butter and rail\n\n" + f"{BEFORE}\n\fButter and rail\n{AFTER}\n\n" * 2) == SENTENCES * 2
 
 
 def test_a_number_in_talk_is_no_page_number(tmp_path):

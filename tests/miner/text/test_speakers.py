@@ -25,6 +25,11 @@ LABELS = [
     "0:0:{n}.0 --> 0:0:{n}.90\n{name}\n{words}",
     "00:00:0{n} {name}\n{words}",
     "00:00:0{n}.680 --> 00:00:0{n}.900\n{name}:\n{words}",
+    "3/5/24, 2:0{n} p.m. - {name}: {words}",
+    "[3/5 2:0{n} PM] {name}\n{words}",
+    "[{n}.00s - {n}.50s] {name}: {words}",
+    "{name}: (00:0{n})\n{words}\n",
+    "{name}, [Mar 5, 2024 at 2:0{n}:10 PM]:\n{words}\n",
     "{name}.  [Rising.]  {words}\n",
     "_{name}_ (aside). {words} [Exit.\n",
 ]
@@ -52,6 +57,8 @@ def test_every_style_in_word(tmp_path, label):
     [
         "{name}.\n{words}\n",
         "{name}\n{words}\n",
+        "{name}--{words}\n",
+        "{name} [rising] {words}\n",
         "ACT I\n\n{name}. {words}\n",
         "INT. YARD - DAY\n\nShe asks him why.\n\n{name} (CONT'D)\n(softly)\n{words}\n\nCUT TO:\n",
     ],
@@ -70,6 +77,17 @@ def test_a_chat_without_its_notices(tmp_path):
     content = "12/03/2021, 09:19 - Messages are encrypted. Tap to see why\n" + laid_out(LABELS[4], TURNS * 2)
     content += "\n12/03/2021, 09:30 - Ann: <Media omitted>"
     assert said(tmp_path, content) == [f"{name}> {words}" for name, words in TURNS * 2]
+
+
+def test_a_meeting_without_its_title_and_notices(tmp_path):
+    title = "Weekly sync\nMarch 5, 2024, 2:02PM\nAnn started transcription\n"
+    content = title + laid_out("{name}  0:0{n}\n{words}\n") + "\nTranscribed by a machine\n"
+    assert said(tmp_path, content) == [f"{name}> {words}" for name, words in TURNS]
+
+
+def test_a_chat_may_have_any_name(tmp_path):
+    turns = [("+44 7700 900123", "I sold it."), ("Ana 🌸", "Why?"), ("+44 7700 900123", "It broke.")]
+    assert said(tmp_path, laid_out(LABELS[4], turns)) == [f"{name}> {words}" for name, words in turns]
 
 
 def test_the_notation_of_conversation_analysis(tmp_path):
@@ -91,4 +109,8 @@ def test_fields_and_headings_are_no_speakers(tmp_path, lines):
 
 
 def test_short_sentences_are_no_speakers(tmp_path):
+    assert (
+        said(tmp_path, "Apples. Buy six.\n\nFlour. Buy none.\n\n" * 2)
+        == ["Apples.", "Buy six.", "Flour.", "Buy none."] * 2
+    )
     assert said(tmp_path, "Yeah. I did.\nOkay. Why?\n" * 3) == ["Yeah.", "I did.", "Okay.", "Why?"] * 3
