@@ -32,21 +32,28 @@ _AFTER_WH_PHRASE = re.compile(
     rf"(?: (?:not|else|so|come|much|many|long|far|often|ones?|kind|though|yet|{SWIPED_FORMS.replace(' ', '|')}))? *\Z"
 )
 _CHARACTERS_BEFORE = 16
+_SUBJECTS = frozenset("i im he she it its they we there nobody why".split())  # these start a sentence in any case
+_CONNECTIVES = frozenset("and but so because bc cause though anyway oh".split())
 # "idk" holds its own subject, so a parser would take the word before it for one: "it died at noon idk why".
 _BEFORE_IDK = re.compile(r" (?=idk\b)(?<=\w )(?<!\b(?:but|and|tho) )(?<!\b(?:so|or|bc) )(?<!ly )(?<!ough )(?<!ause )")
 
 
-def asides(text: str, points: Array) -> Iterator[tuple[tuple[int, int], str]]:
-    """Yield the span of each run of asides that follows a word, and the next word on its line, or "".
+def final_asides(text: str, points: Array, only_at_line_ends: bool = False) -> Iterator[tuple[int, int]]:
+    """Yield the span of each run of asides that ends a sentence. `points` are the text's code points.
 
     A hashtag, a user's name or an address may well be part of its sentence, so it counts only after a WH-phrase.
     """
     end = 0
     for start in _possible_aside_starts(points):
-        if start >= end and (run := _RUN.match(text, start)):
-            before, end = _AFTER_WH_PHRASE if run["link"] else _AFTER_WORD, run.end()
-            if before.search(text, max(start - _CHARACTERS_BEFORE, 0), start):
-                yield run.span(), run["following"]
+        if start < end or not (run := _RUN.match(text, start)):
+            continue
+        end, before, following = run.end(), text[max(start - _CHARACTERS_BEFORE, 0) : start], run["following"]
+        after_wh_phrase = bool(_AFTER_WH_PHRASE.search(before))
+        starts_sentence = following.istitle() or following.lower() in _SUBJECTS
+        is_final = starts_sentence or (after_wh_phrase and following.lower() in _CONNECTIVES)
+        follows_word = after_wh_phrase or (not run["link"] and _AFTER_WORD.search(before))
+        if follows_word and (not following or (is_final and not only_at_line_ends)):
+            yield run.span()
 
 
 @allocating_kernel

@@ -9,7 +9,7 @@ import numpy as np
 
 from miner.jit import Array, allocating_kernel, inlined_kernel
 from miner.syntax.lexicon import WH_FORMS
-from miner.text.asides import asides, unmarked_stops
+from miner.text.asides import final_asides, unmarked_stops
 from miner.text.tidying import INVISIBLE, code_points, is_space
 
 _BEFORE_NAMES = frozenset("mr mrs ms dr mt lt sgt capt cmdr messrs vs v approx cf fig vol".split())
@@ -21,7 +21,6 @@ _MAX_ABBREVIATION_LENGTH = 3  # of one that is in none of these lists
 _WH_FORMS = frozenset(WH_FORMS.split())
 _SURE_STARTERS = frozenset("he she it they we i but why there nobody".split())  # even in text without case
 STARTERS = _SURE_STARTERS | frozenset("the a an how what who when where this that in".split())
-_AFTER_ASIDE = _SURE_STARTERS | frozenset("and so because bc cause though anyway oh im its".split())
 CLOSERS = "\"'”’»)\\]*_"
 _ABBREVIATION_ENDINGS = tuple(
     sorted({int.from_bytes(f" {word}"[-3:].encode()) for word in ABBREVIATIONS | _MAY_END_SENTENCE})
@@ -76,9 +75,8 @@ def sentence_spans(text: str) -> Spans:
     for mark in _mark_plain_ends(points, cuts):
         if (stop := _STOP.match(text, mark)) and _ends_sentence(text, stop, has_case):
             cuts[stop.end()] = _END
-    for (start, end), following in asides(text, points):
-        if _may_follow_aside(following):
-            cuts[start:end] = _BETWEEN
+    for start, end in final_asides(text, points):
+        cuts[start:end] = _BETWEEN
     for space in unmarked_stops(text):
         cuts[space] = _BETWEEN
     return Spans.of_cuts(points, cuts)
@@ -88,9 +86,8 @@ def line_spans(text: str) -> Spans:
     points = code_points(text)
     cuts = np.zeros(len(text) + 1, np.uint8)
     cuts[[line_break.start() for line_break in _LINE_BREAK.finditer(text)]] = _BETWEEN
-    for (start, end), following in asides(text, points):
-        if not following:
-            cuts[start:end] = _BETWEEN
+    for start, end in final_asides(text, points, only_at_line_ends=True):
+        cuts[start:end] = _BETWEEN
     return Spans.of_cuts(points, cuts)
 
 
@@ -144,11 +141,6 @@ def _spans_between(points: Array, cuts: Array) -> list[int]:
         if is_blank and start <= i < len(points):
             is_blank = is_space(points[i])
     return edges
-
-
-def _may_follow_aside(word: str) -> bool:
-    """Return whether a sentence may start with the word after an emoji or the like. At a line's end there is none."""
-    return not word or word.istitle() or word.lower() in _AFTER_ASIDE
 
 
 def _ends_sentence(text: str, match: re.Match[str], has_case: bool) -> bool:

@@ -32,6 +32,7 @@ _MAX_LINES_PER_TURN = 15
 _MAX_PARAGRAPHS_PER_TURN = 7
 _MIN_SPEECHES = 0.3  # for each paragraph of a script
 _FINAL_STOP = re.compile(r"[.?!]\W?[ \t]*+(?:\n|\Z)")
+_HANGING_TURN = re.compile(r"(?m)^(\S[^\n:]*+:[ \t]*+\S).*+(?:\n[ \t]++\S.*+)++")
 _PERSONAL = re.compile(r"[^\n]{0,300}?(?:\?|\b(?:[Ii]|[Yy]our?|[Ww]e|[Mm][ey]|thou|thee)\b)")
 _MAX_TURNS_PER_PERSONAL = 4  # people who converse ask, or say "I" or "you", in at least one turn of so many
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 200, 1 << 16
@@ -121,7 +122,7 @@ def speaker_labels(text: str, style: LabelStyle) -> list[SpeakerLabel]:
     if not candidates:
         return []
     counts, has_lower_case = Counter(label.name for label in candidates), not text.isupper()
-    on_most_lines = len(candidates) > max(_MOST_LINES * count_lines(text), 1)
+    on_most_lines = len(candidates) > 1 and _are_most_lines(len(candidates), text)
 
     def is_speaker(name: str) -> bool:
         if (name.isupper() and (has_lower_case or " " not in name)) or _NUMBERED_SPEAKER.fullmatch(name):
@@ -143,6 +144,11 @@ def _may_be_name(name: str, style: LabelStyle) -> bool:
 
 def count_lines(text: str) -> int:
     return sum(1 for line in text.split("\n") if line.strip())
+
+
+def _are_most_lines(count: int, text: str) -> bool:
+    """Return whether so many lines are most of a text. A turn with a hanging indent is one line."""
+    return count > _MOST_LINES * count_lines(_HANGING_TURN.sub(r"\1", text))
 
 
 def label_style(text: str, needs_dialogue: bool = False) -> LabelStyle | None:
@@ -193,7 +199,7 @@ def _are_speakers(text: str, labels: list[SpeakerLabel], style: LabelStyle, need
     labelled = sum(count_lines(text[start:end]) for start, end, _ in labels)
     labelled += own_lines if len(counts) > 1 else 0  # a label that ends its line stands for the next line too
     is_talk = has_question and has_repeat if needs_dialogue else has_question or has_repeat or len(labels) == 2
-    return is_talk and labelled > _MOST_LINES * lines
+    return is_talk and _are_most_lines(labelled, text)
 
 
 def _converse(text: str, labels: list[SpeakerLabel], turn_counts: dict[str, int]) -> bool:

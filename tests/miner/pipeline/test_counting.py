@@ -35,7 +35,7 @@ def test_a_clause_gives_what_its_sentence_gives(spacy_parser, text, expected):
 def test_the_rest_of_a_sentence_is_not_parsed(spacy_parser, monkeypatch):
     seen, annotate = [], spacy_parser.annotate
     monkeypatch.setattr(spacy_parser, "annotate", lambda words, spaces: seen.extend(words) or annotate(words, spaces))
-    assert pairs(spacy_parser, FILLER * 50 + "we met a man who called the police on Friday.") == [("who", "call")]
+    assert pairs(spacy_parser, FILLER * 20 + "we met a man who called the police on Friday.") == [("who", "call")]
     assert seen == [["who", "called", "the", "police", "on"]]
 
 

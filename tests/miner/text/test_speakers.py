@@ -114,3 +114,8 @@ def test_short_sentences_are_no_speakers(tmp_path):
         == ["Apples.", "Buy six.", "Flour.", "Buy none."] * 2
     )
     assert said(tmp_path, "Yeah. I did.\nOkay. Why?\n" * 3) == ["Yeah.", "I did.", "Okay.", "Why?"] * 3
+
+
+def test_indented_lines_go_on_with_a_turn(tmp_path):
+    content = "Ann:\tI sold it.\n\tIt broke.\n\tIt was old.\nBob:\tWhen?\n\tTell me.\nAnn:\tToday.\n"
+    assert [line.split(">")[0] for line in said(tmp_path, content)] == ["Ann", "Ann", "Ann", "Bob", "Bob", "Ann"]
