@@ -17,7 +17,7 @@ from miner.io.spreadsheets import BETWEEN_CELLS
 from miner.io.streams import InputFile
 from miner.text.markup import HTML_BLOCKS, HTML_INLINE, without_entities
 from miner.text.prose import Prose
-from miner.text.speakers import TIME_STAMP
+from miner.text.speakers import TIME_STAMP, TIME_ZONE
 
 _PAPERWORK = re.compile(
     r"(\d*[-_]?read_?me|licen[cs]e|copying|changelog|manifest|makefile|(md5|sha\d*)sums?|checksums?|thumbs\.db"
@@ -64,7 +64,8 @@ _CONTROLS = bytes([*range(0x09), *range(0x0E, 0x1A)])
 _PUNCTUATION_LINE = re.compile(r"(\S+\s+)?[.,?](?!\S)")
 _XML = r"<(!--|[?!]?\w)[^>]*>\s*<|<\?xml"
 _MAIL_HEADERS = r"(?i)(From \S+ .*\n)?([\w-]+: .*\n|.*;.*\n){0,50}?(Message-ID|Received|Return-Path|MIME-Version): "
-_TIME_STAMP_FIRST = re.compile(rf"\W?(?=[^:]{{0,40}}:\d)(?>{TIME_STAMP})(?!(?<=m\.),? [a-z])|\d+\.\d+\s+\d+\.\d+")
+_TIME_IN_NEWS = rf"(?<=m\.),? (?:[a-z]|{TIME_ZONE})"  # "9:30 p.m. on Friday", "9:30 p.m. EDT:"
+_TIME_STAMP_FIRST = re.compile(rf"\W?(?=[^:]{{0,40}}:\d)(?>{TIME_STAMP})(?!{_TIME_IN_NEWS})|\d+\.\d+\s+\d+\.\d+")
 _TIME_STAMP_ALONE = re.compile(rf"{TIME_STAMP}$")
 _TIME_STAMPS = f"text with time stamps in an unknown layout. {_AS_TABLE}"
 _STM = r";;|\S+\s+\S+\s+(\S+\s+)?\d+\.\d+\s+\d+\.\d+\s"

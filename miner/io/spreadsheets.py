@@ -12,10 +12,10 @@ from miner import limits
 from miner.io.decoding import COLOUR
 
 SEPARATORS = "\t,;|"
-# These exclude the punctuation of prose, which precedes a space or a closing quotation mark, or stands in a number.
+# These exclude the punctuation of prose, which precedes a space, a dash or a closing quotation mark, or is in a number.
 BETWEEN_CELLS = {
-    ",": re.compile(r",(?! |\d{3}\b|['\"”’]+(?: |$)|$)"),
-    ";": re.compile(r";(?! |$)"),
+    ",": re.compile(r",(?! |\d{3}\b|(?:—|--)\W?\w|['\"”’´]+(?: |$)|$)"),
+    ";": re.compile(r";(?! |(?:—|--)\W?\w|$)"),
     "|": re.compile(r"\|"),
 }
 _ID = re.compile(r"[a./:-]*9[a9./:-]*")  # matches the `_shape` of an id
@@ -97,12 +97,12 @@ def rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
         cells, line_count = _first_row(next_row_lines(), separator)
         if not pending:
             return
-        if (not line_count or len(cells) != width) and any('\\"' in line for line in pending):
+        if (cells is None or len(cells) != width) and any('\\"' in line for line in islice(pending, line_count)):
             escaped, escaped_count = _first_row(map(_with_doubled_quotes, next_row_lines()), separator)
-            cells, line_count = (escaped, escaped_count) if escaped_count else (cells, line_count)
-        spanned = [line.strip() for line in islice(pending, line_count) if line.strip()]
+            cells, line_count = (escaped, escaped_count) if escaped else (cells, line_count)
+        spanned = [line.strip() for line in islice(pending, line_count) if line.strip()] if cells else []
         may_be_merged = len(spanned) > 1 and all(_looks_like_row(line, separator, width) for line in spanned)
-        if not line_count or (may_be_merged and _have_similar_ids(spanned, separator)):
+        if cells is None or (may_be_merged and _have_similar_ids(spanned, separator)):
             cells, line_count, may_be_merged = pending[0].rstrip("\r\n").split(separator), 1, False
         if "".join(cells).strip():
             width = max(width, len(cells))
@@ -112,13 +112,13 @@ def rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
         line_number += line_count
 
 
-def _first_row(lines: Iterable[str], separator: str) -> tuple[list[str], int]:
-    """Return the first row's cells and its number of lines, which is 0 if it breaks CSV's rules."""
+def _first_row(lines: Iterable[str], separator: str) -> tuple[list[str] | None, int]:
+    """Return the first row's cells, or None if it breaks CSV's rules, and the number of lines that were read."""
     reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=separator != "\t")
     try:
         return next(reader, []), reader.line_num
     except csv.Error:
-        return [], 0
+        return None, reader.line_num
 
 
 def _with_doubled_quotes(line: str) -> str:

@@ -19,7 +19,8 @@ _TIME_IN_WORDS = rf"(?:\d+ (?:hour|minute|second)s?,? ?)++(?:ago|{CLOCK})?"
 _SECONDS = r"(?<=[\[( ])\d+\.\d+s?(?= ?[-\])])"  # "[8.00s - 11.50s]"
 _MOMENT = f"(?:{_DATED_CLOCK}|{_TIME_IN_WORDS}|{_SECONDS})"
 TIME_STAMP = rf"[\[(]?{_MOMENT}(?: ?(?:--?>|[-–,]) ?{_MOMENT})?[\])]?"
-_NAME = r"(?![ap]\.m\.)(?P<name>[^\W\d][\w.,'’#()& -]{0,60}?)"
+TIME_ZONE = r"(?:[ECMP][DS]?T|GMT|BST|UTC)\b"
+_NAME = rf"(?![ap]\.m\.|(?<=[\d.mM] ){TIME_ZONE})(?P<name>[^\W\d][\w.,'’#()& -]{{0,60}}?)"
 _USER = (
     rf"(?![ap]\.m\.|{_MONTH} \d)(?P<name>[^\s\[(][^\n:?!]{{0,40}}?(?<![.,]))"  # in a chat, it may have any character
 )
@@ -41,7 +42,8 @@ _CUE_CHARACTERS = 80  # at the start of each line
 _FIELD_NAMES = frozenset(
     """title subtitle byline dateline section length date time source subject from to cc re url link links language tags
     summary note notes edit update tl dr tldr ps example pros cons price location name related read watch see photo
-    more also step tip warning advertisement urgent what who when where why how""".split()
+    more also step tip warning advertisement urgent what who when where why how monday tuesday wednesday thursday
+    saturday sunday""".split()
 )
 _UTTERANCES = frozenset(  # these are often a whole sentence, and so look like the names in a play
     """yes yeah yep yup no nope okay ok oh ah well right all alright sure thanks thank good great nice cool fine sorry
@@ -49,8 +51,7 @@ _UTTERANCES = frozenset(  # these are often a whole sentence, and so look like t
     i""".split()
 )
 _HEADS = frozenset(  # these start paragraphs and sections
-    """act scene chapter book part theorem lemma proof remark definition problem solution figure table monday tuesday
-    wednesday thursday saturday sunday""".split()
+    "act scene chapter book part theorem lemma proof remark definition problem solution figure table".split()
 )
 
 

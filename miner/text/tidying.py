@@ -20,7 +20,7 @@ _TOKEN_SPACE = re.compile(rf" (?:(?=(?:{CLITIC}|{CLOSING})(?!\S))|(?<=(?<!\S){OP
 _ESCAPE = re.compile(r"-[LR][RSC]B-|\\[/*]")
 _SPLIT_CLITIC = re.compile(r" (?<=\w )' (?=(?:t|s|re|ve|ll|d|m)\b)| (?<=n )'(?=t\b)|' (?<=n' )(?=t\b)")  # "don ' t"
 _SPACED_QUOTES = re.compile(r'(?<![^\s(])"( +)[^"\n]*[^"\s]( +)"(?!\w)')
-_PLAIN_MARKS = dict(zip("？！。，‽⁇⁈⁉‼❓―", "?!.,????!?—", strict=True))
+_PLAIN_MARKS = dict(zip("？！。，‽⁇⁈⁉‼❓―\xa0\u202f", "?!.,????!?—  ", strict=True))
 _MISPRINTED_QUOTES = re.compile(r"―(?=\w)[^―‖]{1,2000}‖")  # text from a PDF often has these for “ and ”
 _AFTER_WH_WORD = "(?<=[a-zA-Z].)(?i:" + "|".join(rf"(?<=\b{form}.)" for form in WH_FORMS.split()) + ")"
 _AFTER_STOP = r"(?:(?<=[a-z)]{2}[.?!].)|(?<=[a-z][.?!,][\"”’)].))"

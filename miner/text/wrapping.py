@@ -27,7 +27,7 @@ _DANGLING = frozenset("the a an my your our their of and or but to i with for fr
 _MIN_DANGLING = 0.1, 2  # a fraction of the lines, and a number
 _MAX_SPREAD = 0.5  # of the lengths of lines that were cut to fit; that of utterances is about 1
 _MAX_EVEN_SPREAD, _MIN_EVEN_LINES = 0.1, 6  # lines that are as even as this were cut, whatever words they end in
-_MAX_UTTERANCE_WORDS = 40, 100  # between two commas: without a final stop, and with one
+_MAX_UTTERANCE_WORDS = 40, 100  # between two commas: where sentences lack stops, and where they have them
 _MAX_COUNTED_WORDS = 100_000  # in a sentence, since a list of words takes far more memory than their text
 _MAX_MEAN_CHARACTERS = 160  # in the sentences of ordinary text
 _MAX_LINES_PER_STOP = 5
@@ -122,10 +122,12 @@ def _mostly_runs_on(text: str, spans: Spans) -> bool:
 
     A sentence that is too long to parse is skipped by itself, and so it counts only if there is no other.
     """
-    sizes = []
+    sizes, has_case, stops = [], not text.isupper(), _count_stops(text)
     for sentence in map(text.__getitem__, map(slice, spans.starts, spans.ends)):
-        words, pauses = len(sentence.split(None, _MAX_COUNTED_WORDS)), sentence.count(", ") + sentence.count("; ")
-        sizes.append((words, words > _MAX_UTTERANCE_WORDS[_ends_sentence(sentence.rstrip())] * (1 + pauses)))
+        words, pauses = sentence.split(None, _MAX_COUNTED_WORDS), sentence.count(", ") + sentence.count("; ")
+        common_words = sum(map(str.islower if has_case else str.isupper, words))  # a table has names and numbers
+        has_stop = _ends_sentence(sentence.rstrip()) or 2 * stops > len(spans)
+        sizes.append((len(words), common_words > _MAX_UTTERANCE_WORDS[has_stop] * (1 + pauses)))
     sizes = [(words, runs_on) for words, runs_on in sizes if words <= limits.TOKENS_TO_PARSE] or sizes
     return 2 * sum(words for words, runs_on in sizes if runs_on) > sum(words for words, _ in sizes)
 

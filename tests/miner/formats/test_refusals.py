@@ -56,6 +56,8 @@ def test_it_is_refused_by_what_it_looks_like(tmp_path, content, looks_like):
         ["<Acme Inc> bought <Beta Ltd> and <Gamma Co>."],
         ["Fonts, text, images and more came.", "So did we, then, and all."],
         ["10:30 a.m. was the time.", "11:15 a.m. was too late."],
+        ["9:20 p.m. EDT: It broke.", "9:25 p.m. EDT: Nobody knows why."],
+        ["It broke,—or so she thought.", "He left,--and who knows why?"],
         ["Why?", "No.", "Yes."],
         ["Shares in IBM fell.", "The US did not say why.", "THE BBC DID."] * 2,
         ["Title: Pump", "Author: Ann", "Date: 1998", "Source: Times", *["It broke, and nobody knows why."] * 9],

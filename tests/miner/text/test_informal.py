@@ -58,6 +58,7 @@ def test_a_stop_is_seen_through_its_clutter(tmp_path, stop):
             ["The shop closed early and I don't know why", "It was new."],
         ),
         ("it died at noon idk why", ["it died at noon", "idk why"]),
+        ("it died at noon\xa0idk why", ["it died at noon", "idk why"]),
         ("We can't ﬁnd out wh\xady.", ["We can't find out why."]),
     ],
 )
@@ -108,6 +109,18 @@ def test_text_without_sentence_ends_is_refused(tmp_path, content):
     assert reason == "no sentence ends" and "--format lines" in detail
     assert [document.skipped for document in described(tmp_path)] == [True]
     assert [document.skipped for document in described(tmp_path, format="lines")] == [False]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f"It broke. Nobody knows why. {' '.join(TALK.split() * 2)}"[:450],
+        "Here are the results by state. " + "Ohio 12 Iowa 3.5% Utah 40 " * 30,
+    ],
+)
+def test_a_long_unfinished_sentence_or_a_table_is_no_cause_to_refuse(tmp_path, content):
+    (tmp_path / "x").write_text(content)
+    assert [document.skipped for document in described(tmp_path)] == [False]
 
 
 def test_one_endless_sentence_does_not_cost_its_document(tmp_path):

@@ -99,6 +99,7 @@ def test_the_notation_of_conversation_analysis(tmp_path):
     "lines",
     [
         ["Who: the club", "When: Friday", "Where: the yard"],
+        ["Monday: Shall we run?", "Tuesday: We swim.", "Friday: You rest."],
         ["Style: open", "Sound: warm", "Weight: low"],
         ["MYTH: It broke.", "That is said.", "FACT: It ran.", "That is so."] * 3,
         ["Byline: Ann Lind", "Section: News", "I saw it break."] * 3,
