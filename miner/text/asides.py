@@ -20,12 +20,11 @@ _RUN = re.compile(
     rf" ?(?:{_ASIDE})(?:[\ufe0f\u200d]| *+(?:{_LATER_ASIDE}))*+[.?!]*+(?=[^\S\n]*+(?P<following>\w+|\S|))"
 )
 _FIRST_EMOJI = ord(_EMOJI[0])
-_LOWER_CASE = 0x202020  # the bits that put three ASCII letters in lower case
 _OPENS_EMOTICON = np.array([chr(point) in ":;=<>^#@-xX/~¯" for point in range(256)])
-_OPENINGS = tuple(  # the first three letters of the other asides
-    int.from_bytes(letters.encode()) | _LOWER_CASE
-    for letters in "lol loo lma lmf rof hah heh smh tbh ngl omg htt www pic t_t t.t o_o o.o".split()
-)
+_LETTERS = 32  # modulo this, a letter has the same code in both cases
+_OPENS_ASIDE = np.zeros((_LETTERS,) * 3, bool)  # by the first three letters of the other asides
+for _letters in "lol loo lma lmf rof hah heh smh tbh ngl omg htt www pic t_t t.t o_o o.o".split():
+    _OPENS_ASIDE[tuple(ord(letter) % _LETTERS for letter in _letters)] = True
 _AFTER_WORD = re.compile(r"[\w.?!…,\"”’)] *\Z")
 _AFTER_WH_PHRASE = re.compile(
     rf"(?i)\b(?:{WH_FORMS.replace(' ', '|')})"
@@ -64,8 +63,8 @@ def _possible_aside_starts(points: Array) -> list[int]:
         if points[i] >= _FIRST_EMOJI or points[i] == ord("~"):
             starts.append(i - 1 if i and points[i - 1] == ord(" ") else i)
         elif points[i] == ord(" ") and i + 2 < len(points):
-            letters = points[i + 1] << 16 | points[i + 2] << 8 | points[min(i + 3, len(points) - 1)]
-            if _OPENS_EMOTICON[min(points[i + 1], 255)] or letters | _LOWER_CASE in _OPENINGS:
+            first, second, third = points[i + 1], points[i + 2], points[min(i + 3, len(points) - 1)]
+            if _OPENS_EMOTICON[min(first, 255)] or _OPENS_ASIDE[first % _LETTERS, second % _LETTERS, third % _LETTERS]:
                 starts.append(i)
     return starts
 

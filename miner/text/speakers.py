@@ -33,7 +33,7 @@ _MAX_LINES_PER_TURN = 15
 _MAX_PARAGRAPHS_PER_TURN = 7
 _MIN_SPEECHES = 0.3  # for each paragraph of a script
 _FINAL_STOP = re.compile(r"[.?!]\W?[ \t]*+(?:\n|\Z)")
-_HANGING_TURN = re.compile(r"(?m)^(\S[^\n:]*+:[ \t]*+\S).*+(?:\n[ \t]++\S.*+)++")
+_HANGING_TURN = re.compile(r"(\n\S[^\n:]{0,120}+:[ \t]*+\S).*+(?:\n[ \t]++\S.*+)++")
 _PERSONAL = re.compile(r"[^\n]{0,300}?(?:\?|\b(?:[Ii]|[Yy]our?|[Ww]e|[Mm][ey]|thou|thee)\b)")
 _MAX_TURNS_PER_PERSONAL = 4  # people who converse ask, or say "I" or "you", in at least one turn of so many
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 200, 1 << 16
@@ -149,7 +149,7 @@ def count_lines(text: str) -> int:
 
 def _are_most_lines(count: int, text: str) -> bool:
     """Return whether so many lines are most of a text. A turn with a hanging indent is one line."""
-    return count > _MOST_LINES * count_lines(_HANGING_TURN.sub(r"\1", text))
+    return count > _MOST_LINES * count_lines(_HANGING_TURN.sub(r"\1", f"\n{text}"))
 
 
 def label_style(text: str, needs_dialogue: bool = False) -> LabelStyle | None:
@@ -169,7 +169,8 @@ def label_style(text: str, needs_dialogue: bool = False) -> LabelStyle | None:
 
 def _style_of_sample(text: str, needs_dialogue: bool) -> LabelStyle | None:
     starts = [line.strip()[:_CUE_CHARACTERS] for line in text.split("\n") if line.strip()]
-    best, most_labels, lines, searched = None, 1, len(starts), "\n".join(["", *starts, ""])
+    best, lines, searched = None, len(starts), "\n".join(["", *starts, ""])
+    most_labels = 2 if needs_dialogue else 1  # a style must have more
     cue_counts = {cue: len(cue.findall(searched)) for cue in _CUES}
     for style in _STYLES:
         cues = cue_counts[style.cue]

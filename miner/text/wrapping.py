@@ -122,12 +122,12 @@ def _mostly_runs_on(text: str, spans: Spans) -> bool:
 
     A sentence that is too long to parse is skipped by itself, and so it counts only if there is no other.
     """
-    sizes, has_case, stops = [], not text.isupper(), _count_stops(text)
+    is_common_word = str.isupper if text.isupper() else str.islower  # a table has names and numbers instead
+    sizes, has_stops = [], 2 * _count_stops(text) > len(spans)
     for sentence in map(text.__getitem__, map(slice, spans.starts, spans.ends)):
         words, pauses = sentence.split(None, _MAX_COUNTED_WORDS), sentence.count(", ") + sentence.count("; ")
-        common_words = sum(map(str.islower if has_case else str.isupper, words))  # a table has names and numbers
-        has_stop = _ends_sentence(sentence.rstrip()) or 2 * stops > len(spans)
-        sizes.append((len(words), common_words > _MAX_UTTERANCE_WORDS[has_stop] * (1 + pauses)))
+        bound = _MAX_UTTERANCE_WORDS[has_stops or _ends_sentence(sentence.rstrip())] * (1 + pauses)
+        sizes.append((len(words), len(words) > bound and sum(map(is_common_word, words)) > bound))
     sizes = [(words, runs_on) for words, runs_on in sizes if words <= limits.TOKENS_TO_PARSE] or sizes
     return 2 * sum(words for words, runs_on in sizes if runs_on) > sum(words for words, _ in sizes)
 
