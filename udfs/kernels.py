@@ -6,6 +6,7 @@ import numpy as np
 
 from miner.antecedents.window import Span, Window
 from miner.detection.classify import find_phrases
+from miner.detection.cues import lacks_question_mark
 from miner.detection.detector import probabilities
 from miner.detection.phrases import after_emphasis
 from miner.formats.base import ReadOptions
@@ -44,6 +45,7 @@ def compile_features() -> None:
     tokens["head"] = -1
     says(tokens, 0, "why")  # Python calls these too
     after_emphasis(tokens, 0)
+    lacks_question_mark(tokens, 0, 1)
     sentence = Sentence(tokens, np.zeros(0, np.uint8), np.array([(0, 2)], EXTENT))
     window = Window.of([sentence, sentence], Span(1, 0, 1))
     build_sluice(window, range(len(window.sentences)), model_files.bundled("fast").resolve(window), 1.0)
