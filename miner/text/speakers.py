@@ -8,7 +8,8 @@ from miner.text.boundaries import ABBREVIATIONS
 from miner.text.wrapping import is_punctuated
 
 CLOCK = r"\d{1,3}(?::\d\d?){1,2}(?:[,.:]\d{1,7})?"
-_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
+SHORT_MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
+_MONTH = rf"{SHORT_MONTH}[a-z]{{0,6}}\.?"
 _DAY = r"(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun|To|Yester)[a-z]{0,6}"
 _DATE = (
     rf"(?:{_DAY},? )?(?:\d{{1,4}}[-/.]\d\d?(?:[-/.]\d{{1,4}})?|\d\d?[- ]{_MONTH}(?:[-, ]+\d{{2,4}})?"
@@ -50,7 +51,7 @@ _UTTERANCES = frozenset(  # these are often a whole sentence, and so look like t
     please hello hi hey wow huh hmm um uh uh-huh mm-hmm exactly so now true indeed really wait yea aye nay god
     i""".split()
 )
-_HEADS = frozenset(  # these start paragraphs and sections
+_SECTION_WORDS = frozenset(  # these start paragraphs and sections
     "act scene chapter book part theorem lemma proof remark definition problem solution figure table".split()
 )
 
@@ -94,13 +95,15 @@ PLAY = LabelStyle.of(  # "Mrs. Tolland [aside].  Why?"
     rf"{_TITLED}(?:{_MANNER}\.(?:--|—|(?=[ \t]++\S)|(?<=[A-Z\])]\.)(?=\s))|(?<=[A-Z]{{3}})(?:--|—|(?= \[)))",
     cue=r"\n[A-Z\d][\w'’]*+(?: (?:of |the )?[A-Z\d]\w*+)*+(?:\.(?:[^\n]|(?<=[A-Z]\.))| *[\[(]|[-—])",
     min_turns=2,
-    not_names=_UTTERANCES | _HEADS | _FIELD_NAMES,
+    not_names=_UTTERANCES | _SECTION_WORDS | _FIELD_NAMES,
 )
 SCREENPLAY = LabelStyle.of(  # "DESSA (O.S.)" on a line of its own
     rf"(?P<name>(?:Ma?c|De)?[A-Z][A-Z\d.'’#& -]{{0,30}}(?<=[A-Z\d])){_MANNER}{_LINE_END}",
     cue=r"\n(?:Ma?c|De)?[A-Z][^a-z\n(]*+(?=[\n(])",
     min_turns=2,
-    not_names=_UTTERANCES | _HEADS | set("int ext cut fade continued continuous later angle back close insert".split()),
+    not_names=_UTTERANCES
+    | _SECTION_WORDS
+    | set("int ext cut fade continued continuous later angle back close insert".split()),
 )
 SCREENPLAY_LAYOUT = re.compile(r"(?m)^[\d\s]{0,40}(?:INT|EXT)\b|^(?: {15}|\t\t\t)[ \t]*+[A-Z]{2,}[ \t]*+$")
 STAMPED = (_MESSAGE, _NAME_THEN_TIME, _TIME_THEN_NAME)

@@ -24,16 +24,23 @@ c2;Cy;01/02/1999;The gym dropped the class. Nobody knows why.
 pytestmark = pytest.mark.usefixtures("spacy_parser")
 
 
+def mined_unless_refused(job, out, path, case):
+    """Mine a case without any problem, or check its refusal. Return whether it was mined."""
+    if case["file"] in REFUSED:
+        assert case["may_refuse"] and REFUSED[case["file"]] in job("mine", path, "-o", out, status=2)
+        return False
+    job("mine", path, "-o", out, "--strict", *case["options"])
+    assert rows(out / "problems") == []
+    return True
+
+
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["file"])
 def test_the_expected_sluices(job, out, case):
     path = FORMATS / case["file"]
-    if case["file"] in REFUSED:
-        assert case["may_refuse"] and REFUSED[case["file"]] in job("mine", path, "-o", out, status=2)
+    if not mined_unless_refused(job, out, path, case):
         return
-    job("mine", path, "-o", out, "--strict", *case["options"])
     expected = [(sluice["remnant"], sluice["antecedent"]) for sluice in case["sluices"]]
     assert rows(out / "sluices", "remnant", "antecedent_text") == sorted(expected, key=repr)
-    assert rows(out / "problems") == []
     if case["file"].startswith(COUNTED_FROM_THE_START):
         text = path.read_bytes().decode("utf-8-sig")
         for row in rows(out / "sluices"):
@@ -45,14 +52,11 @@ def test_the_expected_sluices(job, out, case):
 @pytest.mark.parametrize("case", LAYOUT_CASES, ids=lambda case: case["file"])
 def test_the_expected_sluices_speakers_and_words(job, out, case):
     path = LAYOUTS / case["file"]
-    if case["file"] in REFUSED:
-        assert case["may_refuse"] and REFUSED[case["file"]] in job("mine", path, "-o", out, status=2)
+    if not mined_unless_refused(job, out, path, case):
         return
-    job("mine", path, "-o", out, "--strict", *case["options"])
     expected = [tuple(sluice.values()) for sluice in case["sluices"]]
     assert rows(out / "sluices", "remnant", "antecedent_text", "speaker") == sorted(expected, key=repr)
     assert counts(out, "mine")["words"] == pytest.approx(case["words"], abs=1)
-    assert rows(out / "problems") == []
 
 
 def test_no_sluice_or_antecedent_crosses_a_gap(job, out, tmp_path):

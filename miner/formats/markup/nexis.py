@@ -9,6 +9,7 @@ from miner.formats.sections import read_parts
 from miner.io.streams import Stream
 from miner.syntax.documents import Document
 from miner.text.prose import Prose
+from miner.text.speakers import SHORT_MONTH
 from miner.text.talk import maybe_as_transcript
 from miner.text.texts import Text
 
@@ -24,10 +25,7 @@ _BODY = re.compile(r"(?m)^[ \t]*+Body[ \t]*+$")
 _BODY_END = re.compile(
     rf"(?m)^[ \t]*+(?:(?:Classification|Graphic)[ \t]*+$|(?:Load-Date|Language|{_LATER_NAMES.upper()}):)"
 )
-_DATE_LINE = re.compile(
-    r"(?m)^[ \t]*+(?P<date>(?:\w+day,? )?(?:\d\d? )?(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*"
-    r"(?: \d\d?)?,? \d{4})\b.*"
-)
+_DATE_LINE = re.compile(rf"(?m)^[ \t]*+(?P<date>(?:\w+day,? )?(?:\d\d? )?{SHORT_MONTH}[a-z]*(?: \d\d?)?,? \d{{4}})\b.*")
 _PARAGRAPH = re.compile(r"\S.*(?:\n[ \t]*+\S.*)*+")
 _LINE = re.compile(r"\S.*")
 

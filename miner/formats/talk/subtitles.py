@@ -38,7 +38,7 @@ def _parse_section(section: Section) -> Text:
     prose = Prose(section.text).sub(_OTHER_BLOCK, "").sub(_CUE_HEADER, "\n")
     prose = without_sounds(without_entities(prose.sub(_STYLE, _style_replacement)))
     names = list(_NAME_LINE.finditer(prose.text))
-    if _name_speakers([name["name"] for name in names], len(cues)):
+    if _are_speaker_names([name["name"] for name in names], len(cues)):
         prose = prose.edited((name.end(), name.end(), ":") for name in names)
     repeats = list(_repeats(prose.text, [prose.index_of(cue.end()) for cue in cues]))
     rolled = sum(goes_on for _, goes_on in repeats)  # a cue that only repeats may be a line that is said twice
@@ -58,7 +58,7 @@ def _style_replacement(tag: re.Match[str]) -> str:
     return " " if tag[0].lower().startswith("<br") else ""
 
 
-def _name_speakers(first_lines: list[str], cues: int) -> bool:
+def _are_speaker_names(first_lines: list[str], cues: int) -> bool:
     """Return whether the cues' first lines name their speakers, as in a transcript from Teams."""
     return len(first_lines) > _NEARLY_ALL * cues and len(set(first_lines)) < _NEARLY_ALL * len(first_lines)
 
