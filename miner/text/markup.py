@@ -13,8 +13,8 @@ HTML_BLOCKS = frozenset(
 )
 HTML_INLINE = frozenset("a abbr b big cite code em font i mark q s small span strike strong sub sup tt u wbr".split())
 _ESCAPED_BREAK = re.compile(
-    r"\\(?:(?P<path>(?<=\b[A-Z]:\\)\S*+)|\\?(?:r\\\\?)?n(?<!\s\\n(?=[a-z])))"
-)  # not "\noindent"
+    r"\\(?:(?P<path>(?<=\b[A-Z]:\\)\S*+)|\\?(?:r\\\\?)?n(?<!\s\\n(?=[a-z]))(?!\"(?:\)|, )))"
+)  # not in "\noindent", or in code such as printf("why\n")
 PAREN_CODE = re.compile(r"<(\$\$)?paren>")  # the Penn historical corpora write round brackets so
 _ENTITY = re.compile(r"&(?:amp;)?(#\d{1,7};|#[xX][\da-fA-F]{1,6};|\w{2,31};)")  # some are escaped twice
 _NOT_PROSE = re.compile(r"<(?:!--[^<>]*-->|(script|style|pre(?=><code))\b(?:[^<]|<(?!/?\1))*+</\1>)", re.IGNORECASE)

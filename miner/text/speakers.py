@@ -186,6 +186,8 @@ def _style_of_sample(text: str, needs_dialogue: bool) -> LabelStyle | None:
 def _are_speakers(text: str, labels: list[SpeakerLabel], style: LabelStyle, needs_dialogue: bool) -> bool:
     """Return whether labels name speakers: two of them keep conversing, or else most lines have a label."""
     counts, lines = Counter(label.name for label in labels), count_lines(text)
+    if style in STAMPED and _has_times_last(text):
+        return False
     recurring = {name: count for name, count in counts.items() if count >= style.min_turns}
     paragraphs = len(_FINAL_STOP.findall(text)) if is_punctuated(text, lines) else lines  # or a few more, if wrapped
     own_lines = sum(not text[end : end + 2].partition("\n")[0].strip() for _, end, _ in labels)
@@ -205,6 +207,15 @@ def _are_speakers(text: str, labels: list[SpeakerLabel], style: LabelStyle, need
     labelled += own_lines if len(counts) > 1 else 0  # a label that ends its line stands for the next line too
     is_talk = has_question and has_repeat if needs_dialogue else has_question or has_repeat or len(labels) == 2
     return is_talk and _are_most_lines(labelled, text)
+
+
+def _has_times_last(text: str) -> bool:
+    """Return whether each time follows its message, as in Messenger's export, which may run from newest to oldest."""
+    labels = speaker_labels(text, _TIME_THEN_NAME)
+    if not labels or "\n" not in text[labels[0].start : labels[0].end]:
+        return False
+    *opening_lines, _first_message = text[: labels[0].start].strip().split("\n")
+    return not {label.name for label in labels}.isdisjoint(map(str.strip, opening_lines))
 
 
 def _converse(text: str, labels: list[SpeakerLabel], turn_counts: dict[str, int]) -> bool:

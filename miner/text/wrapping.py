@@ -18,6 +18,8 @@ _FULL_LINE = 0.8  # of the text's width
 _MIN_WRAPS = 3  # fewer leave the width in doubt, since the longest line is always full
 _FULL_LINES_NEEDED = 0.6, 0  # a fraction of the lines that end in mid-sentence, and a minimum number
 _FULL_LINES_NEEDED_UNPUNCTUATED = 0.9, 5  # it takes more to tell such a paragraph from a list of utterances
+_MIN_VERSE_LINES = 0.2, 2  # lines with a comma before the next one's capital: a fraction of all lines, and a number
+_MAX_VERSE_WIDTH, _MAX_VERSE_SPREAD = 80, 0.3  # turns of talk end in commas too, but differ more in length
 _LINES_PER_MARK = 4  # punctuated text has a full stop, question mark or exclamation mark at least this often
 _OPENINGS_PER_LOWER_CASE = 3  # in capitalized text, fewer than one opening line in this many starts in lower case
 _SHORT_QUESTION = re.compile(r"(?i)(wh\w+|how)(( \w+){0,2} ?\?| not)?")
@@ -70,6 +72,7 @@ def _with_lines_joined(text: str) -> tuple[str, bool]:
         return lines[next_n].lstrip()[0].islower() or _ends_in_abbreviation(lines[n])
 
     adjacent = [(n, next_n) for n, next_n in open_ended.items() if next_n - n == spacing]
+    is_verse = width <= _MAX_VERSE_WIDTH and not is_all_caps and _is_verse(lines, nonblank, adjacent)
     may_wrap = adjacent if width <= _MAX_WIDTH else []
     wraps = [pair for pair in may_wrap if is_full(*pair) and (width >= _MIN_WIDTH or runs_on(*pair))]
     fraction, minimum = _FULL_LINES_NEEDED if mark_count else _FULL_LINES_NEEDED_UNPUNCTUATED
@@ -82,11 +85,26 @@ def _with_lines_joined(text: str) -> tuple[str, bool]:
     if is_wrapped:
         others = (pair for pair in pairwise(nonblank) if pair[1] - pair[0] == spacing and pair not in full)
         joins += [*wraps, *(pair for pair in others if is_full(*pair))]
+    joins = adjacent if is_verse else joins
     ends = ["\n"] * (len(lines) - 1) + [""]
     for n, next_n in joins:
-        if len(wraps) >= _MIN_WRAPS or not _starts_utterance(lines[next_n].strip()):
+        if is_verse or len(wraps) >= _MIN_WRAPS or not _starts_utterance(lines[next_n].strip()):
             ends[n:next_n] = " " * spacing
     return "".join(map(operator.add, raw_lines, ends)) if joins else text, is_wrapped
+
+
+def _is_verse(lines: list[str], nonblank: Sequence[int], adjacent: list[tuple[int, int]]) -> bool:
+    """Return whether the lines are of like length, and often start with a capital although a comma ends the last."""
+    fraction, minimum = _MIN_VERSE_LINES
+    run_on = sum(lines[n].endswith((",", ";")) and lines[next_n].lstrip()[0].isupper() for n, next_n in adjacent)
+    if run_on < max(fraction * len(nonblank), minimum):
+        return False
+    return _spread([len(lines[n]) for n in nonblank]) < _MAX_VERSE_SPREAD
+
+
+def _spread(lengths: list[int]) -> float:
+    """Return the coefficient of variation."""
+    return pstdev(lengths) / fmean(lengths)
 
 
 def _starts_utterance(line: str) -> bool:
@@ -141,7 +159,7 @@ def _are_cut_to_fit(lines: list[str]) -> bool:
     (fraction, minimum), lengths = _MIN_DANGLING, list(map(len, lines))
     if len(lines) <= minimum or 2 * sum(line[:2].istitle() for line in lines) > len(lines):
         return False  # verse and lists start their lines with capitals
-    spread = pstdev(lengths) / fmean(lengths)
+    spread = _spread(lengths)
     dangling = sum(line.rsplit(None, 1)[-1].lower() in _DANGLING for line in lines)
     is_even = spread < _MAX_EVEN_SPREAD and len(lines) >= _MIN_EVEN_LINES and min(lengths) >= _MIN_WIDTH
     return is_even or (spread < _MAX_SPREAD and dangling >= max(fraction * len(lines), minimum))

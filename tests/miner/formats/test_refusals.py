@@ -71,6 +71,15 @@ def test_prose_is_read(tmp_path, lines):
     assert said(tmp_path, "\n".join(lines)) == [line.strip() for line in lines]
 
 
+@pytest.mark.parametrize("messages", [["It broke.", "Why?", "I sold it."], ["ok", "it broke", "why", "i sold it"]])
+def test_a_chat_with_the_time_after_each_message_is_refused(tmp_path, messages):
+    turns = enumerate(messages * 2)
+    lines = [f"{('Ann Lind', 'Bob Ray')[n % 2]}\n{words}\nMar 3, 2021 9:{59 - n} PM\n" for n, words in turns]
+    (tmp_path / "x").write_text("\n".join(lines))
+    documents, (problem,) = texts(tmp_path)
+    assert documents == [] and "time stamps" in problem.detail
+
+
 def test_time_stamps_are_refused_in_word_too(tmp_path):
     (tmp_path / "x.docx").write_bytes(docx("00:01", "It broke, and", "00:04", "nobody knows why."))
     documents, (problem,) = texts(tmp_path)

@@ -74,6 +74,7 @@ def test_sentences_are_found(tmp_path, text, sentences):
         "See https://example.org/a?Why=1 or Ann.Lind@example.org, or who.int and Amazon.com.",
         "A Ph.D from St.Louis came on Sept.11 To see No.10 Downing Street.",
         "It is 3.5 km² in x[3], as in C:\\new\\notes and \\noindent.",
+        'Call printf("why\\n") twice.',
         "it died but idk why",
     ],
 )
@@ -121,6 +122,16 @@ def test_text_without_sentence_ends_is_refused(tmp_path, content):
 def test_a_long_unfinished_sentence_or_a_table_is_no_cause_to_refuse(tmp_path, content):
     (tmp_path / "x").write_text(content)
     assert [document.skipped for document in described(tmp_path)] == [False]
+
+
+def test_a_sentence_of_verse_runs_on_from_line_to_line(tmp_path):
+    lines = ["The mill is still,", "And none know why", "The miller went;", "The race is dry."]
+    assert said(tmp_path, "\n".join(lines)) == [" ".join(lines)]
+
+
+def test_turns_that_end_in_commas_are_no_verse(tmp_path):
+    lines = ["Well,", "Yeah,", "They closed the mill in August and I still don't know why", "Oh."]
+    assert said(tmp_path, "\n".join(lines)) == lines
 
 
 def test_one_endless_sentence_does_not_cost_its_document(tmp_path):
