@@ -14,12 +14,17 @@ _RONNING = "github.com/OlaRonning/sluice_antecedent_selection"
 LABELS, SEARCH_HITS, PARSES = "newswire/antecedents.jsonl", "newswire/found.jsonl", "newswire/shards"
 DIALOGUE, AUXILIARY, TREEBANKS, GUM = "dialogue", "auxiliary", "treebank", "gigaword/gum_eng_202505.xml.gz"
 RUNNING_TRAIN, RUNNING_DEV = "wild/train", "wild/dev"
+PASSAGES_TRAIN, PASSAGES_DEV, FORUMS = "passages/train", "passages/dev", "passages/unlabelled.jsonl.zst"
 QA_TRAIN, QA_DEV = "questions/train.jsonl", "questions/val.jsonl"
 _RUNNING_ORIGIN = "news, novels and conversations, with this project's model-made labels beside the folder"
+_PASSAGES_ORIGIN = "short passages of five genres, with this project's model-made labels beside the folder"
 _QA_ORIGIN = "sluices with the questions that people wrote, from github.com/vpetren/conv_sluice_resolution"
 _ORIGINS = {
     RUNNING_TRAIN: _RUNNING_ORIGIN,
     RUNNING_DEV: _RUNNING_ORIGIN,
+    PASSAGES_TRAIN: _PASSAGES_ORIGIN,
+    PASSAGES_DEV: _PASSAGES_ORIGIN,
+    FORUMS: "passages of forum posts, from github.com/umbrae/reddit-top-2.5-million",
     QA_TRAIN: _QA_ORIGIN,
     QA_DEV: _QA_ORIGIN,
     LABELS: f"the Santa Cruz sluices as labelled records, from {_SANTA_CRUZ}",
@@ -31,13 +36,13 @@ _ORIGINS = {
     GUM: "GUM in Annotated Gigaword's layout, from github.com/amir-zeldes/gum",
 }
 _NEEDS = {
-    "bundled models": (LABELS, PARSES, DIALOGUE, RUNNING_TRAIN, QA_TRAIN),
+    "bundled models": (LABELS, PARSES, DIALOGUE, RUNNING_TRAIN, PASSAGES_TRAIN, FORUMS, QA_TRAIN),
     # Parts of `make reproduce`
     "anand-hardt": (LABELS,),
     "ronning": (LABELS, DIALOGUE, AUXILIARY, TREEBANKS),
     "accuracy": (LABELS, PARSES, DIALOGUE),
     # Parts of `make bench`
-    "running-text": (RUNNING_DEV, QA_DEV),
+    "running-text": (RUNNING_DEV, PASSAGES_DEV, QA_DEV),
     "questions": (RUNNING_DEV,),
     "seed shard": (GUM, PARSES),
     "speed": (RUNNING_TRAIN, TREEBANKS),

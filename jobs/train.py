@@ -12,7 +12,7 @@ from miner.io.outputs import Guard, files_in
 from miner.models import model_files
 from miner.models.kinds import KINDS
 from miner.training.labels.examples import training_examples
-from miner.training.labels.running_text import SUFFIX
+from miner.training.labels.running_labels import files_of
 from miner.training.model import train as train_model
 from miner.training.recipe import is_checkpoint
 
@@ -23,7 +23,10 @@ from miner.training.recipe import is_checkpoint
 @click.option("--output", "-o", required=True, metavar="PATH", help="The model file to write.")
 @click.option("--candidates", type=click.Choice(["given", "parsed"]), help="Default: both, where records have both.")
 @click.option(
-    "--running-text", metavar="FILE", help="For fast and best: labels on documents, for all but the clause ranker."
+    "--running-text",
+    multiple=True,
+    metavar="FILE",
+    help="For fast and best: labels on documents, for all but the clause ranker. Repeat it for more files.",
 )
 @click.option("--questions", metavar="FILE", help="With those, for best: more sluices, each with its full questions.")
 @training_options
@@ -33,7 +36,7 @@ def train(
     kind: str,
     output: str,
     candidates: str | None,
-    running_text: str | None,
+    running_text: tuple[str, ...],
     questions: str | None,
     training: TrainingOptions,
     force: bool,
@@ -48,8 +51,7 @@ def train(
     """
     if (running_text and kind not in ("fast", "best")) or (questions and not (running_text and kind == "best")):
         raise MinerError("--running-text is for fast and best, and --questions for best with --running-text.")
-    text_inputs = [running_text, running_text and running_text.removesuffix(SUFFIX), questions]
-    guard = Guard([*data.files, *training.files, *files_in(text_inputs)], force)
+    guard = Guard([*data.files, *training.files, *files_of(running_text), *files_in([questions])], force)
     target = guard.output(Location.of(output), "model")
     checkpoint = target.location.parent / f"{target.location.name}.checkpoint"
     guard.check(checkpoint, is_checkpoint)

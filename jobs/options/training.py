@@ -1,5 +1,7 @@
 """This module defines the options that `train` and `evaluate` share, and loads the data that they name."""
 
+import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import click
@@ -11,6 +13,7 @@ from miner.antecedents.pmi import PmiTable
 from miner.errors import MinerError
 from miner.formats.inputs import find_inputs
 from miner.io.locations import Location
+from miner.io.names import digest
 from miner.io.outputs import files_in
 from miner.models import model_files
 from miner.models.kinds import KINDS
@@ -20,7 +23,8 @@ from miner.training.labels.analyses import Analysis, analyses_by_parser, analyse
 from miner.training.labels.files import SPLITS, read_labels
 from miner.training.labels.questions import qa_windows, read_qa_examples
 from miner.training.labels.records import LabelledRecord
-from miner.training.labels.running_text import read_cases, read_labelled_windows
+from miner.training.labels.running_labels import CONSTRUCTIONS, files_of
+from miner.training.labels.running_text import read_constructions, read_labelled_windows
 from miner.training.labels.windows import RunningText
 from miner.training.recipe import Recipe
 
@@ -51,15 +55,16 @@ class LabelledData:
         click.echo(f"Parser: {parsers.choose(self.parser)}", err=True)
         return analyses_by_parser(records, parsers.load(self.parser))
 
-    def running_text(self, labels: str, questions: str | None) -> RunningText:
+    def running_text(self, labels: Sequence[str], questions: str | None) -> RunningText:
         qa_examples = read_qa_examples(Location.of(questions)) if questions else []
-        windows = [window for file in find_inputs([labels]) for window in read_labelled_windows(file, self.parser)]
+        windows = [window for file in find_inputs(labels) for window in read_labelled_windows(file, self.parser)]
         click.echo(f"{sum(window.is_sluice is True for window in windows):,} sluices in running text", err=True)
-        parser = parsers.load(self.parser)
-        matched = qa_windows(qa_examples, parser)
+        matched = qa_windows(qa_examples, parsers.load(self.parser))
         if total := len(qa_examples):
             click.echo(f"{len(matched):,} of {total:,} sluices with questions are matched to a line", err=True)
-        return RunningText([*windows, *read_cases(parser)], matched)
+        files = [*files_of([*labels, *CONSTRUCTIONS]), *files_in([questions])]
+        identity = digest(self.parser, *sorted(hashlib.sha256(file.read()).hexdigest() for file in files))
+        return RunningText([*windows, *read_constructions(self.parser)], matched, identity)
 
 
 @dataclass(frozen=True)

@@ -40,13 +40,20 @@ class Window:
     remnant: Span
     candidates: list[Span]  # in pre-order
     candidates_given: bool  # whether the candidates came from labelled data, rather than from the parse
+    paragraph_starts: frozenset[int] = frozenset()  # the sentences that are known to start a paragraph or a turn
 
     @classmethod
-    def of(cls, sentences: Sequence[Sentence], remnant: Span, given: Iterable[Span] | None = None) -> "Window":
+    def of(
+        cls,
+        sentences: Sequence[Sentence],
+        remnant: Span,
+        given: Iterable[Span] | None = None,
+        paragraph_starts: Iterable[int] = (),
+    ) -> "Window":
         """Build a window whose candidates are the given spans, or else all the clauses not inside the remnant."""
         spans = _candidate_clauses(sentences, remnant) if given is None else given
         ordered = sorted(spans, key=lambda span: (span.sentence, span.start, -span.end))
-        return cls(sentences, remnant, ordered, given is not None)
+        return cls(sentences, remnant, ordered, given is not None, frozenset(paragraph_starts))
 
     @property
     def sluice_sentence(self) -> Sentence:
@@ -66,6 +73,10 @@ class Window:
         """Return the flat index of the remnant's first WH-word."""
         n, start, end = self.remnant
         return int(self.flat.starts[n] + wh_word(self.sluice_sentence.tokens, start, end))
+
+    def words(self, spans: Iterable[Span]) -> list[str]:
+        """Return the spans' tokens, with their punctuation."""
+        return [word for n, start, end in spans for word in self.sentences[n].words(start, end)]
 
     def word_indices(self, spans: Iterable[Span]) -> list[int]:
         """Return the flat indices of the spans' tokens, without punctuation."""

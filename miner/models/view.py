@@ -15,7 +15,7 @@ from miner.syntax import tag
 from miner.syntax.sentences import Sentence
 from miner.syntax.spelling import spaces_after
 
-BEFORE, AFTER = 88, 28  # pieces on either side of the WH-word
+BEFORE, AFTER = 72, 28  # pieces on either side of the WH-word
 OPENING, CLOSING, _UNKNOWN = 0, 2, 3  # RoBERTa's <s>, </s> and <unk>
 _MARK = " @"
 Splitter = Callable[[str], list[int]]  # from a word to its pieces
@@ -23,7 +23,7 @@ Splitter = Callable[[str], list[int]]  # from a word to its pieces
 
 @dataclass(frozen=True, eq=False)
 class EncoderInput:
-    """An EncoderInput is made from the tokens alone, so every format of a text looks the same."""
+    """An EncoderInput is made from the tokens and the paragraph breaks, whatever the text's spacing and escapes."""
 
     window: Window
     pieces: list[int]
@@ -38,11 +38,14 @@ class EncoderInput:
         near = range(max(at - before, 0), min(at + after + 1, len(words)))
         n, start, end = window.remnant
         is_unmarked = lacks_question_mark(window.sluice_sentence.tokens, start, end)
-        last = int(window.flat.starts[n + 1]) - 1 if is_unmarked else -1  # the encoder has learned from marked ones
+        last = int(window.flat.starts[n + 1]) - 1 if is_unmarked else -1  # nearly all that are labelled have the mark
         marked = [*split(_MARK), *split(f" {words[at].strip()}"), *split(_MARK)]
         by_word = [marked if i == at else split(words[i]) for i in near]
         if last in near:
             by_word[last - near.start] = [*(marked if last == at else split(words[last].rstrip())), *split("?")]
+        for n in window.paragraph_starts:
+            if (previous := int(window.flat.starts[n]) - 1) in near:
+                by_word[previous - near.start] = [*by_word[previous - near.start], *split("\n")]
         edges = np.cumsum([0, *map(len, by_word)])
         edges -= edges[at - near.start]
         seen = np.flatnonzero((edges[:-1] >= -before) & (edges[:-1] <= after))

@@ -105,10 +105,12 @@ def read_windows(batch: Batch, remnants: Sequence[Span], radius: int | None) -> 
     sentences = dict(zip(numbers, batch.read(np.array(numbers)), strict=True))
     windows = []
     for remnant, reach in zip(remnants, reaches, strict=True):
-        at, first = reach.index(remnant.sentence), int(batch.firsts[batch.document_indices(np.array(reach[0]))])
+        at, owner = reach.index(remnant.sentence), batch.document_indices(np.array(reach[0]))
+        document, first = batch.documents[owner], int(batch.firsts[owner])
         before = _context_before(remnant, reversed(reach[:at]), radius, lambda n: len(sentences[n]))
         extent = [*before, *reach[at:]]
-        window = Window.of([sentences[n] for n in extent], remnant._replace(sentence=len(before)))
+        starts = [k for k, n in enumerate(extent) if batch.starts_paragraph(n) or document.starts_turn(n - first)]
+        window = Window.of([sentences[n] for n in extent], remnant._replace(sentence=len(before)), None, starts)
         windows.append(PlacedWindow([n - first for n in extent], window))
     return windows
 

@@ -1,5 +1,6 @@
 """The scan is the first stage. It keeps the excerpts of a batch: every sentence that any model could ask for."""
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
@@ -28,6 +29,7 @@ class Excerpts(msgspec.Struct, array_like=True):
     problems: list[Problem]
     selected: list[int]  # the sentences that may hold a sluice or a look-alike
     numbers: list[int]  # those, and their contexts
+    paragraph_starts: list[int]  # those of them that start a paragraph
     unparsed: list[UnparsedSentence]  # those sentences, if the corpus has no syntax
     parsed: Packed | None  # those sentences, if it has
 
@@ -45,8 +47,7 @@ def excerpts_of(batch: Batch, radius: int | None, prefilter: bool, counts: Overt
             counts.add(batch, prefilter)
         selected = (batch.with_possible_sluice() if prefilter else np.arange(batch.firsts[-1])).tolist()
         numbers = _with_contexts(batch, selected, [Span(number, 0, 0) for number in selected], radius)
-        unparsed = list(map(batch.unparsed, numbers))
-        return Excerpts(_documents(batch, numbers), batch.problems, selected, numbers, unparsed, None)
+        return _excerpts(batch, selected, numbers, list(map(batch.unparsed, numbers)), None)
     selected, remnants = [], []
     for phrases in wh_phrases(batch, prefilter):
         if counts is not None:
@@ -56,8 +57,14 @@ def excerpts_of(batch: Batch, radius: int | None, prefilter: bool, counts: Overt
         selected += np.unique(phrases.numbers[records["sentence"][is_judged | (records["kind"] >= SHARED)]]).tolist()
         remnants += phrases.spans(phrases.kept(is_judged))
     numbers = _with_contexts(batch, selected, remnants, radius)
-    parsed = batch.read(np.array(numbers)).packed() if numbers else None
-    return Excerpts(_documents(batch, numbers), batch.problems, selected, numbers, [], parsed)
+    return _excerpts(batch, selected, numbers, [], batch.read(np.array(numbers)).packed() if numbers else None)
+
+
+def _excerpts(
+    batch: Batch, selected: list[int], numbers: list[int], unparsed: list[UnparsedSentence], parsed: Packed | None
+) -> Excerpts:
+    paragraph_starts = list(filter(batch.starts_paragraph, numbers))
+    return Excerpts(_documents(batch, numbers), batch.problems, selected, numbers, paragraph_starts, unparsed, parsed)
 
 
 def _documents(batch: Batch, numbers: list[int]) -> list[Document]:
@@ -93,15 +100,25 @@ def _with_contexts(batch: Batch, selected: list[int], remnants: list[Span], radi
     return sorted(set(selected).union(*within_reach(batch, remnants, radius)))
 
 
-class _ParsedExcerpts(Batch):
-    def __init__(self, excerpts: Excerpts, sentences: Sentences) -> None:
-        super().__init__(excerpts.documents)
-        self.selected, self.sentences = np.array(excerpts.selected, np.int64), sentences
-        self.indices = {number: k for k, number in enumerate(excerpts.numbers)}
-        self.lengths = dict(zip(excerpts.numbers, np.diff(sentences.starts).tolist(), strict=True))
+class _ExcerptBatch(Batch):
+    """This base class answers from the excerpts what needs no sentence."""
+
+    excerpts: Excerpts
 
     def with_wh_word(self) -> Array:
-        return self.selected
+        return np.array(self.excerpts.selected, np.int64)
+
+    def starts_paragraph(self, number: int) -> bool:
+        starts = self.excerpts.paragraph_starts
+        return bisect_left(starts, number) < bisect_right(starts, number)
+
+
+class _ParsedExcerpts(_ExcerptBatch):
+    def __init__(self, excerpts: Excerpts, sentences: Sentences) -> None:
+        super().__init__(excerpts.documents)
+        self.excerpts, self.sentences = excerpts, sentences
+        self.indices = {number: k for k, number in enumerate(excerpts.numbers)}
+        self.lengths = dict(zip(excerpts.numbers, np.diff(sentences.starts).tolist(), strict=True))
 
     def length(self, number: int) -> int:
         return self.lengths.get(number, 0)
@@ -113,14 +130,11 @@ class _ParsedExcerpts(Batch):
         ).spread(is_kept)
 
 
-class _TextExcerpts(UnparsedBatch):
+class _TextExcerpts(_ExcerptBatch, UnparsedBatch):
     def __init__(self, excerpts: Excerpts, parser: Callable[[], Parser]) -> None:
         super().__init__(excerpts.documents, parser)
-        self.selected = np.array(excerpts.selected, np.int64)
+        self.excerpts = excerpts
         self.sentences = dict(zip(excerpts.numbers, excerpts.unparsed, strict=True))
-
-    def with_wh_word(self) -> Array:
-        return self.selected
 
     def unparsed(self, number: int) -> UnparsedSentence:
         return self.sentences.get(number, UnparsedSentence(0, ""))

@@ -57,7 +57,8 @@ SCHEMAS = {
     "parsed": _schema(
         """doc_id shard place:long type source date:date sentence:int
         words:strs lemmas:strs tags:strs heads:ints relations:strs char_starts:ints char_ends:ints clauses:spans
-        origin:long gaps:ints meta:map speaker turn:map word_count:int fingerprint:long branches:spans"""
+        origin:long gaps:ints meta:map speaker turn:map word_count:int fingerprint:long branches:spans
+        starts_paragraph:bool"""
     ),
     "repeats": _schema("sluice_id original_id copies:long"),
     # One shard's share of `pmi` and `overt_questions`. With --count-repeats-once, a row for each phrase, under a key.

@@ -40,6 +40,10 @@ class Batch(ABC):
     def length(self, number: int) -> int:
         """Return a sentence's number of tokens, or a slight underestimate, without reading the sentence."""
 
+    def starts_paragraph(self, number: int) -> bool:
+        """Return whether a line break is known to stand between a sentence and the one before it."""
+        return False
+
     def tokens_between(self, document_index: int, edges: list[int]) -> list[int]:
         """Count a document's tokens, as `Document.tokens` does, between each two successive sentence numbers."""
         first = int(self.firsts[document_index])

@@ -81,6 +81,9 @@ class Document:
         next_turn = bisect_right(self.turns, sentence, key=lambda turn: turn.sentence)
         return self.turns[next_turn - 1] if next_turn else Turn(0, None, {})
 
+    def starts_turn(self, sentence: int) -> bool:
+        return sentence > 0 and self.turn_at(sentence).sentence == sentence
+
     def date_at(self, sentence: int) -> datetime.date | None:
         """Return the date of the sentence's turn or, if that gives none, the document's."""
         turn = self.turn_at(sentence)

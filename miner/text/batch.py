@@ -53,6 +53,10 @@ class TextBatch(UnparsedBatch):
         document_index = bisect_right(self._firsts, number) - 1
         return self.texts[document_index].sentence(number - self._firsts[document_index])
 
+    def starts_paragraph(self, number: int) -> bool:
+        document_index = bisect_right(self._firsts, number) - 1
+        return self.texts[document_index].starts_paragraph(number - self._firsts[document_index])
+
     def tokens_between(self, document_index: int, edges: list[int]) -> list[int]:
         return [self.texts[document_index].tokens_in(start, end) for start, end in pairwise(edges)]
 

@@ -155,6 +155,11 @@ class Text:
             return UnparsedSentence(0, self.text[start:end], offsets=offsets[start:end].tobytes())
         return UnparsedSentence(start, self.text[start:end], None if self.tokens is None else self.tokens[n])
 
+    def starts_paragraph(self, n: int) -> bool:
+        """Return whether a line break precedes sentence n. In tokenized input, one precedes every sentence."""
+        start = self.spans.starts[n]
+        return self.tokens is None and self.text[start - 1 : start] == "\n"
+
     def overlong_sentences(self) -> list[int]:
         """Return the numbers of the sentences that are too long to parse."""
         if self.tokens is not None:

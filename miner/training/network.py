@@ -11,10 +11,12 @@ from torch import Tensor, nn
 
 from miner.errors import MinerError
 from miner.extras import require
+from miner.questions.edits import ADDED_WORDS
 
 PRETRAINED = "deepset/tinyroberta-squad2"
 _MAX_PIECES = 160  # position embeddings that are kept
-_TOKEN_LOGITS = 5  # start, end, gap, correlate, inside
+_MARK_LOGITS = 3  # sluice, none, reprise
+_TOKEN_LOGITS = 6  # start, end, gap, correlate, kept, inside
 _PAIR_SIZE = 32  # of the vectors whose dot product scores a span's first token with its last
 _QUANTIZATION_STEP = 0.35  # in standard deviations of an embedding, which then compresses to under four bits a number
 
@@ -22,9 +24,12 @@ _QUANTIZATION_STEP = 0.35  # in standard deviations of an embedding, which then 
 class Logits(NamedTuple):
     sluice: Tensor  # [views]
     none: Tensor  # [views]; that there is no antecedent, which competes with the spans
+    reprise: Tensor  # [views]
+    added: Tensor  # [views, ADDED_WORDS]; that the question adds the word
     spans: Tensor  # [views, first token, last token]
     gaps: Tensor  # [views, tokens]; that a token between the first and the last is left out
     correlates: Tensor  # [views, tokens]
+    kept: Tensor  # [views, tokens]; that the question keeps a token of the antecedent
     inside: Tensor  # [views, tokens]; that a token is in the antecedent, which serves only in training
 
 
@@ -39,21 +44,25 @@ class EncoderNetwork(nn.Module):
         self.rounded = ((vectors - self.centre) / self.steps).round().to(torch.int8)
         positions = transformer.embeddings.position_embeddings.weight[transformer.config.pad_token_id + 1 :]
         token_type = transformer.embeddings.token_type_embeddings.weight[0]
-        self.places = nn.Parameter((positions + token_type).detach()[:_MAX_PIECES])
+        self.places = (positions + token_type).detach()[:_MAX_PIECES]
         self.norm, self.layers = transformer.embeddings.LayerNorm, transformer.encoder
-        self.of_mark = nn.Linear(transformer.config.hidden_size, 2)
+        for frozen in (self.norm, self.layers.layer[0]):  # They change least, and training them takes an eighth longer.
+            frozen.requires_grad_(False)
+        self.of_mark = nn.Linear(transformer.config.hidden_size, _MARK_LOGITS + len(ADDED_WORDS))
         self.of_token = nn.Linear(transformer.config.hidden_size, _TOKEN_LOGITS + 2 * _PAIR_SIZE)
 
     def forward(self, pieces: Tensor, marks: Tensor, firsts: Tensor, mask: Tensor | None = None) -> Logits:
         """Score a batch of word pieces. `marks` indexes each WH-word's piece, and `firsts` each token's first."""
         vectors = self.rounded[pieces].float() * self.steps[pieces] + self.centre + self.places[: pieces.shape[1]]
         states = self.layers(self.norm(vectors), mask).last_hidden_state
-        sluice, none = self.of_mark(states).float().gather(1, marks[:, None, None].expand(-1, 1, 2))[:, 0].unbind(1)
+        mark = self.of_mark(states).float().gather(1, marks[:, None, None].expand(-1, 1, self.of_mark.out_features))
+        (sluice, none, reprise), added = mark[:, 0, :_MARK_LOGITS].unbind(1), mark[:, 0, _MARK_LOGITS:]
         tokens = self.of_token(states).float().gather(1, firsts[:, :, None].expand(-1, -1, self.of_token.out_features))
-        starts, ends, gaps, correlates, inside = tokens[..., :_TOKEN_LOGITS].unbind(2)
+        starts, ends, gaps, correlates, kept, inside = tokens[..., :_TOKEN_LOGITS].unbind(2)
         as_first, as_last = tokens[..., _TOKEN_LOGITS:].chunk(2, 2)
         pairs = (as_first @ as_last.transpose(1, 2)).float() / _PAIR_SIZE**0.5
-        return Logits(sluice, none, starts[:, :, None] + ends[:, None] + pairs, gaps, correlates, inside)
+        spans = starts[:, :, None] + ends[:, None] + pairs
+        return Logits(sluice, none, reprise, added, spans, gaps, correlates, kept, inside)
 
 
 def pretrained() -> tuple[Any, Any]:

@@ -26,7 +26,8 @@ from miner.syntax.words import SEPARATOR, count_and_fingerprint
 
 _SCHEMA = tables.SCHEMAS["parsed"]
 _DOCUMENT_COLUMNS = ["doc_id", "shard", "place", "type", "source", "date", "origin", "gaps", "meta", "branches"]
-_OPTIONAL_COLUMNS = "origin gaps meta speaker turn word_count fingerprint branches".split()  # old stores lack some
+# Stores from earlier releases lack some of these.
+_OPTIONAL_COLUMNS = "origin gaps meta speaker turn word_count fingerprint branches starts_paragraph".split()
 
 
 def parsed_rows(batch: Batch) -> Iterator[list[dict[str, Any]]]:
@@ -47,6 +48,7 @@ def parsed_rows(batch: Batch) -> Iterator[list[dict[str, Any]]]:
                 _metadata_columns(document, n)
                 | to_row(sentences[first + n])
                 | {"sentence": n, "date": document.date_at(n), "word_count": word_counts[first + n]}
+                | {"starts_paragraph": batch.starts_paragraph(first + n)}
                 for n in range(start, min(start + GROUP_SENTENCES, document.sentences))
             ]
         if not document.sentences:
@@ -100,6 +102,7 @@ class ParsedBatch(Batch):
         self.rows, self.file = rows.select(SENTENCE_COLUMNS).combine_chunks(), file
         self.row_numbers = np.flatnonzero(is_sentence)  # of the sentences; filtering would copy every word
         self.lengths = lengths[self.row_numbers]
+        self.is_paragraph_start = rows["starts_paragraph"].fill_null(False).to_numpy()[self.row_numbers]
         if rows["word_count"].null_count:
             word_counts, fingerprints = self._compute_word_counts_and_fingerprints()
         else:
@@ -122,6 +125,9 @@ class ParsedBatch(Batch):
 
     def length(self, number: int) -> int:
         return int(self.lengths[number])
+
+    def starts_paragraph(self, number: int) -> bool:
+        return bool(self.is_paragraph_start[number])
 
     def sentence_groups(self, numbers: Array) -> list[Array]:
         return [numbers]

@@ -75,7 +75,8 @@ def qa_windows(examples: list[QaExample], parser: Parser) -> list[LabelledWindow
     windows = []
     for example in examples:
         *before, sluice = example.lines
-        window = Window.of([next(sentences) for _ in example.lines], Span(len(before), 0, 1))
+        turns = range(len(example.lines))
+        window = Window.of([next(sentences) for _ in turns], Span(len(before), 0, 1), None, turns)
         agreements = [example.agreement(f"{sluice} {line}") for line in before]
         best = agreements.index(max(agreements))
         words = window.sentences[best].word_indices(0, len(window.sentences[best]))

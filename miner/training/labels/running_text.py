@@ -1,11 +1,8 @@
-"""This module reads labels on running text: a NAME.labels.jsonl for the folder NAME, and the bundled cases."""
+"""This module turns labels on running text into the windows that a model learns from."""
 
-import re
-from collections import defaultdict
+import zlib
 from collections.abc import Sequence
 from dataclasses import replace
-from importlib import resources
-from typing import Literal
 
 import msgspec
 import numpy as np
@@ -13,129 +10,69 @@ import numpy as np
 from miner.antecedents.window import Span, Window
 from miner.detection.classify import COPULAR, find_phrases
 from miner.detection.detector import cue_matrix
-from miner.errors import OVER_LIMIT, UNPUNCTUATED, MinerError
-from miner.formats.base import ReadOptions
 from miner.formats.inputs import find_inputs
-from miner.formats.reading import read_corpus
-from miner.io.streams import InputFile, json_lines
+from miner.io.streams import InputFile
 from miner.jit import Array
-from miner.parsing.base import Parser
 from miner.pipeline.phrases import read_windows
 from miner.syntax import tag
 from miner.syntax.documents import Document
-from miner.syntax.lexicon import WH_WORD
 from miner.text.batch import TextBatch
-from miner.text.texts import Text
 from miner.training.labels.records import CharacterSpan
-from miner.training.labels.windows import LabelledWindow, is_held_out
-
-SUFFIX = ".labels.jsonl"
-_CASE_MARK = re.compile(r"[\[\]{}<>]")
-_CASES_ID = "cases"  # a document id that is never held out
-_CASE_COPIES = 2  # so that a few cases weigh enough to get a leaf in a tree
-
-
-class Label(msgspec.Struct):
-    doc_id: str
-    wh: CharacterSpan
-    label: Literal["sluice", "no", "doubtful"]
-    remnant: CharacterSpan | None = None
-    antecedent: list[CharacterSpan] | None = None
-    correlate: CharacterSpan | None = None
-    question: str | None = None
-
-
-def read_running_labels(file: InputFile) -> dict[str, list[Label]]:
-    """Return the labels by document id."""
-    labels = defaultdict(list)
-    for label in json_lines(file, Label):
-        labels[label.doc_id].append(label)
-    return dict(labels)
+from miner.training.labels.running_labels import CONSTRUCTIONS, Label, Labels, is_partial, labelled_batches
+from miner.training.labels.windows import LabelledWindow
 
 
 def read_labelled_windows(file: InputFile, parser: str) -> list[LabelledWindow]:
-    """Read a file of labels and its documents, check that they match, and return the labelled windows."""
-    if not file.name.endswith(SUFFIX):
-        raise MinerError(f"{file.location} must be named NAME{SUFFIX}, after the folder NAME that holds its documents.")
-    labels, folder = read_running_labels(file), str(file.location).removesuffix(SUFFIX)
-    windows, missing = [], set(labels)
-    for batch in read_corpus(find_inputs([folder]), ReadOptions(parser=parser)):
-        if faults := [problem for problem in batch.problems if problem.reason not in (OVER_LIMIT, UNPUNCTUATED)]:
-            raise MinerError(f"{faults[0].file_name} cannot be read whole: {faults[0].detail}")
-        if not isinstance(batch, TextBatch):
-            raise MinerError(f"{folder} is parsed already, and labels count characters: give the documents as text.")
-        for text in batch.texts:
-            _check_offsets(text, labels.get(text.document.doc_id, []))
-        windows += _labelled_windows(batch, labels)
-        missing -= {document.doc_id for document in batch.documents}
-    if missing:
-        raise MinerError(f"{file.location} labels the document {min(missing)!r}, which is not in {folder}: add it.")
-    return windows
+    return [window for batch, labels in labelled_batches(file, parser) for window in _labelled_windows(batch, labels)]
 
 
-def _check_offsets(text: Text, labels: list[Label]) -> None:
-    for label in labels:
-        if not WH_WORD.match(text.text[slice(*map(text.prose.index_of, label.wh))].lower()):
-            place = f"characters {label.wh[0]} to {label.wh[1]} of the document {label.doc_id!r}"
-            raise MinerError(f"A label's `wh`, {place}, is no WH-word: count characters from 0 in its `text`.")
+def read_constructions(parser: str) -> list[LabelledWindow]:
+    """Read the bundled passages. None is held out, since a model is calibrated on real text."""
+    windows = (window for file in find_inputs(CONSTRUCTIONS) for window in read_labelled_windows(file, parser))
+    return [replace(window, is_held_out=False) for window in windows]
 
 
-def read_cases(parser: Parser) -> list[LabelledWindow]:
-    """Read the bundled passages that teach rare constructions. To fix a kind of error, add some to cases.txt."""
-    lines = (resources.files("miner") / "bundled" / "cases.txt").read_text().splitlines()
-    cases = {line: parse_case(line, line) for line in lines if line and not line.startswith("#")}
-    texts = [Text.of(Document(doc_id, "cases.txt", 0), text) for doc_id, (text, _) in cases.items()]
-    labels = {doc_id: case_labels for doc_id, (_, case_labels) in cases.items()}
-    windows = _labelled_windows(TextBatch(texts, lambda: parser), labels)
-    return _CASE_COPIES * [replace(window, doc_id=_CASES_ID) for window in windows]
+def _is_held_out(document: Document) -> bool:
+    """Hold out a tenth of the documents. Those of one `group`, such as the passages of a book, stay together."""
+    return zlib.crc32(document.meta.get("group", document.doc_id).encode()) % 10 == 0
 
 
-def parse_case(doc_id: str, case: str) -> tuple[str, list[Label]]:
-    """Return the text of a case such as "{<Someone> left}, but [who]?", and a label for each of its WH-words."""
-    case = case.replace(" / ", "\n\n")
-    text, offsets = _CASE_MARK.sub("", case), defaultdict(list)
-    for marks_before, mark in enumerate(_CASE_MARK.finditer(case)):
-        offsets[mark[0]].append(mark.start() - marks_before)
-    pieces = [(start, end) for start, end in zip(offsets["{"], offsets["}"], strict=True) if start < end]
-    antecedent = pieces if offsets["{"] else None
-    correlate = next(zip(offsets["<"], offsets[">"], strict=True), None)
-    return text, [
-        Label(doc_id, word.span(), "sluice" if word.start() in offsets["["] else "no", None, antecedent, correlate)
-        for word in WH_WORD.finditer(text.lower())
-    ]
-
-
-def _labelled_windows(batch: TextBatch, labels: dict[str, list[Label]]) -> list[LabelledWindow]:
-    """Return a window for every WH-phrase that is labelled or suggested, except the doubtful ones."""
+def _labelled_windows(batch: TextBatch, labels: Labels) -> list[LabelledWindow]:
+    """Return a window for every WH-phrase that is labelled or suggested, except those that are doubtful or unknown."""
     with_label = [
         first + text.sentence_at(label.wh[0])
         for text, first in zip(batch.texts, batch.firsts.tolist(), strict=False)
-        for label in labels.get(text.document.doc_id, [])
+        for label in labels[text.document.doc_id]
     ]
-    numbers = np.union1d(batch.with_possible_sluice(), np.array(with_label, int))
+    suggested = batch.with_possible_sluice()
+    is_known = np.array([not is_partial(document) for document in batch.documents], bool)
+    numbers = np.union1d(suggested[is_known[batch.document_indices(suggested)]], np.array(with_label, int))
     sentences = batch.read(numbers)
     phrases = find_phrases(sentences.tokens, sentences.starts)
     phrases = phrases[phrases["leader"] == np.arange(len(phrases))]
     selected = []
     for phrase, cues in zip(phrases, cue_matrix(sentences, phrases), strict=True):
         number, sentence = int(numbers[phrase["sentence"]]), sentences[phrase["sentence"]]
-        doc_id = batch.documents[batch.document_indices(np.array(number))].doc_id
-        label = _label_of(labels.get(doc_id, []), sentence.tokens[phrase["word"] : phrase["end"]])
+        document = batch.documents[batch.document_indices(np.array(number))]
+        label = _label_of(labels[document.doc_id], sentence.tokens[phrase["word"] : phrase["end"]])
         if label and label.label == "doubtful":
             if phrase["kind"] != COPULAR:
                 continue
             label = msgspec.structs.replace(label, label="no")  # "That's why" is listed among the look-alikes
-        if label or phrase["is_suggested"]:
+        if label or (phrase["is_suggested"] and not is_partial(document)):
             remnant = Span(number, int(phrase["start"]), int(phrase["end"]))
-            selected.append((doc_id, sentence, remnant, label, cues if phrase["is_suggested"] else None))
+            selected.append((document, sentence, remnant, label, cues if phrase["is_suggested"] else None))
     # Parsing every suggestion's context would take long, and only labelled and held-out ones need it.
-    remnants = [remnant for doc_id, _, remnant, label, _ in selected if label or is_held_out(doc_id)]
+    remnants = [remnant for document, _, remnant, label, _ in selected if label or _is_held_out(document)]
     contexts = dict(zip(remnants, read_windows(batch, remnants, None), strict=True))
     windows = []
-    for doc_id, sentence, remnant, label, cues in selected:
+    for document, sentence, remnant, label, cues in selected:
         context = contexts.get(remnant)
         window = context.window if context else Window.of([sentence], remnant._replace(sentence=0), [])
-        windows.append(_with_label(label, doc_id, window, cues))
+        no_sluice = LabelledWindow(
+            document.doc_id, window, False, cues=cues, has_label=bool(label), is_held_out=_is_held_out(document)
+        )
+        windows.append(_as_sluice(no_sluice, label) if label and label.label == "sluice" else no_sluice)
     return windows
 
 
@@ -145,12 +82,13 @@ def _label_of(labels: list[Label], tokens: Array) -> Label | None:
     return min(inside, key=lambda label: ("sluice", "doubtful", "no").index(label.label), default=None)
 
 
-def _with_label(label: Label | None, doc_id: str, window: Window, cues: Array | None) -> LabelledWindow:
-    if not label or label.label == "no":
-        return LabelledWindow(doc_id, window, False, cues=cues, has_label=bool(label))
+def _as_sluice(labelled: LabelledWindow, label: Label) -> LabelledWindow:
+    window = labelled.window
     words = None if label.antecedent is None else _antecedent_tokens(window, label.antecedent)
     correlate = tuple(_tokens_within(window, [label.correlate] if label.correlate else []).tolist())
-    return LabelledWindow(doc_id, window, True, words, correlate, cues)
+    return replace(
+        labelled, is_sluice=True, words=words, correlate=correlate, is_reprise=label.reprise, question=label.question
+    )
 
 
 def _antecedent_tokens(window: Window, pieces: Sequence[CharacterSpan]) -> tuple[int, ...] | None:

@@ -1,6 +1,5 @@
 """This module defines the labelled windows on which models of running text are trained."""
 
-import zlib
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -21,10 +20,14 @@ class LabelledWindow:
     correlate: tuple[int, ...] | None = None
     cues: Array | None = None  # for the detector, if the WH-word is suggested
     has_label: bool = True  # a suggested WH-word without a label counts as no sluice
+    is_reprise: bool | None = None
+    question: str | None = None
+    is_held_out: bool = False  # whether it is kept from training, to calibrate the model's scores
 
     @property
-    def is_held_out(self) -> bool:
-        return is_held_out(self.doc_id)
+    def key(self) -> str:
+        """Return a name for the WH-word that is the same whenever the labels are read."""
+        return f"{self.doc_id}:{self.window.flat.tokens['begin'][self.window.wh_token]}"
 
     @property
     def pieces(self) -> tuple[Span, ...]:
@@ -41,15 +44,13 @@ class LabelledWindow:
         at, start, end = self.window.remnant
         needed = [at, *(piece.sentence for piece in self.pieces)]
         first, shift = min(needed), int(self.window.flat.starts[min(needed)])
-        window = Window.of(self.window.sentences[first : max(needed) + 1], Span(at - first, start, end))
+        paragraph_starts = (n - first for n in self.window.paragraph_starts if first < n <= max(needed))
+        sentences = self.window.sentences[first : max(needed) + 1]
+        window = Window.of(sentences, Span(at - first, start, end), None, paragraph_starts)
         return replace(self, window=window, words=tuple(i - shift for i in self.words or ()), correlate=None)
-
-
-def is_held_out(doc_id: str) -> bool:
-    """Return whether a document is in the tenth that is held out to calibrate a model's scores."""
-    return zlib.crc32(doc_id.encode()) % 10 == 0
 
 
 class RunningText(NamedTuple):
     windows: list[LabelledWindow]
     qa_windows: list[LabelledWindow]  # from QA examples; only the encoder learns from them
+    digest: str  # of the files that all these were read from
