@@ -76,22 +76,44 @@ lock:
 bench: $(VENV)/.test java
 	$(BIN)/python -m benchmarks $(BENCH)
 
-# Rebuild what miner/bundled holds. `best` downloads its encoder from huggingface.co.
+# Rebuild what miner/bundled holds. Each step leaves a file in STEPS, so that an interrupted build goes on from there.
 # `fast` is trained twice: `pmi` needs its detector, and its clause trees need the PMI table.
-RUNNING = --running-text $(DATA)/wild/train.labels.jsonl
+MODELS = build/models
+STEPS = $(MODELS)/steps
+RUNNING = $(foreach folder,$(DATA)/wild/train $(DATA)/passages/train $(MODELS)/forums,--running-text $(folder).labels.jsonl)
 TRAIN = $(MINER) train $(DATA)/newswire/antecedents.jsonl --shards $(DATA)/newswire/shards --parser spacy --force
 models:
 	@$(PYTHON) -m benchmarks.data models
 	@$(MAKE) --no-print-directory install java
+	@$(MAKE) --no-print-directory $(STEPS)/best
+	rm -r $(STEPS)
+
+$(STEPS)/texts:
 	$(BIN)/python -m tests.sample
+	$(BIN)/python -m benchmarks.forums $(MODELS)/forums
+	@mkdir -p $(STEPS) && touch $@
+
+$(STEPS)/fast: $(STEPS)/texts
 	$(TRAIN) $(DATA)/dialogue $(RUNNING) --model fast --output miner/bundled/fast.json
-	$(MINER) pmi $(DATA)/wild/train --parser spacy --output build/pmi --min-count 3 --force
-	cp build/pmi/pmi/pmi-all.parquet miner/bundled/pmi.parquet
+	@touch $@
+
+$(STEPS)/pmi: $(STEPS)/fast
+	$(MINER) pmi $(DATA)/wild/train --parser spacy --output $(MODELS)/pmi --min-count 3 --force
+	cp $(MODELS)/pmi/pmi/pmi-all.parquet miner/bundled/pmi.parquet
+	@touch $@
+
+$(STEPS)/rankers: $(STEPS)/pmi
 	$(TRAIN) --model maxent --output miner/bundled/maxent.json
 	$(TRAIN) --model hillclimb --output miner/bundled/hillclimb.json
 	$(TRAIN) $(DATA)/dialogue --model fast --output miner/bundled/fast.json
+	@touch $@
+
+# This downloads the encoder from huggingface.co, and resumes its training from a checkpoint.
+$(STEPS)/best: $(STEPS)/rankers
 	$(TRAIN) $(DATA)/dialogue $(RUNNING) --questions $(DATA)/questions/train.jsonl --model best \
-		--output miner/bundled/best.safetensors
+		--output $(MODELS)/best.safetensors
+	cp $(MODELS)/best.safetensors miner/bundled/
+	@touch $@
 
 reproduce:
 	@$(PYTHON) -m benchmarks.data reproduce $(TABLES)

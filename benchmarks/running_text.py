@@ -1,112 +1,43 @@
-"""Measure accuracy in whole documents that training has not seen. docs/accuracy.md defines the measures."""
+"""Measure accuracy in documents and passages that training has not seen. docs/accuracy.md defines the measures."""
 
-import re
-from collections import defaultdict
-from collections.abc import Iterable
+from concurrent.futures import ProcessPoolExecutor
 from itertools import product
+from multiprocessing import get_context
 from pathlib import Path
 from statistics import fmean
-from typing import Any, NamedTuple
 
 import miner
-from benchmarks.data import QA_DEV, RUNNING_DEV
-from benchmarks.harness import FAST, run_job
+from benchmarks.data import PASSAGES_DEV, QA_DEV, RUNNING_DEV
 from benchmarks.pages import markdown, publish
-from miner.formats.base import ReadOptions
 from miner.formats.inputs import find_inputs
-from miner.formats.reading import read_corpus
 from miner.io.locations import Location
-from miner.models.words import RIGHT_F1, f1
-from miner.runs import tables
-from miner.text.batch import TextBatch
-from miner.text.prose import Prose
-from miner.training.evaluation import calibration_gap, multiset
+from miner.models import model_files
+from miner.pipeline.score import Scorer
+from miner.training import measures
 from miner.training.labels.questions import QaExample, read_qa_examples
-from miner.training.labels.running_text import SUFFIX, Label, read_running_labels
+from miner.training.labels.running_labels import SUFFIX
+from miner.training.measures import ALL, MEASURES, Scores
 
 MODELS = ("best", "fast")
-MEASURES = ("precision", "recall", "words", "resolved", "none", "question")
-CONSTRUCTION_MEASURES = tuple(product(("merger", "sprouting"), ("precision", "recall")))
-_WORD = re.compile(r"[^\W_]+")
-Scores = dict[str, list[float]]  # for each measure, the values whose mean it is
+CONSTRUCTIONS_DEV = Path(miner.__file__).parent / "bundled" / "constructions" / "dev"
+_CLASS_MEASURES = [f"{name} {measure}" for name in ("merger", "sprouting") for measure in ("precision", "recall")]
 
 
-class LabelledDocument(NamedTuple):
-    genre: str  # the name of its file
-    prose: Prose
-    labels: list[Label]
+def _scores(folder: Path, model: str, min_probability: float = Scorer.min_probability) -> dict[str, Scores]:
+    scorer = Scorer(model_files.bundled(model), min_probability=min_probability)
+    return measures.measure(find_inputs([f"{folder}{SUFFIX}"])[0], "spacy", scorer)
 
 
-def _documents(folder: Path) -> dict[str, LabelledDocument]:
-    labels = read_running_labels(find_inputs([f"{folder}{SUFFIX}"])[0])
-    batches = read_corpus(find_inputs([str(folder)]), ReadOptions())
-    texts = [(text.document, text.prose) for batch in batches if isinstance(batch, TextBatch) for text in batch.texts]
-    return {
-        document.doc_id: LabelledDocument(document.file_name.split(".")[0], prose, labels.get(document.doc_id, []))
-        for document, prose in texts
-    }
+def _by_genre(by_model: dict[str, dict[str, Scores]], heading: str) -> str:
+    """Return a table with a row for each genre of `best`, and one for all of `fast`."""
+    rows = [["`best`", genre, *measures.means(scores)] for genre, scores in by_model["best"].items()]
+    return markdown(
+        ["model", heading, "sluices", *MEASURES], [*rows, ["`fast`", ALL, *measures.means(by_model["fast"][ALL])]]
+    )
 
 
-def _word_starts(prose: Prose, pieces: Iterable[tuple[int, int]]) -> set[int]:
-    """Return where each word starts within some character spans of a document."""
-    return {word.start() for piece in pieces for word in _WORD.finditer(prose.text, *map(prose.index_of, piece))}
-
-
-def _score_document(document: LabelledDocument, hits: list[dict[str, Any]], scores: Scores) -> None:
-    """Add a document's hits and misses. A coordinated remnant counts once, however many labels and hits it has."""
-    agreements: dict[Any, float] = {}
-    for hit in hits:
-        start, end = hit["remnant_char_start"], hit["remnant_char_end"]
-        labels = [label for label in document.labels if start <= label.wh[0] < end]
-        gold = next((label for label in labels if label.label == "sluice"), None)
-        if not gold and not any(label.label == "doubtful" for label in labels):
-            scores["precision"].append(0)
-        elif gold and gold.remnant not in agreements:
-            agreements[gold.remnant] = _score_sluice(document.prose, hit, gold, scores)
-    for remnant in {label.remnant for label in document.labels if label.label == "sluice"}:
-        scores["recall"].append(remnant in agreements)
-        scores["resolved"].append(agreements.get(remnant, 0) >= RIGHT_F1)
-
-
-def _score_sluice(prose: Prose, hit: dict[str, Any], label: Label, scores: Scores) -> float:
-    """Add the scores of a hit that is a true sluice, and return the F1 of its antecedent's words."""
-    predicted = _word_starts(prose, ((piece["char_start"], piece["char_end"]) for piece in hit["antecedent_pieces"]))
-    gold = _word_starts(prose, label.antecedent or [])
-    agreement = f1(predicted, gold)
-    scores["precision"].append(1)
-    scores["words"].append(agreement)
-    scores["confidence"].append(hit["confidence"] or 0.0)
-    if not gold:
-        scores["none"].append(not predicted)
-        return agreement
-    labelled = "merger" if label.correlate else "sprouting"
-    for measure in ("construction", f"{labelled} recall", f"{hit['construction']} precision"):
-        scores[measure].append(hit["construction"] == labelled)
-    if label.question:
-        bags = (multiset(_WORD.findall(question.lower())) for question in (hit["question"] or "", label.question))
-        scores["question"].append(f1(*bags))
-    return agreement
-
-
-def _mine(folder: Path, out: Path, *options: str) -> dict[str, list[dict[str, Any]]]:
-    run_job("mine", folder, out, "--parser", "spacy", *options)
-    hits = defaultdict(list)
-    for hit in tables.read(Location.of(out / "sluices")).to_pylist():
-        hits[hit["doc_id"]].append(hit)
-    return hits
-
-
-def _score_genre(documents: dict[str, LabelledDocument], hits: dict[str, list[dict[str, Any]]], genre: str) -> Scores:
-    scores: Scores = defaultdict(list)
-    for doc_id, document in documents.items():
-        if genre in ("all", document.genre):
-            _score_document(document, hits[doc_id], scores)
-    return scores
-
-
-def _construction_row(model: str, scores: Scores) -> list[str]:
-    measures = ["construction", *(f"{name} {measure}" for name, measure in CONSTRUCTION_MEASURES)]
-    return [f"`{model}`", *(f"{fmean(scores[measure]):.1%} of {len(scores[measure])}" for measure in measures)]
+def _share(values: list[float]) -> str:
+    return f"{fmean(values):.1%} of {len(values):,}"
 
 
 def _question_f1(example: QaExample, model: str) -> float:
@@ -124,21 +55,35 @@ def _qa_summary(path: Path) -> str:
 
 
 def measure(data: Path, work: Path) -> None:
-    folder = data / RUNNING_DEV
-    documents, rows, constructions = _documents(folder), [], []
-    for model in MODELS:
-        hits = _mine(folder, work / "out", "--model", model)
-        constructions.append(_construction_row(model, _score_genre(documents, hits, "all")))
-        for genre in ("all", *sorted({document.genre for document in documents.values()})):
-            scores = _score_genre(documents, hits, genre)
-            error = calibration_gap(scores["confidence"], [words >= RIGHT_F1 for words in scores["words"]])
-            means = (f"{fmean(scores[name]):.3f}" if scores[name] else "-" for name in MEASURES)
-            calibration = f"{error:.3f}" if genre == "all" else ""
-            rows.append([f"`{model}`", genre, str(len(scores["recall"])), *means, calibration])
-    suggested = _score_genre(documents, _mine(folder, work / "out", *FAST, "--min-probability", "0"), "all")
-    note = f"\nThe suggester proposes {fmean(suggested['recall']):.1%} of these sluices.\n"
-    header = ["model", "genre", "sluices", *MEASURES, "calibration error"]
-    publish("accuracy.md", "running-text", markdown(header, rows) + note)
-    header = ["model", "right", *(f"{name}: {measure}" for name, measure in CONSTRUCTION_MEASURES)]
-    publish("accuracy.md", "construction", markdown(header, constructions))
-    publish("accuracy.md", "qa-examples", _qa_summary(data / QA_DEV))
+    folders = {"running-text": data / RUNNING_DEV, "passages": data / PASSAGES_DEV, "constructions": CONSTRUCTIONS_DEV}
+    with ProcessPoolExecutor(2, get_context("spawn")) as pool:
+        runs = {(name, model): pool.submit(_scores, folders[name], model) for model, name in product(MODELS, folders)}
+        suggested = {name: pool.submit(_scores, folder, "fast", 0) for name, folder in folders.items()}
+        qa_summary = pool.submit(_qa_summary, data / QA_DEV)
+    for name in folders:
+        by_model = {model: runs[name, model].result() for model in MODELS}
+        errors = " and ".join(f"{measures.calibration(by_model[model][ALL]):.3f} for `{model}`" for model in MODELS)
+        proposed = fmean(suggested[name].result()[ALL]["recall"])
+        note = f"\nThe suggester proposes {proposed:.1%} of these sluices. The calibration error is {errors}.\n"
+        publish("accuracy.md", name, _by_genre(by_model, "construction" if name == "constructions" else "genre") + note)
+    rows = [
+        [
+            f"`{model}`",
+            *(_share(runs["passages", model].result()[ALL][name]) for name in ("construction", *_CLASS_MEASURES)),
+        ]
+        for model in MODELS
+    ]
+    publish("accuracy.md", "construction", markdown(["model", "right", *_CLASS_MEASURES], rows))
+    rows = [
+        [
+            f"`{model}`",
+            name,
+            _share(scores["reprise precision"]),
+            _share(scores["reprise recall"]),
+            f"{measures.reprise_f1(scores):.2f}",
+        ]
+        for model, name in product(MODELS, ("passages", "constructions"))
+        for scores in [runs[name, model].result()[ALL]]
+    ]
+    publish("accuracy.md", "reprises", markdown(["model", "text", "precision", "recall", "F1"], rows))
+    publish("accuracy.md", "qa-examples", qa_summary.result())

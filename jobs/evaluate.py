@@ -9,18 +9,31 @@ from jobs.options.command import Command, force_option
 from jobs.options.training import LabelledData, TrainingOptions, data_options, training_options
 from miner.antecedents.window import RADIUS, Span
 from miner.errors import MinerError
+from miner.formats.inputs import find_inputs
 from miner.io.locations import Location
 from miner.io.outputs import Guard
 from miner.models import model_files
 from miner.models.kinds import KINDS
+from miner.parsing import parsers
+from miner.pipeline.score import Scorer
+from miner.training import measures
 from miner.training.evaluation import Prediction, accuracy, cross_validate, paired_p, predict, summary
 from miner.training.labels.examples import Example, WindowOptions, make_examples, training_examples
+from miner.training.labels.running_labels import SUFFIX
 from miner.training.recipe import Recipe
+
+_TYPED = click.core.ParameterSource.COMMANDLINE
 
 
 @click.command(cls=Command)
 @data_options
-@click.option("--model", required=True, help="A model file or bundled name; with --folds, a kind to train.")
+@click.option("--running-text", metavar="FILE", help="Instead of records, score on these labels on documents.")
+@click.option(
+    "--model",
+    default=model_files.DEFAULT,
+    show_default=True,
+    help="A model file or bundled name; with --folds, a kind to train.",
+)
 @click.option(
     "--candidates",
     default="parsed",
@@ -38,6 +51,7 @@ from miner.training.recipe import Recipe
 @force_option
 def evaluate(
     data: LabelledData,
+    running_text: str | None,
     model: str,
     candidates: str,
     radius: int,
@@ -48,11 +62,15 @@ def evaluate(
     predictions_file: str | None,
     force: bool,
 ) -> None:
-    """Score a model on labelled records, or cross-validate a kind of model.
+    """Score a model on labelled records or running text, or cross-validate a kind of model.
 
     \b
     $ sluice-miner evaluate labels.jsonl --model hillclimb --candidates given --folds 10
+    $ sluice-miner evaluate --running-text miner/bundled/constructions/dev.labels.jsonl
     """
+    if running_text:
+        click.echo(_on_running_text(running_text, model, data.parser))
+        return
     windows = WindowOptions(given=candidates == "given", radius=radius, pad=pad, detect=detect, seed=training.seed + 1)
     if windows.given and pad:
         raise MinerError("--pad adds sentences, which given candidates do not cover: use `--candidates parsed`.")
@@ -84,6 +102,21 @@ def evaluate(
         click.echo(f"The full model scores {accuracy(full):.1%}; paired t-test, p = {paired_p(scored, full):.3f}.")
     if not folds and model in model_files.TRAINED:
         click.echo("The bundled models have seen the public sluice data: on that, use --folds.", err=True)
+
+
+def _on_running_text(labels: str, model: str, parser: str) -> str:
+    context = click.get_current_context()
+    given = [option for option in context.command.params if context.get_parameter_source(option.name or "") == _TYPED]
+    if unusable := [option for option in given if option.name not in ("running_text", "model", "parser")]:
+        raise MinerError(
+            f"--running-text takes only --model and --parser: leave out {unusable[0].get_error_hint(context)}."
+        )
+    files = find_inputs([labels])
+    if len(files) != 1:
+        raise MinerError(f"{labels} is not one file: give --running-text a NAME{SUFFIX}.")
+    scorer = Scorer(model_files.load(model))
+    click.echo(f"Parser: {parsers.choose(parser)}", err=True)
+    return measures.summary(measures.measure(files[0], parser, scorer))
 
 
 def _json_line(prediction: Prediction) -> str:

@@ -66,5 +66,7 @@ def _print(sluice: Sluice, gains: list[tuple[str, float]]) -> None:
         reasons = ", ".join(f"{name} {gain:+.2f}" for name, gain in gains[:5])
         comparison = f" Against the runner-up: {reasons}." if reasons else ""
         click.echo(f"  Antecedent: {sluice.antecedent_text}\n  Question: {sluice.question}")
-        click.echo(f"  Construction: {', '.join(filter(None, [sluice.construction, sluice.preposition]))}")
+        traits = [sluice.construction, sluice.preposition, sluice.mismatch and f"{sluice.mismatch} mismatch"]
+        traits += ["multiple" * sluice.multiple, "reprise" * (sluice.reading == "reprise")]
+        click.echo(f"  Construction: {', '.join(filter(None, traits))}")
         click.echo(f"  Confidence {sluice.confidence:.2f}.{comparison}")

@@ -8,7 +8,9 @@ from miner.antecedents.window import Span, Window
 from miner.detection.classify import find_phrases
 from miner.detection.cues import lacks_question_mark
 from miner.detection.detector import probabilities
-from miner.detection.phrases import after_emphasis
+from miner.detection.governors import particle_of
+from miner.detection.phrases import after_emphasis, wh_type
+from miner.detection.suggest import second_wh_word
 from miner.formats.base import ReadOptions
 from miner.formats.reading import read_corpus
 from miner.io.streams import InputFile
@@ -38,13 +40,15 @@ def compile_detection() -> None:
     nothing, detector = Sentences.of([]), model_files.default_detector()
     probabilities(detector, nothing, find_phrases(nothing.tokens, nothing.starts))
     detector.sums(np.zeros((1, len(detector.names))))
+    particle_of(np.zeros(1, TOKEN), 0)
 
 
 def compile_features() -> None:
     tokens = np.zeros(2, TOKEN)
     tokens["head"] = -1
     says(tokens, 0, "why")  # Python calls these too
-    after_emphasis(tokens, 0)
+    for kernel in (after_emphasis, second_wh_word, wh_type):
+        kernel(tokens, 0)
     lacks_question_mark(tokens, 0, 1)
     sentence = Sentence(tokens, np.zeros(0, np.uint8), np.array([(0, 2)], EXTENT))
     window = Window.of([sentence, sentence], Span(1, 0, 1))

@@ -41,6 +41,8 @@ class LabelledData:
         return files_in([*self.labelled, *self.corpus])
 
     def records(self) -> list[LabelledRecord]:
+        if not self.labelled:
+            raise click.MissingParameter(param_type="argument", param_hint="'LABELLED...'")
         labels = read_labels(self.labelled, self.split)
         click.echo(labels.summary(), err=True)
         return labels.records
@@ -97,7 +99,7 @@ class TrainingOptions:
 data_options = bundle(
     "data",
     LabelledData,
-    click.argument("labelled", nargs=-1, required=True, metavar="LABELLED..."),
+    click.argument("labelled", nargs=-1, metavar="LABELLED..."),
     click.option("--split", default="all", type=click.Choice(list(SPLITS)), help="dev: before 1996. test: from 1996."),
     click.option("--shards", "corpus", multiple=True, metavar="INPUT", help="A parsed corpus with the records' ids."),
     parser_option,

@@ -36,13 +36,14 @@ def preposition_position(s: Array, site: Site, correlate_sentence: Array, start:
 def _is_pied_piped(s: Array, site: Site, w: int) -> bool:
     """Return whether a preposition precedes the WH-word w: "*with* whom", "*by* exactly how much"."""
     before = w - 2 if says(s, w - 1, PRECISION) else w - 1
-    return before >= site.start and says(s, before, PIED_PIPED)
+    asks_for_example = says(s, before, "like") and says(s, w, "what who whom which")  # "Like what?"
+    return before >= site.start and says(s, before, PIED_PIPED) and not asks_for_example
 
 
 @kernel
 def _is_swiped(s: Array, site: Site, w: int) -> bool:
     """Return whether a preposition follows: "who *with*", "how long *for*", but not the broken-off "what kind of"."""
-    is_degree = phrases.wh_type(s, w) in (phrases.HOW_MUCH, phrases.HOW_MANY, phrases.HOW_ADJECTIVE)
+    is_degree = phrases.wh_type(s, w) in phrases.DEGREES
     p = w + 2 if is_degree or says(s, w + 1, "else one ones") else phrases.after_emphasis(s, w)
     if p > site.end or says(s, w, "why") or not says(s, p, SWIPED):
         return False

@@ -8,15 +8,19 @@ import numpy as np
 
 from miner.antecedents.site import aside_around
 from miner.antecedents.window import Span, Window, span_array
+from miner.detection.phrases import HOW_ADJECTIVE, HOW_MUCH, WHOSE
 from miner.jit import Array
 from miner.syntax import rel, tag
 from miner.syntax.clauses import subtree_spans
-from miner.syntax.lexicon import REPORTING, SUBORDINATORS
+from miner.syntax.codes import code
+from miner.syntax.lexicon import REPORTING, SUBORDINATORS, WH_FORMS
 from miner.syntax.sentences import Sentence
 from miner.syntax.tokens import says, trimmed
 
 _CONNECTIVES = {"though", "although", "even", "yet", "if", "while", "because", "as"}
 _SUBORDINATORS = SUBORDINATORS["key"][SUBORDINATORS["key"] != 0]  # the words' codes
+_ARTICLES = [code(word) for word in "a an the my your our their its".split()]
+_DIVIDERS = {"and", "or", "but", "nor", "if", "whether", *WH_FORMS.split()}
 _MAX_VARIANTS = 12  # the most starts or ends tried for a clause, and the most noun phrases for a sentence
 _MAX_SPANS = 1000  # Only those nearest the sluice are kept, which bounds the cost of a very long sentence.
 _SENTENCES_BACK = 2  # Noun phrases come from the sluice's sentence and this many before it.
@@ -48,9 +52,27 @@ def possible_correlates(window: Window, pieces: tuple[Span, ...]) -> list[Span]:
     n = pieces[0].sentence
     sentence = window.sentences[n]
     phrases = _phrases(sentence, tag.NOUN_PHRASE | tag.ADVERB)
+    phrases += _modifiers(sentence) if window.site.wh in (HOW_ADJECTIVE, HOW_MUCH, WHOSE) else []
     objects = [(start + 1, end) for start, end in phrases if sentence.tokens["rel"][start] == rel.CASE]
     inside = {(max(a, start), min(b, end)) for a, b in phrases + objects for _, start, end in pieces}
-    return sorted(Span(n, start, end) for start, end in inside if start < end)
+    finite = sentence.tokens["tag"] & tag.FINITE != 0
+    clauses = {(start, end) for _, start, end in pieces if finite[start:end].any()}  # as in a misparsed "Did Jo phone"
+    return sorted(Span(n, start, end) for start, end in inside - clauses if start < end)
+
+
+def _modifiers(sentence: Sentence) -> list[tuple[int, int]]:
+    """Return the extents of the adjectives and possessors before nouns: "a *very big* car", "*somebody's* razor"."""
+    s, extents = sentence.tokens, subtree_spans(sentence.tokens)
+    is_adjective = (s["rel"] == rel.MODIFIER) & (s["tag"] & (tag.ADJECTIVE | tag.PARTICIPLE) != 0)
+    return extents[is_adjective | ((s["rel"] == rel.DETERMINER) & (s["tag"] != tag.DETERMINER))].tolist()
+
+
+def are_phrases(window: Window, spans: list[Span]) -> Array:
+    """Return a mask of the spans that cut no noun from its article, as "helped in *the*" and "*Speaker* to call" do."""
+    s, extents = window.flat.tokens, span_array(spans)
+    starts, ends = (extents[:, 1:] + window.flat.starts[extents[:, :1]]).T
+    is_article = np.isin(s["word"], _ARTICLES) & (s["tag"] & (tag.DETERMINER | tag.POSSESSIVE) != 0)
+    return ~(is_article | (s["tag"] == tag.CONJUNCTION))[ends - 1] & ~np.r_[False, is_article][starts]
 
 
 def _with_other_boundaries(window: Window) -> Array:
@@ -88,8 +110,15 @@ def _trimmed(s: Array, starts: Array, ends: Array) -> tuple[Array, Array]:
 def _is_in_sluice(window: Window, indices: Array) -> Array:
     """Return whether each flat index is in the remnant, or between it and a governor that precedes it."""
     site, indices = window.site, indices - window.flat.starts[window.remnant.sentence]
-    first = site.governor if 0 <= site.governor < site.start else site.start
+    first = site.governor if 0 <= site.governor < site.start and not _follows_question(window) else site.start
     return (first <= indices) & (indices < site.end)
+
+
+def _follows_question(window: Window) -> bool:
+    """Return whether another question stands between the governor and the remnant: "asked *what he knew* and when"."""
+    site = window.site
+    between = window.sluice_sentence.words(site.governor + 1, site.start) if site.governor >= 0 else []
+    return any(word.lower() in _DIVIDERS for word in between)
 
 
 def _phrases(sentence: Sentence, tags: int) -> list[tuple[int, int]]:
@@ -109,7 +138,7 @@ def _sluice_extent(window: Window) -> tuple[int, int]:
     site, sentence = window.site, window.sluice_sentence
     start, end = aside_around(sentence.tokens, site.clause_start, site.clause_end)
     if start == end:
-        start, end = site.clause_start, site.clause_end
+        start, end = site.start if _follows_question(window) else site.clause_start, site.clause_end
     words, tags = sentence.words(), sentence.tokens["tag"]
     while start and (tags[start - 1] & (tag.BREAK | tag.CONJUNCTION) or words[start - 1].lower() in _CONNECTIVES):
         start -= 1

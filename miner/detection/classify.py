@@ -3,7 +3,7 @@
 import numpy as np
 
 from miner.detection.embedded import question_embedder
-from miner.detection.governors import embedder, overt_predicate
+from miner.detection.governors import embedder, overt_predicate, particle_of
 from miner.detection.phrases import HOW_ADJECTIVE, WHAT, WHICH, WHO, WHY, phrase_end, phrase_start, wh_type
 from miner.detection.remnants import after_tail, last_conjunct, remnant_end, shares_clause
 from miner.detection.suggest import is_suggested
@@ -42,6 +42,7 @@ PHRASE = item_type(
     predicate=np.int64,  # the predicate of its clause, or -1
     lemma=np.int64,  # the code of the predicate's lemma, or 0
     embedder=np.int64,  # the word that embeds it as an overt question, or -1
+    embedder_code=np.int64,  # the same for all embedders with the same `governor_name`, or 0
 )
 
 
@@ -77,6 +78,10 @@ def _fill_in(phrase: ArrayItem, s: Array) -> None:
     phrase.kind, phrase.end, phrase.predicate = _classify(s, w, phrase.start)
     phrase.lemma = s[phrase.predicate].lemma if phrase.predicate >= 0 else 0
     phrase.embedder = question_embedder(s, w, phrase.start, phrase.predicate) if phrase.predicate >= 0 else -1
+    phrase.embedder_code = 0
+    if phrase.embedder >= 0:
+        particle = particle_of(s, phrase.embedder)
+        phrase.embedder_code = s[phrase.embedder].lemma ^ (s[particle].word if particle >= 0 else 0)
     if phrase.is_suggested and phrase.kind not in (NAME, ABOUT):
         phrase.end = remnant_end(s, w, phrase.start)
 

@@ -4,7 +4,7 @@ from miner.detection.classify import is_initial
 from miner.detection.governors import attached_predicate, embedder, is_denied, sluice_governor
 from miner.detection.phrases import HOW_ADJECTIVE, phrase_end, wh_type, wh_word
 from miner.detection.remnants import after_tail
-from miner.detection.suggest import phrase_stop
+from miner.detection.suggest import is_before_adjunct, is_before_predicate, phrase_stop, second_wh_word
 from miner.jit import Array, ArrayItem, kernel
 from miner.syntax import tag
 from miner.syntax.categories import QUESTION_MARK_KIND, final_kind, kind_of
@@ -21,7 +21,8 @@ FEATURES = tuple(
     "governor_word_kind governor_distance before_governor_kind is_denied governor_mark_kind after_kind "
     "second_after_kind after_word_kind has_tail words_to_stop verbs_to_stop nouns_to_stop stop_kind quote_closes "
     "resumed_kind second_resumed_kind aside_length aside_verbs second_stop_kind after_aside_kind words_to_verb "
-    "verb_reports words_after final_kind is_attached restarts".split()
+    "verb_reports words_after final_kind is_attached restarts before_adjunct before_predicate has_second_wh "
+    "finite_after".split()
 )
 # The detector stores these numbers, so never reorder the groups.
 _CUE_WORDS = (
@@ -132,6 +133,10 @@ def _describe_after(row: ArrayItem, s: Array, phrase: ArrayItem) -> None:
     row.verb_reports = says(s, verb, REPORTING)
     row.words_after = count_words(s, end, len(s))
     row.final_kind = final_kind(s)
+    row.finite_after = count_tagged(s, end, seek(s, end, tag.FINAL, 1), tag.FINITE)
+    row.before_adjunct = is_before_adjunct(s, phrase.word)
+    row.before_predicate = is_before_predicate(s, phrase.word, stop)
+    row.has_second_wh = second_wh_word(s, phrase.word) >= 0
     row.is_attached = attached_predicate(s, phrase.word, end) >= end
     for i in range(phrase.word + 1, min(end + _RESTART_REACH, len(s))):
         if s[i].word == s[phrase.word].word:

@@ -3,12 +3,17 @@
 from miner.detection.phrases import WHY, phrase_start, wh_type, wh_word
 from miner.jit import Array, kernel
 from miner.syntax import lexicon, rel, tag
+from miner.syntax.codes import words
+from miner.syntax.sentences import Sentence
 from miner.syntax.tokens import child, is_predicate, related, says, seek, skip, tagged
+from miner.syntax.verbs import inflected
 
+_TAKES_OUT = words(inflected("find figure work") + " make made")
 # Each of these is the number of tokens that a rule looks across.
 _NEGATION_REACH = 3  # from a noun back to its negation: "*no* very good word"
 _IF_REACH = 8  # from a conjunction back to an "if" that opens a question
 _VERB_REACH = 5  # back over an indirect object to its verb
+_FRONTED_REACH = 10  # from a fronted sluice to its governor
 _CLAUSE_REACH = 7  # from the first to the last word of the clause after a fronted phrase
 
 
@@ -27,12 +32,19 @@ def embedder(s: Array, start: int, end: int) -> int:
 @kernel
 def sluice_governor(s: Array, start: int, end: int) -> int:
     """Return the word that embeds a phrase that is known to be a sluice, or -1 if it is a root question."""
+    if _is_direct_question(s, start, end):
+        return -1
     governor = embedder(s, start, end)
-    before = skip(s, start - 1, tag.QUOTE | tag.ADVERB, -1)
-    if governor >= 0 or before < 0:
+    if governor >= 0:
         return governor
+    before = skip(s, start - 1, tag.QUOTE | tag.ADVERB, -1)
     is_asked = tagged(s, seek(s, end, tag.FINAL, 1), tag.QUESTION)
-    if says(s, before, "and or but nor") or (tagged(s, before, tag.COMMA) and not is_asked):
+    opens_clause = tagged(s, before, tag.BREAK | tag.CONJUNCTION) or says(s, before, "though although")
+    if opens_clause and not is_asked and _governor_after(s, end) >= 0:
+        return _governor_after(s, end)
+    if before < 0:
+        return -1
+    if says(s, before, "and or but nor if &") or (tagged(s, before, tag.COMMA) and not is_asked):
         return _governor_of_conjunct(s, before, is_asked)
     if tagged(s, before, tag.COLON | tag.COMMA | tag.DASH):  # "the *question* is: why?"
         before = skip(s, before - 1, tag.ADVERB, -1)
@@ -40,9 +52,63 @@ def sluice_governor(s: Array, start: int, end: int) -> int:
         return governor if says(s, governor, "question mystery issue") and governor < before else -1
     if says(s, before, lexicon.OPENERS) or says(s, before, "mean") or tagged(s, before, tag.PUNCTUATION):
         return -1
-    if tagged(s, skip(s, end, tag.QUOTE, 1), tag.QUESTION) and not tagged(s, before, tag.VERB):
+    if tagged(s, skip(s, end, tag.QUOTE, 1), tag.QUESTION) and not tagged(
+        s, before, tag.VERB | tag.PREPOSITION | tag.TO
+    ):
         return -1
-    verb = seek(s, before, tag.VERB | tag.BREAK, -1)  # "I don't *get* how", "here *is* why"
+    return _unlisted_governor(s, before)
+
+
+def governor_name(sentence: Sentence, governor: int) -> str:
+    """Return a governor's lemma, with the word that belongs to it: "find out", "as to"."""
+    particle = particle_of(sentence.tokens, governor)
+    return " ".join(map(sentence.lemma, sorted({governor, particle} - {-1})))
+
+
+@kernel
+def particle_of(s: Array, governor: int) -> int:
+    """Return the particle of "find *out*" or "write it *down*", the "*as*" of "as to", or -1."""
+    if says(s, governor, "to"):
+        return governor - 1 if says(s, governor - 1, "as") else -1
+    i = governor + 2 if says(s, governor + 1, "it") else governor + 1
+    is_preposition = says(s, i + 1, "of to") and not says(s, governor, _TAKES_OUT)  # "know *out of* what"
+    return i if says(s, i, "out down up") and not is_preposition and not tagged(s, governor, tag.ADJECTIVE) else -1
+
+
+@kernel
+def _is_direct_question(s: Array, start: int, end: int) -> bool:
+    """Recognize a root sluice after a word that could embed it: 'I asked "*why*?"', "sure *why not*"."""
+    before = skip(s, start - 1, tag.QUOTE, -1)
+    if before < start - 1 and tagged(s, end, tag.QUESTION):
+        return not says(s, before, "is was of question")
+    if says(s, before, "cause 'cause cuz pray wait wtf") and not says(s, before - 1, "show the"):
+        return True
+    is_why_not = says(s, start, "why") and says(s, start + 1, "not")
+    is_quoting = says(s, before, "sure said says figured thought decided")
+    return is_why_not and is_quoting and not is_denied(s, before - _NEGATION_REACH, before)
+
+
+@kernel
+def _governor_after(s: Array, end: int) -> int:
+    """Return the later word that leaves a fronted sluice open, or -1: "When, I couldn't *tell* you"."""
+    first = skip(s, end, tag.COMMA, 1)
+    for i in range(first, min(seek(s, first, tag.BREAK | tag.CONJUNCTION, 1), first + _FRONTED_REACH)):
+        is_open = says(s, i, lexicon.UNSETTLED) or says(s, i, "depend depends knows")
+        if is_open or (says(s, i, lexicon.EMBEDDERS) and (is_denied(s, first, i) or tagged(s, i, tag.PARTICIPLE))):
+            return i
+    return -1
+
+
+@kernel
+def _unlisted_governor(s: Array, before: int) -> int:
+    """Return the governor that ends at `before`, or -1: "I don't *get* how", "here *is* why", "*insight* into why"."""
+    if says(s, before, "about on upon over of into to"):
+        head = before - 2 if says(s, before - 1, "as") else before - 1
+        if tagged(s, head - 1, tag.POSSESSIVE) or (head < before - 1 and tagged(s, head, tag.PARTICLE | tag.PRONOUN)):
+            return before  # In "racking her brain *as to* why", only the preposition takes a question.
+        if tagged(s, head, tag.NOMINAL | tag.ADJECTIVE):
+            return head
+    verb = seek(s, before, tag.VERB | tag.BREAK, -1)
     return verb if tagged(s, verb, tag.VERB) else -1
 
 
@@ -58,9 +124,12 @@ def _governor_of_conjunct(s: Array, conjunction: int, is_asked: bool) -> int:
         governor = embedder_before(s, first - 1 if says(s, first - 1, "not") else first, False)
         if governor >= 0:
             return governor
-        verb = seek(s, first - 1, tag.VERB | tag.FINAL, -1)
-        if verb >= 0 and not is_asked:
-            return verb
+        governor = max(_unlisted_governor(s, first - 1), seek(s, first - 1, tag.VERB | tag.FINAL, -1))
+        if governor >= 0 and not is_asked:
+            return governor
+    for i in range(conjunction - 1, -1, -1):  # "It *says* that someone won, but not who."
+        if says(s, i, lexicon.EMBEDDERS) and tagged(s, i, tag.VERB) and not is_asked:
+            return i
     return -1
 
 
@@ -77,7 +146,7 @@ def embedder_before(s: Array, start: int, any_verb: bool) -> int:
     for _ in range(3):  # Pass over up to three adverbials: "*figure* out why", "*know* for sure why".
         for_sure = says(s, i - 1, "for") and says(s, i, "sure certain")
         at_all = says(s, i - 1, "at") and says(s, i, "all")
-        is_adverb = tagged(s, i, tag.ADVERB | tag.PARTICLE) or says(s, i, "out down yet")
+        is_adverb = tagged(s, i, tag.ADVERB | tag.PARTICLE) or says(s, i, "out down yet offhand")
         if for_sure or at_all:
             i -= 2
         elif is_adverb and not says(s, i, lexicon.EMBEDDERS):

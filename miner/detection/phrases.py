@@ -2,12 +2,24 @@
 
 from miner.jit import Array, kernel
 from miner.syntax import tag
-from miner.syntax.lexicon import EMBEDDERS, INVERTED_VERBS, PIED_PIPED, PRECISION, SWIPED, TAKES_ON, WH_WORDS
-from miner.syntax.tokens import says, skip, tagged
+from miner.syntax.lexicon import (
+    CLOSERS,
+    EMBEDDERS,
+    INVERTED_VERBS,
+    NEEDS_NO_PREPOSITION,
+    OPENERS,
+    PIED_PIPED,
+    PRECISION,
+    SWIPED,
+    TAKES_ON,
+    WH_WORDS,
+)
+from miner.syntax.tokens import says, seek, skip, tagged
 
 WH_TYPES = ("why", "how", "how much", "how many", "how + adjective", "what", "which", "who", "whose", "when", "where")
 WHY, HOW, HOW_MUCH, HOW_MANY, HOW_ADJECTIVE, WHAT, WHICH, WHO, WHOSE, WHEN, WHERE = range(len(WH_TYPES))
 ADVERBS = (WHY, HOW, WHEN, WHERE)
+DEGREES = (HOW_MUCH, HOW_MANY, HOW_ADJECTIVE)
 _MODIFIER = tag.ADJECTIVE | tag.NUMBER
 
 
@@ -40,10 +52,12 @@ def _is_degree(s: Array, i: int) -> bool:
     """Recognize a degree word: "how *tall* he is", "how *odd*."; not "how *young* men vote" or "how *exactly*"."""
     if says(s, i, "else exactly precisely specifically then yet not so now either though anymore about even ever just"):
         return False
+    if says(s, i, CLOSERS):
+        return False
     if tagged(s, i, tag.ADJECTIVE):
         return s[i - 1].head == i or not tagged(s, skip(s, i + 1, tag.ADJECTIVE, 1), tag.NOUN | tag.PLURAL)
     is_participle = tagged(s, i, tag.PARTICIPLE | tag.GERUND | tag.TENSED) and tagged(s, i + 1, tag.BREAK | tag.PRONOUN)
-    return tagged(s, i, tag.ADVERB) or says(s, i, "long far") or (is_participle and not says(s, i, INVERTED_VERBS))
+    return tagged(s, i, tag.ADVERB) or says(s, i, "long far near") or (is_participle and not says(s, i, INVERTED_VERBS))
 
 
 @kernel
@@ -52,7 +66,8 @@ def phrase_start(s: Array, w: int) -> int:
     start = w - 1 if says(s, w - 1, PRECISION) else w
     if not says(s, start - 1, PIED_PIPED) or _selects_preposition(s, start - 1, w):
         return start
-    start -= 2 if says(s, start - 2, "out") and says(s, start - 1, "of") else 1
+    is_complex = says(s, start - 2, "according compared") or (says(s, start - 2, "out as") and says(s, start - 1, "of"))
+    start -= 2 if is_complex else 1
     return start - 1 if says(s, start - 1, PRECISION) else start
 
 
@@ -61,11 +76,30 @@ def _selects_preposition(s: Array, p: int, w: int) -> bool:
     """Return whether the preposition at p belongs to the word before it, with the whole question as its object."""
     if wh_type(s, w) in (WHY, HOW) or (says(s, p - 1, "as") and says(s, p, "to")):
         return True
+    if says(s, p, "like"):  # a filler in "like how much?"
+        return says(s, w, "how when where")
+    head = p - 1 if says(s, p - 1, EMBEDDERS) or says(s, p - 1, "not") else skip(s, p - 1, tag.ADVERB, -1)
+    if not says(s, p, "on upon over of about") or says(s, w, "whom"):
+        return False
+    if not says(s, head, EMBEDDERS):  # "*cagey* about who", "lost *track* of which"
+        is_head = tagged(s, head, tag.NOMINAL | tag.ADJECTIVE | tag.VERB) and not says(s, head, OPENERS)
+        return is_head and (not says(s, p, "of") or says(s, head, "account sense"))
+    if says(s, head, NEEDS_NO_PREPOSITION) or _repeats_preposition(s, p):
+        return False
     if says(s, p, "on upon over"):
-        return says(s, p - 1, TAKES_ON)
-    if says(s, p, "of"):  # "no idea of what", but "does not know *of* what"
-        return says(s, p - 1, EMBEDDERS) and (not tagged(s, p - 1, tag.VERB) or says(s, p - 1, "think thinking"))
-    return says(s, p, "about") and says(s, p - 1, EMBEDDERS) and not says(s, p - 1, "say said specify")
+        return says(s, head, TAKES_ON)
+    if says(s, head, "sure unsure idea clue") and says(s, w, "what") and tagged(s, w + 1, tag.BREAK):
+        return False
+    return says(s, p, "about") or not tagged(s, head, tag.VERB) or says(s, head, "think thinking")
+
+
+@kernel
+def _repeats_preposition(s: Array, p: int) -> bool:
+    """Return whether an earlier clause has the same preposition: "It is *on* one track; it isn't clear *on* which"."""
+    for i in range(seek(s, p, tag.BREAK | tag.CONJUNCTION, -1)):
+        if s[i].word == s[p].word and not says(s, i - 1, EMBEDDERS):
+            return not says(s, p, "of")
+    return False
 
 
 @kernel
@@ -75,16 +109,19 @@ def phrase_end(s: Array, w: int) -> int:
     if says(s, w, "how") and says(s, i, "so come"):
         return i + 1
     if wh == WHY:
-        return i + 1 if says(s, i, "not") or (says(s, i, "so") and tagged(s, i + 1, tag.BREAK)) else i
+        if says(s, after_emphasis(s, w), "not"):
+            return after_emphasis(s, w) + 1
+        return i + 1 if says(s, i, "so") and tagged(s, i + 1, tag.BREAK) else i
     if wh == HOW_ADJECTIVE:
         return _degree_end(s, i + 1)
     if wh in (HOW_MUCH, HOW_MANY):
         is_comparative = says(s, i + 1, "more less longer further farther sooner later earlier")
+        is_comparative |= tagged(s, i + 1, tag.ADVERB) and says(s, i + 1, "faster slower harder better worse closer")
         return _nominal_end(s, i + 2 if is_comparative else i + 1)
     if says(s, i, "else"):
         return i + 1
     preposition = after_emphasis(s, w)
-    if says(s, preposition, SWIPED) and tagged(s, preposition + 1, tag.FINAL | tag.COMMA):
+    if says(s, preposition, SWIPED) and ends_utterance(s, preposition + 1):
         return preposition + 1
     if wh == WHAT and (tagged(s, i, tag.NAME | tag.NUMBER) or says(s, i, "one")) and not tagged(s, i + 1, tag.BREAK):
         return i  # a subject, even if its verb is taken for a noun: "what *Ada* plans"
@@ -92,11 +129,17 @@ def phrase_end(s: Array, w: int) -> int:
 
 
 @kernel
+def ends_utterance(s: Array, i: int) -> bool:
+    """Return whether token i is a mark that ends a phrase, or a word such as "lol" that does the same."""
+    return tagged(s, i, tag.BREAK & ~tag.OPEN) or says(s, i, CLOSERS)
+
+
+@kernel
 def after_emphasis(s: Array, w: int) -> int:
     """Return where a swiped preposition would stand: "what *for*", "what the hell *for*", "who exactly *with*"."""
     if says(s, w + 1, "the on") and says(s, w + 2, "hell heck devil fuck earth"):
         return w + 3
-    return w + 2 if says(s, w + 1, "exactly") else w + 1
+    return w + 2 if says(s, w + 1, "exactly ever") else w + 1
 
 
 @kernel
@@ -110,7 +153,9 @@ def _degree_end(s: Array, i: int) -> int:
         return _nominal_end(s, i + 1)
     if says(s, i - 1, "few little"):
         return _nominal_end(s, i)
-    is_complement = tagged(s, i, tag.ADJECTIVE | tag.PARTICLE) or says(s, i, "away off back up down ahead apart ago")
+    is_complement = tagged(s, i, tag.ADJECTIVE | tag.PARTICLE) or says(
+        s, i, "away off back up down ahead behind apart ago"
+    )
     return i + 1 if is_complement and tagged(s, i + 1, tag.BREAK) else i
 
 
@@ -134,7 +179,9 @@ def _nominal_end(s: Array, i: int) -> int:
         if tagged(s, i, tag.PLURAL):
             i += 1
         lacks_noun = i == noun_start and says(s, i - 1, "what which whose")
-        if lacks_noun and tagged(s, i, tag.BASE) and tagged(s, i + 1, tag.BREAK):
+        if says(s, i - 1, CLOSERS):
+            return i - 1
+        if lacks_noun and (tagged(s, i, tag.BASE | tag.GERUND) or says(s, i, "means")) and tagged(s, i + 1, tag.BREAK):
             return i + 1  # a noun taken for a verb: "which show."
         can_conjoin = i > noun_start or (tagged(s, i - 1, _MODIFIER) and not says(s, i - 1, "much many"))
         if can_conjoin and says(s, i, "and or") and tagged(s, skip(s, i + 1, _MODIFIER, 1), tag.NOMINAL):

@@ -1,6 +1,7 @@
 """The encoder is a fine-tuned transformer, in ONNX, that judges a WH-word and marks its antecedent without syntax."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
 from functools import cached_property, lru_cache
 from typing import Any, Self
 
@@ -11,7 +12,6 @@ from miner.antecedents.window import Span, Window
 from miner.jit import Array
 from miner.models.view import EncoderInput, splitter
 
-_OUTPUTS = ["sluice", "none", "spans", "gaps", "correlates"]
 _SURE_GAP = 5.0  # the summed log odds from which some tokens count as a gap
 _MIN_LOG_PROBABILITY = -12.0  # so that the encoder cannot veto a span
 
@@ -35,6 +35,14 @@ def onnx_runtime(graph: bytes, vocabulary: bytes) -> tuple[Any, Any]:
     return session, tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
 
 
+def _best_run(log_odds: Array) -> tuple[int, int, float]:
+    """Return the start and the end of the run of tokens whose log odds have the highest sum, and that sum."""
+    cumulative = np.r_[0, np.cumsum(log_odds)]
+    sums = np.triu(cumulative[None] - cumulative[:, None])
+    start, end = divmod(int(sums.argmax()), len(sums))
+    return start, end, float(sums[start, end])
+
+
 @dataclass(frozen=True, eq=False)
 class EncoderOutput:
     """The encoder's output for one window is a set of log odds. Those of tokens are in the order of `view.tokens`."""
@@ -45,6 +53,9 @@ class EncoderOutput:
     spans: Array  # [first token, last token]: that the antecedent runs from the one to the other
     gaps: Array  # that each token interrupts the antecedent
     correlates: Array  # that each token is in the correlate
+    reprise: float  # that the sluice is a reprise
+    kept: Array  # that the question keeps each token, if it is in the antecedent
+    added: Array  # that the question adds each of `edits.ADDED_WORDS`
 
     def best_spans(self, count: int) -> list[Span]:
         scores = np.where(self.view.allowed, self.spans, -np.inf).ravel()
@@ -62,6 +73,17 @@ class EncoderOutput:
         """Return the log odds that each span is the correlate, or 0 if it is out of view."""
         return np.array([self.correlates[tokens].sum() if tokens else 0.0 for tokens in map(self._in_view, spans)])
 
+    def best_correlates(self, pieces: Iterable[Span]) -> list[Span]:
+        """Return the likeliest correlate in each piece of an antecedent, unless it is likelier to have none."""
+        visible = ((piece, tokens) for piece in pieces if (tokens := self._in_view(piece)))
+        runs = ((piece, *_best_run(self.correlates[tokens])) for piece, tokens in visible)
+        return [Span(n, first + start, first + end) for (n, first, _), start, end, log_odds in runs if log_odds > 0]
+
+    def kept_log_odds(self, pieces: Iterable[Span]) -> Array:
+        """Return the log odds that the question keeps each token of an antecedent, or 0 in a piece out of view."""
+        places = ((self._in_view(piece), piece.end - piece.start) for piece in pieces)
+        return np.concatenate([self.kept[tokens] if tokens else np.zeros(size) for tokens, size in places])
+
     def gaps_in(self, span: Span) -> list[tuple[int, int]] | None:
         """Return the start and end of what interrupts a span, as a list, or None if the span is out of view.
 
@@ -69,10 +91,8 @@ class EncoderOutput:
         """
         if not (tokens := self._in_view(span)):
             return None
-        cumulative = np.r_[0, np.cumsum(self.gaps[tokens])]
-        log_odds = np.triu(cumulative[None] - cumulative[:, None])
-        start, end = divmod(int(log_odds.argmax()), len(log_odds))
-        return [(span.start + start, span.start + end)] if log_odds[start, end] > _SURE_GAP else []
+        start, end, log_odds = _best_run(self.gaps[tokens])
+        return [(span.start + start, span.start + end)] if log_odds > _SURE_GAP else []
 
     def _in_view(self, span: Span) -> slice | None:
         """Return where a span lies in `view.tokens`, or None unless all of it is there."""
@@ -112,11 +132,16 @@ class Encoder:
     @lru_cache(1)  # noqa: B019
     def encode(self, window: Window) -> EncoderOutput:
         """Run the network on a window. The last output is cached, since `probability` and `resolve` both need it."""
-        session, split = self._runtime
-        view = EncoderInput.of(window, split)
+        return self._output(window)
+
+    def _output(self, window: Window) -> EncoderOutput:
+        view = EncoderInput.of(window, self._runtime[1])
+        return EncoderOutput(view, **self._run(view, [field.name for field in fields(EncoderOutput)[1:]]))
+
+    def _run(self, view: EncoderInput, names: list[str]) -> dict[str, Any]:
         inputs = {"pieces": [view.pieces], "marks": [view.mark], "firsts": [view.firsts]}
-        outputs = session.run(_OUTPUTS, {name: np.array(values, np.int64) for name, values in inputs.items()})
-        return EncoderOutput(view, *(output[0] for output in outputs))
+        outputs = self._runtime[0].run(names, {name: np.array(values, np.int64) for name, values in inputs.items()})
+        return {name: output[0] for name, output in zip(names, outputs, strict=True)}
 
     def arrays(self) -> dict[str, Array]:
         return {name: np.frombuffer(getattr(self, name), np.uint8) for name in ("graph", "vocabulary")}

@@ -1,9 +1,10 @@
-"""This module reads what only model files of format version 1 hold.
+"""This module reads what only model files of earlier format versions hold.
 
-Such a file has a clause ranker and nothing else. In `best`, that ranker mixes boosted trees with an encoder of clauses.
+Version 1 has a clause ranker and nothing else. In `best`, that ranker mixes boosted trees with an encoder of clauses.
+The encoder of version 2 has learned nothing of paragraphs, reprises or questions.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
@@ -12,8 +13,9 @@ import numpy as np
 from miner.antecedents.window import Span, Window
 from miner.jit import Array
 from miner.models.clauses import ClauseRanker
-from miner.models.encoder import onnx_runtime
+from miner.models.encoder import Encoder, EncoderOutput, onnx_runtime
 from miner.models.rankers import BoostedRanker
+from miner.models.view import EncoderInput
 from miner.parsing.base import straighten
 from miner.syntax.spelling import unescape_token
 
@@ -21,6 +23,14 @@ _ENCODER_WEIGHT = 0.25  # chosen by likelihood, on the records that chose the tr
 _MAX_PIECES = 256
 _SHORT = 12  # tokens; the antecedent often lies before a sentence this short
 _MAX_AFTER = 60  # tokens after the remnant
+_VIEW = 88, 28  # the pieces on either side of the WH-word in version 2
+
+
+class VersionTwoEncoder(Encoder):
+    def _output(self, window: Window) -> EncoderOutput:
+        view = EncoderInput.of(replace(window, paragraph_starts=frozenset()), self._runtime[1], *_VIEW)
+        outputs = self._run(view, ["sluice", "none", "spans", "gaps", "correlates"])
+        return EncoderOutput(view, **outputs, reprise=0.0, kept=np.empty(0), added=np.empty(0))
 
 
 def ranker_class(current: type[ClauseRanker], arrays: dict[str, Array]) -> type[ClauseRanker]:

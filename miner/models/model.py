@@ -15,7 +15,11 @@ from miner.jit import Array
 from miner.models.clauses import ClauseRanker, Ranking
 from miner.models.detector import Detector
 from miner.models.encoder import Encoder, EncoderOutput
+from miner.models.readings import ReadingJudge
+from miner.models.speller import Speller
 from miner.models.words import AntecedentWords, SpanDistribution, WordSelector
+from miner.questions.question import Question
+from miner.questions.source import Source
 from miner.syntax.sentences import Sentences
 
 DISMISSED = 0.03  # below this probability from the detector's trees, the encoder is not run
@@ -27,6 +31,8 @@ _NO_CLAUSE = AntecedentWords((), None, None)
 class Resolution(NamedTuple):
     antecedent: AntecedentWords
     ranking: Ranking
+    question: Question | None  # None if there is no antecedent
+    reading: str  # one of `readings.READINGS`
 
 
 class SupportWeights(NamedTuple):
@@ -41,6 +47,8 @@ class Model:
     detector: Detector
     clauses: ClauseRanker
     words: WordSelector
+    speller: Speller
+    readings: ReadingJudge
     encoder: Encoder | None = None
     support: SupportWeights = SupportWeights(2.0, 3)  # chosen on the newswire of 1994-95 and held-out training text
 
@@ -54,9 +62,16 @@ class Model:
         return self.detector.with_encoder(by_trees, self.encoder.encode(window))
 
     def resolve(self, window: Window) -> Resolution:
-        """Return the antecedent of the window's sluice, and the clauses in order. Each choice helps the other."""
+        """Return the antecedent of the window's sluice, the clauses in order, the full question and the reading."""
+        antecedent, ranking = self.antecedent(window)
+        (pieces, correlate, _), encoded = antecedent, self.encode(window) if window.candidates else None
+        question = self.speller.question(Source(window, pieces, correlate), encoded) if pieces else None
+        return Resolution(antecedent, ranking, question, self.readings.reading(window, encoded, correlate))
+
+    def antecedent(self, window: Window) -> tuple[AntecedentWords, Ranking]:
+        """Choose the antecedent's words, and rank the clauses. Each choice helps the other."""
         if not window.candidates:
-            return Resolution(_NO_CLAUSE, self.clauses.rank(window))
+            return _NO_CLAUSE, self.clauses.rank(window)
         features, encoded = self.clauses.features(window), self.encode(window)
         scores, spans = self.clauses.score(window, features), self.words.distribution(window, encoded)
         contains = containment_matrix(spans.spans, window.candidates)
@@ -70,7 +85,7 @@ class Model:
         if antecedent.pieces and not window.candidates_given:  # the first clause must hold the words
             has_words = containment_matrix(list(antecedent.pieces), window.candidates).all(axis=0)
             scores[~has_words] = np.minimum(scores[~has_words], scores[has_words].max() - _MARGIN)
-        return Resolution(antecedent, self.clauses.ranking(window, features, scores))
+        return antecedent, self.clauses.ranking(window, features, scores)
 
     def _support(self, window: Window, spans: SpanDistribution, contains: Array) -> Array:
         """Return what each clause gains from the probability that it holds the antecedent's words and little else."""
@@ -103,9 +118,9 @@ class ClauseFirstModel(Model):
 
     default_radius = RADIUS  # they have not learned from windows that reach further back
 
-    def resolve(self, window: Window) -> Resolution:
+    def antecedent(self, window: Window) -> tuple[AntecedentWords, Ranking]:
         ranking = self.clauses.rank(window)
         if not ranking.spans:
-            return Resolution(_NO_CLAUSE, ranking)
+            return _NO_CLAUSE, ranking
         spans = self.words.distribution(window, None).within(ranking.spans[0])
-        return Resolution(self.words.choose(window, None, spans)._replace(confidence=ranking.confidence), ranking)
+        return self.words.choose(window, None, spans)._replace(confidence=ranking.confidence), ranking

@@ -24,9 +24,11 @@ from miner.models.encoder import Encoder
 from miner.models.kinds import KINDS
 from miner.models.model import ClauseFirstModel, Model, SupportWeights
 from miner.models.rankers import BASELINES, baseline
+from miner.models.readings import ReadingJudge
+from miner.models.speller import Speller
 from miner.models.words import WordSelector
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 DEFAULT = "best"
 TRAINED = {name: kind.bundled for name, kind in KINDS.items() if kind.bundled}
 BUNDLED = (*BASELINES, *TRAINED)
@@ -58,8 +60,9 @@ def default_detector() -> Forest:
 
 
 def clause_first(ranker: ClauseRanker) -> Model:
-    """Complete a clause ranker with the detector and the word selector of `fast`."""
-    return ClauseFirstModel(bundled("fast").detector, ranker, bundled("fast").words)
+    """Complete a clause ranker with the other parts of `fast`."""
+    fast = bundled("fast")
+    return ClauseFirstModel(fast.detector, ranker, fast.words, fast.speller, fast.readings)
 
 
 def files_of(name: str) -> list[Location]:
@@ -101,11 +104,21 @@ def _restored(header: _ModelHeader, arrays: dict[str, Array]) -> Model:
         return clause_first(legacy.ranker_class(ranker_class, arrays).restored(header.parameters, arrays, **fields))
     weights = parts["blend"]
     span_trees, correlate_trees = (Forest(SPAN_FEATURES, parts[name]) for name in ("words", "correlates"))
+    if "speller" in parts:
+        speller = Speller(parts["speller"], weights["question"])
+        readings = ReadingJudge(Forest(SPAN_FEATURES, parts["readings"]), weights["reading"])
+    else:
+        speller, readings = bundled("fast").speller, bundled("fast").readings
+    encoder_class = (
+        Encoder if weights.get("question") else legacy.VersionTwoEncoder
+    )  # Only a later one knows questions.
     return Model(
         Detector(Forest(CUES, parts["detector"]), weights["probability"]),
         ranker_class.restored(header.parameters, {}, **fields),
         WordSelector(span_trees, correlate_trees, weights["words"], weights["correlate"], weights["confidence"]),
-        Encoder.of_arrays(arrays) if arrays else None,
+        speller,
+        readings,
+        encoder_class.of_arrays(arrays) if arrays else None,
         SupportWeights(*parts.get("support", Model.support)),
     )
 
@@ -122,17 +135,21 @@ def dumps(model: Model) -> bytes:
 
 
 def _stored(model: Model) -> dict[str, Any]:
-    """Return the detector and the word selector as JSON."""
+    """Return all parts but the clause ranker and the encoder, as JSON."""
     detector, words = model.detector, model.words
     return {
         "detector": detector.trees.trees,
         "words": words.span_trees.trees,
         "correlates": words.correlate_trees.trees,
+        "speller": model.speller.weights,
+        "readings": model.readings.trees.trees,
         "blend": {
             "probability": detector.weights,
             "words": words.span_weights,
             "correlate": words.correlate_weights,
             "confidence": words.calibration,
+            "question": model.speller.blend,
+            "reading": model.readings.weights,
         },
         "support": model.support,
     }

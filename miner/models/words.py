@@ -5,13 +5,15 @@ Trees score each span from its features. If the model has an encoder, a weighted
 
 from collections.abc import Hashable, Set
 from dataclasses import dataclass
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
-from miner.antecedents import rare_correlates
+from miner.antecedents import rare_cases
 from miner.antecedents.features.span_matrix import span_matrix
 from miner.antecedents.spans import (
+    are_phrases,
     containment_matrix,
     pieces_of,
     possible_antecedents,
@@ -78,8 +80,10 @@ class WordSelector:
         if not pieces:
             return AntecedentWords((), None, confidence)
         spans, evidence = self.correlate_evidence(window, encoded, pieces)
-        correlate = [None, *spans][(evidence @ self.correlate_weights).argmax()]
-        return AntecedentWords(pieces, rare_correlates.corrected(window, correlate, spans), confidence)
+        ranked = [[None, *spans][k] for k in np.argsort(-evidence @ self.correlate_weights, kind="stable")]
+        correlate = rare_cases.corrected(window, ranked[0], list(filter(None, ranked)))
+        pieces = pieces if correlate else rare_cases.without_interrupted_predicate(window, pieces)
+        return AntecedentWords(rare_cases.with_doubt(window, pieces), correlate, confidence)
 
     def span_evidence(self, window: Window, encoded: EncoderOutput | None) -> tuple[list[Span], Array]:
         """Return the spans that could be the antecedent, and a matrix of the evidence for them.
@@ -87,7 +91,8 @@ class WordSelector:
         Its first row stands for no antecedent, and each later row for a span. Every span lies in some candidate clause.
         """
         spans = sorted({*possible_antecedents(window), *(encoded.best_spans(_FROM_ENCODER) if encoded else ())})
-        spans = [spans[k] for k in np.flatnonzero(containment_matrix(spans, window.candidates).any(axis=1))]
+        is_possible = containment_matrix(spans, window.candidates).any(axis=1) & are_phrases(window, spans)
+        spans = list(compress(spans, is_possible))
         columns = _tree_columns(self.span_trees, window, spans)
         if encoded:
             log_probabilities = encoded.log_probabilities(spans)
@@ -98,7 +103,7 @@ class WordSelector:
         self, window: Window, encoded: EncoderOutput | None, pieces: tuple[Span, ...]
     ) -> tuple[list[Span], Array]:
         """Return the spans of an antecedent that could be its correlate, and a matrix like that of `span_evidence`."""
-        spans = possible_correlates(window, pieces)
+        spans = sorted({*possible_correlates(window, pieces), *(encoded.best_correlates(pieces) if encoded else ())})
         columns = _tree_columns(self.correlate_trees, window, spans)
         if encoded:
             columns.append(np.r_[0, encoded.correlate_log_odds(spans)])

@@ -2,12 +2,14 @@
 
 import hashlib
 from collections import Counter
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from miner.detection.classify import find_phrases
 from miner.detection.detector import are_overt, probabilities
+from miner.detection.governors import governor_name
 from miner.detection.phrases import WH_TYPES
 from miner.forest import Forest
 from miner.jit import Array
@@ -15,7 +17,7 @@ from miner.parsing.base import Parser
 from miner.pipeline.phrases import Phrases, wh_phrases
 from miner.syntax.batch import Batch
 from miner.syntax.lexicon import EMBEDDER_FORMS
-from miner.syntax.sentences import ParsedToken, Sentences
+from miner.syntax.sentences import ParsedToken, Sentence, Sentences
 from miner.text.batch import TextBatch
 from miner.text.texts import Surroundings, are_suggested
 
@@ -80,19 +82,19 @@ class OvertCounts:
     def _count(self, sentences: Sentences, overt: Array, fingerprints: Array) -> None:
         """Add some phrases. `fingerprints` holds the fingerprint of each sentence's document."""
         keys = [_key(sentences, phrase) for phrase in overt] if self._keyed else [0] * len(overt)
-        governors, embedders = (self._lemma_codes(sentences, overt, role) for role in ("predicate", "embedder"))
+        governors, embedders = overt["lemma"].tolist(), overt["embedder_code"].tolist()
+        self._note_names(sentences, overt, governors, "predicate", Sentence.lemma)
+        self._note_names(sentences, overt, embedders, "embedder", governor_name)
         documents = (fingerprints[overt["sentence"]] * (overt["embedder"] >= 0)).tolist()
         self._counts.update(zip(overt["wh"].tolist(), governors, keys, embedders, documents, strict=True))
 
-    def _lemma_codes(self, sentences: Sentences, overt: Array, role: str) -> list[int]:
-        """Return the code of each phrase's predicate or embedder, or 0 for none, and note how new ones are spelled."""
-        codes = (
-            sentences.tokens["lemma"][sentences.starts[overt["sentence"]] + overt[role]] * (overt[role] >= 0)
-        ).tolist()
+    def _note_names(
+        self, sentences: Sentences, overt: Array, codes: list[int], role: str, name: Callable[[Sentence, int], str]
+    ) -> None:
+        """Note how the phrases' predicates or embedders are spelled, if their codes are new. The code 0 is for none."""
         for k, code in enumerate(codes):
             if code and code not in self._lemmas:
-                self._lemmas[code] = sentences[overt["sentence"][k]].lemma(overt[role][k])
-        return codes
+                self._lemmas[code] = name(sentences[overt["sentence"][k]], int(overt[role][k]))
 
     def __len__(self) -> int:
         return len(self._counts)

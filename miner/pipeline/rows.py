@@ -28,8 +28,15 @@ def sluice_row(document: Document, sluice: Sluice) -> Row:
         "type": document.type,
         "speaker": turn.speaker,
         "context_speakers": speakers,
+        "speaker_change": _speaker_change(document, sluice),
         "meta": document.meta | turn.fields,
     }
+
+
+def _speaker_change(document: Document, sluice: Sluice) -> bool | None:
+    """Return whether the antecedent is another speaker's, or None unless both speakers are known."""
+    speakers = [document.turn_at(part.sentence).speaker for part in (sluice.remnant, *sluice.antecedent_pieces[:1])]
+    return speakers[0] != speakers[1] if len(speakers) == 2 and None not in speakers else None
 
 
 def candidate_rows(sluice_id: str, sluice: Sluice) -> list[Row]:

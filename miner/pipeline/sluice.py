@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from miner.antecedents import prepositions
+from miner.antecedents import prepositions, variables
 from miner.antecedents.site import is_negated
 from miner.antecedents.sluice_types import sluice_type
 from miner.antecedents.window import Span, Window
 from miner.detection import phrases
+from miner.detection.governors import governor_name
 from miner.models.model import Resolution
 from miner.models.words import AntecedentWords
 from miner.pipeline.quotation import Quotation
-from miner.questions.question import question
 from miner.runs.tables import SCHEMAS
 
 _STYLES = {
@@ -67,6 +67,10 @@ class Sluice:
     antecedent_distance: int | None = None  # in sentences
     antecedent_direction: str | None = None  # "before", "after" or "around" the remnant
     context_sentences: tuple[int, ...] = ()  # the numbers of the context's sentences, with the sluice's own
+    reading: str = "direct"  # or "reprise"
+    correlate_type: str | None = None  # "indefinite", "definite" or "contrast"
+    multiple: bool = False  # whether two WH-phrases stand side by side in the remnant
+    mismatch: str | None = None  # the first of "polarity", "modality" and "tense" in which the question differs
 
     @property
     def antecedent(self) -> Candidate | None:
@@ -130,7 +134,7 @@ def _direction(remnant: Span, pieces: tuple[Span, ...]) -> str | None:
 
 def build_sluice(window: Window, numbers: Sequence[int], resolution: Resolution, probability: float) -> Sluice:
     """Build the Sluice of a resolved window. `numbers` are those of the window's sentences in their document."""
-    (pieces, correlate, confidence), ranking = resolution
+    (pieces, correlate, confidence), ranking, question, reading = resolution
 
     def passage(span: Span) -> Passage:
         sentence = window.sentences[span.sentence]
@@ -157,7 +161,7 @@ def build_sluice(window: Window, numbers: Sequence[int], resolution: Resolution,
         wh_type=phrases.WH_TYPES[site.wh],
         sluice_type=sluice_type(window),
         kind="embedded" if site.governor >= 0 else "root",
-        governor=home.lemma(site.governor) if site.governor >= 0 else None,
+        governor=governor_name(home, site.governor) if site.governor >= 0 else None,
         negated=bool(is_negated(home.tokens, site)),
         sentence_text=texts[at],
         context_before="\n".join(texts[:at]),
@@ -165,7 +169,7 @@ def build_sluice(window: Window, numbers: Sequence[int], resolution: Resolution,
         candidates=candidates,
         confidence=confidence,
         correlate=passage(correlate) if correlate else None,
-        question=question(window, pieces, correlate) if pieces else None,
+        question=question.text if question else None,
         probability=probability,
         antecedent_pieces=tuple(map(passage, pieces)),
         antecedent_text=" … ".join(window.sentences[n].spelled(start, end) for n, start, end in pieces) or None,
@@ -177,4 +181,8 @@ def build_sluice(window: Window, numbers: Sequence[int], resolution: Resolution,
         antecedent_distance=abs(pieces[0].sentence - at) if pieces else None,
         antecedent_direction=_direction(window.remnant, pieces),
         context_sentences=tuple(numbers),
+        reading=reading,
+        correlate_type=variables.correlate_type(window, correlate) if correlate else None,
+        multiple=variables.is_multiple(window),
+        mismatch=question.mismatch if question else None,
     )

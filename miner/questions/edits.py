@@ -1,4 +1,4 @@
-"""This module describes a question by how it differs from its antecedent: the words that it keeps, and those it adds."""
+"""This module describes a question by the words of its antecedent that it keeps, and the words that it adds."""
 
 import re
 from collections import Counter

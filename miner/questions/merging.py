@@ -1,77 +1,167 @@
-"""This module merges a correlate into the remnant: "some *shops*" and "how many" give "how many shops"."""
+"""These steps merge a correlate into the remnant: "some *shops*" and "how many" give "how many shops"."""
 
-from itertools import takewhile
+from collections.abc import Iterator
+from itertools import product
 
-from miner.antecedents.window import Span
 from miner.detection import phrases
-from miner.questions import subjects
-from miner.questions.draft import ClauseDraft
-from miner.syntax import lexicon, tag
-
-_QUANTIFIERS = set(
-    "a an some several many few certain any another other such one of the much more lot lots bunch couple".split()
+from miner.questions import verbs
+from miner.questions.draft import Decider, Draft, Option
+from miner.questions.source import Source
+from miner.questions.words import (
+    PREPOSITION,
+    Phrase,
+    added,
+    agreeing_pronoun,
+    at,
+    find,
+    has,
+    mentions,
+    uncapitalized,
+    with_article,
 )
-_MEASURES = {"time", "while", "amount", "sum", "part", "portion", "years", "months", "weeks", "days"}
-_PREPOSITION = tag.PREPOSITION | tag.TO
+from miner.syntax import tag
+from miner.syntax.inflection import form_of
+
+_POSTMODIFIER = PREPOSITION | tag.WH | tag.BREAK
+_TAKES_NO_NOUN = {"who", "whom", "where", "when", "why", "how", "else"}
+_SORTS = {"kind", "sort", "type"}
+_GENERAL_NOUNS = _SORTS | {"one", "ones", "kinds", "part", "parts", "half", "size", "time"}
+_MAX_SKIPPED = 5  # words at the start of a correlate: "*a major part of* the increase"
+_MAX_CARRIED = 7  # words after a correlate: "how thick *a crust of ice*"
+Merger = tuple[
+    Phrase, str, dict[str, object]
+]  # a WH-phrase with some of its correlate's words, its name and its traits
 
 
-def merge(clause: ClauseDraft, correlate: Span, remnant: list[str], stranded: list[str], wh: int) -> list[str]:
-    """Drop the correlate from the clause, and return the remnant with the correlate's noun."""
-    tokens = [i for i in clause.indices if correlate.start <= i < correlate.end]
-    if not tokens:
-        return remnant
-    if len(tokens) > 1 and clause.has_tag(tokens[0], _PREPOSITION):
-        tokens = tokens[1:]
-    has_preposition = clause.has_tag(tokens[0] - 1, _PREPOSITION)
-    is_repeated = has_preposition and clause.lower[tokens[0] - 1] in (remnant[0], *stranded)
-    # The remnant replaces the preposition too in "*to* someone ... to whom" and "*for* some reason ... why".
-    is_replaced = is_repeated or wh in phrases.ADVERBS or remnant[-1] in ("long", "far")
-    if stranded and not is_replaced:  # "went to *the dance*" and "who with"
-        return remnant
-    start, end = tokens[0], tokens[-1] + 1
-    clause.drop(start - 1 if is_replaced and has_preposition else start, end)
-    if wh == phrases.WHO and clause.indices[:1] == [end] and clause.has_tag(end, tag.TENSED):
-        subjects.make_singular(clause, end)
-    return _with_noun(clause, tokens, remnant, wh)
+def merge_correlate(source: Source, draft: Draft, decide: Decider, swiped: Phrase) -> Draft:
+    """Take the correlate out of the clause, and decide which of its words, and of those after it, join the remnant."""
+    places = [k for k, word in enumerate(draft.clause) if source.is_correlate(word)]
+    if not places:
+        return draft
+    remnant, clause, start, end = draft.remnant, draft.clause, places[0], places[-1] + 1
+    own = [word.lower for word in [remnant[0], *swiped] if word.tag & PREPOSITION]
+    if end - start > 1 and clause[start].tag & PREPOSITION and (own or source.wh not in phrases.ADVERBS):
+        start += 1  # Only an adverb stands for the preposition too: "in Ely" and "where".
+    correlate, previous = clause[start:end], at(clause, start - 1)
+    is_repeated = previous.lower in own
+    if own and previous.tag & PREPOSITION and not is_repeated and source.wh in (phrases.WHO, phrases.WHAT):
+        return draft  # "went to *the dance*" and "who with"
+    rest = clause[: start - 1 if is_repeated and not swiped else start] + clause[end:]
+    options = [Draft(phrase, rest).option(name, **traits) for phrase, name, traits in mergers(remnant, correlate)]
+    if source.wh in (*phrases.DEGREES, phrases.WHOSE):
+        options += _with_what_follows(draft, start, end)
+    if source.wh in phrases.ADVERBS:
+        options.append(draft.option("stays", first=correlate[0].kind, last=correlate[-1].lower))
+    draft = decide("merger", options, **_merger_cues(source, remnant, correlate))
+    gap = next((k for k, word in enumerate(clause) if word not in draft.clause), 0)
+    if at(clause, gap - 1).tag & PREPOSITION and not is_repeated:
+        draft = _place_preposition(source, draft, decide, gap - 1)
+    return draft if start else _agreeing_with_remnant(draft, source.wh)
 
 
-def _with_noun(clause: ClauseDraft, tokens: list[int], remnant: list[str], wh: int) -> list[str]:
-    """Return the remnant with the descriptive words of the correlate, whose token indices are given."""
-    last = remnant[-1].lower()
-    if last == "which" and len(tokens) > 2 and clause.lower[tokens[1]] == "of":  # "one of the games"
-        return [*remnant, *(clause.words[i] for i in tokens[1:])]
-    nouns = [i for i in _head_words(clause, tokens) if _is_descriptive(clause, i, wh) and clause.lower[i] != last]
-    if not nouns or any(clause.lower[i] == "or" for i in tokens):
-        return remnant
-    words = [clause.words[i] if clause.tags[i] == tag.NAME else clause.lower[i] for i in nouns]
-    article = []
-    if clause.lower[tokens[0]] in ("a", "an") and tokens[1] in nouns:
-        article = ["an" if words[0][:1] in "aeiou" else "a"]
-    if last == "ones":
-        return [*remnant[:-1], *words]
-    if last in ("kind", "kinds", "sort", "type"):
-        return [*remnant, "of", *words]
-    if last == "much":
-        link = ["of"] if article else []  # "how much of a loss"
-        if clause.tags[nouns[-1]] == tag.PLURAL:
-            link.append("in")  # "how much in damages"
-        return [*remnant, *link, *article, *words]
-    if wh == phrases.HOW_ADJECTIVE and len(remnant) <= 3 and clause.has_tag(tokens[0] - 1, tag.VERB):
-        return [*remnant, *article, *words]
-    return [*remnant, *words] if last in ("many", "which", "whose", "what") else remnant
+def _merger_cues(source: Source, remnant: Phrase, correlate: Phrase) -> dict[str, object]:
+    word = remnant[-1]
+    last = "NOUN" if word.tag & tag.NOMINAL and word.lower not in _GENERAL_NOUNS else word.lower
+    repeats = source.wh_name, word.tag_name, mentions(correlate, {word.lower})
+    return {"wh": source.wh_name, "last": last, "repeats": repeats, "pair": (last, correlate[0].kind)}
 
 
-def _head_words(clause: ClauseDraft, tokens: list[int]) -> list[int]:
-    """Return the words between any partitive and any postmodifier: "a bunch of *old guys* in robes"."""
-    partitives = [k for k, i in enumerate(tokens) if clause.lower[i] == "of" and clause.lower[i - 1] in _QUANTIFIERS]
-    start = partitives[0] + 1 if partitives else 0
-    return list(takewhile(lambda i: not clause.tags[i] & (_PREPOSITION | tag.WH | tag.BREAK), tokens[start:]))
+def mergers(remnant: Phrase, correlate: Phrase) -> Iterator[Merger]:
+    """Yield the remnant alone, and with each likely part of the correlate: "which *of the clerks*", "which *clerk*"."""
+    yield remnant, "bare", {"first": correlate[0].kind, "last": correlate[-1].lower, "tag": correlate[-1].tag_name}
+    for start, first in enumerate(correlate[: _MAX_SKIPPED + 1]):
+        if first.tag & (tag.PUNCTUATION | tag.CONJUNCTION) or (
+            first.lower != "of" and mentions(remnant, {first.lower})
+        ):
+            continue
+        head_end = find(correlate, _POSTMODIFIER, start + 2 if first.lower == "of" else start + 1)
+        for end in sorted({head_end, len(correlate)}):
+            words, last = correlate[start:end], correlate[end - 1]
+            for (link, linked), (way, stem) in product(_links(remnant, words), _stems(remnant, words)):
+                traits: dict[str, object] = {
+                    "way": (way, first.kind),
+                    "first": first.lower,
+                    "last": last.lower,
+                    "start": (at(correlate, start - 1).kind, first.tag_name),
+                    "end": (last.tag_name, at(correlate, end).kind),
+                    "shape": (way, min(len(words), 5), mentions(correlate, {"or"}), end > head_end),
+                }
+                yield [*stem, *linked], link, traits
 
 
-def _is_descriptive(clause: ClauseDraft, i: int, wh: int) -> bool:
-    """Return whether a word of the correlate says something that the remnant does not: "some *old shops*"."""
-    if clause.lower[i] in _QUANTIFIERS or clause.is_one_of(i, lexicon.INDEFINITE_PRONOUNS):
-        return False
-    if wh in (phrases.HOW_MUCH, phrases.HOW_ADJECTIVE):
-        return bool(clause.tags[i] & tag.NOMINAL) and clause.lower[i] not in _MEASURES
-    return bool(clause.tags[i] & (tag.NOMINAL | tag.ADJECTIVE))
+def _stems(remnant: Phrase, words: Phrase) -> Iterator[tuple[str, Phrase]]:
+    """Yield what stays of the remnant before some words. They may replace its "one", and do replace a repeated noun."""
+    last = remnant[-1]
+    is_one, is_repeated = last.lower in ("one", "ones"), last.tag & tag.NOMINAL and mentions(words, {last.lower})
+    if is_one or not is_repeated:
+        yield "keeps", remnant
+    if is_one or is_repeated:
+        yield "replaces", remnant[:-1]
+
+
+def _links(remnant: Phrase, words: Phrase) -> Iterator[tuple[str, Phrase]]:
+    """Yield the ways to attach some words: directly, with a preposition, or in the other number."""
+    last, first, head = remnant[-1].lower, words[0], words[-1]
+    if last in _TAKES_NO_NOUN:
+        yield from [("directly", words)] if first.tag & PREPOSITION and first.lower != "of" else []
+        return
+    if not first.tag & (tag.DETERMINER | tag.PRONOUN | tag.POSSESSIVE):
+        yield "directly", words
+    if not first.tag & PREPOSITION and (last in ("many", "much", "which") or remnant[-1].tag & tag.NOMINAL):
+        yield "of", [added("of", tag.PREPOSITION), *words]
+    if first.tag & (tag.NOMINAL | tag.ADJECTIVE) and not has(words, _POSTMODIFIER):
+        if last == "many" and head.tag == tag.NOUN:
+            yield "plural", [*words[:-1], head.respelled(form_of(head.lemma, "NNS"), tag.PLURAL)]
+        if last in ("which", "one") and head.tag == tag.PLURAL:
+            yield "singular", [*words[:-1], head.respelled(head.lemma, tag.NOUN)]
+        if last == "much" and head.tag == tag.PLURAL:
+            yield "in", [added("in", tag.PREPOSITION), *words]  # "how much *in* damages"
+
+
+def _with_what_follows(draft: Draft, start: int, end: int) -> Iterator[Option]:
+    """Front the phrase that a degree word or a possessor is part of: "how big *a car*", "how close *to the door*"."""
+    remnant, clause = draft.remnant, draft.clause
+    has_article = at(clause, start - 1).lower in ("a", "an")
+    before = clause[: start - 1] if has_article else clause[:start]
+    for stop in range(end + 1, min(find(clause, tag.FINITE | tag.BREAK, end), end + _MAX_CARRIED) + 1):
+        carried, last, following = clause[end:stop], clause[stop - 1], at(clause, stop)
+        if last.lower == remnant[-1].lower:  # "a big *problem*" and "how big a problem"
+            yield Draft(remnant, before + clause[stop:]).option("repeats")
+            return
+        if last.tag & (tag.NOMINAL | tag.PRONOUN | tag.ADJECTIVE | tag.ADVERB | tag.PARTICIPLE):
+            yield Draft(
+                [*remnant, *(with_article(carried) if has_article else carried)], before + clause[stop:]
+            ).option(
+                "carries",
+                first=(has_article, carried[0].kind),
+                before=(last.tag_name, following.kind),
+                between=(last.tag_name, following.tag_name),
+                prepositions=tuple(word.lower for word in carried if word.tag & PREPOSITION),
+            )
+
+
+def _place_preposition(source: Source, draft: Draft, decide: Decider, k: int) -> Draft:
+    """Decide whether the correlate's preposition is stranded, fronted, or dropped as in "*for* some reason"."""
+    remnant, clause = draft.remnant, draft.clause
+    preposition, rest = clause[k], clause[:k] + clause[k + 1 :]
+    stranded = draft if k else draft.with_clause([*rest, preposition])
+    options = [stranded.option("stranded"), draft.with_clause(rest).option("dropped")]
+    if not remnant[0].tag & PREPOSITION:
+        options.append(Draft(uncapitalized([preposition, *remnant]), rest).option("fronted"))
+    shape = {"first": remnant[0].tag_name, "last": remnant[-1].lower, "size": min(len(remnant), 4)}
+    return decide("preposition", options, wh=source.wh_name, word=(source.wh_name, preposition.lower), **shape)
+
+
+def _agreeing_with_remnant(draft: Draft, wh: int) -> Draft:
+    """Make the verb agree with a remnant that has replaced its subject: "*they are* late" gives "who *is* late"."""
+    remnant = draft.remnant
+    has_noun = has(remnant[: find(remnant, PREPOSITION)], tag.NOMINAL) and not mentions(remnant, _SORTS)
+    if wh == phrases.HOW_MANY or mentions(remnant, {"ones"}):
+        pronoun = "they"
+    elif wh == phrases.WHO or (wh == phrases.WHAT and not has(remnant, tag.NOMINAL)):
+        pronoun = "it"
+    elif has_noun:
+        pronoun = agreeing_pronoun(remnant)
+    else:
+        return draft
+    return draft.with_clause(verbs.agreeing(draft.clause, verbs.after_adverbs(draft.clause, 0), pronoun))

@@ -1,72 +1,71 @@
 """This module spells a sluice out: "why" and "The doorbells kept ringing" give "why the doorbells kept ringing".
 
+Rules inflect and order the words. Wherever grammar leaves several ways open, `choose` is asked to pick one.
 It runs only once for each sluice, so it is plain Python and not a kernel.
 """
 
-import re
+from collections.abc import Callable
+from typing import NamedTuple
 
-from miner.antecedents import prepositions
-from miner.antecedents.window import Span, Window
-from miner.detection import phrases
-from miner.questions import answers, merging, statements, subjects
-from miner.questions.draft import ClauseDraft
-from miner.syntax.lexicon import SWIPED_FORMS
-from miner.syntax.spelling import SPLIT_WORD, detokenize
+from miner.questions import forms, gaps, merging, polarity, predicates, remnants, subjects, trimming, verbs
+from miner.questions.draft import Decider, Decision, Draft
+from miner.questions.source import Source
+from miner.questions.words import EDGE, Phrase, at, uncapitalized
+from miner.questions.writing import written
+from miner.syntax import tag
 
-_PARAPHRASES = {"how come": "why", "how so": "how", "why so": "why", "why or why not": "why"}
-_MANNER = re.compile(r"\b(?:ways?|as|best|all)(?: that)? (?:i|you|he|she|it|we|they)$")
-_MANNER_REACH = 5  # the words before "know" in which _MANNER is sought
-_ASIDE = re.compile(r"\b(?:either way|by the way|after all)\b")
-_DEGREES = {"heavily", "substantially", "significantly", "sharply", "slightly", "considerably", "somewhat", "greatly"}
-
-
-def question(window: Window, pieces: tuple[Span, ...], correlate: Span | None) -> str:
-    """Return the full question, given the antecedent's pieces and its correlate."""
-    wh, remnant = window.site.wh, _remnant_words(window)
-    is_why_not = wh == phrases.WHY and [word.lower() for word in remnant[1:]] == ["not"]
-    stranded = remnant[-1:] if len(remnant) == 2 and remnant[-1].lower() in SWIPED_FORMS.split() else []
-    remnant = remnant[:-1] if is_why_not or stranded else remnant
-    n = pieces[0].sentence
-    clause, answer = ClauseDraft(window.sentences[n], pieces), answers.answer_to(window, n)
-    answered_no = wh == phrases.WHY and answers.opens_with(answer, answers.NO)
-    gap_words = answers.drop_wh_phrase(clause, answer, correlate) if answers.is_wh_question(clause) else []
-    statements.include_auxiliary(clause)
-    was_inverted = statements.uninvert(clause)
-    if _is_know_how(window):
-        subjects.make_infinitive(clause)
-    elif clause.indices and not was_inverted:
-        statements.postpone_adverbial(clause)
-        statements.unrelativize(clause)
-        if subjects.lacks_subject(clause):
-            addressee = "I" if window.site.governor < 0 else "you"
-            subjects.supply_subject(clause, addressee, wh, is_why_not)
-    if correlate:
-        remnant = merging.merge(clause, correlate, remnant, stranded, wh)
-    if wh == phrases.HOW_MUCH:
-        clause.indices = [i for i in clause.indices if clause.lower[i] not in _DEGREES]
-    clause.trim()
-    if is_why_not or answered_no:
-        statements.negate(clause, is_fact=was_inverted or answered_no or window.site.governor >= 0)
-    elif was_inverted:
-        statements.drop_polarity_items(clause)
-    statements.spell_out_clitic(clause)
-    return SPLIT_WORD.sub("", detokenize([*remnant, *statements.with_copula(clause, wh), *gap_words, *stranded]))
+MISMATCHES = ("polarity", "modality", "tense")
+_CLAUSE_STEPS = (
+    gaps.as_statement,
+    trimming.postpone_adverbial,
+    predicates.find_predicate,
+    subjects.supply_subject,
+    forms.choose_form,
+    polarity.choose_polarity,
+)
 
 
-def _is_know_how(window: Window) -> bool:
-    """Return whether the sluice is the idiom of "in the only *way* she knew how" or "as well *as* I know how"."""
-    sentence, governor = window.sluice_sentence, window.site.governor
-    if window.site.wh != phrases.HOW or governor < 0 or sentence.lemma(governor) != "know":
-        return False
-    before = " ".join(sentence.words()[max(governor - _MANNER_REACH, 0) : governor]).lower()
-    return bool(_MANNER.search(_ASIDE.sub("", before)))
+class Question(NamedTuple):
+    text: str
+    mismatch: str | None  # the first of MISMATCHES in which it differs from the antecedent
 
 
-def _remnant_words(window: Window) -> list[str]:
-    original = window.sluice_sentence.words(window.site.start, window.site.end)
-    words = [word for word in original if word.lower() not in ("just", "_")]
-    if prepositions.closing_preposition(window):
-        del words[1:-1]  # "what *the hell* for"
-    first, *rest = words or [""]
-    paraphrase = _PARAPHRASES.get(" ".join(words).lower())
-    return [paraphrase] if paraphrase else [first.lower(), *rest]
+def spell_out(source: Source, choose: Callable[[Decision], Draft]) -> Question:
+    (first, second, swiped), antecedent = remnants.remnant_parts(source), _first_clause(source)
+    draft, decide = Draft(first, antecedent), Decider(choose)
+    for step in _CLAUSE_STEPS:
+        draft = step(source, draft, decide)
+    mismatch = _mismatch(antecedent, draft.clause)
+    draft = merging.merge_correlate(source, draft, decide, swiped)
+    draft = remnants.place_second(draft, decide, second)
+    draft = trimming.drop_optional_parts(source, draft.with_clause(trimming.trimmed(draft.clause)), decide)
+    draft = remnants.place_swiped(source, draft.with_clause(trimming.trimmed(draft.clause)), decide, swiped)
+    return Question(written(source, remnants.choose_wording(source, draft, decide)), mismatch)
+
+
+def _first_clause(source: Source) -> Phrase:
+    """Return the antecedent's words, tidied. A relative pronoun goes, so that its noun can become the subject."""
+    clause = trimming.trimmed(trimming.without_hesitations(source.antecedent))
+    clause = uncapitalized(clause, at(source.sentence, at(clause, 0).position - 1))
+    noun = next((word for word in source.before[:2] if word.tag != tag.COMMA), EDGE)
+    is_subject = at(clause, verbs.after_adverbs(clause, 1)).tag & tag.FINITE
+    if (
+        at(clause, 0).lower in ("who", "that", "which")
+        and is_subject
+        and noun.tag & tag.NOMINAL
+        and not source.is_asked
+    ):
+        return clause[1:]
+    return gaps.with_question_words(source, clause)
+
+
+def _mismatch(antecedent: Phrase, question: Phrase) -> str | None:
+    differences = zip(MISMATCHES, _verbal_features(antecedent), _verbal_features(question), strict=True)
+    return next((name for name, theirs, ours in differences if theirs != ours), None)
+
+
+def _verbal_features(clause: Phrase) -> tuple[int, list[str], list[str]]:
+    """Return a clause's number of negations, its modals, and the tenses of its other finite verbs."""
+    modals = [verbs.uncontracted(clause, k).lower for k, word in enumerate(clause) if word.tag == tag.MODAL]
+    tenses = {verbs.tense_of(word) for word in clause if word.tag == tag.TENSED}
+    return sum(word.lower in verbs.NEGATORS for word in clause), sorted(modals), sorted(tenses)

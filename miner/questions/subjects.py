@@ -1,112 +1,136 @@
-"""These rules supply a subject to a command or a verb phrase, and make a verb agree with a new subject."""
+"""This step supplies the subject that a command or a verb phrase lacks, or makes it an infinitive."""
 
+from collections.abc import Iterator
 from itertools import takewhile
 
-from miner.detection.phrases import HOW, WHY
-from miner.questions.draft import ClauseDraft
+from miner.detection import phrases
+from miner.questions import verbs
+from miner.questions.draft import Decider, Draft, Option
+from miner.questions.source import Source
+from miner.questions.words import Phrase, Word, added, at, definite, first_of, has, uncapitalized
 from miner.syntax import rel, tag
-from miner.syntax.inflection import form_of
 
-_OBJECTS = {"me", "us", "'s", "him", "her", "them"}  # Parsers take these for subjects in "let *me* go".
-_BEFORE_COMMANDS = {"never", "always", "just", "now", "then"}
+_PRONOUNS = ("I", "you", "we", "they", "it", "he", "she")
 _SUBJECT_FORMS = {"me": "I", "us": "we", "him": "he", "her": "she", "them": "they"}
-_PLURAL_OPENERS = {"we", "us", "you", "they", "them", "these", "those", "both"}
-_FIRST_PERSON_FORMS = {"is": "am", "has": "have"}
-_PLURAL_FORMS = {"is": "are", "was": "were", "has": "have"}
-_SINGULAR_FORMS = {"are": "is", "'re": "is", "am": "is", "'m": "is", "were": "was", "'ve": "has"}
-_FORMS_OF_BE = {"I": "am", "we": "are", "you": "are", "they": "are"}
+_PERSONS = _SUBJECT_FORMS | {pronoun.lower(): pronoun for pronoun in _PRONOUNS}
+_PERSONS |= {"my": "I", "your": "you", "our": "we", "their": "they", "its": "it", "his": "he"}
+_TO_ADDRESSEE = {"me": "you", "my": "your"}
+_SHIFTS = {
+    "i": _TO_ADDRESSEE | {"your": "my", "yourself": "myself"},
+    "we": _TO_ADDRESSEE | {"your": "our", "yourselves": "ourselves"},
+}
+_MAX_SUBJECT = 5  # words
 
 
-def lacks_subject(clause: ClauseDraft) -> bool:
-    """Return whether the clause opens with its verb: "never *pay* cash", "*to* help", "*left* early"."""
-    opening = next((i for i in clause.indices if clause.lower[i] not in _BEFORE_COMMANDS), None)
-    return clause.has_tag(opening, tag.VERB | tag.TO) and not clause.relations[opening or 0] & rel.MODIFIER
+def as_subject(phrase: Phrase) -> Phrase:
+    """Return a noun phrase as it stands in a subject: a lone "me" becomes "I"."""
+    is_object = len(phrase) == 1 and phrase[0].lower in _SUBJECT_FORMS
+    return [phrase[0].respelled(_SUBJECT_FORMS[phrase[0].lower], tag.PRONOUN)] if is_object else phrase
 
 
-def supply_subject(clause: ClauseDraft, addressee: str, wh: int, is_why_not: bool) -> None:
-    """Add a subject, an auxiliary or "to": "*I should* pay", "how *to* pay", "*she* paid", "*she was* paying"."""
-    first, verb = clause.indices[0], clause.find(tag.VERB)
-    if verb is None or (clause.has_tag(first, tag.TO) and wh != WHY):
-        return
-    if clause.has_tag(first, tag.TO):
-        clause.drop(first, first + 1)
-        first = clause.indices[0]
-    next_word = clause.lower[verb + 1 : verb + 2]
-    if clause.lower[verb] == "let" and next_word in (["'s"], ["us"]) and verb + 1 in clause.indices:
-        _set_modal(clause, verb, "we should")
-        clause.drop(verb + 1, verb + 2)
-    elif clause.lower[verb] == "do" and next_word in (["n't"], ["not"]):
-        _set_modal(clause, verb, f"{addressee} should")
-        clause.words[verb + 1] = "not"
-    elif wh == HOW and not clause.has_tag(verb, tag.FINITE):
-        clause.words[verb] = f"to {clause.sentence.lemma(verb)}"
-    elif clause.has_tag(verb, tag.BASE):
-        _set_modal(clause, first, f"{_understood_subject(clause, first) or addressee} should {clause.words[first]}")
-    elif not clause.has_tag(verb, tag.GERUND):
-        clause.words[first] = f"{_understood_subject(clause, first) or 'it'} {clause.words[first]}"
-    elif is_why_not or (first and clause.tags[first - 1] == tag.PREPOSITION):  # "in favour of *paying*"
-        _set_modal(clause, verb, f"{_understood_subject(clause, first) or 'they'} should {clause.sentence.lemma(verb)}")
-    else:
-        subject = _understood_subject(clause, first) or "they"
-        clause.words[first] = f"{subject} {form_of_be(clause, subject)} {clause.words[first]}"
-
-
-def make_infinitive(clause: ClauseDraft) -> None:
+def infinitive(clause: Phrase, k: int) -> Phrase:
     """Reduce the clause to an infinitive: "she has fought it" becomes "to fight it"."""
-    verb = next((i for i in clause.indices if clause.tags[i] & tag.VERB and clause.relations[i] != rel.AUXILIARY), None)
-    if verb is not None:
-        clause.drop(0, verb)
-        clause.words[verb], clause.tags[verb] = f"to {clause.sentence.lemma(verb).lower()}", tag.BASE
+    while verbs.is_auxiliary(clause, k) and at(clause, verbs.after_adverbs(clause, k + 1)).tag & tag.VERB:
+        if clause[k].lemma == "be" and clause[verbs.after_adverbs(clause, k + 1)].tag == tag.PARTICIPLE:
+            break
+        clause, k = clause[:k] + clause[k + 1 :], verbs.after_adverbs(clause, k + 1) - 1
+    start = verbs.before_adverbs(clause, k)
+    rest = verbs.with_conjuncts(clause, k, verbs.bare(clause[k]))[start:]
+    if rest[0].lower in verbs.NEGATORS:
+        return [rest[0].respelled("not"), added("to", tag.TO), *rest[1:]]
+    return [added("to", tag.TO), *rest]
 
 
-def form_of_be(clause: ClauseDraft, subject: str) -> str:
-    """Return the form of "be" for the subject, in the tense of the last tensed verb before the clause."""
-    verb = next((i for i in reversed(range(clause.indices[0])) if clause.tags[i] == tag.TENSED), None)
-    if verb is not None and clause.lower[verb] in ("were", form_of(clause.sentence.lemma(verb), "VBD")):
-        return "were" if _FORMS_OF_BE.get(subject) == "are" else "was"
-    return _FORMS_OF_BE.get(subject, "is")
+def supply_subject(source: Source, draft: Draft, decide: Decider) -> Draft:
+    """Decide on a pronoun, a noun phrase from the text, or none: "why *I* should pay", "how *to* pay", "who paid"."""
+    clause, k = draft.clause, draft.verb
+    if k < 0 or verbs.before_adverbs(clause, k) > 0:
+        return draft
+    if [word.lower for word in source.before[:2]] in (["'s", "let"], ["us", "let"]):
+        return _with_subject(draft, [added("we", tag.PRONOUN)])
+    options, is_finite = [*_with_pronouns(source, draft), *_with_nouns(source, draft)], clause[k].tag & tag.FINITE
+    if clause[k].lemma == "be" and at(clause, k + 1).tag != tag.PRONOUN:
+        options.append(_with_subject(draft, [added("there", tag.PRONOUN)]).option("there"))
+    if not is_finite and source.wh != phrases.WHY:
+        options.append(draft.with_clause(infinitive(clause, k)).option("infinitive"))
+    if is_finite and source.wh not in phrases.ADVERBS and not source.correlate:
+        options.append(draft.option("remnant", first=source.remnant[0].tag_name))
+    return _shift_pronouns(source, decide("subject", options, **predicate_cues(source, draft)), decide)
 
 
-def _set_modal(clause: ClauseDraft, i: int, words: str) -> None:
-    clause.words[i], clause.tags[i] = words, tag.MODAL
+def _with_subject(draft: Draft, subject: Phrase) -> Draft:
+    return draft.with_clause([*subject, *draft.clause], draft.verb + len(subject))
 
 
-def _understood_subject(clause: ClauseDraft, before: int) -> str | None:
-    """Return the nearest earlier subject in the sentence that is a pronoun or a name."""
-    for i in reversed(range(before)):
-        is_subject = clause.relations[i] & rel.SUBJECT and clause.lower[i] not in _OBJECTS
-        if is_subject and clause.tags[i] & (tag.PRONOUN | tag.NAME):
-            return clause.words[i] if clause.tags[i] == tag.NAME or clause.words[i] == "I" else clause.lower[i]
-    return None
+def _controllers(source: Source) -> dict[str, Word]:
+    """Return the words before the antecedent that its subject may stand for, by their role. A missing one is EDGE."""
+    subjects = [word for word in source.before if word.relation & rel.SUBJECT and word.tag & tag.NOUN_PHRASE]
+    nearest = first_of(source.before[:2], tag.NOMINAL | tag.PRONOUN)
+    return {"subject": at(subjects, 0), "first subject": at(subjects, len(subjects) - 1), "object": nearest}
 
 
-def agreeing_pronoun(phrase: ClauseDraft) -> str:
-    """Return "I", "they" or "it", whichever takes the same verb forms as a noun phrase."""
-    core = list(takewhile(lambda i: not phrase.has_tag(i, tag.PREPOSITION | tag.WH), phrase.indices))
-    is_conjoined = any(phrase.lower[i] == "and" and phrase.has_tag(i - 1, tag.NOMINAL | tag.PRONOUN) for i in core)
-    nouns = [i for i in takewhile(lambda i: not phrase.has_tag(i, tag.BREAK), core) if phrase.has_tag(i, tag.NOMINAL)]
-    opener = phrase.lower[phrase.indices[0]]
-    if is_conjoined or opener in _PLURAL_OPENERS or (nouns and phrase.has_tag(nouns[-1], tag.PLURAL)):
-        return "they"
-    return "I" if opener in ("i", "me") else "it"
+def _with_pronouns(source: Source, draft: Draft) -> Iterator[Option]:
+    controllers = _controllers(source)
+    persons = {role: _PERSONS.get(word.lower) for role, word in controllers.items()}
+    mentioned = [_PERSONS[word.lower] for word in [*source.before, *source.sluice_sentence] if word.lower in _PERSONS]
+    for pronoun in _PRONOUNS:
+        yield _with_subject(draft, [added(pronoun, tag.PRONOUN)]).option(
+            "pronoun",
+            word=pronoun,
+            stands_for=(pronoun, controllers["subject"].tag_name),
+            is_subject=pronoun == persons["subject"],
+            is_first_subject=pronoun == persons["first subject"],
+            is_object=pronoun == persons["object"],
+            is_asker=pronoun == _PERSONS.get(source.sluice_subject.lower),
+            is_nearest=mentioned[:1] == [pronoun],
+            occurs=pronoun in mentioned,
+        )
 
 
-def as_subject(words: list[str]) -> list[str]:
-    """Return a noun phrase's words as they stand in a subject: a lone "me" becomes "I"."""
-    return [_SUBJECT_FORMS.get(words[0].lower(), words[0])] if len(words) == 1 else words
+def _with_nouns(source: Source, draft: Draft) -> Iterator[Option]:
+    for role, head in _controllers(source).items():
+        if head.tag & tag.NOMINAL:
+            phrase = definite(uncapitalized(_noun_phrase(source.sentence, head)))
+            yield _with_subject(draft, phrase).option("noun", role=role, tag=head.tag_name)
 
 
-def make_agree(clause: ClauseDraft, verb: int, word: str, pronoun: str) -> None:
-    """Make a third-person singular verb agree with "I" or "they". `word` is the verb without any contraction."""
-    if pronoun == "it" or not clause.has_tag(verb, tag.TENSED):
-        return
-    forms, lemma = _FIRST_PERSON_FORMS if pronoun == "I" else _PLURAL_FORMS, clause.sentence.lemma(verb)
-    clause.words[verb] = forms.get(word, lemma if word == form_of(lemma, "VBZ") else clause.words[verb])
-    if clause.words[verb] == "am" and clause.lower[verb + 1 : verb + 2] == ["n't"]:
-        clause.words[verb + 1] = "not"
+def _noun_phrase(sentence: Phrase, head: Word) -> Phrase:
+    """Return a noun with the determiner and the modifiers before it."""
+    earlier = reversed(sentence[max(head.position - _MAX_SUBJECT + 1, 0) : head.position])
+    is_part = rel.MODIFIER | rel.DETERMINER | rel.CASE
+    modifiers = takewhile(lambda word: word.relation & is_part and word.tag & tag.NOUN_PHRASE, earlier)
+    return [*list(modifiers)[::-1], head]
 
 
-def make_singular(clause: ClauseDraft, verb: int) -> None:
-    word, lemma = clause.words[verb].lower().replace("’", "'"), clause.sentence.lemma(verb)
-    is_present = word == lemma != form_of(lemma, "VBD")
-    clause.words[verb] = _SINGULAR_FORMS.get(word, form_of(lemma, "VBZ") if is_present else word)
+def _shift_pronouns(source: Source, draft: Draft, decide: Decider) -> Draft:
+    """Decide whether a command is told from its hearer's side: "Move your van" and "why I should move *my* van"."""
+    shifts, verb = _SHIFTS.get(draft.clause[0].lower, {}), at(draft.clause, draft.verb)
+    shifted = [word for word in draft.clause if word.lower in shifts]
+    if not shifted or verb.lower != verb.lemma:
+        return draft
+    clause = [word.respelled(shifts[word.lower]) if word in shifted else word for word in draft.clause]
+    options = [draft.option("keep"), draft.with_clause(clause, draft.verb).option("shift", first=shifted[0].lower)]
+    return decide("pronouns", options, kind=source.kind, opens_sentence=not source.before)
+
+
+def predicate_cues(source: Source, draft: Draft) -> dict[str, object]:
+    """Return what bears on a verb's subject and form: the verb, the one that embeds it, and who is asking."""
+    verb, matrix = draft.clause[draft.verb], first_of(source.before, tag.FINITE)
+    asking = first_of(source.sluice_sentence[: source.window.site.start][::-1], tag.FINITE)
+    form = "copula" if verb.position < 0 else at(source.antecedent, 0).tag_name
+    return {
+        "kind": source.kind,
+        "wh": source.wh_name,
+        "sluice": (source.kind, source.wh_name),
+        "governor": source.governor.lemma,
+        "asked": source.is_asked,
+        "form": form,
+        "form_and_sluice": (form, source.kind, source.wh_name),
+        "after": (form, at(source.before, 0).kind),
+        "verb": (verb.lower if verbs.may_be_auxiliary(verb) else verb.tag_name, at(draft.clause, draft.verb + 1).kind),
+        "matrix": first_of(source.before, tag.VERB).lemma,
+        "matrix_tense": (form, matrix.lower if matrix.tag == tag.MODAL else verbs.tense_of(matrix)),
+        "sluice_tense": (form, verbs.tense_of(asking)),
+        "asker": (form, source.sluice_subject.kind),
+        "quoted": (form, has(source.sentence, tag.QUOTE)),
+    }

@@ -45,7 +45,8 @@ SCHEMAS = {
         remnant_char_start:long remnant_char_end:long antecedent_char_start:long antecedent_char_end:long
         probability:float antecedent_pieces:pieces antecedent_text speaker meta:map type
         construction preposition antecedent_distance:int antecedent_direction
-        quote quote_before quote_after context_speakers:strs context_sentences:ints"""
+        quote quote_before quote_after context_speakers:strs context_sentences:ints
+        reading correlate_type multiple:bool mismatch speaker_change:bool"""
     ),
     "candidates": _schema("sluice_id sentence:int start:int end:int text score:float rank:int"),
     "lookalikes": _schema(f"{_PLACE} start:int end:int phrase wh_type reason sentence_text"),

@@ -10,10 +10,13 @@ import pyarrow.compute as pc
 
 from miner.antecedents import prepositions
 from miner.antecedents.sluice_types import SLUICE_TYPES
+from miner.antecedents.variables import CORRELATE_TYPES
 from miner.detection.phrases import WH_TYPES
 from miner.errors import MinerError, did_you_mean, nearest
 from miner.io.locations import Location
 from miner.io.spreadsheets import normalize_name
+from miner.models.readings import READINGS
+from miner.questions.question import MISMATCHES
 from miner.runs import tables
 from miner.runs.folder import RunFolder
 from miner.runs.record import check_ended, is_unfinished
@@ -32,6 +35,11 @@ _FIXED_VALUES = {
     "preposition": tuple(filter(None, prepositions.POSITIONS)),
     "antecedent_direction": ("before", "around", "after"),
     "negated": ("false", "true"),
+    "reading": READINGS,
+    "correlate_type": CORRELATE_TYPES,
+    "multiple": ("false", "true"),
+    "mismatch": MISMATCHES,
+    "speaker_change": ("false", "true"),
 }
 
 

@@ -29,6 +29,12 @@ def form_of(verb: str, tag: str) -> str:
     return next(iter(_lemminflect().getInflection(verb, tag)), verb) if _is_ordinary_word(verb) else verb
 
 
+@lru_cache(maxsize=10_000)
+def is_verb(word: str) -> bool:
+    """Return whether a word in lower case can be the base form of a verb."""
+    return word in _lemminflect().getAllLemmas(word).get("VERB", ())
+
+
 def is_lemma(word: str) -> bool:
     """Return whether a word is a lemma in lemminflect's dictionary."""
     return any(word.lower() in lemmas for lemmas in _lemminflect().getAllLemmas(word.lower()).values())

@@ -40,8 +40,12 @@ UNSETTLED = words(_CERTAINTY_WORDS + "guess question debatable undecided undeter
 KNOWING = words(inflected("know care"))
 DITRANSITIVES = words(inflected("tell ask show teach remind inform advise"))
 TAKES_ON = words(  # "speculate *on* who"
-    inflected("speculate elaborate comment agree disagree depend decide differ settle") + " clear unclear "
-    "word details information decision consensus agreement vague specific theory theories idea ideas"
+    inflected("speculate elaborate comment agree disagree depend decide differ settle argue debate puzzle")
+    + " clear unclear sure word details information decision consensus agreement vague specific theory theories "
+    "idea ideas"
+)
+NEEDS_NO_PREPOSITION = words(  # In "I don't *know* about what", the preposition is the remnant's.
+    inflected("know remember recall forget say specify tell understand guess imagine see discover establish")
 )
 REPORTING = words(
     inflected(
@@ -61,7 +65,7 @@ SUBORDINATORS = words(
 SWIPED_FORMS = "for with to from by about of at in on against into under"
 SWIPED = words(SWIPED_FORMS)  # "who *with*"
 PIED_PIPED = words(  # "*with* whom"
-    "by for with to from at in on of about under against into over since until through after before between among "
+    "by for with to from at in on of about under against into over since until through till after before between among "
     "toward towards like upon around during within without via onto off behind beyond across"
 )
 PRECISION = words("just exactly precisely specifically roughly approximately")
@@ -71,8 +75,14 @@ TAILS = words(
     "offhand right anyway already myself himself herself themselves first later soon next today here ever besides "
     "up ahead sir please directly better"
 )
-OPENERS = words("and but so or yet then well oh ah okay ok yes yeah no now still hey um uh really anyway sorry lol omg")
-VOCATIVES = words("hon honey dear darling sweetie sweetheart babe dude sir madam ma'am mom mum dad")
+OPENERS = words(
+    "and but so or yet then well oh ah okay ok yes yeah no now still hey um uh really anyway sorry lol omg "
+    "er erm ooh mm hmm wait ugh wow aw haha lmao"
+)
+CLOSERS = words(
+    "lol lmao haha hahaha tbh imo pls plz btw smh tho ffs"
+)  # In chat, these end an utterance as a stop would.
+VOCATIVES = words("hon honey dear darling sweetie sweetheart babe dude mate bro hun sir madam ma'am mom mum dad")
 INVERTED_VERBS = words("do does did is are was were am 's 'd 're 'm have has had goes")
 LINKING = words("is was 's are were remains remained seems seemed will would may might has had does did")
 

@@ -85,11 +85,12 @@ class Sentence:
 
     def spelled(self, start: int = 0, end: int | None = None) -> str:
         """Return a span's text, spaced as in the source or, if that is tokenized, as a writer would space it."""
-        pairs = zip(map(unescape_token, self.words(start, end)), self._spaces_after[start:end], strict=True)
+        pairs = zip(map(unescape_token, self.words(start, end)), self.spaces[start:end], strict=True)
         return " ".join("".join(f"{word} " if spaced else word for word, spaced in pairs).split())
 
     @cached_property
-    def _spaces_after(self) -> list[bool]:
+    def spaces(self) -> list[bool]:
+        """Return, for each token, whether a space follows it."""
         begins, ends = self.tokens["begin"], self.tokens["end"]
         is_joined = begins == NO_SPACE_BEFORE
         is_joined[1:] |= (begins[1:] >= 0) & (begins[1:] <= ends[:-1])

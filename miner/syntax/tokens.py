@@ -50,6 +50,7 @@ _TAGS_BY_FORM = table(
     }
 )
 _SYMBOLS, _STOPS = tuple(b"#$%&@"), tuple(b".!")
+_EMOJI = (0xF09F, 0xE298, 0xE29C, 0xE29D)  # the first two bytes in UTF-8
 
 
 @inlined_kernel
@@ -63,6 +64,8 @@ def _tag_by_form(text: Array, start: int, end: int, word: int) -> int:
     form_tag = lookup(_TAGS_BY_FORM, word)
     if form_tag or (end > start and _is_letter(text[start])):
         return form_tag
+    if end > start + 2 and (int(text[start]) << 8 | int(text[start + 1])) in _EMOJI:
+        return tag.STOP  # as it does in "nobody knows why 🙄 third time this year"
     form_tag = tag.STOP if end > start and text[start] in _STOPS else tag.QUOTE
     for i in range(start, end):
         byte = text[i]

@@ -80,13 +80,11 @@ def fit_booster(
 
 
 def fit_trees(features: Array, targets: Array, names: tuple[str, ...], rounds: int, **changes: Any) -> Any:
-    """Run LightGBM. An `init_score` among the changes holds the sums of earlier trees, to which these will be added."""
-    init_score = changes.pop("init_score", None)
+    """Run LightGBM. The changes may have a `weight` for each row, and an `init_score` from earlier trees."""
+    by_row = {name: changes.pop(name, None) for name in ("weight", "init_score")}
     lightgbm = require("lightgbm", "train")
     categorical = [column for column, name in enumerate(names) if is_categorical(name)]
-    data = lightgbm.Dataset(
-        features, targets, init_score=init_score, feature_name=list(names), categorical_feature=categorical
-    )
+    data = lightgbm.Dataset(features, targets, feature_name=list(names), categorical_feature=categorical, **by_row)
     return lightgbm.train(PARAMETERS | {"feature_pre_filter": False} | changes, data, rounds)
 
 

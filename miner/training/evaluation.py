@@ -51,7 +51,7 @@ def predict(model: Model, example: Example) -> Prediction:
     """Score a model on an example. If it must find the sluice too, a miss or a missing antecedent scores 0."""
     if example.must_detect and model.probability(example.window) < LIKELY:
         return Prediction(example, is_detected=False)
-    antecedent, ranking = model.resolve(example.window)
+    antecedent, ranking = model.antecedent(example.window)
     return Prediction(example) if example.must_detect and not antecedent.pieces else first_choice(ranking, example)
 
 

@@ -42,7 +42,9 @@ class _Progress(msgspec.Struct):
 
 def train_encoder(recipe: Recipe, text: RunningText) -> Encoder:
     """Train an encoder, going on from the checkpoint if that is of the same data, seed and epochs."""
-    text = text._replace(windows=[window for window in text.windows if window.has_label and not window.is_held_out])
+    text = text._replace(
+        windows=[window for window in text.windows if window.teaches_encoder and not window.is_held_out]
+    )
     epochs = recipe.epochs or EPOCHS
     torch.manual_seed(recipe.seed)
     transformer, tokenizer = pretrained()

@@ -15,7 +15,7 @@ from miner.runs.tables import SCHEMAS
 
 _CLAUSE_FEATURES = tuple(name for name in FEATURES if name != "wh_predicate")  # Spans need no PMI table.
 _ROW = row_type(span.FEATURES)
-SPAN_FEATURES = (*_CLAUSE_FEATURES, *span.FEATURES, "cut_before", "cut_after")
+SPAN_FEATURES = (*_CLAUSE_FEATURES, *span.FEATURES, "cut_before", "cut_after", "paragraphs_between", "ends_paragraph")
 row_type(SPAN_FEATURES)  # This raises an error if a name is declared twice.
 _NO_PMI = PmiTable(pa.Table.from_batches([], SCHEMAS["pmi"]))
 
@@ -30,7 +30,15 @@ def span_matrix(window: Window, spans: list[Span]) -> Array:
     span_rows, flat = np.zeros(len(spans), _ROW), window.flat
     _describe_all(span_rows, extents, flat.tokens, flat.starts, window.remnant.sentence, window.wh_token, window.site)
     clause_rows = feature_rows(window, _NO_PMI, spans, numbers.tolist())
-    return np.hstack([as_matrix(clause_rows, _CLAUSE_FEATURES), as_matrix(span_rows, span.FEATURES), cuts])
+    columns = as_matrix(clause_rows, _CLAUSE_FEATURES), as_matrix(span_rows, span.FEATURES), cuts
+    return np.hstack([*columns, _paragraph_features(window)[extents[:, 0]]])
+
+
+def _paragraph_features(window: Window) -> Array:
+    """Return, for each sentence, how many paragraphs or turns start between it and the sluice, and right after it."""
+    starts = np.isin(np.arange(len(window.sentences) + 1), list(window.paragraph_starts))
+    numbers = starts[:-1].cumsum()
+    return np.column_stack([np.abs(numbers - numbers[window.remnant.sentence]), starts[1:]])
 
 
 @kernel

@@ -22,8 +22,11 @@ from miner.training.labels.records import CharacterSpan
 
 SUFFIX = ".labels.jsonl"
 _HARMLESS = (DOUBTFUL, OVER_LIMIT, UNPUNCTUATED)  # problems that mining would have with the same text
+_BUNDLED = resources.files("miner") / "bundled" / "constructions"
 # These invented passages teach every model the constructions that are rare in running text.
-CONSTRUCTIONS = [str(resources.files("miner") / f"bundled/constructions/{name}{SUFFIX}") for name in ("train", "more")]
+CONSTRUCTIONS = [str(_BUNDLED / f"{name}{SUFFIX}") for name in ("train", "more")]
+# The detector's trees need many similar sentences to learn such a construction. The encoder does not see these.
+MINIMAL_PAIRS = str(_BUNDLED / f"pairs{SUFFIX}")
 
 
 class Label(msgspec.Struct):
@@ -76,7 +79,10 @@ def _placed(text: Text, labels: list[Label]) -> list[Label]:
     """Return the labels that stand on a WH-word. One that says "no" may stand in markup, such as a link's address."""
     placed = []
     for label in labels:
-        if WH_WORD.match(text.text[slice(*map(text.prose.index_of, label.wh))].lower()):
+        word, remnant = (
+            text.text[slice(*map(text.prose.index_of, span))] for span in (label.wh, label.remnant or (0, 0))
+        )
+        if WH_WORD.match(word.lower()) or (remnant.startswith(word) and WH_WORD.search(remnant.lower())):
             placed.append(label)
         elif label.label != "no":
             place = f"characters {label.wh[0]} to {label.wh[1]} of the document {label.doc_id!r}"

@@ -18,7 +18,14 @@ from miner.syntax import tag
 from miner.syntax.documents import Document
 from miner.text.batch import TextBatch
 from miner.training.labels.records import CharacterSpan
-from miner.training.labels.running_labels import CONSTRUCTIONS, Label, Labels, is_partial, labelled_batches
+from miner.training.labels.running_labels import (
+    CONSTRUCTIONS,
+    MINIMAL_PAIRS,
+    Label,
+    Labels,
+    is_partial,
+    labelled_batches,
+)
 from miner.training.labels.windows import LabelledWindow
 
 
@@ -28,7 +35,9 @@ def read_labelled_windows(file: InputFile, parser: str) -> list[LabelledWindow]:
 
 def read_constructions(parser: str) -> list[LabelledWindow]:
     """Read the bundled passages. None is held out, since a model is calibrated on real text."""
-    windows = (window for file in find_inputs(CONSTRUCTIONS) for window in read_labelled_windows(file, parser))
+    windows = [window for file in find_inputs(CONSTRUCTIONS) for window in read_labelled_windows(file, parser)]
+    pairs = read_labelled_windows(find_inputs([MINIMAL_PAIRS])[0], parser)
+    windows += [replace(window, teaches_encoder=False) for window in pairs]
     return [replace(window, is_held_out=False) for window in windows]
 
 
@@ -54,7 +63,7 @@ def _labelled_windows(batch: TextBatch, labels: Labels) -> list[LabelledWindow]:
     for phrase, cues in zip(phrases, cue_matrix(sentences, phrases), strict=True):
         number, sentence = int(numbers[phrase["sentence"]]), sentences[phrase["sentence"]]
         document = batch.documents[batch.document_indices(np.array(number))]
-        label = _label_of(labels[document.doc_id], sentence.tokens[phrase["word"] : phrase["end"]])
+        label = _label_of(labels[document.doc_id], sentence.tokens[phrase["start"] : phrase["end"]])
         if label and label.label == "doubtful":
             if phrase["kind"] != COPULAR:
                 continue
@@ -69,9 +78,8 @@ def _labelled_windows(batch: TextBatch, labels: Labels) -> list[LabelledWindow]:
     for document, sentence, remnant, label, cues in selected:
         context = contexts.get(remnant)
         window = context.window if context else Window.of([sentence], remnant._replace(sentence=0), [])
-        no_sluice = LabelledWindow(
-            document.doc_id, window, False, cues=cues, has_label=bool(label), is_held_out=_is_held_out(document)
-        )
+        no_sluice = LabelledWindow(document.doc_id, window, False, cues=cues, teaches_encoder=bool(label))
+        no_sluice = replace(no_sluice, is_partial=is_partial(document), is_held_out=_is_held_out(document))
         windows.append(_as_sluice(no_sluice, label) if label and label.label == "sluice" else no_sluice)
     return windows
 

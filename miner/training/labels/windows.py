@@ -1,5 +1,6 @@
 """This module defines the labelled windows on which models of running text are trained."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -19,9 +20,10 @@ class LabelledWindow:
     words: tuple[int, ...] | None = None  # the antecedent's tokens, within one sentence; empty if there is none
     correlate: tuple[int, ...] | None = None
     cues: Array | None = None  # for the detector, if the WH-word is suggested
-    has_label: bool = True  # a suggested WH-word without a label counts as no sluice
+    teaches_encoder: bool = True  # false for the many suggested WH-words that count as no sluice for lack of a label
     is_reprise: bool | None = None
     question: str | None = None
+    is_partial: bool = False  # whether it is from a passage, and not a whole document
     is_held_out: bool = False  # whether it is kept from training, to calibrate the model's scores
 
     @property
@@ -32,7 +34,15 @@ class LabelledWindow:
     @property
     def pieces(self) -> tuple[Span, ...]:
         """Return the antecedent as spans of consecutive tokens."""
-        words, starts = np.array(self.words or (), int), self.window.flat.starts
+        return self._spans(self.words or ())
+
+    @property
+    def correlate_span(self) -> Span | None:
+        spans = self._spans([i for i in self.correlate or () if i in (self.words or ())])
+        return spans[0] if spans else None
+
+    def _spans(self, tokens: Sequence[int]) -> tuple[Span, ...]:
+        words, starts = np.array(tokens, int), self.window.flat.starts
         if not len(words):
             return ()
         n = int(np.searchsorted(starts, words[0], side="right")) - 1
@@ -53,4 +63,4 @@ class LabelledWindow:
 class RunningText(NamedTuple):
     windows: list[LabelledWindow]
     qa_windows: list[LabelledWindow]  # from QA examples; only the encoder learns from them
-    digest: str  # of the files that all these were read from
+    digest: str  # of the files that the encoder learns from

@@ -16,7 +16,8 @@ def model(request):
 
 def test_a_sluice_is_found_and_resolved(model):
     window = Window.of([with_heads(BROKE), tagged("Why ?")], Span(1, 0, 1))
-    antecedent, ranking = model.resolve(window)
+    antecedent, ranking, question, reading = model.resolve(window)
+    assert (question.text, reading) == ("why the pump broke", "direct")
     assert model.probability(window) > 0.9
     assert antecedent.pieces == (Span(0, 0, 3),) and ranking.spans[0] == Span(0, 0, 3)
 
@@ -26,5 +27,5 @@ def test_a_phrase_with_its_clause_is_no_sluice(model):
 
 
 def test_without_a_clause_there_is_no_antecedent(model):
-    antecedent, ranking = model.resolve(Window.of([tagged("Why ?")], Span(0, 0, 1)))
-    assert (antecedent, ranking.spans) == (((), None, None), [])
+    antecedent, ranking, question, _ = model.resolve(Window.of([tagged("Why ?")], Span(0, 0, 1)))
+    assert (antecedent, ranking.spans, question) == (((), None, None), [], None)

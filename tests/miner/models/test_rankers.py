@@ -60,4 +60,4 @@ def test_best_needs_no_pytorch():
 
 
 def test_bundled_models_fit_their_budget():
-    assert 0 < sum(file.stat().st_size for file in sample.SAMPLE.parent.iterdir()) <= 55e6
+    assert 0 < sum(file.stat().st_size for file in sample.SAMPLE.parent.iterdir()) <= 60e6

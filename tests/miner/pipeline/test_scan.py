@@ -35,7 +35,7 @@ WRITERS = {
 def windows(batch, radius):
     spans = [span for phrases in wh_phrases(batch) for span in phrases.spans(phrases.records["is_suggested"])]
     return [
-        (first, window.remnant, list(map(contents, window.sentences)))
+        (first, window.remnant, window.paragraph_starts, list(map(contents, window.sentences)))
         for first, window in read_windows(batch, spans, radius)
     ]
 

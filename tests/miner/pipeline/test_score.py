@@ -33,12 +33,41 @@ def test_what_is_found(resolve, text, remnant, wh_type, governor):
 
 
 @pytest.mark.parametrize(
+    ("text", "remnant", "wh_type", "governor"),
+    [
+        ('"There are new facts." "What -- what new facts?"', "what new facts", "what", None),
+        ("Someone is at the door. Guess who!", "who", "who", "guess"),
+        ("Somebody sold a boat to someone, but I don't know who to whom.", "who to whom", "who", "know"),
+        ("He dropped something. I don't know what, exactly, but it broke.", "what", "what", "know"),
+        ("I know which puppy he chose, but not which kitten.", "which kitten", "which", "know"),
+        ("She can weld. She learned how from her father.", "how", "how", "learn"),
+        ("They were arguing, but I don't know about what.", "about what", "what", "know"),
+        ("It was on one track, but it isn't clear on which.", "on which", "which", "clear"),
+        ("They will hire someone, but they are cagey about who.", "who", "who", "cagey"),
+        ('"I bought a hat." "Which one sir?"', "Which one", "which", None),
+        ('"I cannot come." "Why ever not?"', "Why ever not", "why", None),
+        ('He left. I asked "Why?"', "Why", "why", None),
+        ("He left, and I will find out why.", "why", "why", "find out"),
+        ("It broke, and we can't figure out how.", "how", "how", "figure out"),
+        ("The cat was gone, and she was racking her brain as to why.", "why", "why", "as to"),
+        ("It will open soon. When, I couldn't tell you.", "When", "when", "tell"),
+        ("they dug up our road again and nobody knows why 🙄 third time this year", "why", "why", "know"),
+        ("i need to reset it but idk how lol", "how", "how", "dunno"),
+    ],
+)
+def test_rarer_kinds_are_found(spacy_parser, text, remnant, wh_type, governor):
+    sluices = miner.resolve(text, model="fast", parser="spacy")
+    assert [(s.remnant.text, s.wh_type, s.governor) for s in sluices] == [(remnant, wh_type, governor)]
+
+
+@pytest.mark.parametrize(
     "text",
     [
         "So how, how do you get there?",
         "Well what, what do you think about it?",
         "I wonder how -- how they manage it.",
         "He was ill. That's why.",
+        "I'd like to swim but I don't know how to.",
         "The report explains why, after a year, he left.",
         "We know when and where it happened.",
     ],
@@ -55,6 +84,8 @@ def test_what_is_not(resolve, text):
         ("The roof, nobody knows why, fell in.", ["The roof … fell in"]),
         ("I don't know why, but I like him.", ["I like him"]),
         ("The firm said it will close some shops, though it won't say how many.", ["it will close some shops"]),
+        ("I'm not sure I buy it, and let me tell you why.", ["I'm not sure I buy it"]),
+        ("I doubt that it works, and here's why.", ["I doubt that it works"]),
         ("He quit his job as a sales rep. Nobody knows why.", ["He quit his job as a sales rep"]),
         ("He was fired but won't say why, and he is moving but won't say where.", ["He was fired", "he is moving"]),
     ],
@@ -95,3 +126,8 @@ def test_the_least_probability_can_be_chosen(resolve):
     doubtful, sure = resolve(text, min_probability=0)
     assert doubtful.probability < 0.1 and sure.probability > 0.9
     assert resolve(text) == [sure] and resolve(text, min_probability=1) == []
+
+
+def test_the_reading(resolve):
+    texts = '"Mr. Okafor has cancelled."\n\n"Who?"\n\n"The dentist."', '"Someone has cancelled."\n\n"Who?"'
+    assert [sluice.reading for text in texts for sluice in resolve(text)] == ["reprise", "direct"]

@@ -2,6 +2,7 @@ import pytest
 
 import miner
 from miner.antecedents.correlates import find_correlate
+from miner.antecedents.variables import correlate_type
 from miner.antecedents.window import Span, Window
 from miner.models import model_files
 from tests.helpers import resolved, tagged, tree
@@ -108,7 +109,11 @@ def test_a_sluice_alone_has_no_antecedent():
         ("There is no reason to go. Why?", "sprouting", None, 1, "before"),
         ("She turned on something, but I don't know what.", "merger", None, 0, "before"),
         ("I don't know why, but the pump broke.", "sprouting", None, 0, "after"),
-        ("The prize -- they won't say how much -- goes to a student.", "sprouting", None, 0, "around"),
+        ("The prize -- they won't say how much -- goes to a student.", "sprouting", None, 0, "before"),
+        ("The roof, nobody knows why, fell in.", "sprouting", None, 0, "around"),
+        ("They were arguing, but I don't know about what.", "sprouting", "pied-piped", 0, "before"),
+        ("They argued about something, but I don't know about what.", "merger", "pied-piped", 0, "before"),
+        ("She invited the porter, but I don't know who else.", "merger", None, 0, "before"),
         ("Why?", None, None, None, None),
     ],
 )
@@ -122,3 +127,42 @@ def test_the_variables_of_a_study(spacy_parser, text, construction, preposition,
 def test_not_every_last_preposition_is_swiped(text):
     assert described(text, 2, 3).preposition is None
     assert described("I know where to .", 2, 3).preposition == "swiped"
+
+
+def test_like_what_is_no_pied_piping():
+    assert described("Like what ?", 0, 2).preposition is None
+
+
+@pytest.mark.parametrize(
+    ("correlate", "remnant", "expected"),
+    [
+        ("someone", "who", "indefinite"),
+        ("one/CD of the clerks/NNS", "which", "indefinite"),
+        ("to a friend", "to whom", "indefinite"),
+        ("shops/NNS", "how many", "indefinite"),
+        ("Ada/NNP or Ben/NNP", "which", "indefinite"),
+        ("the clerk", "which clerk", "definite"),
+        ("to Ada/NNP", "to whom", "definite"),
+        ("her aunt", "which aunt", "definite"),
+        ("them", "who", "definite"),
+        ("the clerk", "who else", "contrast"),
+        ("Ely/NNP", "which other towns/NNS", "contrast"),
+    ],
+)
+def test_the_type_of_a_correlate(correlate, remnant, expected):
+    window = Window.of([tagged(correlate), tagged(f"{remnant} ?")], Span(1, 0, len(remnant.split())))
+    assert correlate_type(window, Span(0, 0, len(correlate.split()))) == expected
+
+
+@pytest.mark.parametrize(
+    ("remnant", "is_multiple"),
+    [("who to whom", True), ("which dog when", True), ("when or where", False), ("who", False), ("how many", False)],
+)
+def test_a_multiple_sluice(remnant, is_multiple):
+    assert described(f"I know {remnant} .", 2, 2 + len(remnant.split())).multiple is is_multiple
+
+
+def test_a_change_of_speaker_is_known_only_where_there_are_speakers(spacy_parser):
+    start = "ANN: Hello.\nBOB: How are you?\nANN: Fine.\nBOB: Any news?\nANN: The pump broke."
+    texts = [f"{start}\nBOB: Why?", f"{start} I don't know why.\nBOB: Oh.", "The pump broke. Why?"]
+    assert miner.resolve_many(texts, progress=False)["speaker_change"].to_pylist() == [True, False, None]

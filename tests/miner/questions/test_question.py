@@ -1,3 +1,4 @@
+import random
 from itertools import groupby
 
 import numpy as np
@@ -5,8 +6,15 @@ import pytest
 
 from miner.antecedents.window import Span, Window
 from miner.detection.classify import find_phrases
-from miner.questions.question import question
+from miner.formats.inputs import find_inputs
+from miner.models import model_files
+from miner.questions.edits import ADDED_WORDS, edits, in_full
+from miner.questions.question import spell_out
+from miner.questions.source import Source
+from miner.syntax.inflection import form_of, lemma_of
 from miner.syntax.sentences import ParsedToken
+from miner.training.labels.running_labels import CONSTRUCTIONS
+from miner.training.labels.running_text import read_labelled_windows
 
 
 def marked(tokens, opening, closing):
@@ -24,10 +32,10 @@ def marked(tokens, opening, closing):
     [
         ("[ The doorbells kept ringing ] . | Nobody knows why .", "why the doorbells kept ringing"),
         ("[ Her new job pays { well } ] , but she wo n't say how well .", "how well her new job pays"),
-        ("[ The prize ] -- he wo n't say how much -- goes to Ohio .", "how much the prize is"),
+        ("[ The prize ] -- he wo n't say how much -- goes to Ohio .", "how much the prize is|how much the prize was"),
         ("[ Fares ] , he said , [ will rise ] . | When ?", "when fares will rise"),
-        ("[ If it rains , we will stay ] . | Why ?", "why we will stay if it rains"),
-        ("[ The pump broke ] . | How come ?", "why the pump broke"),
+        ("[ If it rains , we will stay ] . | Why ?", "why we will stay if it rains|why if it rains, we will stay"),
+        ("[ The pump broke ] . | How come ?", "why the pump broke|how come the pump broke"),
         ("[ It is , uh , broken ] . | Why ?", "why it is broken"),
         ("[ I seem to , to miss them ] . | Why ?", "why I seem to miss them"),
         ("He said [ that the pump broke ] . | Why ?", "why the pump broke"),
@@ -36,7 +44,7 @@ def marked(tokens, opening, closing):
         # Noun phrases
         ("She has [ a brother who lives abroad ] . | Where ?", "where the brother lives abroad"),
         ("[ All men who met her loved her ] . | Why ?", "why all men who met her loved her"),
-        ("We came to [ a small river ] . | Where ?", "where the small river was"),
+        ("We came to [ a small river ] . | Where ?", "where the small river was|where the small river is"),
         ("[ You ] . | Where ?", "where you are"),
         ("[ Me ] . | Where ?", "where I am"),
         ("[ Them ] . | Where ?", "where they are"),
@@ -53,24 +61,42 @@ def marked(tokens, opening, closing):
         ("[ { Somebody } returned the painting ] . | I do n't know who .", "who returned the painting"),
         ("[ It will close { some shops } ] but did not say how many .", "how many shops it will close"),
         ("[ They hired { one of the clerks } ] . | I forget which .", "which of the clerks they hired"),
-        ("[ The firm will pay { damages } ] . | How much ?", "how much in damages the firm will pay"),
+        (
+            "[ The firm will pay { damages } ] . | How much ?",
+            "how much in damages the firm will pay|how much the firm will pay",
+        ),
         ("[ We met { a bunch of sailors in blue } ] . | How many ?", "how many sailors we met"),
         ("[ He bought { a car } ] . | What kind ?", "what kind of car he bought"),
         ("[ { He } 's such a bore ] . | Who ?", "who is such a bore"),
         ("[ He is a fraud of { some kind } ] . | What kind ?", "what kind he is a fraud of"),
         # Prepositions
-        ("[ She went through { a door } ] . | Which one ?", "which one she went through"),
+        ("[ She went through { a door } ] . | Which one ?", "which one she went through|which door she went through"),
         ("[ She spoke to { someone } ] . | To whom ?", "to whom she spoke"),
         ("[ She danced with { someone } ] . | Who with ?", "who she danced with"),
         ("[ I want it ] . | What for ?", "what I want it for"),
         ("[ I want it ] . | What the hell for ?", "what I want it for"),
         ("[ She fought ] . | Who against ?", "who she fought against"),
+        ("[ I am playing duets on Thursday ] . | Who with ?", "who I am playing duets with on Thursday"),
+        # Degrees
+        ("[ She bought a { big } car ] . | Guess how big !", "how big a car she bought"),
+        ("[ He has grown an { enormous } marrow ] . | How enormous ?", "how enormous a marrow he has grown"),
+        ("[ It wo n't be { long } ] . | How long ?", "how long it will be"),
+        ("[ We did n't lose { many lambs } ] . | How many ?", "how many lambs we lost"),
+        ("[ I returned { their } drill ] . | Whose ?", "whose drill I returned"),
+        # Contrast and multiple sluices
+        ("[ She invited { the porter } ] , but I do n't know who else .", "who else she invited"),
+        ("[ { Norway } has signed it ] . | Which other countries ?", "which other countries have signed it"),
+        ("[ { Somebody } sold a boat to someone ] . | I forget who to whom .", "who sold a boat to whom"),
+        ("[ { Every guest } brought something ] . | I forget who what .", "who brought what"),
         # Why not
+        ("I do n't think [ she is coming ] . | Why not ?", "why she is not coming"),
+        ("[ Does it work ] ? | If not , why ?", "why it does not work"),
+        ("[ I ca n't stay ] . | Why ever not ?", "why I can't stay"),
         ("[ The council did n't repair it ] . | Why not ?", "why the council didn't repair it"),
         ("[ We could leave ] . | Why not ?", "why we could not leave"),
         ("[ I 'll take the bus ] . | Why not ?", "why I should not take the bus"),
         ("[ She takes the bus ] . | I do n't see why not .", "why she does not take the bus"),
-        ("[ It is worth it ] . | Why or why not ?", "why it is worth it"),
+        ("[ It is worth it ] . | Why or why not ?", "why it is worth it|why it is or is not worth it"),
         ("[ He 's sold the farm ] . | I do n't see why not .", "why he has not sold the farm"),
         ("[ She 'd left ] . | Why not ?", "why she had not left"),
         ("[ I 'm going to sell it ] . | Why not ?", "why I should not sell it"),
@@ -87,6 +113,7 @@ def marked(tokens, opening, closing):
         ("[ Do n't open it ] . | Why not ?", "why I should not open it"),
         ("[ Never pay cash ] . | Why ?", "why I should never pay cash"),
         ("[ Let 's go home ] . | Why ?", "why we should go home"),
+        ("[ I have n't told her ] , because I do n't know how .", "how to tell her"),
         ("He wants [ to help ] but does n't know how .", "how to help"),
         ("She got up and [ left the room ] . | Why ?", "why she left the room"),
         # Questions and their answers
@@ -122,11 +149,86 @@ def marked(tokens, opening, closing):
     ],
 )
 def test_with_the_antecedent_in_brackets_and_the_correlate_in_braces(spacy_parser, text, expected):
+    """Where the labels allow several questions, a bar separates them."""
+    assert spelled(spacy_parser, text).text in expected.split("|")
+
+
+def spelled(parser, text):
     parts = [part.split() for part in text.split("|")]
-    sentences = list(
-        spacy_parser.parse([[ParsedToken(token) for token in part if token not in "[]{}"] for part in parts])
-    )
+    sentences = list(parser.parse([[ParsedToken(token) for token in part if token not in "[]{}"] for part in parts]))
     phrases = find_phrases(sentences[-1].tokens, np.array([0, len(sentences[-1])]))
     window = Window.of(sentences, Span(len(sentences) - 1, *phrases[["start", "end"]][0].tolist()))
-    correlate = marked(parts[0], "{", "}")
-    assert question(window, marked(parts[0], "[", "]"), correlate[0] if correlate else None) == expected
+    source = Source(window, marked(parts[0], "[", "]"), next(iter(marked(parts[0], "{", "}")), None))
+    return model_files.bundled("fast").speller.question(source, None)
+
+
+@pytest.mark.parametrize(
+    ("text", "mismatch"),
+    [
+        ("[ The pump broke ] . | Why ?", None),
+        ("[ Did she sell it ] ? | When ?", None),
+        ("[ It does n't work ] . | Why not ?", None),
+        ("[ Does it work ] ? | No . | Why ?", "polarity"),
+        ("[ Let 's go ] . | Why not ?", "polarity"),
+        ("[ Never pay cash ] . | Why ?", "modality"),
+        ("[ She has fought it ] in the only way she knew how .", "tense"),
+    ],
+)
+def test_the_mismatch(spacy_parser, text, mismatch):
+    assert spelled(spacy_parser, text).mismatch == mismatch
+
+
+def test_edits_are_the_kept_and_the_added_words():
+    kept, added = edits("Why not", ["Do", "n't", "open", "the", "door"], "why I should not open the door")
+    assert kept[2:] == [True, True, True] and not kept[0]
+    assert {word for word, is_added in zip(ADDED_WORDS, added, strict=True) if is_added} == {"i", "should"}
+
+
+@pytest.fixture(scope="module")
+def sluices(spacy_parser):
+    windows = read_labelled_windows(find_inputs(CONSTRUCTIONS[:1])[0], "spacy")
+    return [sluice for sluice in windows if sluice.words]
+
+
+CLOSED_LIST = {*ADDED_WORDS, *"shall an or one then way why some someone somebody something somewhere on".split()}
+CLOSED_LIST |= set("my your our myself ourselves".split())
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_whatever_is_chosen_a_question_has_only_words_of_the_text_and_a_closed_list(sluices, seed):
+    """The antecedent and the correlate are as labelled for the first seed, and any spans for the others."""
+    rng = random.Random(seed)
+
+    def span_within(n, start, end):
+        first = rng.randrange(start, end)
+        return Span(n, first, rng.randint(first + 1, end))
+
+    def stems(text):
+        return [{word, lemma_of(word, "VERB"), lemma_of(word, "NNS")} for word in in_full(text)]
+
+    for sluice in sluices:
+        window, pieces, correlate = sluice.window, sluice.pieces, sluice.correlate_span
+        if seed:
+            n = pieces[0].sentence
+            pieces = (span_within(n, 0, len(window.sentences[n])),)
+            correlate = rng.choice([None, span_within(*pieces[0])])
+        question = spell_out(Source(window, pieces, correlate), lambda decision: rng.choice(decision.options).draft)
+        text = " ".join(f"{s.spelled()} {s.string()} {' '.join(map(s.lemma, range(len(s))))}" for s in window.sentences)
+        known = CLOSED_LIST.union(*stems(text), *stems("have is"), (form_of(word, "VBD") for word in in_full(text)))
+        assert [forms for forms in stems(question.text) if not forms & known] == [], question.text
+
+
+def test_whatever_is_chosen_why_keeps_the_polarity_of_a_statement(sluices):
+    rng = random.Random(0)
+    sources = [Source(sluice.window, sluice.pieces, sluice.correlate_span) for sluice in sluices]
+    plain = [
+        source for source in sources if len(source.remnant) == 1 and source.wh_name == "why" and not source.is_asked
+    ]
+    assert len(plain) > 50
+    for source in plain:
+        question = spell_out(source, lambda decision: rng.choice(decision.options).draft)
+        antecedent = source.window.sentences[source.pieces[0].sentence].spelled(
+            source.pieces[0].start, source.pieces[-1].end
+        )
+        if len(source.pieces) == 1:
+            assert in_full(question.text).count("not") == in_full(antecedent).count("not"), question.text

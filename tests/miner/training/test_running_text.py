@@ -1,6 +1,7 @@
 """Training on labelled running text."""
 
 import json
+from dataclasses import replace
 from itertools import product
 
 import pytest
@@ -8,7 +9,10 @@ import pytest
 import miner
 from miner.errors import MinerError
 from miner.formats.inputs import find_inputs
-from miner.training.labels.running_text import parse_case, read_labelled_windows
+from miner.io.locations import Location
+from miner.training.labels.running_text import read_labelled_windows
+from miner.training.labels.windows import RunningText
+from miner.training.recipe import Recipe
 from tests.release.test_release import RELEASE
 
 
@@ -34,16 +38,31 @@ def read(labels):
 
 def test_an_unlabelled_suggestion_is_no_sluice(tmp_path, spacy_parser):
     why, what = read(write_labels(tmp_path, 1))
-    assert (why.is_sluice, why.pieces, what.is_sluice, what.has_label) == (True, ((2, 0, 4),), False, False)
+    assert (why.is_sluice, why.pieces, what.is_sluice, what.teaches_encoder) == (True, ((2, 0, 4),), False, False)
     assert why.without_context().pieces == ((1, 0, 4),)
 
 
-def test_a_case_is_labelled_by_its_marks():
-    text, (why, who) = parse_case("a", "{<The roof>}, I forget [why], {fell}. / Who saw it?")
-    assert text == "The roof, I forget why, fell.\n\nWho saw it?"
-    assert (why.wh, why.label, why.antecedent, who.label) == ((19, 22), "sluice", [(0, 8), (24, 28)], "no")
-    assert why.correlate == (0, 8)
-    assert [parse_case("a", case)[1][0].antecedent for case in ("[Why]? {}", "[Why]?")] == [[], None]
+def rewrite(path, change):
+    path.write_text("".join(json.dumps(change(json.loads(line))) + "\n" for line in path.read_text().splitlines()))
+
+
+def test_in_a_partial_document_only_the_labelled_word_is_known(tmp_path, spacy_parser):
+    labels = write_labels(tmp_path, 3)
+    rewrite(tmp_path / "mine" / "a.jsonl", lambda text: text | {"partial": True})
+    assert [window.is_sluice for window in read(labels)] == [True] * 3
+
+
+def test_a_group_is_held_out_whole(tmp_path, spacy_parser):
+    labels = write_labels(tmp_path, 120)
+    rewrite(tmp_path / "mine" / "a.jsonl", lambda text: text | {"group": f"book {int(text['id'][1:]) // 3}"})
+    held_out = [window.is_held_out for window in read(labels) if window.is_sluice]
+    assert any(held_out) and held_out[::3] == held_out[1::3] == held_out[2::3]
+
+
+def test_a_doubtful_date_does_not_stop_training(tmp_path, spacy_parser):
+    labels = write_labels(tmp_path, 1)
+    rewrite(tmp_path / "mine" / "a.jsonl", lambda text: text | {"date": "1/4/19"})
+    assert len(read(labels)) == 2
 
 
 def test_a_byte_order_mark_and_blank_lines_change_nothing(tmp_path, spacy_parser):
@@ -79,7 +98,7 @@ def test_too_few_labels_are_refused(cli, tmp_path, spacy_parser):
 
 @pytest.mark.parametrize("kind", ["fast", pytest.param("best", marks=pytest.mark.extended)])
 def test_a_model_learns_what_the_labels_teach(cli, tmp_path, spacy_parser, monkeypatch, kind):
-    monkeypatch.setattr("jobs.options.training.read_cases", lambda parser: [])  # they teach otherwise
+    monkeypatch.setattr("jobs.options.training.read_constructions", lambda parser: [])  # they teach otherwise
     if kind == "best":
         monkeypatch.setattr("miner.training.fine_tuning.pretrained", tiny_encoder)
     assert "160 sluices in running text" in train(cli, write_labels(tmp_path), kind, "--epochs", 1)
@@ -87,6 +106,32 @@ def test_a_model_learns_what_the_labels_teach(cli, tmp_path, spacy_parser, monke
     assert [s.antecedent_text for s in miner.resolve(text, model=tmp_path / "model", parser="spacy")] == [
         "We paid 7 pounds"
     ]
+
+
+@pytest.mark.extended
+def test_an_interrupted_training_ends_with_the_same_encoder(tmp_path, spacy_parser, monkeypatch):
+    from miner.training import fine_tuning
+
+    monkeypatch.setattr(fine_tuning, "pretrained", tiny_encoder)
+    monkeypatch.setattr(fine_tuning, "SAVE_EVERY", 0)
+    text = RunningText(read(write_labels(tmp_path, 60)), [], "digest")
+    recipe = Recipe("best", epochs=2, checkpoint=Location.of(tmp_path / "checkpoint"))
+    step, steps = fine_tuning._Trainer.step, []
+
+    def counted_step(trainer, batch, done):
+        steps.append(done)
+        if len(steps) == last_step:
+            raise KeyboardInterrupt
+        step(trainer, batch, done)
+
+    monkeypatch.setattr(fine_tuning._Trainer, "step", counted_step)
+    last_step = 0
+    whole = fine_tuning.train_encoder(replace(recipe, checkpoint=None), text)
+    all_steps, steps[:], last_step = steps[:], [], len(steps) - 1
+    with pytest.raises(KeyboardInterrupt):
+        fine_tuning.train_encoder(recipe, text)
+    assert fine_tuning.train_encoder(recipe, text).graph == whole.graph
+    assert steps == all_steps[:-1] + all_steps[-2:]
 
 
 def tiny_encoder():
@@ -97,7 +142,7 @@ def tiny_encoder():
     from miner.models.encoder import decompress
     from miner.models.model_files import bundled
 
-    sizes = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 16}
+    sizes = {"hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 16}
     config = transformers.RobertaConfig(vocab_size=50265, attn_implementation="eager", **sizes)
     vocabulary = decompress(bundled("best").encoder.vocabulary).decode()
     return transformers.RobertaModel(config, add_pooling_layer=False), tokenizers.Tokenizer.from_str(vocabulary)

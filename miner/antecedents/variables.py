@@ -1,0 +1,44 @@
+"""These rules give the variables by which the literature sorts sluices, as far as words and tags settle them."""
+
+from miner.antecedents.window import Span, Window
+from miner.detection.phrases import wh_word
+from miner.detection.suggest import second_wh_word
+from miner.syntax import tag
+from miner.syntax.lexicon import WH_FORMS
+
+CORRELATE_TYPES = ("indefinite", "definite", "contrast")
+_INDEFINITE_OPENERS = set("a an some one ones another any several many few much more certain other various no".split())
+_DEFINITE_OPENERS = set("the this that these those here there now then today yesterday tomorrow tonight".split())
+
+
+def is_multiple(window: Window) -> bool:
+    """Return whether two WH-phrases stand side by side in the remnant: "who to whom", but not "when or where"."""
+    tokens, site = window.sluice_sentence.tokens, window.site
+    return bool(0 <= second_wh_word(tokens, wh_word(tokens, site.start, site.end)) < site.end)
+
+
+def asks_for_contrast(window: Window) -> bool:
+    """Accept "who *else*" and "which *other* towns"."""
+    return any(word.lower() in ("else", "other", "others") for word in window.words([window.remnant]))
+
+
+def correlate_type(window: Window, correlate: Span) -> str:
+    """Return "contrast" for what the remnant sets itself against, and otherwise the type of the correlate's opener."""
+    n, start, end = correlate
+    tags = window.sentences[n].tokens["tag"][start:end].tolist()
+    words = [word.lower() for word in window.sentences[n].words(start, end)]
+    first = next((k for k, word_tag in enumerate(tags) if not word_tag & (tag.PREPOSITION | tag.TO | tag.QUOTE)), 0)
+    if asks_for_contrast(window) or (words[first] in WH_FORMS.split() and _follows_not(window)):
+        return "contrast"
+    if words[first] in _INDEFINITE_OPENERS or words[first].startswith(("some", "any")) or "or" in words:
+        return "indefinite"
+    is_name = tags[first] == tag.NAME and not any(word_tag & (tag.NOUN | tag.PLURAL) for word_tag in tags)
+    has_possessor = any(word_tag == tag.POSSESSIVE for word_tag in tags[first : first + 3])
+    is_definite = words[first] in _DEFINITE_OPENERS or tags[first] == tag.PRONOUN or is_name or has_possessor
+    return "definite" if is_definite else "indefinite"
+
+
+def _follows_not(window: Window) -> bool:
+    """Accept "I know which puppy he chose, but *not* which kitten"."""
+    start = window.site.start
+    return "not" in window.sluice_sentence.words(max(start - 1, 0), start)

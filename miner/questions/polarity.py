@@ -1,0 +1,56 @@
+"""This step negates a clause, or removes its negation. Either reverses its meaning, so rules restrict both."""
+
+from miner.antecedents.rare_cases import doubt_before
+from miner.detection import phrases
+from miner.questions import answers, verbs
+from miner.questions.draft import Decider, Draft
+from miner.questions.source import Source
+from miner.questions.words import added, at, mentions
+from miner.syntax import tag
+
+
+def choose_polarity(source: Source, draft: Draft, decide: Decider) -> Draft:
+    clause, k = draft.clause, draft.verb
+    if not at(clause, k).tag & tag.FINITE:
+        return draft
+    if at(clause, k + 1).lower in verbs.NEGATORS:
+        return _affirm_degree(source, draft, decide) if source.wh in phrases.DEGREES and source.correlate else draft
+    if source.is_why_not or asks_about_denial(source):
+        return _negate(draft, decide)
+    return _ask_both(draft, decide) if source.wh == phrases.WHY and mentions(source.remnant, verbs.NEGATORS) else draft
+
+
+def asks_about_denial(source: Source) -> bool:
+    """Return whether a "why" follows a denial of its antecedent: a "No.", an "if not" or an "I don't think"."""
+    if source.wh != phrases.WHY:
+        return False
+    before = source.sluice_sentence[: source.window.site.start]
+    follows_if_not = [word.lower for word in before if not word.tag & tag.PUNCTUATION][-2:] == ["if", "not"]
+    follows_no = at(answers.answer_to(source.window, source.pieces[0].sentence), 0).lower in answers.NO
+    return follows_if_not or follows_no or doubt_before(source.window, source.pieces[0]) is not None
+
+
+def _negate(draft: Draft, decide: Decider) -> Draft:
+    """Negate the clause, or decide about one that has a negative word: "she *never* goes", "with *no* help"."""
+    negated = draft.with_clause(*verbs.negated(draft.clause, draft.verb))
+    k = next((k for k, word in enumerate(draft.clause) if word.lower in verbs.NEGATIVES), None)
+    if k is None:
+        return negated
+    options = [draft.option("keep"), negated.option("negate")]
+    return decide("polarity", options, negative=draft.clause[k].lower, distance=max(min(k - draft.verb, 4), -1))
+
+
+def _affirm_degree(source: Source, draft: Draft, decide: Decider) -> Draft:
+    """Decide whether a degree is asked about without its negation: "It won't be long" and "how long it *will* be"."""
+    correlate = list(filter(source.is_correlate, draft.clause))
+    affirmed = draft.with_clause(verbs.affirmed(draft.clause, draft.verb))
+    options = [draft.option("keep"), affirmed.option("affirm", first=at(correlate, 0).lower, size=len(correlate))]
+    verb, first = draft.clause[draft.verb].lower, source.remnant[0].lower
+    return decide("degree polarity", options, wh=source.wh_name, verb=verb, first=first)
+
+
+def _ask_both(draft: Draft, decide: Decider) -> Draft:
+    """Decide whether "why or why not" gives "why it *is or is not* true"."""
+    negative, k = verbs.negated(draft.clause, draft.verb)
+    both = draft.with_clause([*negative[: k + 1], added("or", tag.CONJUNCTION), *negative[k:]])
+    return decide("either", [draft.option("keep"), both.option("both")])
