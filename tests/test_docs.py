@@ -43,7 +43,7 @@ def table(page, first_heading):
 @pytest.fixture
 def beside_out(mined, tmp_path, monkeypatch):
     shutil.copytree(mined, tmp_path / "out")
-    for folder in (SAMPLE, TUTORIAL):
+    for folder in (SAMPLE, TUTORIAL, SAMPLE.parent / "constructions"):
         shutil.copytree(folder, tmp_path / folder.relative_to(ROOT))
     monkeypatch.chdir(tmp_path)
 

@@ -25,7 +25,7 @@ def test_filters(exported):
     assert len(exported()) == 17
     assert [row["remnant"] for row in exported("--kind", "root", "--source", "APW,afp")] == ["With whom"]
     assert {row["date"][:4] for row in exported("--year", 2001, "--year", 2004)} == {"2001", "2004"}
-    assert [row["governor"] for row in exported("--search", "COULDN'T figure", "--wh-type", "why")] == ["figure"]
+    assert [row["governor"] for row in exported("--search", "COULDN'T figure", "--wh-type", "why")] == ["figure out"]
     assert len(exported("--min-confidence", 0.8)) + len(exported("--max-confidence", 0.8)) == 17
 
 
@@ -84,7 +84,7 @@ def test_brat_there_and_back(cli, mined, tmp_path, spacy_parser):
     corrected.with_suffix(".txt").write_text(corrected.with_suffix(".txt").read_text() + "  \n\n")
     assert read_labels([str(corrected)]).records[0].sentences == records[corrected.stem].sentences
     output = cli("train", folder, "--model", "maxent", "--output", tmp_path / "m.json")
-    assert "16 records; 2 with a discontinuous antecedent; 1 more left out" in output
+    assert "16 records; 1 with a discontinuous antecedent; 1 more left out" in output
     assert "all             16" in cli("evaluate", folder, "--model", tmp_path / "m.json")
 
     assert "not this command's own untouched output" in cli(

@@ -65,7 +65,7 @@ def test_concordance_filters_and_candidates(opened, mined):
     page.click("text=Clear filters")
     page.wait_for_selector("text=17 of 17 hits")
     page.fill("#search", "couldn’t figure")
-    choose(page, governor="figure")
+    choose(page, governor="figure out")
     assert page.inner_text(".passage") == "The doorbells kept ringing at night. The janitor couldn't figure out why."
     page.fill("#to", "0.01")
     assert page.inner_text("#hits") == "No sluice passes these filters."

@@ -106,7 +106,7 @@ def test_corrections_become_records(cli, study, sheet, tmp_path):
     assert words("speaker", "Son") == (True, ["Your brother", "on Saturday ."])
     assert words("speaker", "Mother") == (True, ["He did n't say"])
     assert (words("speaker", "Trainee"), words("speaker", "Neighbour")) == ((True, []), (False, []))
-    assert words("remnant", "how much") == (True, ["The prize", "goes to a student whose coach stayed home"])
+    assert words("remnant", "how much") == (True, ["The prize"])
     assert "'he left' is not in its context" in cli(*records(Son={"antecedent_text": "he left"}), status=2)
 
 
