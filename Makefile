@@ -88,7 +88,7 @@ models:
 	@$(MAKE) --no-print-directory $(STEPS)/best
 	rm -r $(STEPS)
 
-$(STEPS)/texts:
+$(STEPS)/texts: $(wildcard $(DATA)/*/train.labels.jsonl benchmarks/*.labels.jsonl miner/bundled/*/*.labels.jsonl)
 	$(BIN)/python -m tests.sample
 	$(BIN)/python -m benchmarks.forums $(MODELS)/forums
 	@mkdir -p $(STEPS) && touch $@

@@ -69,7 +69,7 @@ def evaluate(
     $ sluice-miner evaluate --running-text miner/bundled/constructions/dev.labels.jsonl
     """
     if running_text:
-        click.echo(_on_running_text(running_text, model, data.parser))
+        click.echo(_on_running_text(running_text, model, data))
         return
     windows = WindowOptions(given=candidates == "given", radius=radius, pad=pad, detect=detect, seed=training.seed + 1)
     if windows.given and pad:
@@ -104,19 +104,20 @@ def evaluate(
         click.echo("The bundled models have seen the public sluice data: on that, use --folds.", err=True)
 
 
-def _on_running_text(labels: str, model: str, parser: str) -> str:
+def _on_running_text(labels: str, model: str, data: LabelledData) -> str:
     context = click.get_current_context()
-    given = [option for option in context.command.params if context.get_parameter_source(option.name or "") == _TYPED]
-    if unusable := [option for option in given if option.name not in ("running_text", "model", "parser")]:
-        raise MinerError(
-            f"--running-text takes only --model and --parser: leave out {unusable[0].get_error_hint(context)}."
-        )
+    typed = [option for option in context.command.params if context.get_parameter_source(option.name or "") == _TYPED]
+    unusable = [
+        option.opts[0] for option in typed if option.name not in ("labelled", "running_text", "model", "parser")
+    ]
+    if unusable or data.labelled:
+        raise MinerError(f"--running-text takes only --model and --parser: leave out {[*unusable, *data.labelled][0]}.")
     files = find_inputs([labels])
     if len(files) != 1:
         raise MinerError(f"{labels} is not one file: give --running-text a NAME{SUFFIX}.")
     scorer = Scorer(model_files.load(model))
-    click.echo(f"Parser: {parsers.choose(parser)}", err=True)
-    return measures.summary(measures.measure(files[0], parser, scorer))
+    click.echo(f"Parser: {parsers.choose(data.parser)}", err=True)
+    return measures.summary(measures.measure(files[0], data.parser, scorer))
 
 
 def _json_line(prediction: Prediction) -> str:

@@ -12,9 +12,9 @@ from miner.syntax.clauses import subtree_spans
 
 _SOME_REASON = re.compile(r"for (some|a) (\w+ )?reason", re.IGNORECASE)
 _DOUBT = re.compile(
-    r"(?:(?:n['’]?t|not|never) (?:\w+ly |so |quite |even |at all )?"
+    r"(?:\b(?:n['’]?t|not|never) (?:\w+ly |so |quite |even |at all )?"
     r"(?:think|thought|believed?|suppose|sure|certain|convinced)"
-    r"|(?<!no )(?<!little )(?<!n['’]t )(?<!not )\bdoubt(?:s|ed)?)(?: that)?$",
+    r"|\b(?:i|you|he|she|we|they) (?:\w+ly )?doubt(?:s|ed)?)(?: that)?$",
     re.IGNORECASE,
 )
 _DOUBT_REACH = 6  # tokens
@@ -56,7 +56,7 @@ def corrected(window: Window, chosen: Span | None, options: list[Span]) -> Span 
     """
     if chosen:
         return None if _lacks_the_preposition(window, chosen) else chosen
-    if asks_for_contrast(window):  # "Who else" always contrasts with something.
+    if asks_for_contrast(window) and window.site.wh not in (phrases.WHY, phrases.HOW):  # These need no phrase.
         return next(iter(options), None)
     return next((span for span in options if _is_some_reason(window, span)), None)
 

@@ -59,7 +59,7 @@ def _noun_embeds_question(s: Array, noun: int, w: int, has_preposition: bool) ->
 @kernel
 def _is_relative(s: Array, w: int, start: int, governor: int, predicate: int) -> bool:
     """Return whether the clause is relative: "told the man *who* called", but not "told me who called"."""
-    before = skip(s, start - 1, tag.ADVERB, -1)
+    before = skip(s, start - 1, tag.ADVERB | tag.PREPOSITION, -1)  # "the table *on* which"
     if before == governor or says(s, w, "what") or not tagged(s, before, tag.NOUN_PHRASE):
         return False
     if says(s, before, "me you him her us them"):

@@ -127,8 +127,9 @@ def _governor_of_conjunct(s: Array, conjunction: int, is_asked: bool) -> int:
         governor = max(_unlisted_governor(s, first - 1), seek(s, first - 1, tag.VERB | tag.FINAL, -1))
         if governor >= 0 and not is_asked:
             return governor
+    is_why_not = says(s, conjunction + 1, "why") and says(s, conjunction + 2, "not")  # "I think I'll go, and why not!"
     for i in range(conjunction - 1, -1, -1):  # "It *says* that someone won, but not who."
-        if says(s, i, lexicon.EMBEDDERS) and tagged(s, i, tag.VERB) and not is_asked:
+        if says(s, i, lexicon.EMBEDDERS) and tagged(s, i, tag.VERB) and not (is_asked or is_why_not):
             return i
     return -1
 

@@ -4,6 +4,7 @@ from miner.jit import Array, kernel
 from miner.syntax import tag
 from miner.syntax.lexicon import (
     CLOSERS,
+    DITRANSITIVES,
     EMBEDDERS,
     INVERTED_VERBS,
     NEEDS_NO_PREPOSITION,
@@ -78,12 +79,17 @@ def _selects_preposition(s: Array, p: int, w: int) -> bool:
         return True
     if says(s, p, "like"):  # a filler in "like how much?"
         return says(s, w, "how when where")
-    head = p - 1 if says(s, p - 1, EMBEDDERS) or says(s, p - 1, "not") else skip(s, p - 1, tag.ADVERB, -1)
     if not says(s, p, "on upon over of about") or says(s, w, "whom"):
         return False
-    if not says(s, head, EMBEDDERS):  # "*cagey* about who", "lost *track* of which"
-        is_head = tagged(s, head, tag.NOMINAL | tag.ADJECTIVE | tag.VERB) and not says(s, head, OPENERS)
-        return is_head and (not says(s, p, "of") or says(s, head, "account sense"))
+    head = p - 1 if says(s, p - 1, EMBEDDERS) or says(s, p - 1, "not") else skip(s, p - 1, tag.ADVERB, -1)
+    return _embedder_selects(s, head, p, w) if says(s, head, EMBEDDERS) else _other_word_selects(s, head, p)
+
+
+@kernel
+def _embedder_selects(s: Array, head: int, p: int, w: int) -> bool:
+    """Accept "*comment* on who" and "no *idea* of which", but not "don't *know* about what"."""
+    if says(s, head, TAKES_ON) and tagged(s, head, tag.VERB):
+        return not says(s, p, "of")
     if says(s, head, NEEDS_NO_PREPOSITION) or _repeats_preposition(s, p):
         return False
     if says(s, p, "on upon over"):
@@ -94,11 +100,23 @@ def _selects_preposition(s: Array, p: int, w: int) -> bool:
 
 
 @kernel
+def _other_word_selects(s: Array, head: int, p: int) -> bool:
+    """Accept "*cagey* about who" and "no *account* of which", but not "tell *reporters* on what grounds"."""
+    verb = skip(s, head, tag.NOUN_PHRASE, -1)
+    if says(s, verb, DITRANSITIVES) or says(s, head, OPENERS):
+        return False
+    is_head = tagged(s, head, tag.NOMINAL | tag.ADJECTIVE | tag.VERB)
+    return is_head and (not says(s, p, "of") or says(s, head, "account sense"))
+
+
+@kernel
 def _repeats_preposition(s: Array, p: int) -> bool:
-    """Return whether an earlier clause has the same preposition: "It is *on* one track; it isn't clear *on* which"."""
+    """Return whether a bare phrase repeats a preposition: "It is *on* a track; it's unclear *on* which"."""
+    if says(s, p, "of") or tagged(s, seek(s, p, tag.FINITE | tag.BREAK, 1), tag.FINITE):
+        return False
     for i in range(seek(s, p, tag.BREAK | tag.CONJUNCTION, -1)):
         if s[i].word == s[p].word and not says(s, i - 1, EMBEDDERS):
-            return not says(s, p, "of")
+            return True
     return False
 
 

@@ -74,10 +74,10 @@ def _is_restarted(s: Array, w: int) -> bool:
 def second_wh_word(s: Array, w: int) -> int:
     """Return the second WH-word of a multiple sluice, or -1: "who to *whom*", "which dog *when*"."""
     i = _after_core(s, w)
-    takes_noun = says(s, i - 1, "what which whose much many")
-    if takes_noun and not (_starts_clause(s, i) or says(s, i, EMBEDDERS) or says(s, i, WH_WORDS)):
-        i += not (says(s, i, PIED_PIPED) or phrase_stop(s, i) == i)
-    i += says(s, i, PIED_PIPED) or says(s, i, "as")
+    if says(s, i - 1, "what which whose much many") and _may_be_noun(s, i):
+        i += 1
+    if says(s, i, PIED_PIPED) or says(s, i, "as"):
+        i += 1
     if not says(s, i, WH_WORDS) or (i == w + 1 and s[i].word == s[w].word):
         return -1
     stop = phrase_stop(s, i + 1)
@@ -91,7 +91,18 @@ def _after_core(s: Array, w: int) -> int:
     i = w + 1
     is_degree = says(s, w, "how") and not (_starts_clause(s, i) or says(s, i, _ADJUNCT_OPENERS) or says(s, i, "to"))
     is_swiped = says(s, w, "where") and says(s, i, "to") and not says(s, i + 1, WH_WORDS)
-    return i + 1 if says(s, i, "one ones else") or is_swiped or (is_degree and phrase_stop(s, i) > i) else i
+    return i + 1 if says(s, i, "one ones else") or is_swiped or (is_degree and _is_word(s, i)) else i
+
+
+@kernel
+def _is_word(s: Array, i: int) -> bool:
+    return phrase_stop(s, i) > i and not tagged(s, i, tag.PUNCTUATION)
+
+
+@kernel
+def _may_be_noun(s: Array, i: int) -> bool:
+    is_listed = says(s, i, EMBEDDERS) or says(s, i, WH_WORDS) or says(s, i, PIED_PIPED)
+    return _is_word(s, i) and not (is_listed or _starts_clause(s, i))
 
 
 @kernel

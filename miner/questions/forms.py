@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from miner.detection import phrases
 from miner.questions import verbs
 from miner.questions.draft import Decider, Draft, Option
-from miner.questions.polarity import asks_about_denial
+from miner.questions.polarity import asks_about_denial, is_refusal
 from miner.questions.source import Source
 from miner.questions.subjects import as_subject, predicate_cues
 from miner.questions.words import Phrase, added, agreeing_pronoun, at, mentions
@@ -22,7 +22,7 @@ def choose_form(source: Source, draft: Draft, decide: Decider) -> Draft:
     is_finite = bool(verb.tag & tag.FINITE)
     has_own_subject = start > 0 and draft.clause[0].position >= source.pieces[0].start
     asks_about_fact = source.wh in (phrases.WHY, phrases.HOW) and not source.is_why_not
-    if is_finite and has_own_subject and (asks_about_fact or asks_about_denial(source)):
+    if is_finite and has_own_subject and (asks_about_fact or asks_about_denial(source) or is_refusal(draft.clause, k)):
         return draft
     clause = [*as_subject(draft.clause[:start]), *draft.clause[start:]]
     pronoun = agreeing_pronoun(clause[k + 1 :] if clause[0].lower == "there" else clause[:start])

@@ -5,8 +5,10 @@ from miner.detection import phrases
 from miner.questions import answers, verbs
 from miner.questions.draft import Decider, Draft
 from miner.questions.source import Source
-from miner.questions.words import added, at, mentions
+from miner.questions.words import Phrase, added, at, mentions
 from miner.syntax import tag
+
+_NO_DENIAL = set("doubt idea clue one problem matter wonder comment".split())  # after "No"
 
 
 def choose_polarity(source: Source, draft: Draft, decide: Decider) -> Draft:
@@ -14,8 +16,10 @@ def choose_polarity(source: Source, draft: Draft, decide: Decider) -> Draft:
     if not at(clause, k).tag & tag.FINITE:
         return draft
     if at(clause, k + 1).lower in verbs.NEGATORS:
-        return _affirm_degree(source, draft, decide) if source.wh in phrases.DEGREES and source.correlate else draft
-    if source.is_why_not or asks_about_denial(source):
+        return _affirm_degree(source, draft, decide) if _negates_degree(source, draft) else draft
+    if is_refusal(clause, k):
+        return draft
+    if source.is_why_not or asks_about_denial(source) or _follows_nor(source):
         return _negate(draft, decide)
     return _ask_both(draft, decide) if source.wh == phrases.WHY and mentions(source.remnant, verbs.NEGATORS) else draft
 
@@ -26,8 +30,30 @@ def asks_about_denial(source: Source) -> bool:
         return False
     before = source.sluice_sentence[: source.window.site.start]
     follows_if_not = [word.lower for word in before if not word.tag & tag.PUNCTUATION][-2:] == ["if", "not"]
-    follows_no = at(answers.answer_to(source.window, source.pieces[0].sentence), 0).lower in answers.NO
-    return follows_if_not or follows_no or doubt_before(source.window, source.pieces[0]) is not None
+    is_concessive = at(before, len(before) - 1).lower == "not" and not mentions(source.sluice_sentence, {"?"})
+    answer = answers.answer_to(source.window, source.pieces[0].sentence)
+    follows_no = at(answer, 0).lower in answers.NO and at(answer, 1).lower not in _NO_DENIAL
+    return (
+        (follows_if_not and not is_concessive)
+        or follows_no
+        or doubt_before(source.window, source.pieces[0]) is not None
+    )
+
+
+def is_refusal(clause: Phrase, k: int) -> bool:
+    """Return whether the verb at k is negative already, as in "He *refused* to go. Why not?"."""
+    return clause[k].lemma in ("refuse", "decline", "fail", "neglect") and at(clause, k + 1).lower == "to"
+
+
+def _follows_nor(source: Source) -> bool:
+    """Return whether the antecedent owes its negation to a "nor": "*Nor* did he pay"."""
+    return mentions([*source.before[:1], *source.antecedent[:1]], {"nor"})
+
+
+def _negates_degree(source: Source, draft: Draft) -> bool:
+    """Accept "won't be *long*", but not "*some students* didn't pass", which counts those who did not."""
+    in_scope = list(filter(source.is_correlate, draft.clause[draft.verb :]))
+    return source.wh in phrases.DEGREES and bool(in_scope) and in_scope[0].lower not in ("some", "several")
 
 
 def _negate(draft: Draft, decide: Decider) -> Draft:

@@ -74,9 +74,8 @@ def _is_inability(source: Source, clause: Phrase, k: int) -> bool:
     """Accept "I haven't told her, *because* I don't know how", which asks how to do it, not how it was undone."""
     site = source.window.site
     is_reason = source.wh == phrases.HOW and at(source.sluice_sentence, site.clause_start - 1).lower == "because"
-    is_undone = (
-        at(clause, k + 1).lower in verbs.NEGATORS and at(clause, verbs.after_adverbs(clause, k + 1)).tag & tag.VERB
-    )
+    main = at(clause, verbs.after_adverbs(clause, k + 2))
+    is_undone = at(clause, k + 1).lower in verbs.NEGATORS and main.tag & tag.VERB
     return is_reason and source.governor.lemma == "know" and k >= 0 and bool(is_undone)
 
 

@@ -16,7 +16,6 @@ from miner.syntax import tag
 
 MISMATCHES = ("polarity", "modality", "tense")
 _CLAUSE_STEPS = (
-    gaps.as_statement,
     trimming.postpone_adverbial,
     predicates.find_predicate,
     subjects.supply_subject,
@@ -31,11 +30,11 @@ class Question(NamedTuple):
 
 
 def spell_out(source: Source, choose: Callable[[Decision], Draft]) -> Question:
-    (first, second, swiped), antecedent = remnants.remnant_parts(source), _first_clause(source)
-    draft, decide = Draft(first, antecedent), Decider(choose)
+    (first, second, swiped), decide = remnants.remnant_parts(source), Decider(choose)
+    draft = statement = gaps.as_statement(source, Draft(first, _first_clause(source)), decide)
     for step in _CLAUSE_STEPS:
         draft = step(source, draft, decide)
-    mismatch = _mismatch(antecedent, draft.clause)
+    mismatch = _mismatch(statement.clause, draft.clause)
     draft = merging.merge_correlate(source, draft, decide, swiped)
     draft = remnants.place_second(draft, decide, second)
     draft = trimming.drop_optional_parts(source, draft.with_clause(trimming.trimmed(draft.clause)), decide)

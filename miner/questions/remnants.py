@@ -31,7 +31,7 @@ def remnant_parts(source: Source) -> RemnantParts:
     wh = wh_word(tokens, site.start, site.end)
     w, second = wh - site.start, second_wh_word(tokens, wh) - site.start
     if 0 < second < len(words):
-        second -= bool(words[second - 1].tag & (PREPOSITION | tag.PARTICLE))
+        second -= second - 1 > w and bool(words[second - 1].tag & (PREPOSITION | tag.PARTICLE))
         return RemnantParts(words[:second], words[second:], [])
     swiped = words[-1:] if len(words) > w + 1 and words[-1].lower in _SWIPED else []
     words = words[: len(words) - len(swiped)]

@@ -59,7 +59,7 @@ def _false_start(phrase: Phrase, k: int) -> range:
 def drop_optional_parts(source: Source, draft: Draft, decide: Decider) -> Draft:
     """Decide about each aside and adverb: "Patterson*, of course,* would", "he *reportedly* escaped"."""
     for part in list(_optional_parts(draft.clause)):
-        if part[0] in draft.clause and not any(word.lower in _KEEPS_MEANING for word in part):
+        if all(word in draft.clause for word in part) and not any(word.lower in _KEEPS_MEANING for word in part):
             options = [draft.option("keep"), _without(draft, part)]
             draft = decide("drop", options, wh=source.wh_name, asked=source.is_asked)
     return draft

@@ -12,6 +12,7 @@ _FULL_FORMS = _CLITICS | {"ca": "can", "wo": "will", "sha": "shall", "nt": "not"
 _AUXILIARIES = set("do does did is are was were am has have had 's s 're 'm 've 'd".split())
 _MODALS = set("can could will would shall should may might must ca wo sha 'll".split())
 _PRESENT_FORMS = set("am are do have 'm 're 've m re ve".split())
+_UNCHANGED_IN_THE_PAST = set("quit put hit cost cut set let shut hurt spread split burst upset".split())
 _FORMS_OF_BE = {"present": {"I": "am", "it": "is", "they": "are"}, "past": {"I": "was", "it": "was", "they": "were"}}
 NOT = added("not", tag.ADVERB)
 
@@ -55,7 +56,8 @@ def before_adverbs(clause: Phrase, k: int) -> int:
 def tense_of(verb: Word) -> str:
     if verb.tag != tag.TENSED:
         return verb.tag_name
-    is_present = verb.lower in _PRESENT_FORMS or verb.lower == verb.lemma or verb.lower.endswith("s")
+    is_base = verb.lower == verb.lemma and verb.lower not in _UNCHANGED_IN_THE_PAST
+    is_present = verb.lower in _PRESENT_FORMS or is_base or verb.lower.endswith("s")
     return "present" if is_present and verb.lower != "was" else "past"
 
 
@@ -79,7 +81,7 @@ def agreeing(clause: Phrase, k: int, pronoun: str) -> Phrase:
         return clause
     verb = uncontracted(clause, k)
     tense = tense_of(verb)
-    if verb.lemma != "be" and (tense == "past" or form_of(verb.lemma, "VBD") == verb.lower):
+    if verb.lemma != "be" and tense == "past":
         return clause
     agreed = tensed(verb, tense, pronoun)
     if agreed.lower == verb.lower:

@@ -60,7 +60,7 @@ def _retagged(word: Word, following: Word) -> Word:
     """Correct the tags that taggers often get wrong, as in "*Do*n't go", "a customer*'s* asking" and "what*s* that"."""
     if word.lower == "do" and following.lower in ("n't", "nt", "not"):
         return word._replace(tag=tag.TENSED, lemma="do")
-    is_verb = word.tag & tag.VERB or following.tag & (tag.GERUND | tag.DETERMINER | tag.PREPOSITION)
+    is_verb = word.tag & tag.VERB or (word.lower == "'s" and following.tag & (tag.GERUND | tag.DETERMINER))
     if word.lower in ("'s", "s", "m", "re") and is_verb and word.lemma != "have":
         return word._replace(tag=tag.TENSED, lemma="be")
     return word

@@ -9,6 +9,7 @@ import torch
 from torch import nn
 from tqdm import tqdm
 
+from miner.errors import MinerError
 from miner.io.locations import Location
 from miner.io.names import digest
 from miner.jit import Array
@@ -41,7 +42,7 @@ class _Progress(msgspec.Struct):
 
 
 def train_encoder(recipe: Recipe, text: RunningText) -> Encoder:
-    """Train an encoder, going on from the checkpoint if that is of the same data, seed and epochs."""
+    """Train an encoder, going on from the checkpoint if there is one."""
     text = text._replace(
         windows=[window for window in text.windows if window.teaches_encoder and not window.is_held_out]
     )
@@ -72,8 +73,9 @@ class _Trainer:
         self.saved_at = time.monotonic()
         if checkpoint and checkpoint.exists() and is_checkpoint(checkpoint):
             header, arrays = container.unpack(checkpoint.read())
-            if header["identity"] == identity:
-                self._restore(header, arrays)
+            if header["identity"] != identity:
+                raise MinerError(f"{checkpoint} is from other labels, epochs or seed: remove it to start anew.")
+            self._restore(header, arrays)
 
     def step(self, batch: list[Sample], done: float) -> None:
         """Learn from a batch. `done` is the share of all training that lies before it."""

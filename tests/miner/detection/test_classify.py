@@ -15,6 +15,8 @@ from tests.helpers import phrases, tagged, tree, with_heads
         ("He could not figure out/RP why .", "why", "why", "figure"),
         ("She will tell the jury why .", "why", "why", "tell"),
         ("They have/VBP no idea which one of them .", "which one of them", "which", "idea"),
+        ("They wo n't tell reporters/NNS on what grounds/NNS .", "on what grounds", "what", "tell"),
+        ("He left on Monday/NNP , but wo n't comment/VB on who .", "who", "who", "comment"),
         ("He would not speculate/VB on who .", "who", "who", "speculate"),
         ("I do n't know how tall/JJ yet .", "how tall", "how + adjective", "know"),
         ("To see why , look/VB at the map , which is old/JJ .", "why", "why", "see"),

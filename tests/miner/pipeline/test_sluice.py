@@ -145,6 +145,8 @@ def test_like_what_is_no_pied_piping():
         ("to Ada/NNP", "to whom", "definite"),
         ("her aunt", "which aunt", "definite"),
         ("them", "who", "definite"),
+        ("Somerset/NNP", "where", "definite"),
+        ("two/CD of his friends/NNS", "which", "indefinite"),
         ("the clerk", "who else", "contrast"),
         ("Ely/NNP", "which other towns/NNS", "contrast"),
     ],
@@ -156,7 +158,13 @@ def test_the_type_of_a_correlate(correlate, remnant, expected):
 
 @pytest.mark.parametrize(
     ("remnant", "is_multiple"),
-    [("who to whom", True), ("which dog when", True), ("when or where", False), ("who", False), ("how many", False)],
+    [
+        ("who to whom", True),
+        ("which dog when", True),
+        ("when or where", False),
+        ("how / why", False),
+        ("how many", False),
+    ],
 )
 def test_a_multiple_sluice(remnant, is_multiple):
     assert described(f"I know {remnant} .", 2, 2 + len(remnant.split())).multiple is is_multiple

@@ -90,6 +90,12 @@ def marked(tokens, opening, closing):
         ("[ { Every guest } brought something ] . | I forget who what .", "who brought what"),
         # Why not
         ("I do n't think [ she is coming ] . | Why not ?", "why she is not coming"),
+        ("[ Nor did he pay ] . | Why ?", "why he did not pay"),
+        ("[ He refused to go ] . | Why not ?", "why he refused to go"),
+        ("[ Is he coming ] ? | No doubt . | Why ?", "why he is coming"),
+        ("We know that [ he left ] , if not why .", "why he left"),
+        ("The government believed [ prices would rise ] . | Why ?", "why prices would rise"),
+        ("[ { Some students } did n't pass ] . | How many ?", "how many students didn't pass"),
         ("[ Does it work ] ? | If not , why ?", "why it does not work"),
         ("[ I ca n't stay ] . | Why ever not ?", "why I can't stay"),
         ("[ The council did n't repair it ] . | Why not ?", "why the council didn't repair it"),
@@ -167,6 +173,7 @@ def spelled(parser, text):
     [
         ("[ The pump broke ] . | Why ?", None),
         ("[ Did she sell it ] ? | When ?", None),
+        ("[ Did he quit ] ? | When ?", None),
         ("[ It does n't work ] . | Why not ?", None),
         ("[ Does it work ] ? | No . | Why ?", "polarity"),
         ("[ Let 's go ] . | Why not ?", "polarity"),

@@ -56,5 +56,5 @@ def test_in_a_partial_document_an_unlabelled_hit_is_not_wrong(evaluate):
 
 
 def test_options_for_records_are_refused(evaluate, cli):
-    assert "leave out '--folds'" in evaluate({"news": [RIGHT]}, "--folds", 3, status=2)
+    assert "leave out --folds" in evaluate({"news": [RIGHT]}, "--folds", 3, status=2)
     assert "Missing argument 'LABELLED...'" in cli("evaluate", status=2)
