@@ -45,7 +45,7 @@ def main(parts: tuple[str, ...], shard: Path | None, files_per_core: int, rounds
         if needs_seed:
             write_seed(DATA, seed)
         if "running-text" in parts:
-            running_text.measure(DATA, work)
+            running_text.measure(DATA)
         if "speed" in parts:
             speed.measure_formats(DATA, seed, work, files_per_core, rounds)
         if "models" in parts:

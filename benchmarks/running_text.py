@@ -54,7 +54,7 @@ def _qa_summary(path: Path) -> str:
     return f"On {len(examples)} sluices, the mean F1 is {means}. The baseline scores {baseline:.3f}.\n"
 
 
-def measure(data: Path, work: Path) -> None:
+def measure(data: Path) -> None:
     folders = {"running-text": data / RUNNING_DEV, "passages": data / PASSAGES_DEV, "constructions": CONSTRUCTIONS_DEV}
     with ProcessPoolExecutor(2, get_context("spawn")) as pool:
         runs = {(name, model): pool.submit(_scores, folders[name], model) for model, name in product(MODELS, folders)}

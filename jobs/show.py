@@ -67,6 +67,6 @@ def _print(sluice: Sluice, gains: list[tuple[str, float]]) -> None:
         comparison = f" Against the runner-up: {reasons}." if reasons else ""
         click.echo(f"  Antecedent: {sluice.antecedent_text}\n  Question: {sluice.question}")
         traits = [sluice.construction, sluice.preposition, sluice.mismatch and f"{sluice.mismatch} mismatch"]
-        traits += ["multiple" * sluice.multiple, "reprise" * (sluice.reading == "reprise")]
+        traits += ["multiple" if sluice.multiple else None, "reprise" if sluice.reading == "reprise" else None]
         click.echo(f"  Construction: {', '.join(filter(None, traits))}")
         click.echo(f"  Confidence {sluice.confidence:.2f}.{comparison}")

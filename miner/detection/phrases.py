@@ -3,7 +3,7 @@
 from miner.jit import Array, kernel
 from miner.syntax import tag
 from miner.syntax.lexicon import (
-    CLOSERS,
+    CHAT_ENDINGS,
     DITRANSITIVES,
     EMBEDDERS,
     INVERTED_VERBS,
@@ -53,7 +53,7 @@ def _is_degree(s: Array, i: int) -> bool:
     """Recognize a degree word: "how *tall* he is", "how *odd*."; not "how *young* men vote" or "how *exactly*"."""
     if says(s, i, "else exactly precisely specifically then yet not so now either though anymore about even ever just"):
         return False
-    if says(s, i, CLOSERS):
+    if says(s, i, CHAT_ENDINGS):
         return False
     if tagged(s, i, tag.ADJECTIVE):
         return s[i - 1].head == i or not tagged(s, skip(s, i + 1, tag.ADJECTIVE, 1), tag.NOUN | tag.PLURAL)
@@ -139,7 +139,7 @@ def phrase_end(s: Array, w: int) -> int:
     if says(s, i, "else"):
         return i + 1
     preposition = after_emphasis(s, w)
-    if says(s, preposition, SWIPED) and ends_utterance(s, preposition + 1):
+    if says(s, preposition, SWIPED) and _ends_utterance(s, preposition + 1):
         return preposition + 1
     if wh == WHAT and (tagged(s, i, tag.NAME | tag.NUMBER) or says(s, i, "one")) and not tagged(s, i + 1, tag.BREAK):
         return i  # a subject, even if its verb is taken for a noun: "what *Ada* plans"
@@ -147,9 +147,9 @@ def phrase_end(s: Array, w: int) -> int:
 
 
 @kernel
-def ends_utterance(s: Array, i: int) -> bool:
+def _ends_utterance(s: Array, i: int) -> bool:
     """Return whether token i is a mark that ends a phrase, or a word such as "lol" that does the same."""
-    return tagged(s, i, tag.BREAK & ~tag.OPEN) or says(s, i, CLOSERS)
+    return tagged(s, i, tag.BREAK & ~tag.OPEN) or says(s, i, CHAT_ENDINGS)
 
 
 @kernel
@@ -197,7 +197,7 @@ def _nominal_end(s: Array, i: int) -> int:
         if tagged(s, i, tag.PLURAL):
             i += 1
         lacks_noun = i == noun_start and says(s, i - 1, "what which whose")
-        if says(s, i - 1, CLOSERS):
+        if says(s, i - 1, CHAT_ENDINGS):
             return i - 1
         if lacks_noun and (tagged(s, i, tag.BASE | tag.GERUND) or says(s, i, "means")) and tagged(s, i + 1, tag.BREAK):
             return i + 1  # a noun taken for a verb: "which show."

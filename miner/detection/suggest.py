@@ -8,7 +8,7 @@ from miner.syntax import tag
 from miner.syntax.codes import words
 from miner.syntax.lexicon import (
     BROKEN_OFF,
-    CLOSERS,
+    CHAT_ENDINGS,
     EMBEDDERS,
     LINKING,
     NEGATION,
@@ -150,7 +150,7 @@ def _has_clause(s: Array, w: int, stop: int) -> bool:
 @kernel
 def phrase_stop(s: Array, i: int) -> int:
     """Return the first index from i on that must end a WH-phrase: a break, a conjunction or a word like "because"."""
-    while not (tagged(s, i, tag.BREAK | tag.CONJUNCTION) or says(s, i, _CONNECTIVES) or says(s, i, CLOSERS)):
+    while not (tagged(s, i, tag.BREAK | tag.CONJUNCTION) or says(s, i, _CONNECTIVES) or says(s, i, CHAT_ENDINGS)):
         i += 1
     return i
 

@@ -109,9 +109,8 @@ def _restored(header: _ModelHeader, arrays: dict[str, Array]) -> Model:
         readings = ReadingJudge(Forest(SPAN_FEATURES, parts["readings"]), weights["reading"])
     else:
         speller, readings = bundled("fast").speller, bundled("fast").readings
-    encoder_class = (
-        Encoder if weights.get("question") else legacy.VersionTwoEncoder
-    )  # Only a later one knows questions.
+    # An encoder of version 2 has no outputs for questions, so its model has no weights for them.
+    encoder_class = Encoder if weights.get("question") else legacy.VersionTwoEncoder
     return Model(
         Detector(Forest(CUES, parts["detector"]), weights["probability"]),
         ranker_class.restored(header.parameters, {}, **fields),

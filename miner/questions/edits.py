@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
+from miner.syntax.spelling import ALPHANUMERIC_WORD
+
 # The encoder has an output for each of these, so never reorder them.
 ADDED_WORDS = tuple(
     "should would will can could not do does did is was are were am be have to i you he she it we they them there "
     "the a that those of in".split()
 )
-_WORD = re.compile(r"[^\W_]+")
 # "'s" and "'d" each stand for two words, which are told apart no further.
 _CONTRACTIONS = {
     r"\bcan'?t\b|\bcannot\b": "can not",
@@ -35,10 +36,10 @@ class Edits(NamedTuple):
 def in_full(text: str) -> list[str]:
     """Return a text's words in lower case and without contractions, as questions are compared."""
     text = text.lower().replace("’", "'")
-    if "'" in text or "can" in text or "ha" in text:
+    if "'" in text or "can" in text or "ha" in text:  # Every pattern has one of these, and most tokens have none.
         for short, long in _CONTRACTIONS.items():
             text = re.sub(short, long, text)
-    return _WORD.findall(text)
+    return ALPHANUMERIC_WORD.findall(text)
 
 
 def edits(remnant: str, antecedent: Sequence[str], question: str) -> Edits:

@@ -22,7 +22,7 @@ def is_modal(word: Word) -> bool:
 
 
 def may_be_auxiliary(word: Word) -> bool:
-    is_listed = word.lower in _MODALS | _AUXILIARIES and word.tag != tag.POSSESSIVE
+    is_listed = (word.lower in _MODALS or word.lower in _AUXILIARIES) and word.tag != tag.POSSESSIVE
     return word.tag == tag.MODAL or (is_listed and (word.lower, word.tag) != ("may", tag.NAME))
 
 

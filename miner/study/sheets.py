@@ -15,6 +15,7 @@ from miner.io.streams import InputFile, lines
 from miner.pipeline.quotation import SluiceRow
 from miner.study.export import passage_of
 from miner.study.fields import TEXT_COLUMNS
+from miner.syntax.spelling import ALPHANUMERIC_WORD
 
 _ANSWERS = {
     **dict.fromkeys(("yes", "y", "true", "1"), True),
@@ -25,7 +26,7 @@ _IGNORED_SUFFIX = re.compile(r"\.$|[.,]00?$")  # as in "Yes." and "1.0"
 _REQUIRED_COLUMNS = ("sluice_id", "is_sluice")
 _REMEDY = "give the folder that the sheet was exported from. To keep the ids when you add files, mine into that folder"
 _NON_ASCII = re.compile(r"[^\x00-\x7f]+")
-_WORD, _ASCII_WORD = re.compile(r"[^\W_]+"), re.compile(r"[a-z0-9]+")
+_ASCII_WORD = re.compile(r"[a-z0-9]+")
 _MIN_ANTECEDENT_OVERLAP = 0.5  # This fraction of its words must be in the passage; a reviewer may have typed others.
 
 
@@ -96,8 +97,8 @@ def _position(row: SluiceRow) -> tuple[str, int, int]:
 
 def _is_same_text(mined: str, saved: str, speakers: Iterable[str] = ()) -> bool:
     """Return whether the words agree. One may have more context, and saving may have changed non-ASCII letters."""
-    names = set(filter(str.isascii, _WORD.findall(" ".join(speakers).lower())))
-    old = [word for word in _WORD.findall(mined.lower()) if word not in names]
+    names = set(filter(str.isascii, ALPHANUMERIC_WORD.findall(" ".join(speakers).lower())))
+    old = [word for word in ALPHANUMERIC_WORD.findall(mined.lower()) if word not in names]
     new = [word for word in _ASCII_WORD.findall(saved.lower()) if word not in names]
     for edit, old_start, old_end, new_start, new_end in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
         is_at_edge = (old_start, new_start) == (0, 0) or (old_end, new_end) == (len(old), len(new))

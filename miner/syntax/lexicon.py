@@ -79,9 +79,8 @@ OPENERS = words(
     "and but so or yet then well oh ah okay ok yes yeah no now still hey um uh really anyway sorry lol omg "
     "er erm ooh mm hmm wait ugh wow aw haha lmao"
 )
-CLOSERS = words(
-    "lol lmao haha hahaha tbh imo pls plz btw smh tho ffs"
-)  # In chat, these end an utterance as a stop would.
+# In chat, these end an utterance as a stop would.
+CHAT_ENDINGS = words("lol lmao haha hahaha tbh imo pls plz btw smh tho ffs")
 VOCATIVES = words("hon honey dear darling sweetie sweetheart babe dude mate bro hun sir madam ma'am mom mum dad")
 INVERTED_VERBS = words("do does did is are was were am 's 'd 're 'm have has had goes")
 LINKING = words("is was 's are were remains remained seems seemed will would may might has had does did")

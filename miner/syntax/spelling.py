@@ -12,6 +12,7 @@ _NO_SPACE_AFTER = re.compile(rf"{OPENING}|``|-|-L[RSC]B-")
 SPLIT_WORD = re.compile(
     r" (?:(?<=\b[Cc]an )(?=not\b(?! only))|(?<=\b(?:[Gg]on|[Ww]an) )(?=na\b)|(?<=\b[Gg]ot )(?=ta\b))"
 )
+ALPHANUMERIC_WORD = re.compile(r"[^\W_]+")  # what counts as a word when two texts are compared
 _TOKEN = re.compile(
     r"-[LR][RSC]B-|``|''|\.\.+|--+|(?:[A-Za-z]\.){2,}|\b(?:Mr|Mrs|Ms|Dr|St|Jr|Inc|Corp|Co)\.|\w+?(?=n['’]t\b)|n['’]t\b"
     r"|['’](?:s|re|ve|ll|d|m)\b|\w+(?:(?:[-&/]|(?<=\d)[.,:](?=\d))\w+)*|\S",

@@ -44,6 +44,10 @@ class Prose:
         """Return the index of the first character that starts at or after an offset in the source."""
         return offset if self.offsets is None else bisect_left(self.offsets[:, 0], offset)
 
+    def between(self, start: int, end: int) -> str:
+        """Return the text between two offsets in the source."""
+        return self.text[self.index_of(start) : self.index_of(end)]
+
     def within(self, outer: "Prose", start: int) -> "Prose":
         """Return this prose with offsets into the source of `outer`, given that its source was outer.text[start:]."""
         inner_spans, outer_spans = self.source_spans() + start, outer.source_spans()

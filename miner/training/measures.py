@@ -1,6 +1,5 @@
 """This module measures a model on labelled running text. docs/accuracy.md defines the measures."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 from statistics import fmean
@@ -11,6 +10,7 @@ from miner.pipeline.scan import excerpts_of
 from miner.pipeline.score import Hit, Scorer
 from miner.pipeline.sluice import Passage, Sluice
 from miner.questions.edits import in_full
+from miner.syntax.spelling import ALPHANUMERIC_WORD
 from miner.text.texts import Text
 from miner.training.evaluation import calibration_gap, multiset
 from miner.training.labels.records import CharacterSpan
@@ -18,7 +18,6 @@ from miner.training.labels.running_labels import Label, is_partial, labelled_bat
 
 MEASURES = ("precision", "recall", "remnant", "words", "resolved", "none", "question", "spelled", "correlate")
 ALL = "all"
-_WORD = re.compile(r"[^\W_]+")
 Scores = dict[str, list[float]]  # for each measure, the values whose mean it is
 
 
@@ -77,7 +76,7 @@ def _score_sluice(text: Text, sluice: Sluice, label: Label, scores: Scores) -> f
         scores["question"].append(f1(_bag(sluice.question or ""), _bag(label.question)))
     if agreement == 1:
         ours = _bag(sluice.correlate.text if sluice.correlate else "")
-        theirs = _bag(text.text[slice(*map(text.prose.index_of, label.correlate or (0, 0)))])
+        theirs = _bag(text.prose.between(*(label.correlate or (0, 0))))
         scores["correlate"].append(f1(ours, theirs) > 0)
         scores["spelled"] += [in_full(sluice.question or "") == in_full(label.question)] if label.question else []
     return agreement
@@ -98,11 +97,12 @@ def _characters(passage: Passage) -> CharacterSpan:
 
 def _word_starts(text: Text, pieces: Iterable[CharacterSpan]) -> set[int]:
     """Return where each word starts within some character spans of a document."""
-    return {word.start() for piece in pieces for word in _WORD.finditer(text.text, *map(text.prose.index_of, piece))}
+    spans = (map(text.prose.index_of, piece) for piece in pieces)
+    return {word.start() for span in spans for word in ALPHANUMERIC_WORD.finditer(text.text, *span)}
 
 
 def _bag(text: str) -> set[tuple[str, int]]:
-    return multiset(_WORD.findall(text.lower()))
+    return multiset(ALPHANUMERIC_WORD.findall(text.lower()))
 
 
 def means(scores: Scores) -> list[str]:

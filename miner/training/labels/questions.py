@@ -1,6 +1,5 @@
 """This module reads Hansen and Søgaard's QA examples: a question, its answer, a sluice, and its full questions."""
 
-import re
 import warnings
 from collections import Counter
 from typing import NamedTuple
@@ -13,11 +12,10 @@ from miner.io.locations import Location
 from miner.io.streams import InputFile, json_lines
 from miner.parsing.base import Parser
 from miner.syntax.sentences import ParsedToken
-from miner.syntax.spelling import rough_tokens
+from miner.syntax.spelling import ALPHANUMERIC_WORD, rough_tokens
 from miner.text.boundaries import sentence_spans
 from miner.training.labels.windows import LabelledWindow
 
-_WORD = re.compile(r"[^\W_]+")
 _MIN_AGREEMENT = 0.5  # for a line to count as the antecedent
 
 
@@ -40,7 +38,7 @@ class QaExample(NamedTuple):
 
 def _bag_of_words(text: str) -> Counter[str]:
     """Count the words except "do", which people's direct questions have and our embedded ones lack."""
-    return Counter(word for word in _WORD.findall(text.lower()) if word not in ("do", "does", "did"))
+    return Counter(word for word in ALPHANUMERIC_WORD.findall(text.lower()) if word not in ("do", "does", "did"))
 
 
 def read_qa_examples(location: Location) -> list[QaExample]:

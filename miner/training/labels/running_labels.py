@@ -79,9 +79,7 @@ def _placed(text: Text, labels: list[Label]) -> list[Label]:
     """Return the labels that stand on a WH-word. One that says "no" may stand in markup, such as a link's address."""
     placed = []
     for label in labels:
-        word, remnant = (
-            text.text[slice(*map(text.prose.index_of, span))] for span in (label.wh, label.remnant or (0, 0))
-        )
+        word, remnant = text.prose.between(*label.wh), text.prose.between(*(label.remnant or (0, 0)))
         if WH_WORD.match(word.lower()) or (remnant.startswith(word) and WH_WORD.search(remnant.lower())):
             placed.append(label)
         elif label.label != "no":
