@@ -14,10 +14,11 @@ _INDEFINITE_PRONOUN = re.compile(r"(?:some|any)(?:one|body|thing|where|how|time|
 _DEFINITE_OPENERS = set("the this that these those here there now then today yesterday tomorrow tonight".split())
 
 
-def is_multiple(window: Window) -> bool:
-    """Return whether two WH-phrases stand side by side in the remnant: "who to whom", but not "when or where"."""
+def second_wh_offset(window: Window) -> int | None:
+    """Return where in the remnant a second WH-phrase has its WH-word: "who to *whom*", but not "when or where"."""
     tokens, site = window.sluice_sentence.tokens, window.site
-    return bool(0 <= second_wh_word(tokens, wh_word(tokens, site.start, site.end)) < site.end)
+    second = second_wh_word(tokens, wh_word(tokens, site.start, site.end))
+    return int(second - site.start) if 0 <= second < site.end else None
 
 
 def asks_for_contrast(window: Window) -> bool:

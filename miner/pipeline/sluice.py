@@ -183,6 +183,6 @@ def build_sluice(window: Window, numbers: Sequence[int], resolution: Resolution,
         context_sentences=tuple(numbers),
         reading=reading,
         correlate_type=variables.correlate_type(window, correlate) if correlate else None,
-        multiple=variables.is_multiple(window),
+        multiple=variables.second_wh_offset(window) is not None,
         mismatch=question.mismatch if question else None,
     )

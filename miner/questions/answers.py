@@ -4,10 +4,12 @@ from miner.antecedents.window import Window
 from miner.detection import phrases
 from miner.questions import verbs
 from miner.questions.trimming import trimmed
-from miner.questions.words import Phrase, added, at, borrowed, has, uncapitalized, words_of
+from miner.questions.words import Phrase, added, at, borrowed, find, has, uncapitalized, words_of
 from miner.syntax import tag
 
 YES, NO = {"yes", "yeah", "yep"}, {"no", "nope"}
+_NO_DENIAL = set("doubt idea clue one problem matter wonder comment".split())  # after "No"
+_EMPHASIS = set("of course hell heck god oh yet really certainly absolutely definitely at all afraid".split())
 _MOTION_VERBS = set("go move come travel return fly walk run head flee send take bring drive sail".split())
 _MAX_SHORT_ANSWER, _MAX_YES = 8, 4  # tokens
 
@@ -21,6 +23,16 @@ def answer_to(window: Window, n: int) -> Phrase:
 
 def _spoken_words(window: Window, n: int) -> Phrase:
     return uncapitalized(trimmed(words_of(window.sentences[n]), keeps=YES | NO))
+
+
+def is_denial(answer: Phrase) -> bool:
+    """Accept "No, thanks", "Not yet", "Of course not" and "It doesn't", but not "No idea" or "I don't know"."""
+    if at(answer, 0).lower in NO:
+        return at(answer, 1).lower not in _NO_DENIAL
+    opening = answer[: find(answer, tag.BREAK)]
+    rest = [word for word in opening if word.lower not in (*NO, *verbs.NEGATORS, "never")]
+    is_bare = all(word.lower in _EMPHASIS or word.tag == tag.PRONOUN or verbs.may_be_auxiliary(word) for word in rest)
+    return is_bare and len(rest) < len(opening)
 
 
 def follows_yes(window: Window) -> bool:

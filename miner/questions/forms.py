@@ -40,11 +40,13 @@ def choose_form(source: Source, draft: Draft, decide: Decider) -> Draft:
         command=(verb.lower == "do", has_own_subject),
         negative=(mentions(clause, verbs.NEGATIVES), source.wh_name),
         last=source.remnant[-1].lower,
+        denied=(asks_about_denial(source), is_finite),
     )
 
 
 def _without_tense(clause: Phrase, k: int) -> tuple[Phrase, int]:
     """Remove a modal, "do" or "is going to". Return the clause and its verb's index. A "not" precedes that verb."""
+    clause = [*clause[:k], verbs.uncontracted(clause, k), *clause[k + 1 :]]
     following = verbs.after_adverbs(clause, k + 1)
     is_going_to = [word.lower for word in clause[following : following + 2]] in (["going", "to"], ["gon", "na"])
     is_future = is_going_to and at(clause, following + 2).tag == tag.BASE

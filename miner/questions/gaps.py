@@ -54,7 +54,11 @@ def as_statement(source: Source, draft: Draft, decide: Decider) -> Draft:
     if not _may_be_wh_question(source, clause):
         return uninvert(source, draft, decide, [])
     options = [draft.option("keep", finite=min(count(clause, tag.FINITE), 3)), *_without_wh_phrase(draft)]
-    place = {"first": clause[0].lower, "after": at(source.before, 0).tag_name}
+    place = {
+        "first": clause[0].lower,
+        "after": at(source.before, 0).tag_name,
+        "correlate": source.is_correlate(clause[0]),
+    }
     draft = decide("WH-phrase", options, kind=source.kind, wh=source.wh_name, asked=source.is_asked, **place)
     wh_phrase = [word for word in clause if word not in draft.clause]
     if wh_phrase and draft.clause[0] != _PLACEHOLDER:

@@ -4,7 +4,7 @@ from miner.detection import phrases
 from miner.questions import verbs
 from miner.questions.draft import Decider, Draft, Option
 from miner.questions.source import Source
-from miner.questions.words import ARTICLES, Phrase, Word, added, at, has, mentions
+from miner.questions.words import ARTICLES, Phrase, Word, added, at, count_heads, has, mentions
 from miner.syntax import rel, tag
 
 _SUBJECT_REACH = 14  # words in an inverted subject
@@ -56,7 +56,7 @@ def _uninverted(draft: Draft, auxiliary: Phrase, rest: Phrase, end: int) -> Opti
         verbs=(has(subject, tag.VERB), at(rest, verbs.after_adverbs(rest, end)).tag_name),
         shape=(subject[0].tag == tag.PRONOUN, min(end, 4)),
         parse=(any(word.relation & rel.ANY_SUBJECT for word in subject), following.head in positions),
-        heads=min(sum(word.head not in positions for word in subject), 3),
+        heads=min(count_heads(subject), 3),
     )
 
 

@@ -5,11 +5,13 @@ from itertools import product
 
 from miner.detection import phrases
 from miner.questions import verbs
-from miner.questions.draft import Decider, Draft, Option
+from miner.questions.degrees import with_what_follows
+from miner.questions.draft import Decider, Draft
 from miner.questions.source import Source
 from miner.questions.words import (
     PREPOSITION,
     Phrase,
+    Word,
     added,
     agreeing_pronoun,
     at,
@@ -17,7 +19,6 @@ from miner.questions.words import (
     has,
     mentions,
     uncapitalized,
-    with_article,
 )
 from miner.syntax import tag
 from miner.syntax.inflection import form_of
@@ -26,8 +27,10 @@ _POSTMODIFIER = PREPOSITION | tag.WH | tag.BREAK
 _TAKES_NO_NOUN = {"who", "whom", "where", "when", "why", "how", "else"}
 _SORTS = {"kind", "sort", "type"}
 _GENERAL_NOUNS = _SORTS | {"one", "ones", "kinds", "part", "parts", "half", "size", "time"}
+_PARTITIVE = {"many", "much", "which", "what"}  # These take "of" only before what is _DETERMINED.
+_DETERMINED = tag.DETERMINER | tag.PRONOUN | tag.POSSESSIVE | tag.NUMBER | tag.NAME | tag.WH
+_FLOATING = {"each", "all", "both"}  # "they *each* paid"
 _MAX_SKIPPED = 5  # words at the start of a correlate: "*a major part of* the increase"
-_MAX_CARRIED = 7  # words after a correlate: "how thick *a crust of ice*"
 Merger = tuple[
     Phrase, str, dict[str, object]
 ]  # a WH-phrase with some of its correlate's words, its name and its traits
@@ -47,32 +50,46 @@ def merge_correlate(source: Source, draft: Draft, decide: Decider, swiped: Phras
     if own and previous.tag & PREPOSITION and not is_repeated and source.wh in (phrases.WHO, phrases.WHAT):
         return draft  # "went to *the dance*" and "who with"
     rest = clause[: start - 1 if is_repeated and not swiped else start] + clause[end:]
+    rest = rest if start else _without_floating_quantifier(rest)
     options = [Draft(phrase, rest).option(name, **traits) for phrase, name, traits in mergers(remnant, correlate)]
     if source.wh in (*phrases.DEGREES, phrases.WHOSE):
-        options += _with_what_follows(draft, start, end)
-    if source.wh in phrases.ADVERBS:
+        options += with_what_follows(draft, start, end)
+    if source.wh in phrases.ADVERBS or (own and not is_repeated):
         options.append(draft.option("stays", first=correlate[0].kind, last=correlate[-1].lower))
-    draft = decide("merger", options, **_merger_cues(source, remnant, correlate))
+    draft = decide("merger", options, **_merger_cues(source, remnant, correlate, at(clause, end)))
     gap = next((k for k, word in enumerate(clause) if word not in draft.clause), 0)
     if at(clause, gap - 1).tag & PREPOSITION and not is_repeated:
         draft = _place_preposition(source, draft, decide, gap - 1)
     return draft if start else _agreeing_with_remnant(draft, source.wh)
 
 
-def _merger_cues(source: Source, remnant: Phrase, correlate: Phrase) -> dict[str, object]:
+def _without_floating_quantifier(predicate: Phrase) -> Phrase:
+    """Drop the "each" that went with the subject: "who will *each* speak"."""
+    k = int(verbs.may_be_auxiliary(at(predicate, 0)))
+    is_floating = at(predicate, k).lower in _FLOATING and not at(predicate, k + 1).tag & (tag.NOUN_PHRASE | PREPOSITION)
+    return predicate[:k] + predicate[k + 1 :] if is_floating else predicate
+
+
+def _merger_cues(source: Source, remnant: Phrase, correlate: Phrase, following: Word) -> dict[str, object]:
     word = remnant[-1]
     last = "NOUN" if word.tag & tag.NOMINAL and word.lower not in _GENERAL_NOUNS else word.lower
     repeats = source.wh_name, word.tag_name, mentions(correlate, {word.lower})
-    return {"wh": source.wh_name, "last": last, "repeats": repeats, "pair": (last, correlate[0].kind)}
+    return {
+        "wh": source.wh_name,
+        "last": last,
+        "repeats": repeats,
+        "pair": (last, correlate[0].kind),
+        "edge": (correlate[-1].tag_name, following.tag_name),
+        "sluice": (last, source.kind),
+        "size": (last, min(len(correlate), 4)),
+    }
 
 
 def mergers(remnant: Phrase, correlate: Phrase) -> Iterator[Merger]:
     """Yield the remnant alone, and with each likely part of the correlate: "which *of the clerks*", "which *clerk*"."""
     yield remnant, "bare", {"first": correlate[0].kind, "last": correlate[-1].lower, "tag": correlate[-1].tag_name}
     for start, first in enumerate(correlate[: _MAX_SKIPPED + 1]):
-        if first.tag & (tag.PUNCTUATION | tag.CONJUNCTION) or (
-            first.lower != "of" and mentions(remnant, {first.lower})
-        ):
+        if first.tag & (tag.PUNCTUATION | tag.CONJUNCTION) or mentions(remnant, {first.lower}):
             continue
         head_end = find(correlate, _POSTMODIFIER, start + 2 if first.lower == "of" else start + 1)
         for end in sorted({head_end, len(correlate)}):
@@ -105,9 +122,15 @@ def _links(remnant: Phrase, words: Phrase) -> Iterator[tuple[str, Phrase]]:
     if last in _TAKES_NO_NOUN:
         yield from [("directly", words)] if first.tag & PREPOSITION and first.lower != "of" else []
         return
+    if last == "whose" and has(words, tag.POSSESSIVE):
+        return
+    if last in _PARTITIVE and first.lower == "of" and not at(words, 1).tag & _DETERMINED:
+        return
     if not first.tag & (tag.DETERMINER | tag.PRONOUN | tag.POSSESSIVE):
         yield "directly", words
-    if not first.tag & PREPOSITION and (last in ("many", "much", "which") or remnant[-1].tag & tag.NOMINAL):
+    if (last in _PARTITIVE and first.tag & _DETERMINED) or (
+        remnant[-1].tag & tag.NOMINAL and first.tag != tag.PREPOSITION
+    ):
         yield "of", [added("of", tag.PREPOSITION), *words]
     if first.tag & (tag.NOMINAL | tag.ADJECTIVE) and not has(words, _POSTMODIFIER):
         if last == "many" and head.tag == tag.NOUN:
@@ -116,28 +139,6 @@ def _links(remnant: Phrase, words: Phrase) -> Iterator[tuple[str, Phrase]]:
             yield "singular", [*words[:-1], head.respelled(head.lemma, tag.NOUN)]
         if last == "much" and head.tag == tag.PLURAL:
             yield "in", [added("in", tag.PREPOSITION), *words]  # "how much *in* damages"
-
-
-def _with_what_follows(draft: Draft, start: int, end: int) -> Iterator[Option]:
-    """Front the phrase that a degree word or a possessor is part of: "how big *a car*", "how close *to the door*"."""
-    remnant, clause = draft.remnant, draft.clause
-    has_article = at(clause, start - 1).lower in ("a", "an")
-    before = clause[: start - 1] if has_article else clause[:start]
-    for stop in range(end + 1, min(find(clause, tag.FINITE | tag.BREAK, end), end + _MAX_CARRIED) + 1):
-        carried, last, following = clause[end:stop], clause[stop - 1], at(clause, stop)
-        if last.lower == remnant[-1].lower:  # "a big *problem*" and "how big a problem"
-            yield Draft(remnant, before + clause[stop:]).option("repeats")
-            return
-        if last.tag & (tag.NOMINAL | tag.PRONOUN | tag.ADJECTIVE | tag.ADVERB | tag.PARTICIPLE):
-            yield Draft(
-                [*remnant, *(with_article(carried) if has_article else carried)], before + clause[stop:]
-            ).option(
-                "carries",
-                first=(has_article, carried[0].kind),
-                before=(last.tag_name, following.kind),
-                between=(last.tag_name, following.tag_name),
-                prepositions=tuple(word.lower for word in carried if word.tag & PREPOSITION),
-            )
 
 
 def _place_preposition(source: Source, draft: Draft, decide: Decider, k: int) -> Draft:
@@ -158,7 +159,7 @@ def _agreeing_with_remnant(draft: Draft, wh: int) -> Draft:
     has_noun = has(remnant[: find(remnant, PREPOSITION)], tag.NOMINAL) and not mentions(remnant, _SORTS)
     if wh == phrases.HOW_MANY or mentions(remnant, {"ones"}):
         pronoun = "they"
-    elif wh == phrases.WHO or (wh == phrases.WHAT and not has(remnant, tag.NOMINAL)):
+    elif wh == phrases.WHO or (wh == phrases.WHAT and remnant[-1].lower in ("what", "else")):
         pronoun = "it"
     elif has_noun:
         pronoun = agreeing_pronoun(remnant)

@@ -5,10 +5,11 @@ from miner.detection import phrases
 from miner.questions import answers, verbs
 from miner.questions.draft import Decider, Draft
 from miner.questions.source import Source
-from miner.questions.words import Phrase, added, at, mentions
+from miner.questions.words import Phrase, added, at, has, mentions
 from miner.syntax import tag
 
-_NO_DENIAL = set("doubt idea clue one problem matter wonder comment".split())  # after "No"
+_REFUSALS = {"refuse", "decline", "fail", "neglect", "unable", "unwilling"}
+_UNTIL = {"until", "till", "til"}
 
 
 def choose_polarity(source: Source, draft: Draft, decide: Decider) -> Draft:
@@ -16,7 +17,7 @@ def choose_polarity(source: Source, draft: Draft, decide: Decider) -> Draft:
     if not at(clause, k).tag & tag.FINITE:
         return draft
     if at(clause, k + 1).lower in verbs.NEGATORS:
-        return _affirm_degree(source, draft, decide) if _negates_degree(source, draft) else draft
+        return _without_idle_negation(source, draft, decide)
     if is_refusal(clause, k):
         return draft
     if source.is_why_not or asks_about_denial(source) or _follows_nor(source):
@@ -31,23 +32,41 @@ def asks_about_denial(source: Source) -> bool:
     before = source.sluice_sentence[: source.window.site.start]
     follows_if_not = [word.lower for word in before if not word.tag & tag.PUNCTUATION][-2:] == ["if", "not"]
     is_concessive = at(before, len(before) - 1).lower == "not" and not mentions(source.sluice_sentence, {"?"})
-    answer = answers.answer_to(source.window, source.pieces[0].sentence)
-    follows_no = at(answer, 0).lower in answers.NO and at(answer, 1).lower not in _NO_DENIAL
     return (
         (follows_if_not and not is_concessive)
-        or follows_no
+        or answers.is_denial(answers.answer_to(source.window, source.pieces[0].sentence))
         or doubt_before(source.window, source.pieces[0]) is not None
     )
 
 
 def is_refusal(clause: Phrase, k: int) -> bool:
     """Return whether the verb at k is negative already, as in "He *refused* to go. Why not?"."""
-    return clause[k].lemma in ("refuse", "decline", "fail", "neglect") and at(clause, k + 1).lower == "to"
+    k += clause[k].lemma == "be"
+    return at(clause, k).lemma in _REFUSALS and at(clause, k + 1).lower == "to"
 
 
 def _follows_nor(source: Source) -> bool:
     """Return whether the antecedent owes its negation to a "nor": "*Nor* did he pay"."""
     return mentions([*source.before[:1], *source.antecedent[:1]], {"nor"})
+
+
+def _without_idle_negation(source: Source, draft: Draft, decide: Decider) -> Draft:
+    """Remove a negation that is no part of what is asked: "*Didn't* we buy it? When?", "It *won't* open until May"."""
+    clause, k = draft.clause, draft.verb
+    correlate = next((j for j, word in enumerate(clause) if source.is_correlate(word)), -1)
+    until = [word for word in clause[max(correlate - 1, 0) : correlate + 1] if word.lower in _UNTIL]
+    if until and source.wh == phrases.WHEN and not source.remnant[0].tag & tag.PREPOSITION:
+        return draft.with_clause([word for word in verbs.affirmed(clause, k) if word not in until])
+    is_inverted = 0 <= clause[k + 1].position < clause[0].position
+    if (
+        is_inverted
+        and source.is_asked
+        and source.wh != phrases.WHY
+        and not has(source.sentence[: clause[k].position], tag.WH)
+    ):
+        options = [draft.with_clause(verbs.affirmed(clause, k)).option("affirm"), draft.option("keep")]
+        return decide("question polarity", options, wh=source.wh_name)
+    return _affirm_degree(source, draft, decide) if _negates_degree(source, draft) else draft
 
 
 def _negates_degree(source: Source, draft: Draft) -> bool:

@@ -7,7 +7,19 @@ It runs only once for each sluice, so it is plain Python and not a kernel.
 from collections.abc import Callable
 from typing import NamedTuple
 
-from miner.questions import forms, gaps, merging, polarity, predicates, remnants, subjects, trimming, verbs
+from miner.questions import (
+    degrees,
+    forms,
+    gaps,
+    merging,
+    multiple,
+    polarity,
+    predicates,
+    remnants,
+    subjects,
+    trimming,
+    verbs,
+)
 from miner.questions.draft import Decider, Decision, Draft
 from miner.questions.source import Source
 from miner.questions.words import EDGE, Phrase, at, uncapitalized
@@ -36,7 +48,8 @@ def spell_out(source: Source, choose: Callable[[Decision], Draft]) -> Question:
         draft = step(source, draft, decide)
     mismatch = _mismatch(statement.clause, draft.clause)
     draft = merging.merge_correlate(source, draft, decide, swiped)
-    draft = remnants.place_second(draft, decide, second)
+    draft = degrees.drop_repetition(source, draft, decide)
+    draft = multiple.place_second(draft, decide, second)
     draft = trimming.drop_optional_parts(source, draft.with_clause(trimming.trimmed(draft.clause)), decide)
     draft = remnants.place_swiped(source, draft.with_clause(trimming.trimmed(draft.clause)), decide, swiped)
     return Question(written(source, remnants.choose_wording(source, draft, decide)), mismatch)

@@ -7,7 +7,19 @@ from miner.detection import phrases
 from miner.questions import verbs
 from miner.questions.draft import Decider, Draft, Option
 from miner.questions.source import Source
-from miner.questions.words import Phrase, Word, added, at, definite, first_of, has, uncapitalized
+from miner.questions.words import (
+    EDGE,
+    Phrase,
+    Word,
+    added,
+    agreeing_pronoun,
+    at,
+    definite,
+    first_of,
+    has,
+    mentions,
+    uncapitalized,
+)
 from miner.syntax import rel, tag
 
 _PRONOUNS = ("I", "you", "we", "they", "it", "he", "she")
@@ -19,6 +31,20 @@ _SHIFTS = {
     "i": _TO_ADDRESSEE | {"your": "my", "yourself": "myself"},
     "we": _TO_ADDRESSEE | {"your": "our", "yourselves": "ourselves"},
 }
+# What a verb or a noun implies about the subject and the modal of its complement: "*promised* to go" and "will go".
+_CONTROL = {
+    word: kind
+    for kind, words in {
+        "promise": "promise vow pledge swear undertake threaten offer commit commitment committed threat",
+        "plan": "plan intend intention aim hope expect agree prepare prepared set due likely ready readiness poised",
+        "wish": "want like love wish need try decide struggle long desire",
+        "order": "tell ask order instruct urge require direct oblige advise beg warn say remind bid force pressure",
+        "idea": "suggest recommend propose proposal consider talk think hint favour favor weigh call speak idea",
+    }.items()
+    for word in words.split()
+}
+_CONTROL_REACH = 5  # words before the antecedent
+_TELLING = set("say tell reveal specify indicate explain announce disclose state mention spell show add".split())
 _MAX_SUBJECT = 5  # words
 
 
@@ -65,7 +91,7 @@ def _with_subject(draft: Draft, subject: Phrase) -> Draft:
 def _controllers(source: Source) -> dict[str, Word]:
     """Return the words before the antecedent that its subject may stand for, by their role. A missing one is EDGE."""
     subjects = [word for word in source.before if word.relation & rel.SUBJECT and word.tag & tag.NOUN_PHRASE]
-    nearest = first_of(source.before[:2], tag.NOMINAL | tag.PRONOUN)
+    nearest = first_of([word for word in source.before[:2] if word.lemma not in _CONTROL], tag.NOMINAL | tag.PRONOUN)
     return {"subject": at(subjects, 0), "first subject": at(subjects, len(subjects) - 1), "object": nearest}
 
 
@@ -73,7 +99,9 @@ def _with_pronouns(source: Source, draft: Draft) -> Iterator[Option]:
     controllers = _controllers(source)
     persons = {role: _PERSONS.get(word.lower) for role, word in controllers.items()}
     mentioned = [_PERSONS[word.lower] for word in [*source.before, *source.sluice_sentence] if word.lower in _PERSONS]
+    within = [word for word in draft.clause if word.lower in _PERSONS]
     for pronoun in _PRONOUNS:
+        agreed = verbs.agreeing(draft.clause, draft.verb, agreeing_pronoun([added(pronoun, tag.PRONOUN)]))
         yield _with_subject(draft, [added(pronoun, tag.PRONOUN)]).option(
             "pronoun",
             word=pronoun,
@@ -81,9 +109,12 @@ def _with_pronouns(source: Source, draft: Draft) -> Iterator[Option]:
             is_subject=pronoun == persons["subject"],
             is_first_subject=pronoun == persons["first subject"],
             is_object=pronoun == persons["object"],
+            is_controller=pronoun == persons["subject" if controllers["object"] is EDGE else "object"],
             is_asker=pronoun == _PERSONS.get(source.sluice_subject.lower),
             is_nearest=mentioned[:1] == [pronoun],
             occurs=pronoun in mentioned,
+            agrees=agreed == draft.clause,
+            recurs_as=next((word.lower for word in within if _PERSONS[word.lower] == pronoun), None),
         )
 
 
@@ -109,7 +140,9 @@ def _shift_pronouns(source: Source, draft: Draft, decide: Decider) -> Draft:
     if not shifted or verb.lower != verb.lemma:
         return draft
     clause = [word.respelled(shifts[word.lower]) if word in shifted else word for word in draft.clause]
-    options = [draft.option("keep"), draft.with_clause(clause, draft.verb).option("shift", first=shifted[0].lower)]
+    options = [draft.with_clause(clause, draft.verb).option("shift", first=shifted[0].lower)]
+    if not mentions(shifted, {"me"}):  # Nobody says "why I should pay me".
+        options.append(draft.option("keep"))
     return decide("pronouns", options, kind=source.kind, opens_sentence=not source.before)
 
 
@@ -118,7 +151,12 @@ def predicate_cues(source: Source, draft: Draft) -> dict[str, object]:
     verb, matrix = draft.clause[draft.verb], first_of(source.before, tag.FINITE)
     asking = first_of(source.sluice_sentence[: source.window.site.start][::-1], tag.FINITE)
     form = "copula" if verb.position < 0 else at(source.antecedent, 0).tag_name
+    control = next((_CONTROL[word.lemma] for word in source.before[:_CONTROL_REACH] if word.lemma in _CONTROL), None)
     return {
+        "control": control,
+        "control_and_governor": (control, source.governor.lemma in _TELLING),
+        "control_and_tense": (control, verbs.tense_of(matrix), verbs.tense_of(asking)),
+        "alternative": (mentions(source.sentence[source.pieces[-1].end :][:2], {"or"}), source.wh_name),
         "kind": source.kind,
         "wh": source.wh_name,
         "sluice": (source.kind, source.wh_name),

@@ -13,7 +13,7 @@ _OPENERS = {"so", "yet", "somehow", "please", "well"}
 _MAX_FALSE_START = 3  # words
 _TEMPORAL = {"when", "whenever"}
 _QUANTIFIERS = {"each", "any", "some", "all", "both"}
-_PAIRS = {("most", "likely"), ("as", "well")}
+_PAIRS = {("most", "likely"), ("as", "well"), ("any", "of"), ("some", "of"), ("all", "of"), ("each", "of")}
 _KEEPS_MEANING = verbs.NEGATIVES | {"seldom", "rarely", "barely", "almost", "nearly", "longer", "without"}
 
 

@@ -5,6 +5,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from miner.syntax import lexicon, tag
+from miner.syntax.inflection import is_verb, lemma_of
 from miner.syntax.sentences import Sentence
 
 PREPOSITION = tag.PREPOSITION | tag.TO
@@ -12,7 +13,9 @@ ARTICLES = {"a", "an", "the"}
 WH_FORMS = set(lexicon.WH_FORMS.split())
 _CLOSED_CLASSES = tag.PRONOUN | tag.DETERMINER | tag.PREPOSITION | tag.TO | tag.MODAL | tag.WH | tag.CONJUNCTION
 _TAG_NAMES = {bit: names.split()[0].upper() for bit, names in tag.NAMES.items()}
-_PLURAL_OPENERS = {"we", "us", "you", "they", "them", "these", "those", "both"}
+_PLURAL_OPENERS = {"we", "us", "you", "they", "them", "these", "those", "both", "several", "many"}
+_PARTS = {"some", "most", "all", "few", "two", "three"}  # as many as what follows their "of"
+TIME_FORMS = set(lexicon.TIME_FORMS.split())
 
 
 class Word(NamedTuple):
@@ -60,9 +63,11 @@ def _retagged(word: Word, following: Word) -> Word:
     """Correct the tags that taggers often get wrong, as in "*Do*n't go", "a customer*'s* asking" and "what*s* that"."""
     if word.lower == "do" and following.lower in ("n't", "nt", "not"):
         return word._replace(tag=tag.TENSED, lemma="do")
-    is_verb = word.tag & tag.VERB or (word.lower == "'s" and following.tag & (tag.GERUND | tag.DETERMINER))
-    if word.lower in ("'s", "s", "m", "re") and is_verb and word.lemma != "have":
+    is_verbal = word.tag & tag.VERB or (word.lower == "'s" and following.tag & (tag.GERUND | tag.DETERMINER))
+    if word.lower in ("'s", "s", "m", "re") and is_verbal and word.lemma != "have":
         return word._replace(tag=tag.TENSED, lemma="be")
+    if word.tag & (tag.BASE | tag.TENSED) and not is_verb(word.lemma) and is_verb(lemma_of(word.lower, "VERB")):
+        return word._replace(tag=tag.TENSED, lemma=lemma_of(word.lower, "VERB"))  # "wove" is no base form
     return word
 
 
@@ -90,12 +95,23 @@ def count(phrase: Sequence[Word], tags: int) -> int:
     return sum(bool(word.tag & tags) for word in phrase)
 
 
+def count_heads(phrase: Sequence[Word]) -> int:
+    """Count the words that depend on none in the phrase. By the parse, a constituent has just one."""
+    positions = {word.position for word in phrase}
+    return sum(word.head not in positions for word in phrase)
+
+
 def has(phrase: Sequence[Word], tags: int) -> bool:
     return any(word.tag & tags for word in phrase)
 
 
 def mentions(phrase: Sequence[Word], forms: Container[str]) -> bool:
     return any(word.lower in forms for word in phrase)
+
+
+def opens_with_time(phrase: Phrase) -> bool:
+    """Accept "*tomorrow*", "*on Friday*" and "*that year*", whatever follows."""
+    return first_of(phrase, ~(tag.PREPOSITION | tag.DETERMINER | tag.ADJECTIVE | tag.NUMBER)).lower in TIME_FORMS
 
 
 def uncapitalized(phrase: Phrase, previous: Word = EDGE) -> Phrase:
@@ -109,6 +125,8 @@ def uncapitalized(phrase: Phrase, previous: Word = EDGE) -> Phrase:
 
 def agreeing_pronoun(phrase: Phrase) -> str:
     """Return "I", "they" or "it", whichever takes the same verb forms as a noun phrase."""
+    if at(phrase, 0).lower in _PARTS and at(phrase, 1).lower == "of":
+        return agreeing_pronoun(phrase[2:])
     core = [*phrase[:1], *takewhile(lambda word: not word.tag & (tag.PREPOSITION | tag.WH), phrase[1:])]
     is_conjoined = any(
         w.lower == "and" and at(core, k - 1).tag & (tag.NOMINAL | tag.PRONOUN) for k, w in enumerate(core)

@@ -24,10 +24,10 @@ def written(source: Source, draft: Draft) -> str:
 
 
 def _text(source: Source, words: Phrase, k: int) -> str:
-    """Expand a clitic that has lost its host or its complement: "who *'s* there", "how strong she *'s*"."""
+    """Expand a clitic that has lost its host or its complement: "who *'s* there", "how low we *'re* on fuel"."""
     word = words[k]
     is_clitic = word.lower.startswith("'") or word.lower in _BARE_CLITICS
-    is_stranded = k == len(words) - 1 and word.tag & tag.VERB
+    is_stranded = word.tag & tag.VERB and at(words, k + 1).position != word.position + 1
     needs_full_form = is_clitic and (is_stranded or not _follows_its_neighbour(source, words, k))
     return verbs.uncontracted(words, k).text if needs_full_form else word.text
 

@@ -89,12 +89,13 @@ LOCATIVE_PREPOSITIONS = words(
     "in at on near inside outside under beneath below above behind beside between across along around among within "
     "throughout into onto toward towards atop aboard beyond somewhere elsewhere someplace abroad overseas"
 )
-TIME_WORDS = words(
+TIME_FORMS = (
     "today tomorrow yesterday tonight soon later earlier eventually someday sometime recently shortly ago future "
     "monday tuesday wednesday thursday friday saturday sunday january february april june july august september "
     "october november december spring summer autumn winter morning afternoon evening night weekend season "
     "minute minutes hour hours day days week weeks month months year years decade decades century"
 )
+TIME_WORDS = words(TIME_FORMS)
 WEAK_DETERMINERS = words("a an some many much few several another any one certain")
 INDEFINITE_PRONOUNS = words("someone somebody something anyone anybody anything one some several many others")
 AMOUNTS = words(

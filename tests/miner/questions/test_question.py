@@ -69,6 +69,12 @@ def marked(tokens, opening, closing):
         ("[ He bought { a car } ] . | What kind ?", "what kind of car he bought"),
         ("[ { He } 's such a bore ] . | Who ?", "who is such a bore"),
         ("[ He is a fraud of { some kind } ] . | What kind ?", "what kind he is a fraud of"),
+        ("[ She 's invited { a few } people ] . | How many ?", "how many people she's invited"),
+        (
+            "[ She got in through { somebody 's window } ] . | Whose ?",
+            "whose window she got in through|through whose window she got in",
+        ),
+        ("[ { Some of us } will be moved ] . | Which of us ?", "which of us will be moved"),
         # Prepositions
         ("[ She went through { a door } ] . | Which one ?", "which one she went through|which door she went through"),
         ("[ She spoke to { someone } ] . | To whom ?", "to whom she spoke"),
@@ -77,17 +83,30 @@ def marked(tokens, opening, closing):
         ("[ I want it ] . | What the hell for ?", "what I want it for"),
         ("[ She fought ] . | Who against ?", "who she fought against"),
         ("[ I am playing duets on Thursday ] . | Who with ?", "who I am playing duets with on Thursday"),
+        ("[ The barley is being shipped tomorrow ] . | Where to ?", "where the barley is being shipped to tomorrow"),
         # Degrees
         ("[ She bought a { big } car ] . | Guess how big !", "how big a car she bought"),
         ("[ He has grown an { enormous } marrow ] . | How enormous ?", "how enormous a marrow he has grown"),
         ("[ It wo n't be { long } ] . | How long ?", "how long it will be"),
         ("[ We did n't lose { many lambs } ] . | How many ?", "how many lambs we lost"),
         ("[ I returned { their } drill ] . | Whose ?", "whose drill I returned"),
+        ("[ Ask for a raise ] . | How big a raise ?", "how big a raise I should ask for"),
+        ("[ I will be a bit late ] . | How late ?", "how late I will be"),
+        ("[ We 're { low } on fuel ] . | How low ?", "how low we are on fuel|how low on fuel we are"),
+        (
+            "[ He is { much } older than me ] . | How much older ?",
+            "how much older than me he is|how much older he is than me",
+        ),
         # Contrast and multiple sluices
         ("[ She invited { the porter } ] , but I do n't know who else .", "who else she invited"),
         ("[ { Norway } has signed it ] . | Which other countries ?", "which other countries have signed it"),
         ("[ { Somebody } sold a boat to someone ] . | I forget who to whom .", "who sold a boat to whom"),
         ("[ { Every guest } brought something ] . | I forget who what .", "who brought what"),
+        ("[ { The interns } will each speak on something ] . | I forget who on what .", "who will speak on what"),
+        (
+            "[ { Each brother } sailed to a different port ] . | I forget which brother to which port .",
+            "which brother sailed to which port",
+        ),
         # Why not
         ("I do n't think [ she is coming ] . | Why not ?", "why she is not coming"),
         ("[ Nor did he pay ] . | Why ?", "why he did not pay"),
@@ -106,6 +125,8 @@ def marked(tokens, opening, closing):
         ("[ He 's sold the farm ] . | I do n't see why not .", "why he has not sold the farm"),
         ("[ She 'd left ] . | Why not ?", "why she had not left"),
         ("[ I 'm going to sell it ] . | Why not ?", "why I should not sell it"),
+        ("[ The tunnel will not reopen until { spring } ] . | When ?", "when the tunnel will reopen"),
+        ("[ We are unable to take it ] . | Why not ?", "why we are unable to take it"),
         # Commands and verb phrases
         ("She stood there , [ staring at the door ] . | Why ?", "why she was staring at the door"),
         ("We talked of [ selling it ] . | Why not ?", "why we should not sell it"),
@@ -122,6 +143,11 @@ def marked(tokens, opening, closing):
         ("[ I have n't told her ] , because I do n't know how .", "how to tell her"),
         ("He wants [ to help ] but does n't know how .", "how to help"),
         ("She got up and [ left the room ] . | Why ?", "why she left the room"),
+        ("They once [ wove sailcloth ] , in the only way they knew how .", "how to weave sailcloth"),
+        (
+            "The mayor has promised [ to mend the road ] but wo n't say when .",
+            "when the mayor will mend the road|when he will mend the road|when it will mend the road",
+        ),
         # Questions and their answers
         ("[ Did { anyone } answer ] ? | Yes . | Who ?", "who answered"),
         ("[ Do { they } sell it ] ? | Who ?", "who sells it"),
@@ -151,6 +177,11 @@ def marked(tokens, opening, closing):
         ("[ Did he ever meet anyone ] ? | Yes . | When ?", "when he met someone"),
         ("[ Where did he go ] ? | To Paris . | When ?", "when he went to Paris"),
         ("[ Did he not go ] ? | Why ?", "why he did not go"),
+        ("[ Are the good days over ] ? | Of course not . | Why ?", "why the good days are not over"),
+        ("[ Did you report it ] ? | I did not . | Why ?", "why you did not report it"),
+        ("[ Did you report it ] ? | Not yet , sir . | Why not ?", "why you did not report it"),
+        ("[ Did you report it ] ? | I do n't know . | Why ?", "why you reported it"),
+        ("[ Did n't we buy { a map } ] ? | Which map ?", "which map we bought|which map we didn't buy"),
         ("[ What he did was wrong ] . | Why ?", "why what he did was wrong"),
     ],
 )
