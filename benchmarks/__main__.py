@@ -5,12 +5,25 @@ from pathlib import Path
 
 import click
 
-from benchmarks import agreement, detection, memory, questions, readers, running_text, scaling, selection, speed, start
+from benchmarks import (
+    agreement,
+    detection,
+    memory,
+    questions,
+    readers,
+    running_text,
+    scaling,
+    selection,
+    speed,
+    start,
+    variables,
+)
 from benchmarks.data import DATA, LABELS, require_data
 from benchmarks.seed import write_seed
 
 PARTS = (
     "running-text",
+    "variables",
     "speed",
     "models",
     "readers",
@@ -46,6 +59,8 @@ def main(parts: tuple[str, ...], shard: Path | None, files_per_core: int, rounds
             write_seed(DATA, seed)
         if "running-text" in parts:
             running_text.measure(DATA)
+        if "variables" in parts:
+            variables.measure(DATA)
         if "speed" in parts:
             speed.measure_formats(DATA, seed, work, files_per_core, rounds)
         if "models" in parts:

@@ -43,6 +43,7 @@ _NEEDS = {
     "accuracy": (LABELS, PARSES, DIALOGUE),
     # Parts of `make bench`
     "running-text": (RUNNING_DEV, PASSAGES_DEV, QA_DEV),
+    "variables": (RUNNING_DEV, PASSAGES_DEV),
     "questions": (RUNNING_DEV,),
     "seed shard": (GUM, PARSES),
     "speed": (RUNNING_TRAIN, TREEBANKS),

@@ -15,7 +15,7 @@ from miner.models import model_files
 from miner.pipeline.counting import OvertCounts
 from miner.pipeline.phrases import wh_phrases
 from miner.pipeline.scan import excerpts_of
-from miner.pipeline.score import Hit, Scorer
+from miner.pipeline.score import Scorer
 
 
 def _print_recall(path: Path, model: str) -> None:
@@ -24,8 +24,8 @@ def _print_recall(path: Path, model: str) -> None:
     remnants, detected = {record["id"]: record["remnant"] for record in records}, set()
     scorer, reading = Scorer(model_files.bundled(model)), ReadOptions(parser="spacy")
     for batch in read_corpus(find_inputs([str(path)]), reading):
-        findings = scorer.findings(excerpts_of(batch, None, prefilter=True).batch(reading.load_parser))
-        for document, numbers, window, _ in (hit for hit in findings if isinstance(hit, Hit)):
+        excerpts = excerpts_of(batch, None, prefilter=True)
+        for document, numbers, window, _ in scorer.hits(excerpts.batch(reading.load_parser)):
             (n, start, end), gold = window.remnant, remnants[document.doc_id]
             if gold and numbers[n] == gold["sentence"] and start < gold["end"] and gold["start"] < end:
                 detected.add(document.doc_id)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from statistics import fmean
 
 from benchmarks.harness import ROOT
 
@@ -9,6 +10,10 @@ from benchmarks.harness import ROOT
 def two_digits(value: float) -> str:
     """Round to two significant digits, and format with commas: 1,234,567 becomes "1,200,000"."""
     return f"{float(f'{value:.2g}'):,.0f}"
+
+
+def share(values: Sequence[float]) -> str:
+    return f"{fmean(values):.1%} of {len(values):,}" if values else "-"
 
 
 def markdown(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

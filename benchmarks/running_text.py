@@ -8,7 +8,7 @@ from statistics import fmean
 
 import miner
 from benchmarks.data import PASSAGES_DEV, QA_DEV, RUNNING_DEV
-from benchmarks.pages import markdown, publish
+from benchmarks.pages import markdown, publish, share
 from miner.formats.inputs import find_inputs
 from miner.io.locations import Location
 from miner.models import model_files
@@ -34,10 +34,6 @@ def _by_genre(by_model: dict[str, dict[str, Scores]], heading: str) -> str:
     return markdown(
         ["model", heading, "sluices", *MEASURES], [*rows, ["`fast`", ALL, *measures.means(by_model["fast"][ALL])]]
     )
-
-
-def _share(values: list[float]) -> str:
-    return f"{fmean(values):.1%} of {len(values):,}"
 
 
 def _question_f1(example: QaExample, model: str) -> float:
@@ -69,7 +65,7 @@ def measure(data: Path) -> None:
     rows = [
         [
             f"`{model}`",
-            *(_share(runs["passages", model].result()[ALL][name]) for name in ("construction", *_CLASS_MEASURES)),
+            *(share(runs["passages", model].result()[ALL][name]) for name in ("construction", *_CLASS_MEASURES)),
         ]
         for model in MODELS
     ]
@@ -78,8 +74,8 @@ def measure(data: Path) -> None:
         [
             f"`{model}`",
             name,
-            _share(scores["reprise precision"]),
-            _share(scores["reprise recall"]),
+            share(scores["reprise precision"]),
+            share(scores["reprise recall"]),
             f"{measures.reprise_f1(scores):.2f}",
         ]
         for model, name in product(MODELS, ("passages", "constructions"))

@@ -90,7 +90,7 @@ def _is_sentence(words: object) -> bool:
 
 def _hits_among(texts: Batch, parser: Callable[[], Parser], scorer: Scorer) -> Iterator[Hit]:
     batch = excerpts_of(texts, scorer.radius, prefilter=True).batch(parser)
-    yield from (finding for finding in scorer.findings(batch) if isinstance(finding, Hit))
+    yield from scorer.hits(batch)
     for problem in batch.problems:
         warnings.warn(problem.detail, stacklevel=3)
 

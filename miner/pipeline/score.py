@@ -59,6 +59,9 @@ class Scorer:
             for k in phrases.kept(are_lookalikes(phrases.records, is_hit) | is_at_gap):
                 yield _lookalike(phrases, k, is_at_gap[k])
 
+    def hits(self, batch: Batch) -> Iterator[Hit]:
+        return (finding for finding in self.findings(batch) if isinstance(finding, Hit))
+
     def sluice(self, hit: Hit) -> Sluice:
         return build_sluice(hit.window, hit.numbers, self.model.resolve(hit.window), hit.probability)
 

@@ -7,7 +7,7 @@ from statistics import fmean
 from miner.io.streams import InputFile
 from miner.models.words import RIGHT_F1, f1
 from miner.pipeline.scan import excerpts_of
-from miner.pipeline.score import Hit, Scorer
+from miner.pipeline.score import Scorer
 from miner.pipeline.sluice import Passage, Sluice
 from miner.questions.edits import in_full
 from miner.syntax.spelling import ALPHANUMERIC_WORD
@@ -23,17 +23,23 @@ Scores = dict[str, list[float]]  # for each measure, the values whose mean it is
 
 def measure(file: InputFile, parser: str, scorer: Scorer) -> dict[str, Scores]:
     """Return the scores of all labelled documents, and then those of each genre, which is the name of its file."""
-    by_genre: dict[str, Scores] = {ALL: defaultdict(list)}
+    by_genre: dict[str, Scores] = defaultdict(lambda: defaultdict(list))
     for batch, labels in labelled_batches(file, parser):
         sluices = defaultdict(list)
-        for finding in scorer.findings(excerpts_of(batch, scorer.radius, prefilter=True).batch(batch.parser)):
-            if isinstance(finding, Hit):
-                sluices[finding.document.doc_id].append(scorer.sluice(finding))
+        for hit in scorer.hits(excerpts_of(batch, scorer.radius, prefilter=True).batch(batch.parser)):
+            sluices[hit.document.doc_id].append(scorer.sluice(hit))
         for text in batch.texts:
             doc_id, genre = text.document.doc_id, text.document.file_name.split(".")[0]
-            for name in (ALL, genre):
-                _score_document(text, labels[doc_id], sluices[doc_id], by_genre.setdefault(name, defaultdict(list)))
-    return {name: by_genre[name] for name in sorted(by_genre, key=lambda name: (name != ALL, name))}
+            _score_document(text, labels[doc_id], sluices[doc_id], by_genre[genre])
+    return {ALL: _joined(by_genre.values())} | {genre: by_genre[genre] for genre in sorted(by_genre.keys() - {ALL})}
+
+
+def _joined(parts: Iterable[Scores]) -> Scores:
+    joined: Scores = defaultdict(list)
+    for scores in parts:
+        for name, values in scores.items():
+            joined[name] += values
+    return joined
 
 
 def _score_document(text: Text, labels: list[Label], sluices: list[Sluice], scores: Scores) -> None:
