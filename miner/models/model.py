@@ -51,6 +51,7 @@ class Model:
     readings: ReadingJudge
     encoder: Encoder | None = None
     support: SupportWeights = SupportWeights(2.0, 3)  # chosen on the newswire of 1994-95 and held-out training text
+    clause_exponent: float = 0.5  # tempers the clauses' probabilities where they weight the spans
 
     default_radius: ClassVar[int | None] = None  # None lets a window reach further back over short sentences
 
@@ -77,7 +78,7 @@ class Model:
         contains = containment_matrix(spans.spans, window.candidates)
         # Of root sluices, the clause ranker has learned little but "the line before". An encoder knows better.
         uses_clauses = window.site.governor >= 0 or not self.encoder
-        weighted = spans.reweighted(contains @ softmax(scores)) if uses_clauses else spans
+        weighted = spans.reweighted((contains @ softmax(scores)) ** self.clause_exponent) if uses_clauses else spans
         antecedent = self.words.choose(window, encoded, weighted)
         # Clauses that are cut from dependencies come in variants that differ by a word. There, support gains nothing.
         if window.candidates_given or len(window.sluice_sentence.clauses):

@@ -119,6 +119,7 @@ def _restored(header: _ModelHeader, arrays: dict[str, Array]) -> Model:
         readings,
         encoder_class.of_arrays(arrays) if arrays else None,
         SupportWeights(*parts.get("support", Model.support)),
+        parts.get("clause_exponent", 1.0),
     )
 
 
@@ -151,4 +152,5 @@ def _stored(model: Model) -> dict[str, Any]:
             "reading": model.readings.weights,
         },
         "support": model.support,
+        "clause_exponent": model.clause_exponent,
     }
