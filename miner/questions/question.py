@@ -72,6 +72,8 @@ def _first_clause(source: Source) -> Phrase:
 
 
 def _mismatch(antecedent: Phrase, question: Phrase) -> str | None:
+    if sorted(word.lower for word in antecedent) == sorted(word.lower for word in question):
+        return None  # At most a tag has changed, where the tagger had missed the verb.
     differences = zip(MISMATCHES, _verbal_features(antecedent), _verbal_features(question), strict=True)
     return next((name for name, theirs, ours in differences if theirs != ours), None)
 

@@ -205,6 +205,7 @@ def spelled(parser, text):
         ("[ The pump broke ] . | Why ?", None),
         ("[ Did she sell it ] ? | When ?", None),
         ("[ Did he quit ] ? | When ?", None),
+        ("[ The plugin conflicts with { another extension } ] . | Which ?", None),
         ("[ It does n't work ] . | Why not ?", None),
         ("[ Does it work ] ? | No . | Why ?", "polarity"),
         ("[ Let 's go ] . | Why not ?", "polarity"),
