@@ -119,7 +119,7 @@ def _restored(header: _ModelHeader, arrays: dict[str, Array]) -> Model:
         readings,
         encoder_class.of_arrays(arrays) if arrays else None,
         SupportWeights(*parts.get("support", Model.support)),
-        parts.get("clause_exponent", 1.0),
+        parts.get("clause_exponent", 1.0),  # A model without one was calibrated with the clauses at full weight.
     )
 
 

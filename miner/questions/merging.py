@@ -31,9 +31,8 @@ _PARTITIVE = {"many", "much", "which", "what"}  # These take "of" only before wh
 _DETERMINED = tag.DETERMINER | tag.PRONOUN | tag.POSSESSIVE | tag.NUMBER | tag.NAME | tag.WH
 _FLOATING = {"each", "all", "both"}  # "they *each* paid"
 _MAX_SKIPPED = 5  # words at the start of a correlate: "*a major part of* the increase"
-Merger = tuple[
-    Phrase, str, dict[str, object]
-]  # a WH-phrase with some of its correlate's words, its name and its traits
+# This is a WH-phrase with some of its correlate's words, the name of that option, and its traits.
+Merger = tuple[Phrase, str, dict[str, object]]
 
 
 def merge_correlate(source: Source, draft: Draft, decide: Decider, swiped: Phrase) -> Draft:
@@ -128,9 +127,8 @@ def _links(remnant: Phrase, words: Phrase) -> Iterator[tuple[str, Phrase]]:
         return
     if not first.tag & (tag.DETERMINER | tag.PRONOUN | tag.POSSESSIVE):
         yield "directly", words
-    if (last in _PARTITIVE and first.tag & _DETERMINED) or (
-        remnant[-1].tag & tag.NOMINAL and first.tag != tag.PREPOSITION
-    ):
+    is_partitive = last in _PARTITIVE and first.tag & _DETERMINED  # "which *of* the clerks"
+    if is_partitive or (remnant[-1].tag & tag.NOMINAL and first.tag != tag.PREPOSITION):
         yield "of", [added("of", tag.PREPOSITION), *words]
     if first.tag & (tag.NOMINAL | tag.ADJECTIVE) and not has(words, _POSTMODIFIER):
         if last == "many" and head.tag == tag.NOUN:

@@ -17,7 +17,7 @@ def choose_polarity(source: Source, draft: Draft, decide: Decider) -> Draft:
     if not at(clause, k).tag & tag.FINITE:
         return draft
     if at(clause, k + 1).lower in verbs.NEGATORS:
-        return _without_idle_negation(source, draft, decide)
+        return _drop_unasked_negation(source, draft, decide)
     if is_refusal(clause, k):
         return draft
     if source.is_why_not or asks_about_denial(source) or _follows_nor(source):
@@ -50,23 +50,24 @@ def _follows_nor(source: Source) -> bool:
     return mentions([*source.before[:1], *source.antecedent[:1]], {"nor"})
 
 
-def _without_idle_negation(source: Source, draft: Draft, decide: Decider) -> Draft:
+def _drop_unasked_negation(source: Source, draft: Draft, decide: Decider) -> Draft:
     """Remove a negation that is no part of what is asked: "*Didn't* we buy it? When?", "It *won't* open until May"."""
     clause, k = draft.clause, draft.verb
     correlate = next((j for j, word in enumerate(clause) if source.is_correlate(word)), -1)
     until = [word for word in clause[max(correlate - 1, 0) : correlate + 1] if word.lower in _UNTIL]
     if until and source.wh == phrases.WHEN and not source.remnant[0].tag & tag.PREPOSITION:
         return draft.with_clause([word for word in verbs.affirmed(clause, k) if word not in until])
-    is_inverted = 0 <= clause[k + 1].position < clause[0].position
-    if (
-        is_inverted
-        and source.is_asked
-        and source.wh != phrases.WHY
-        and not has(source.sentence[: clause[k].position], tag.WH)
-    ):
+    if source.wh != phrases.WHY and _is_negative_polar_question(source, draft):
         options = [draft.with_clause(verbs.affirmed(clause, k)).option("affirm"), draft.option("keep")]
         return decide("question polarity", options, wh=source.wh_name)
     return _affirm_degree(source, draft, decide) if _negates_degree(source, draft) else draft
+
+
+def _is_negative_polar_question(source: Source, draft: Draft) -> bool:
+    """Accept "*Didn't* we buy it?", whose negation stood before the subject, but not "Who *didn't* we invite?"."""
+    subject, auxiliary, negation = draft.clause[0], draft.clause[draft.verb], draft.clause[draft.verb + 1]
+    is_inverted = 0 <= negation.position < subject.position
+    return is_inverted and source.is_asked and not has(source.sentence[: auxiliary.position], tag.WH)
 
 
 def _negates_degree(source: Source, draft: Draft) -> bool:

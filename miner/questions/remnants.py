@@ -6,15 +6,7 @@ from miner.antecedents.variables import second_wh_offset
 from miner.detection.phrases import wh_word
 from miner.questions.draft import Decider, Draft
 from miner.questions.source import Source
-from miner.questions.words import (
-    PREPOSITION,
-    Phrase,
-    Word,
-    added,
-    at,
-    find,
-    opens_with_time,
-)
+from miner.questions.words import PREPOSITION, Phrase, Word, added, at, find, opens_with_time
 from miner.syntax import lexicon, tag
 
 _SWIPED = set(lexicon.SWIPED_FORMS.split())

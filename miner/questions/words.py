@@ -14,7 +14,7 @@ WH_FORMS = set(lexicon.WH_FORMS.split())
 _CLOSED_CLASSES = tag.PRONOUN | tag.DETERMINER | tag.PREPOSITION | tag.TO | tag.MODAL | tag.WH | tag.CONJUNCTION
 _TAG_NAMES = {bit: names.split()[0].upper() for bit, names in tag.NAMES.items()}
 _PLURAL_OPENERS = {"we", "us", "you", "they", "them", "these", "those", "both", "several", "many"}
-_PARTS = {"some", "most", "all", "few", "two", "three"}  # as many as what follows their "of"
+_AGREE_WITH_COMPLEMENT = {"some", "most", "all", "few", "two", "three"}  # "some of *it is*", "some of *them are*"
 TIME_FORMS = set(lexicon.TIME_FORMS.split())
 
 
@@ -125,7 +125,7 @@ def uncapitalized(phrase: Phrase, previous: Word = EDGE) -> Phrase:
 
 def agreeing_pronoun(phrase: Phrase) -> str:
     """Return "I", "they" or "it", whichever takes the same verb forms as a noun phrase."""
-    if at(phrase, 0).lower in _PARTS and at(phrase, 1).lower == "of":
+    if at(phrase, 0).lower in _AGREE_WITH_COMPLEMENT and at(phrase, 1).lower == "of":
         return agreeing_pronoun(phrase[2:])
     core = [*phrase[:1], *takewhile(lambda word: not word.tag & (tag.PREPOSITION | tag.WH), phrase[1:])]
     is_conjoined = any(
