@@ -1,6 +1,7 @@
 """These rules correct a model's choice of antecedent and correlate in cases that are too rare for it to learn."""
 
 import re
+from itertools import takewhile
 
 from miner.antecedents.prepositions import closing_preposition
 from miner.antecedents.spans import containment_matrix
@@ -9,7 +10,9 @@ from miner.antecedents.window import Span, Window
 from miner.detection import phrases
 from miner.syntax import rel, tag
 from miner.syntax.clauses import subtree_spans
+from miner.syntax.tokens import trimmed
 
+_HANDLE = re.compile(r"@\w")
 _SOME_REASON = re.compile(r"for (some|a) (\w+ )?reason", re.IGNORECASE)
 _DOUBT = re.compile(
     r"(?:\b(?:n['’]?t|not|never) (?:\w+ly |so |quite |even |at all )?"
@@ -38,6 +41,19 @@ def with_doubt(window: Window, pieces: tuple[Span, ...]) -> tuple[Span, ...]:
         return pieces
     extended = pieces[0]._replace(start=start), *pieces[1:]
     return extended if containment_matrix(list(extended), window.candidates).all(axis=0).any() else pieces
+
+
+def without_addressees(window: Window, pieces: tuple[Span, ...]) -> tuple[Span, ...]:
+    """Drop the handles that open a reply, "*@jo @al* it broke", but not one that is the subject: "@jo will pay"."""
+    if not pieces:
+        return pieces
+    (n, start, end), sentence = pieces[0], window.sentences[pieces[0].sentence]
+    handles = len(list(takewhile(_HANDLE.match, sentence.words())))
+    handles -= bool((sentence.tokens["tag"][handles : handles + 1] & tag.FINITE).any())
+    if start >= handles:
+        return pieces
+    start, end = trimmed(sentence.tokens, min(handles, end), end)
+    return (Span(n, int(start), int(end)), *pieces[1:]) if start < end else pieces[1:]
 
 
 def without_interrupted_predicate(window: Window, pieces: tuple[Span, ...]) -> tuple[Span, ...]:

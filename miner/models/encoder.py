@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from functools import cached_property, lru_cache
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pyarrow as pa
@@ -116,6 +116,9 @@ class Encoder:
 
     graph: bytes  # ONNX
     vocabulary: bytes  # a `tokenizers` file
+
+    # Of root sluices, the clause ranker has learned little but "the line before", so beside an encoder it counts less.
+    root_clause_share: ClassVar[float] = 0.5
 
     @classmethod
     def of(cls, graph: bytes, vocabulary: bytes) -> "Encoder":

@@ -27,6 +27,8 @@ _VIEW = 88, 28  # the pieces on either side of the WH-word in version 2
 
 
 class VersionTwoEncoder(Encoder):
+    root_clause_share = 0.0
+
     def _output(self, window: Window) -> EncoderOutput:
         view = EncoderInput.of(replace(window, paragraph_starts=frozenset()), self._runtime[1], *_VIEW)
         outputs = self._run(view, ["sluice", "none", "spans", "gaps", "correlates"])

@@ -76,9 +76,8 @@ class Model:
         features, encoded = self.clauses.features(window), self.encode(window)
         scores, spans = self.clauses.score(window, features), self.words.distribution(window, encoded)
         contains = containment_matrix(spans.spans, window.candidates)
-        # Of root sluices, the clause ranker has learned little but "the line before". An encoder knows better.
-        uses_clauses = window.site.governor >= 0 or not self.encoder
-        weighted = spans.reweighted((contains @ softmax(scores)) ** self.clause_exponent) if uses_clauses else spans
+        share = self.encoder.root_clause_share if self.encoder and window.site.governor < 0 else 1
+        weighted = spans.reweighted((contains @ softmax(scores)) ** (share * self.clause_exponent))
         antecedent = self.words.choose(window, encoded, weighted)
         # Clauses that are cut from dependencies come in variants that differ by a word. There, support gains nothing.
         if window.candidates_given or len(window.sluice_sentence.clauses):

@@ -77,6 +77,7 @@ class WordSelector:
         """Return the antecedent that is expected to agree best with the true one, with its correlate."""
         pieces, probability_right = _best_in_expectation(window, encoded, distribution)
         confidence = float(sigmoid(np.dot([logit(min(probability_right, 1)), 1.0], self.calibration)))
+        pieces = rare_cases.without_addressees(window, pieces)
         if not pieces:
             return AntecedentWords((), None, confidence)
         spans, evidence = self.correlate_evidence(window, encoded, pieces)

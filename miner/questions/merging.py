@@ -20,7 +20,7 @@ from miner.questions.words import (
     mentions,
     uncapitalized,
 )
-from miner.syntax import tag
+from miner.syntax import rel, tag
 from miner.syntax.inflection import form_of
 
 _POSTMODIFIER = PREPOSITION | tag.WH | tag.BREAK
@@ -30,6 +30,7 @@ _GENERAL_NOUNS = _SORTS | {"one", "ones", "kinds", "part", "parts", "half", "siz
 _PARTITIVE = {"many", "much", "which", "what"}  # These take "of" only before what is _DETERMINED.
 _DETERMINED = tag.DETERMINER | tag.PRONOUN | tag.POSSESSIVE | tag.NUMBER | tag.NAME | tag.WH
 _FLOATING = {"each", "all", "both"}  # "they *each* paid"
+_PART_OF_WHEN = {"in", "on", "at", "during"}  # Nobody asks "when it began *in*".
 _MAX_SKIPPED = 5  # words at the start of a correlate: "*a major part of* the increase"
 # This is a WH-phrase with some of its correlate's words, the name of that option, and its traits.
 Merger = tuple[Phrase, str, dict[str, object]]
@@ -40,7 +41,8 @@ def merge_correlate(source: Source, draft: Draft, decide: Decider, swiped: Phras
     places = [k for k, word in enumerate(draft.clause) if source.is_correlate(word)]
     if not places:
         return draft
-    remnant, clause, start, end = draft.remnant, draft.clause, places[0], places[-1] + 1
+    remnant, clause, end = draft.remnant, draft.clause, places[-1] + 1
+    start = _with_premodifiers(clause, places[0], end)
     own = [word.lower for word in [remnant[0], *swiped] if word.tag & PREPOSITION]
     if end - start > 1 and clause[start].tag & PREPOSITION and (own or source.wh not in phrases.ADVERBS):
         start += 1  # Only an adverb stands for the preposition too: "in Ely" and "where".
@@ -60,6 +62,14 @@ def merge_correlate(source: Source, draft: Draft, decide: Decider, swiped: Phras
     if at(clause, gap - 1).tag & PREPOSITION and not is_repeated:
         draft = _place_preposition(source, draft, decide, gap - 1)
     return draft if start else _agreeing_with_remnant(draft, source.wh)
+
+
+def _with_premodifiers(clause: Phrase, start: int, end: int) -> int:
+    """Return where a correlate starts with the words that its noun would leave behind: "*my favourite* jeans"."""
+    nouns = {word.position for word in clause[start:end] if word.tag & tag.NOMINAL}
+    while at(clause, start - 1).relation & (rel.MODIFIER | rel.DETERMINER) and clause[start - 1].head in nouns:
+        start -= 1
+    return start
 
 
 def _without_floating_quantifier(predicate: Phrase) -> Phrase:
@@ -143,6 +153,8 @@ def _place_preposition(source: Source, draft: Draft, decide: Decider, k: int) ->
     """Decide whether the correlate's preposition is stranded, fronted, or dropped as in "*for* some reason"."""
     remnant, clause = draft.remnant, draft.clause
     preposition, rest = clause[k], clause[:k] + clause[k + 1 :]
+    if source.wh == phrases.WHEN and preposition.lower in _PART_OF_WHEN:
+        return draft.with_clause(rest)
     stranded = draft if k else draft.with_clause([*rest, preposition])
     options = [stranded.option("stranded"), draft.with_clause(rest).option("dropped")]
     if not remnant[0].tag & PREPOSITION:

@@ -7,7 +7,7 @@ from miner.detection import phrases
 from miner.questions import verbs
 from miner.questions.draft import Decider, Draft, Option
 from miner.questions.source import Source
-from miner.questions.subjects import infinitive
+from miner.questions.subjects import as_subject, infinitive
 from miner.questions.words import Phrase, added, agreeing_pronoun, at, definite, find, has, with_article
 from miner.syntax import rel, tag
 
@@ -15,6 +15,7 @@ _BE = added("be", tag.BASE)
 _NON_FINITE = tag.BASE | tag.GERUND | tag.PARTICIPLE
 _OPENS_PREDICATE = tag.GERUND | tag.PARTICIPLE | tag.ADJECTIVE | tag.ADVERB | tag.PREPOSITION | tag.DETERMINER
 _RELATIVES = ("who", "that", "which")
+_FORECASTING = {"expect", "forecast", "project", "predict"}
 _SUBJECT_REACH = 10  # words in a subject that no finite verb follows
 _MANNER = re.compile(r"\b(?:ways?|as|best|all)(?: that)? (?:i|you|he|she|it|we|they)$")
 _MANNER_REACH = 5  # the words before "know" in which _MANNER is sought
@@ -31,6 +32,8 @@ def find_predicate(source: Source, draft: Draft, decide: Decider) -> Draft:
         return draft.with_clause(infinitive(clause, k if k >= 0 else find(clause, tag.VERB)))
     if _is_inability(source, clause, k):
         return draft.with_clause(infinitive(clause[k + 2 :], verbs.after_adverbs(clause, k + 2) - k - 2))
+    if forecast := _as_forecast(source, draft):
+        return forecast
     if is_main and k == 1 and clause[0].tag == tag.PRONOUN:
         return draft.with_clause(clause, k)
     previous = at(clause, k - 1).kind
@@ -77,6 +80,16 @@ def _is_inability(source: Source, clause: Phrase, k: int) -> bool:
     main = at(clause, verbs.after_adverbs(clause, k + 2))
     is_undone = at(clause, k + 1).lower in verbs.NEGATORS and main.tag & tag.VERB
     return is_reason and source.governor.lemma == "know" and k >= 0 and bool(is_undone)
+
+
+def _as_forecast(source: Source, draft: Draft) -> Draft | None:
+    """Turn what follows "expects" or "expected", as in "profits *to* rise", into "profits *will* rise" or "*would*"."""
+    clause, matrix = draft.clause, at(source.before, 0)
+    k = next((k for k, word in enumerate(clause) if word.lower == "to" and at(clause, k + 1).tag == tag.BASE), 0)
+    if matrix.lemma not in _FORECASTING or not k or has(clause[:k], tag.FINITE):
+        return None
+    modal = added("would" if verbs.tense_of(matrix) == "past" else "will", tag.MODAL)
+    return draft.with_clause([*as_subject(clause[:k]), modal, *clause[k + 1 :]], k)
 
 
 def _with_other_verb(draft: Draft, finite: int) -> Iterator[Option]:

@@ -117,7 +117,7 @@ def opens_with_time(phrase: Phrase) -> bool:
 def uncapitalized(phrase: Phrase, previous: Word = EDGE) -> Phrase:
     """Lower the first word unless it is a name, "I" or an acronym. Taggers miss the names that follow a plain word."""
     first = at(phrase, 0)
-    is_name = first.tag == tag.NAME or bool(first.tag & tag.NOMINAL and previous.text.islower())
+    is_name = first.tag == tag.NAME or bool(first.tag & (tag.NOMINAL | tag.ADJECTIVE) and previous.text.islower())
     if is_name or first.text in ("", "I") or first.text[1:2].isupper():
         return phrase
     return [first._replace(text=first.text.lower()), *phrase[1:]]

@@ -26,15 +26,6 @@ def resolve(request, spacy_parser):
         ("He left, and nobody knows when, why, or how.", "when , why , or how", "when", "know"),
         ("The town is near. How far away?", "How far away", "how + adjective", None),
         ('"He has gone." "Why?--I never heard of it."', "Why", "why", None),
-    ],
-)
-def test_what_is_found(resolve, text, remnant, wh_type, governor):
-    assert [(s.remnant.text, s.wh_type, s.governor) for s in resolve(text)] == [(remnant, wh_type, governor)]
-
-
-@pytest.mark.parametrize(
-    ("text", "remnant", "wh_type", "governor"),
-    [
         ('"There are new facts." "What -- what new facts?"', "what new facts", "what", None),
         ("Someone is at the door. Guess who!", "who", "who", "guess"),
         ("Somebody sold a boat to someone, but I don't know who to whom.", "who to whom", "who", "know"),
@@ -55,9 +46,8 @@ def test_what_is_found(resolve, text, remnant, wh_type, governor):
         ("i need to reset it but idk how lol", "how", "how", "dunno"),
     ],
 )
-def test_rarer_kinds_are_found(spacy_parser, text, remnant, wh_type, governor):
-    sluices = miner.resolve(text, model="fast", parser="spacy")
-    assert [(s.remnant.text, s.wh_type, s.governor) for s in sluices] == [(remnant, wh_type, governor)]
+def test_what_is_found(resolve, text, remnant, wh_type, governor):
+    assert [(s.remnant.text, s.wh_type, s.governor) for s in resolve(text)] == [(remnant, wh_type, governor)]
 
 
 @pytest.mark.parametrize(
@@ -86,6 +76,8 @@ def test_what_is_not(resolve, text):
         ("The firm said it will close some shops, though it won't say how many.", ["it will close some shops"]),
         ("I'm not sure I buy it, and let me tell you why.", ["I'm not sure I buy it"]),
         ("I doubt that it works, and here's why.", ["I doubt that it works"]),
+        ("@ann @bo_b the pump broke again and i dont know why", ["the pump broke again"]),
+        ("@ann @BoLtd will close the shop. Why?", ["@BoLtd will close the shop"]),
         ("He quit his job as a sales rep. Nobody knows why.", ["He quit his job as a sales rep"]),
         ("He was fired but won't say why, and he is moving but won't say where.", ["He was fired", "he is moving"]),
     ],

@@ -57,6 +57,8 @@ def marked(tokens, opening, closing):
         # Correlates
         ("[ { They } are late ] . | Who ?", "who is late"),
         ("[ { People } mock her ] . | Who ?", "who mocks her"),
+        ("[ I lost my favourite { jeans } ] . | What jeans ?", "what jeans I lost"),
+        ("[ The custom began in { the distant past } ] . | When ?", "when the custom began"),
         ("[ { They } put it there ] . | Who ?", "who put it there"),
         ("[ { Somebody } returned the painting ] . | I do n't know who .", "who returned the painting"),
         ("[ It will close { some shops } ] but did not say how many .", "how many shops it will close"),
@@ -92,6 +94,11 @@ def marked(tokens, opening, closing):
         ("[ I returned { their } drill ] . | Whose ?", "whose drill I returned"),
         ("[ Ask for a raise ] . | How big a raise ?", "how big a raise I should ask for"),
         ("[ I will be a bit late ] . | How late ?", "how late I will be"),
+        ("[ I am { fairly } sure it was him ] . | How sure ?", "how sure I am it was him"),
+        (
+            "[ The engine is in { a bad } state ] . | How bad ?",
+            "how bad a state the engine is in|in how bad a state the engine is",
+        ),
         ("[ We 're { low } on fuel ] . | How low ?", "how low we are on fuel|how low on fuel we are"),
         (
             "[ He is { much } older than me ] . | How much older ?",
@@ -101,6 +108,8 @@ def marked(tokens, opening, closing):
         ("[ She invited { the porter } ] , but I do n't know who else .", "who else she invited"),
         ("[ { Norway } has signed it ] . | Which other countries ?", "which other countries have signed it"),
         ("[ { Somebody } sold a boat to someone ] . | I forget who to whom .", "who sold a boat to whom"),
+        ("[ { Each picker } was assigned to a row ] . | I forget who to which .", "who was assigned to which row"),
+        ("[ { Everybody } blames somebody for the split ] . | I forget who whom .", "who blames whom for the split"),
         ("[ { Every guest } brought something ] . | I forget who what .", "who brought what"),
         ("[ { The interns } will each speak on something ] . | I forget who on what .", "who will speak on what"),
         (
@@ -128,6 +137,10 @@ def marked(tokens, opening, closing):
         ("[ The tunnel will not reopen until { spring } ] . | When ?", "when the tunnel will reopen"),
         ("[ We are unable to take it ] . | Why not ?", "why we are unable to take it"),
         # Commands and verb phrases
+        ("They expect [ profits to rise ] , but wo n't say by how much .", "by how much profits will rise"),
+        ("He expected [ British rates to fall ] , but did not say when .", "when British rates would fall"),
+        ("We expect [ them to sign ] , but do n't know when .", "when they will sign"),
+        ("She told me [ to wait ] but did n't say where .", "where I should wait|where to wait"),
         ("She stood there , [ staring at the door ] . | Why ?", "why she was staring at the door"),
         ("We talked of [ selling it ] . | Why not ?", "why we should not sell it"),
         ("[ She has fought it ] in the only way she knew how .", "how to fight it"),
