@@ -10,13 +10,14 @@ from miner.antecedents.window import Span, Window
 from miner.detection import phrases
 from miner.syntax import rel, tag
 from miner.syntax.clauses import subtree_spans
+from miner.syntax.sentences import Sentence
 from miner.syntax.tokens import trimmed
 
 _HANDLE = re.compile(r"@\w")
 _SOME_REASON = re.compile(r"for (some|a) (\w+ )?reason", re.IGNORECASE)
 _DOUBT = re.compile(
-    r"(?:\b(?:n['’]?t|not|never) (?:\w+ly |so |quite |even |at all )?"
-    r"(?:think|thought|believed?|suppose|sure|certain|convinced)"
+    r"(?:\b(?:n['’]?t|not|never|no longer) (?:\w+ly |so |quite |even |at all )?"
+    r"(?:think|thought|believed?|expect(?:s|ed)?|suppose|sure|certain|convinced)"
     r"|\b(?:i|you|he|she|we|they) (?:\w+ly )?doubt(?:s|ed)?)(?: that)?$",
     re.IGNORECASE,
 )
@@ -49,11 +50,18 @@ def without_addressees(window: Window, pieces: tuple[Span, ...]) -> tuple[Span, 
         return pieces
     (n, start, end), sentence = pieces[0], window.sentences[pieces[0].sentence]
     handles = len(list(takewhile(_HANDLE.match, sentence.words())))
-    handles -= bool((sentence.tokens["tag"][handles : handles + 1] & tag.FINITE).any())
+    handles -= _continues_subject(sentence, handles)
     if start >= handles:
         return pieces
     start, end = trimmed(sentence.tokens, min(handles, end), end)
     return (Span(n, int(start), int(end)), *pieces[1:]) if start < end else pieces[1:]
+
+
+def _continues_subject(sentence: Sentence, k: int) -> bool:
+    """Return whether token k makes the word before it part of a subject: "@jo *never paid*", "*'s* car", "*and* I"."""
+    following = [word_tag for word_tag in sentence.tokens["tag"][k:].tolist() if word_tag != tag.ADVERB][:1]
+    is_joined = " ".join(sentence.words()[k : k + 1]) in ("'s", "’s", "and")
+    return is_joined or any(word_tag & (tag.VERB | tag.FINITE) for word_tag in following)
 
 
 def without_interrupted_predicate(window: Window, pieces: tuple[Span, ...]) -> tuple[Span, ...]:

@@ -30,7 +30,6 @@ _GENERAL_NOUNS = _SORTS | {"one", "ones", "kinds", "part", "parts", "half", "siz
 _PARTITIVE = {"many", "much", "which", "what"}  # These take "of" only before what is _DETERMINED.
 _DETERMINED = tag.DETERMINER | tag.PRONOUN | tag.POSSESSIVE | tag.NUMBER | tag.NAME | tag.WH
 _FLOATING = {"each", "all", "both"}  # "they *each* paid"
-_PART_OF_WHEN = {"in", "on", "at", "during"}  # Nobody asks "when it began *in*".
 _MAX_SKIPPED = 5  # words at the start of a correlate: "*a major part of* the increase"
 # This is a WH-phrase with some of its correlate's words, the name of that option, and its traits.
 Merger = tuple[Phrase, str, dict[str, object]]
@@ -153,8 +152,6 @@ def _place_preposition(source: Source, draft: Draft, decide: Decider, k: int) ->
     """Decide whether the correlate's preposition is stranded, fronted, or dropped as in "*for* some reason"."""
     remnant, clause = draft.remnant, draft.clause
     preposition, rest = clause[k], clause[:k] + clause[k + 1 :]
-    if source.wh == phrases.WHEN and preposition.lower in _PART_OF_WHEN:
-        return draft.with_clause(rest)
     stranded = draft if k else draft.with_clause([*rest, preposition])
     options = [stranded.option("stranded"), draft.with_clause(rest).option("dropped")]
     if not remnant[0].tag & PREPOSITION:

@@ -8,14 +8,13 @@ from miner.questions import verbs
 from miner.questions.draft import Decider, Draft, Option
 from miner.questions.source import Source
 from miner.questions.subjects import as_subject, infinitive
-from miner.questions.words import Phrase, added, agreeing_pronoun, at, definite, find, has, with_article
+from miner.questions.words import Phrase, added, agreeing_pronoun, at, definite, find, first_of, has, with_article
 from miner.syntax import rel, tag
 
 _BE = added("be", tag.BASE)
 _NON_FINITE = tag.BASE | tag.GERUND | tag.PARTICIPLE
 _OPENS_PREDICATE = tag.GERUND | tag.PARTICIPLE | tag.ADJECTIVE | tag.ADVERB | tag.PREPOSITION | tag.DETERMINER
 _RELATIVES = ("who", "that", "which")
-_FORECASTING = {"expect", "forecast", "project", "predict"}
 _SUBJECT_REACH = 10  # words in a subject that no finite verb follows
 _MANNER = re.compile(r"\b(?:ways?|as|best|all)(?: that)? (?:i|you|he|she|it|we|they)$")
 _MANNER_REACH = 5  # the words before "know" in which _MANNER is sought
@@ -86,10 +85,13 @@ def _as_forecast(source: Source, draft: Draft) -> Draft | None:
     """Turn what follows "expects" or "expected", as in "profits *to* rise", into "profits *will* rise" or "*would*"."""
     clause, matrix = draft.clause, at(source.before, 0)
     k = next((k for k, word in enumerate(clause) if word.lower == "to" and at(clause, k + 1).tag == tag.BASE), 0)
-    if matrix.lemma not in _FORECASTING or not k or has(clause[:k], tag.FINITE):
+    start = verbs.before_adverbs(clause, k)
+    is_subject = start and clause[0].lower not in ("a", "an")  # In "a decision to sell", the decision does not sell.
+    if matrix.lemma != "expect" or not is_subject or has(clause[:k], tag.FINITE):
         return None
-    modal = added("would" if verbs.tense_of(matrix) == "past" else "will", tag.MODAL)
-    return draft.with_clause([*as_subject(clause[:k]), modal, *clause[k + 1 :]], k)
+    is_past = verbs.tense_of(first_of(source.before, tag.FINITE)) == "past"
+    modal = added("would" if is_past else "will", tag.MODAL)
+    return draft.with_clause([*as_subject(clause[:start]), modal, *clause[start:k], *clause[k + 1 :]], start)
 
 
 def _with_other_verb(draft: Draft, finite: int) -> Iterator[Option]:

@@ -58,7 +58,7 @@ def marked(tokens, opening, closing):
         ("[ { They } are late ] . | Who ?", "who is late"),
         ("[ { People } mock her ] . | Who ?", "who mocks her"),
         ("[ I lost my favourite { jeans } ] . | What jeans ?", "what jeans I lost"),
-        ("[ The custom began in { the distant past } ] . | When ?", "when the custom began"),
+        ("[ The law kicks in { sometime next year } ] . | When ?", "when the law kicks in"),
         ("[ { They } put it there ] . | Who ?", "who put it there"),
         ("[ { Somebody } returned the painting ] . | I do n't know who .", "who returned the painting"),
         ("[ It will close { some shops } ] but did not say how many .", "how many shops it will close"),
@@ -139,6 +139,8 @@ def marked(tokens, opening, closing):
         # Commands and verb phrases
         ("They expect [ profits to rise ] , but wo n't say by how much .", "by how much profits will rise"),
         ("He expected [ British rates to fall ] , but did not say when .", "when British rates would fall"),
+        ("They had expected [ profits not to rise ] , but wo n't say why .", "why profits would not rise"),
+        ("He was expecting [ costs to fall ] but did not say by how much .", "by how much costs would fall"),
         ("We expect [ them to sign ] , but do n't know when .", "when they will sign"),
         ("She told me [ to wait ] but did n't say where .", "where I should wait|where to wait"),
         ("She stood there , [ staring at the door ] . | Why ?", "why she was staring at the door"),
