@@ -1,13 +1,12 @@
 """Reproduce Table 2 of Anand and Hardt (2016), on their own candidate sets."""
 
-import time
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks.pages import markdown, publish
 from miner.parsing import parsers
-from miner.training.evaluation import Prediction, fold_models, interval, paired_p, predict
+from miner.training.evaluation import Prediction, first_choice, fold_models, interval, paired_p
 from miner.training.labels.analyses import analyses_by_parser
 from miner.training.labels.examples import Example, WindowOptions, make_examples
 from miner.training.labels.files import SPLITS, read_labels
@@ -45,21 +44,21 @@ def _predictions(name: str, examples: list[Example]) -> tuple[list[Prediction], 
     """
     if name.startswith("Clst"):
         model = train(Recipe(name.lower()), [])
-        return [predict(model, example) for example in examples], []
+        return [first_choice(model.clauses.rank(example.window), example) for example in examples], []
     recipe = Recipe("hillclimb", name.removeprefix("HC-")) if name.startswith("HC") else Recipe(name.lower(), "DCSNR")
     examples = [example for example in examples if SPLITS["test"](example.record.month)]
     seen: list[Prediction] = []
     unseen: list[Prediction] = []
     for model, held_out in fold_models(recipe, examples, 10):
         for example in examples:
-            (unseen if example.record in held_out else seen).append(predict(model, example))
+            prediction = first_choice(model.clauses.rank(example.window), example)
+            (unseen if example.record in held_out else seen).append(prediction)
     return seen, unseen
 
 
 def reproduce(data: Path) -> None:
     records = read_labels([str(data / "newswire" / "antecedents.jsonl")]).records
     examples = make_examples(analyses_by_parser(records, parsers.load("spacy")), WindowOptions(given=True))
-    began = time.perf_counter()
     rows = []
     full_model: list[Prediction] = []  # the test predictions of HC-DCSNR, which comes first
     for name, published in PAPER.items():
@@ -75,6 +74,5 @@ def reproduce(data: Path) -> None:
         pairs = zip(ours, published.split(), strict=True)
         rows.append([name, *(f"{figure} ({paper})" if figure != "-" else "-" for figure, paper in pairs), margin, p])
     header = ["system", "accuracy, train", "TokF, train", "accuracy, test", "TokF, test", "95% interval", "p"]
-    seconds = time.perf_counter() - began
-    note = f"\nThere are {len(full_model):,} test records. After parsing, the table took {seconds:.0f} s on one core.\n"
+    note = f"\nThere are {len(full_model):,} test records.\n"
     publish("reproduction.md", "anand-hardt", markdown(header, rows) + note)
