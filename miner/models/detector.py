@@ -23,7 +23,9 @@ class Detector:
     weights: list[float]  # one for each value of `detector_evidence`; a model without an encoder has none
 
     def by_trees(self, window: Window) -> float:
-        """Return the trees' probability, or 0 if the phrase is not suggested. "What?" after "Yes" has a fixed one."""
+        """Return the trees' probability, or 0 if the phrase cannot be a sluice. "What?" after "Yes" has a fixed one."""
+        if _is_heading(window):
+            return 0.0
         sentence, (_, start, end) = Sentences.of([window.sluice_sentence]), window.remnant
         phrases = find_phrases(sentence.tokens, sentence.starts)
         phrases = phrases[(phrases["start"] == start) & (phrases["end"] == end)]
@@ -34,6 +36,13 @@ class Detector:
     def with_encoder(self, by_trees: float, encoded: EncoderOutput) -> float:
         """Return the probability according to the trees and the encoder together."""
         return float(sigmoid(detector_evidence(by_trees, encoded) @ self.weights))
+
+
+def _is_heading(window: Window) -> bool:
+    """Accept "Where and when" as a line of its own, without a stop. The encoder would take it for a question."""
+    sentence, (_, start, end) = window.sluice_sentence, window.remnant
+    words = sentence.words()
+    return (start, end) == (0, len(sentence)) and words[0].istitle() and "and" in map(str.lower, words)
 
 
 def detector_evidence(by_trees: float, encoded: EncoderOutput) -> Array:

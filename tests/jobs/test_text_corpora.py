@@ -6,7 +6,7 @@ import pytest
 from tests import sample
 from tests.helpers import rows
 
-STORY = "Prices rose in {}. The firm, which sells pumps, won't say by how much. Buyers asked why they paid more.\n"
+STORY = "Prices rose in {}. The firm won't say by how much. Buyers asked why they paid more.\n"
 
 
 @pytest.fixture(scope="module")

@@ -162,6 +162,8 @@ def test_utterances_and_verse_need_no_punctuation(tmp_path):
         ("what a pity", []),
         ("what", []),
         ("Where and when", []),
+        ("How And When", []),
+        ("Where and when?", ["Where and when"]),
     ],
 )
 def test_a_bare_wh_phrase_needs_no_question_mark(model, utterance, remnants):
