@@ -45,12 +45,13 @@ def with_doubt(window: Window, pieces: tuple[Span, ...]) -> tuple[Span, ...]:
 
 
 def without_addressees(window: Window, pieces: tuple[Span, ...]) -> tuple[Span, ...]:
-    """Drop the handles that open a reply, "*@jo @al* it broke", but not one that is the subject: "@jo will pay"."""
+    """Drop the user names that open a reply, "*@jo @al* it broke", but not the subject of "*@jo* will pay"."""
     if not pieces:
         return pieces
     (n, start, end), sentence = pieces[0], window.sentences[pieces[0].sentence]
     handles = len(list(takewhile(_HANDLE.match, sentence.words())))
-    handles -= _continues_subject(sentence, handles)
+    if handles and _continues_subject(sentence, handles):
+        handles -= 1
     if start >= handles:
         return pieces
     start, end = trimmed(sentence.tokens, min(handles, end), end)
@@ -59,9 +60,10 @@ def without_addressees(window: Window, pieces: tuple[Span, ...]) -> tuple[Span, 
 
 def _continues_subject(sentence: Sentence, k: int) -> bool:
     """Return whether token k makes the word before it part of a subject: "@jo *never paid*", "*'s* car", "*and* I"."""
-    following = [word_tag for word_tag in sentence.tokens["tag"][k:].tolist() if word_tag != tag.ADVERB][:1]
-    is_joined = " ".join(sentence.words()[k : k + 1]) in ("'s", "’s", "and")
-    return is_joined or any(word_tag & (tag.VERB | tag.FINITE) for word_tag in following)
+    if k < len(sentence) and sentence.words()[k] in ("'s", "’s", "and"):
+        return True
+    after_adverbs = next((word_tag for word_tag in sentence.tokens["tag"][k:] if word_tag != tag.ADVERB), 0)
+    return bool(after_adverbs & (tag.VERB | tag.FINITE))
 
 
 def without_interrupted_predicate(window: Window, pieces: tuple[Span, ...]) -> tuple[Span, ...]:

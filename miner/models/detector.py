@@ -41,8 +41,10 @@ class Detector:
 def _is_heading(window: Window) -> bool:
     """Accept "Where and when" as a line of its own, without a stop. The encoder would take it for a question."""
     sentence, (_, start, end) = window.sluice_sentence, window.remnant
+    if (start, end) != (0, len(sentence)):
+        return False
     words = sentence.words()
-    return (start, end) == (0, len(sentence)) and words[0].istitle() and "and" in map(str.lower, words)
+    return words[0].istitle() and "and" in map(str.lower, words)
 
 
 def detector_evidence(by_trees: float, encoded: EncoderOutput) -> Array:

@@ -117,7 +117,7 @@ class Encoder:
     graph: bytes  # ONNX
     vocabulary: bytes  # a `tokenizers` file
 
-    # Of root sluices, the clause ranker has learned little but "the line before", so beside an encoder it counts less.
+    # This scales `Model.clause_exponent` for root sluices, of which the clause ranker knows only "the line before".
     root_clause_share: ClassVar[float] = 0.5
 
     @classmethod

@@ -64,7 +64,7 @@ def merge_correlate(source: Source, draft: Draft, decide: Decider, swiped: Phras
 
 
 def _with_premodifiers(clause: Phrase, start: int, end: int) -> int:
-    """Return where a correlate starts with the words that its noun would leave behind: "*my favourite* jeans"."""
+    """Move a correlate's start back over the determiner and modifiers of its noun: "*my favourite* jeans"."""
     nouns = {word.position for word in clause[start:end] if word.tag & tag.NOMINAL}
     while at(clause, start - 1).relation & (rel.MODIFIER | rel.DETERMINER) and clause[start - 1].head in nouns:
         start -= 1
