@@ -3,15 +3,15 @@
 import click
 
 from jobs.options.command import Command, bundle, force_option, names_option
-from jobs.options.selecting import files_of_run, filter_options, load_selection
+from jobs.options.selecting import as_mined_option, files_of_run, filter_options, open_study
 from miner.errors import MinerError
 from miner.io.locations import Location
 from miner.io.outputs import Guard
 from miner.study.brat import write_brat
-from miner.study.export import write_csv, write_jsonl
+from miner.study.export import sheet_columns, write_csv, write_jsonl
 from miner.study.latex import write_latex
 from miner.study.sampling import Sampling
-from miner.study.selection import Filters
+from miner.study.selection import Filters, Selection
 
 _sampling_options = bundle(
     "sampling",
@@ -26,13 +26,24 @@ _sampling_options = bundle(
 @click.argument("folder", metavar="DIR")
 @click.option("--to", "form", required=True, type=click.Choice(["csv", "jsonl", "latex", "brat"], False))
 @click.option("--output", "-o", required=True, metavar="PATH", help="A file; for brat, a folder.")
+@click.option("--rejected", is_flag=True, help="Instead, the WH-phrases that were not taken for sluices.")
+@as_mined_option
 @filter_options
 @_sampling_options
 @click.option("--brief", is_flag=True, help="In a CSV, only the columns that a reviewer needs.")
 @click.option("--delimiter", default=",", type=click.Choice([",", ";"]), help="Excel wants ; in some countries.")
 @force_option
 def export(
-    folder: str, form: str, output: str, filters: Filters, sampling: Sampling, brief: bool, delimiter: str, force: bool
+    folder: str,
+    form: str,
+    output: str,
+    rejected: bool,
+    as_mined: bool,
+    filters: Filters,
+    sampling: Sampling,
+    brief: bool,
+    delimiter: str,
+    force: bool,
 ) -> None:
     """Write the sluices in DIR for a spreadsheet, a script, a paper or brat. A filter may be given several times.
 
@@ -42,13 +53,16 @@ def export(
     """
     if brief and form != "csv":
         raise MinerError("--brief is for --to csv: leave it out.")
-    sluices = sampling.draw(load_selection(folder, filters, with_copies=not sampling.sample))
+    if rejected and form not in ("csv", "jsonl"):
+        raise MinerError("--rejected is for review: give --to csv or --to jsonl.")
+    study = open_study([folder], as_mined, with_copies=not sampling.sample)
+    sluices = sampling.draw(Selection(study, filters, rejected))
     target, guard = Location.of(output), Guard(files_of_run(Location.of(folder)), force)
     if form == "brat":
         write_brat(sluices, target, guard)
     elif form == "csv":
-        write_csv(sluices, guard.output(target, form), delimiter, brief)
+        write_csv(sluices, guard.output(target, form), delimiter, sheet_columns(sluices, brief, study.own_columns))
     else:
         write = write_jsonl if form == "jsonl" else write_latex
         write(sluices, guard.output(target, form))
-    click.echo(f"Wrote {len(sluices):,} sluices to {target}")
+    click.echo(f"Wrote {len(sluices):,} {'rejected phrases' if rejected else 'sluices'} to {target}")

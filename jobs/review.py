@@ -1,80 +1,84 @@
 """Define the command `sluice-miner review`."""
 
 import json
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterable, Sequence
 
 import click
 
 from jobs.options.command import Command, force_option
 from jobs.options.selecting import files_of_run
+from miner.errors import MinerError
 from miner.formats.inputs import find_inputs
 from miner.io.locations import Location
-from miner.io.outputs import Guard
-from miner.study.copies import find_copies
+from miner.io.outputs import Guard, Output
+from miner.runs.corrections import Corrections
+from miner.runs.matching import is_hit
+from miner.runs.reviews import ReviewStore
+from miner.study.estimates import recall_of
 from miner.study.fields import Study
-from miner.study.labelling import labelled_records
-from miner.study.printing import as_text
-from miner.study.review import summarize_review
-from miner.study.sheets import SluiceIndex, read_sheet
+from miner.study.reviews.keeping import apply_sheets, read_sheets, withdraw_sheet
+from miner.study.reviews.labelling import labelled_records
+from miner.study.reviews.sheets import Sheet
+from miner.study.reviews.summary import summarize_review
+from miner.study.reviews.wording import summary_lines
+from miner.study.view import RunView
 
 
 @click.command(cls=Command)
 @click.argument("folder", metavar="DIR")
-@click.argument("checked", nargs=-1, required=True, metavar="CHECKED.csv...")
+@click.argument("checked", nargs=-1, metavar="[CHECKED.csv...]")
+@click.option("--apply", is_flag=True, help="Keep the sheets in DIR, where they correct its rates and exports.")
+@click.option("--withdraw", is_flag=True, help="Take back sheets that were applied. Nothing is deleted.")
 @click.option("--to", "form", default="table", type=click.Choice(["table", "json"], False))
 @click.option("--labels", metavar="FILE.jsonl", help="Write the verdicts and corrections as records for `train`.")
 @force_option
-def review(folder: str, checked: tuple[str, ...], form: str, labels: str | None, force: bool) -> None:
-    """Print the precision of the hits in DIR, from exported CSV files whose `is_sluice` has been filled in.
+def review(
+    folder: str, checked: tuple[str, ...], apply: bool, withdraw: bool, form: str, labels: str | None, force: bool
+) -> None:
+    """Print the precision and recall of the run in DIR, from exported CSV files whose `is_sluice` has been filled in.
 
-    Each file is one reviewer's. With several, their kappa and their disagreements follow.
+    Each file is one reviewer's. With several, their kappa and their disagreements follow. With --apply, or with no
+    file, the figures are those of all the sheets that have been applied.
 
     \b
-    $ sluice-miner review out first.csv second.csv
+    $ sluice-miner review out first.csv second.csv --apply
     Precision: 94.5% of 100 hits (95% interval 88.2% to 97.5%)
     Kappa: 0.71
     """
-    study, files = Study(Location.of(folder), with_copies=True), find_inputs(checked)
-    guard = Guard([*(file.location for file in files), *files_of_run(study.run.root)], force)
-    index = SluiceIndex(study.sluices)
-    names_clash = len({file.location.name for file in files}) < len(files)
-    sheets = [read_sheet(file, str(file.location) if names_clash else file.name, index) for file in files]
-    sluices = {sluice_id: row for sheet in sheets for sluice_id, row in sheet.sluices.items()}
-    summary = summarize_review(sheets, sluices, study.originals)
-    if labels:
-        records = [json.dumps(record) + "\n" for record in labelled_records(sheets, sluices)]
-        target = guard.output(Location.of(labels), "labels")
-        target.write("".join(records).encode())
-        click.echo(f"Wrote {len(records):,} labelled records to {target.location}", err=True)
-    total = len(find_copies(study.run.root / "documents", study.sluices).drop_from_sluices(study.sluices))
-    click.echo(json.dumps(summary, indent=2) if form == "json" else "\n".join(_summary_lines(summary, total)))
+    if (apply or withdraw) and not checked or (withdraw and (apply or labels)):
+        raise MinerError("Give --apply or --withdraw with the sheets that it is for, and --withdraw by itself.")
+    root = Location.of(folder)
+    if withdraw:
+        _tell(line for name in checked for line in withdraw_sheet(root, name))
+        return
+    run, files = RunView(root), find_inputs(checked)
+    guard = Guard([*(file.location for file in files), *files_of_run(root)], force)
+    target, sheets = guard.output(Location.of(labels), "labels") if labels else None, read_sheets(Study(run), files)
+    if apply:
+        _tell(apply_sheets(root, sheets))
+        run, sheets = run.with_reviews(ReviewStore(root).reviews()), []
+    given = [row.review for sheet in sheets for row in sheet.rows]
+    corrections = run.with_reviews(given).corrections if sheets else run.corrections
+    if not corrections:
+        raise MinerError(f"No sheet has been applied to {root}: give one, as in `review DIR checked.csv --apply`.")
+    has_rejected = any(one.verdict and not is_hit(one.phrase) for one in corrections.by_id.values())
+    recall = recall_of(Study(run.with_reviews([*run.corrections.reviews, *given]))) if has_rejected else None
+    blank_rows = {sheet.name: sheet.blank_rows for sheet in sheets} if sheets else None
+    summary = summarize_review(corrections, run.originals, recall, blank_rows)
+    if target:
+        _write_labels(target, corrections, sheets)
+    click.echo(json.dumps(summary, indent=2) if form == "json" else "\n".join(summary_lines(summary, len(run.hits))))
+    if sheets and form == "table":
+        _tell(["Note: The run is unchanged. With --apply, it keeps the verdicts, the edits and your own columns."])
 
 
-def _summary_lines(summary: dict[str, Any], total: int) -> Iterator[str]:
-    def interval(estimate: dict[str, Any]) -> str:
-        return f"(95% interval {estimate['precision_low']:.1%} to {estimate['precision_high']:.1%})"
-
-    yield f"Precision: {summary['precision']:.1%} of {summary['reviewed']:,} hits {interval(summary)}"
-    if weighted := summary["weighted"]:
-        covered = f"the strata that have verdicts hold {weighted['size']:,} of the run's {total:,} hits"
-        yield f"Weighted: {weighted['precision']:.1%} {interval(weighted)}; {covered}"
-    elif summary["strata"]:
-        yield "Weighted: none, since the files are of samples that were drawn in different ways."
-    if summary["kappa"] is not None:
-        yield f"Kappa: {summary['kappa']:.2f}"
-    elif summary["pairs"]:
-        yield "Kappa: none, since the files share no hit, or give one answer to all that they share."
-    if summary["strata"]:
-        yield _table(summary["strata"])
-    yield _table(summary["reviewers"])
-    if summary["disagreements"]:
-        yield f"\nDisagreements: {len(summary['disagreements']):,}"
-    for hit in summary["disagreements"]:
-        answers = ", ".join(f"{name} {answer}" for name, answer in hit["verdicts"].items())
-        yield f"{hit['sluice_id']}: {answers}\n    {hit['passage']}"
+def _tell(lines: Iterable[str]) -> None:
+    for line in lines:
+        click.echo(line, err=True)
 
 
-def _table(rows: list[dict[str, Any]]) -> str:
-    header = [name.removeprefix("precision_") for name in rows[0]]
-    return "\n" + as_text(header, [list(row.values()) for row in rows])
+def _write_labels(target: Output, corrections: Corrections, sheets: Sequence[Sheet]) -> None:
+    places = {id(row.review): row.place for sheet in sheets for row in sheet.rows}
+    records = [json.dumps(record) + "\n" for record in labelled_records(corrections, places)]
+    target.write("".join(records).encode())
+    _tell([f"Wrote {len(records):,} labelled records to {target.location}"])

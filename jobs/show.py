@@ -6,11 +6,12 @@ import click
 
 from jobs.options.command import Command
 from jobs.options.resolving import model_option, parser_option, probability_option, radius_option
-from miner.api import hits_in
+from miner.api import findings_in
 from miner.io.decoding import decode_lines
 from miner.models import model_files
 from miner.parsing import parsers
 from miner.parsing.subprocess_parser import parser_in_subprocess
+from miner.pipeline.lookalikes import Lookalike
 from miner.pipeline.quotation import Quotation
 from miner.pipeline.score import Scorer
 from miner.pipeline.sluice import Sluice, build_sluice, columns_of
@@ -24,6 +25,8 @@ from miner.pipeline.sluice import Sluice, build_sluice, columns_of
 @probability_option
 def show(text: str, model: str, parser: str, radius: int | None, min_probability: float) -> None:
     """Print each sluice in TEXT (or, for -, standard input), its ranked candidates and why the winner won.
+
+    The WH-phrases that were considered and rejected follow, each with its reason and its probability.
 
     \b
     $ sluice-miner show "The pump broke. Nobody knows why."
@@ -40,13 +43,19 @@ def show(text: str, model: str, parser: str, radius: int | None, min_probability
     with parser_in_subprocess(parser) as remote:
         loaded = model_files.load(model)
         loaded.warm_up()
-        has_found = False
-        for _, numbers, window, probability in hits_in(text, lambda: remote, Scorer(loaded, radius, min_probability)):
-            has_found, resolution = True, loaded.resolve(window)
-            sluice = build_sluice(window, numbers, resolution, probability)
-            _print(sluice, loaded.clauses.explain(window, resolution.ranking))
+        has_found, lookalikes = False, []
+        for finding in findings_in(text, lambda: remote, Scorer(loaded, radius, min_probability)):
+            if isinstance(finding, Lookalike):
+                lookalikes.append(finding)
+                continue
+            has_found, resolution = True, loaded.resolve(finding.window)
+            sluice = build_sluice(finding.window, finding.numbers, resolution, finding.probability)
+            _print(sluice, loaded.clauses.explain(finding.window, resolution.ranking))
     if not has_found:
         click.echo("No sluice found.")
+    for rejected in lookalikes:
+        click.echo(f"Rejected [{rejected.phrase}] in: {rejected.context[rejected.sentence].text}")
+        click.echo(f"  reason: {rejected.reason}; probability {rejected.probability:.2f}")
 
 
 def _print(sluice: Sluice, gains: list[tuple[str, float]]) -> None:

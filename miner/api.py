@@ -17,6 +17,7 @@ from miner.io.locations import Location
 from miner.models import model_files
 from miner.parsing import parsers
 from miner.parsing.base import Parser
+from miner.pipeline.lookalikes import Lookalike
 from miner.pipeline.rows import sluice_row
 from miner.pipeline.scan import excerpts_of
 from miner.pipeline.score import Hit, Scorer
@@ -62,7 +63,11 @@ def resolve(
 
 
 def hits_in(text: Content, parser: Callable[[], Parser], scorer: Scorer) -> Iterator[Hit]:
-    return _hits_among(TextBatch([_text_of(text, Document("text", "text", 0))], parser), parser, scorer)
+    return (finding for finding in findings_in(text, parser, scorer) if isinstance(finding, Hit))
+
+
+def findings_in(text: Content, parser: Callable[[], Parser], scorer: Scorer) -> Iterator[Hit | Lookalike]:
+    return _findings_among(TextBatch([_text_of(text, Document("text", "text", 0))], parser), parser, scorer)
 
 
 def _scorer_for(model: PathName, radius: int | None, min_probability: float) -> Scorer:
@@ -88,9 +93,9 @@ def _is_sentence(words: object) -> bool:
     return isinstance(words, list | tuple) and all(isinstance(word, str) for word in words)
 
 
-def _hits_among(texts: Batch, parser: Callable[[], Parser], scorer: Scorer) -> Iterator[Hit]:
+def _findings_among(texts: Batch, parser: Callable[[], Parser], scorer: Scorer) -> Iterator[Hit | Lookalike]:
     batch = excerpts_of(texts, scorer.radius, prefilter=True).batch(parser)
-    yield from scorer.hits(batch)
+    yield from scorer.findings(batch)
     for problem in batch.problems:
         warnings.warn(problem.detail, stacklevel=3)
 
@@ -128,21 +133,22 @@ def resolve_many(
     parts = [SCHEMAS["sluices"].empty_table()]
     with tqdm(total=len(texts) if isinstance(texts, Sized) else None, unit=" texts", disable=not progress) as bar:
         for batch in in_batches(documents, options, _BATCH_CHARACTERS):
-            hits = _hits_among(batch, options.load_parser, scorer)
-            rows = [sluice_row(hit.document, scorer.sluice(hit)) for hit in hits]
+            findings = _findings_among(batch, options.load_parser, scorer)
+            rows = [sluice_row(hit.document, scorer.sluice(hit)) for hit in findings if isinstance(hit, Hit)]
             parts.append(pa.Table.from_pylist(rows, SCHEMAS["sluices"]))
             bar.update(len(batch.documents))
     table = pa.concat_tables(parts)
     return table.to_pandas() if as_frame else table
 
 
-def open_run(folder: PathName) -> Mapping[str, pa.Table]:
+def open_run(folder: PathName, *, as_mined: bool = False) -> Mapping[str, pa.Table]:
     """Return the tables of a job's output folder by name, as in `open_run("out")["sluices"].to_pandas()`.
 
     Each is read when it is first asked for. Raises MinerError if the run has not finished, and warns if it is a
-    trial or lacks a file that failed.
+    trial or lacks a file that failed. Unless `as_mined` is set, the reviews that were applied to the run correct its
+    `sluices`, and a warning says how many they cover.
     """
-    run = RunFolder(Location.of(folder))
+    run = RunFolder(Location.of(folder), as_mined)
     for job, table in zip(tables.JOBS, ("parsed", "pmi", "sluices"), strict=True):
         if table in run:
             check_ended(run.root, job)

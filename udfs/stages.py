@@ -152,7 +152,8 @@ class Score(Stage):
     def rows(self, batches: Iterable[Batch]) -> Iterator[Rows]:
         scorer = self._scorer
         for batch in batches:
-            sluice_ids = defaultdict(list)  # by the identity of the document, whose `doc_id` may repeat
+            # These are keyed by the identity of the document, whose `doc_id` may repeat.
+            sluice_ids, lookalike_ids = defaultdict(list), defaultdict(list)
             for finding in scorer.findings(batch):
                 if isinstance(finding, Hit):
                     sluice = scorer.sluice(finding)
@@ -161,8 +162,11 @@ class Score(Stage):
                     yield "sluices", [row]
                     yield "candidates", candidate_rows(row["sluice_id"], sluice)
                 else:
-                    yield "lookalikes", [lookalike_row(finding)]
-            yield "documents", [document_row(document, sluice_ids[id(document)]) for document in batch.kept_documents]
+                    row = lookalike_row(finding)
+                    lookalike_ids[id(finding.document)].append(row["sluice_id"])
+                    yield "lookalikes", [row]
+            for document in batch.kept_documents:
+                yield "documents", [document_row(document, sluice_ids[id(document)], lookalike_ids[id(document)])]
 
     @cached_property
     def _scorer(self) -> Scorer:

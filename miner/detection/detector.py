@@ -31,9 +31,9 @@ def are_overt(phrases: Array, scores: Array) -> Array:
 
 
 def are_lookalikes(phrases: Array, is_sluice: Array) -> Array:
-    """Return a mask of the phrases that have no clause of their own and yet were not taken for sluices."""
+    """Return a mask of the phrases that were suggested or have no clause of their own, but are no sluices."""
     is_leader = phrases["leader"] == np.arange(len(phrases))
-    return (phrases["kind"] >= SHARED) & is_leader & ~is_sluice
+    return (phrases["is_suggested"] | (phrases["kind"] >= SHARED)) & is_leader & ~is_sluice
 
 
 def cue_matrix(sentences: Sentences, phrases: Array) -> Array:

@@ -10,6 +10,7 @@ from miner.io.names import unique_names
 from miner.io.streams import InputFile
 from miner.runs import tables
 from miner.runs.record import check_ended, is_record
+from miner.runs.reviews import REVIEW_FILE
 
 # Spark, Hadoop, Databricks and our jobs leave these beside their data. Other names with an underscore may be texts.
 _BOOKKEEPING = re.compile(
@@ -58,9 +59,11 @@ def _files_of(location: Location) -> list[ListedFile]:
 
 
 def _is_our_output(file: Location, matched: str) -> bool:
-    """Return whether a job wrote the file. A parsed corpus counts only if it lies below the path that `matched`."""
+    """Return whether we wrote the file. A parsed corpus counts only if it lies below the path that `matched`."""
     if file.name in _RUN_RECORD_NAMES:
         return is_record(file)
+    if REVIEW_FILE.fullmatch(file.name):
+        return True
     if not (tables.PART_NAME.fullmatch(file.name) and file.parent.name in tables.SCHEMAS):
         return False
     root = file.parent.parent

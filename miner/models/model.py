@@ -9,7 +9,7 @@ from miner.antecedents.pmi import PmiTable
 from miner.antecedents.spans import containment_matrix
 from miner.antecedents.window import RADIUS, Window
 from miner.detection.classify import ECHO
-from miner.detection.detector import are_sluices, probabilities
+from miner.detection.detector import are_sluices
 from miner.forest import softmax
 from miner.jit import Array
 from miner.models.clauses import ClauseRanker, Ranking
@@ -20,7 +20,6 @@ from miner.models.speller import Speller
 from miner.models.words import AntecedentWords, SpanDistribution, WordSelector
 from miner.questions.question import Question
 from miner.questions.source import Source
-from miner.syntax.sentences import Sentences
 
 DISMISSED = 0.03  # below this probability from the detector's trees, the encoder is not run
 _MIN_SUPPORT = 0.01  # keeps a clause's score finite when no likely span lies in it
@@ -95,10 +94,9 @@ class Model:
         of_spans = spans.probabilities[1:]
         return weight * np.log(of_spans @ tightness / max(of_spans.sum(), 1e-9) + _MIN_SUPPORT)
 
-    def shortlist(self, sentences: Sentences, phrases: Array, min_probability: float) -> Array:
+    def shortlist(self, phrases: Array, by_trees: Array, min_probability: float) -> Array:
         """Return which WH-phrases could reach a probability, so that no window has to be built for the others."""
         threshold = min(min_probability, DISMISSED) if self.encoder else min_probability
-        by_trees = probabilities(self.detector.trees, sentences, phrases)
         return are_sluices(phrases, by_trees, threshold) | (phrases["kind"] == ECHO)
 
     def encode(self, window: Window) -> EncoderOutput | None:

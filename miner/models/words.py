@@ -80,11 +80,14 @@ class WordSelector:
         pieces = rare_cases.without_addressees(window, pieces)
         if not pieces:
             return AntecedentWords((), None, confidence)
-        spans, evidence = self.correlate_evidence(window, encoded, pieces)
-        ranked = [[None, *spans][k] for k in np.argsort(-evidence @ self.correlate_weights, kind="stable")]
-        correlate = rare_cases.corrected(window, ranked[0], list(filter(None, ranked)))
+        correlate = self.correlate(window, encoded, pieces)
         pieces = pieces if correlate else rare_cases.without_interrupted_predicate(window, pieces)
         return AntecedentWords(rare_cases.with_doubt(window, pieces), correlate, confidence)
+
+    def correlate(self, window: Window, encoded: EncoderOutput | None, pieces: tuple[Span, ...]) -> Span | None:
+        spans, evidence = self.correlate_evidence(window, encoded, pieces)
+        ranked = [[None, *spans][k] for k in np.argsort(-evidence @ self.correlate_weights, kind="stable")]
+        return rare_cases.corrected(window, ranked[0], list(filter(None, ranked)))
 
     def span_evidence(self, window: Window, encoded: EncoderOutput | None) -> tuple[list[Span], Array]:
         """Return the spans that could be the antecedent, and a matrix of the evidence for them.

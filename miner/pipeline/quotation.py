@@ -3,12 +3,12 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import accumulate, count, groupby
+from itertools import accumulate, count, groupby, pairwise
 from typing import Any, NamedTuple
 
-from miner.syntax.spelling import detokenize, unescape_token
+from miner.syntax.spelling import detokenize, rough_tokens, unescape_token
 
-SluiceRow = Mapping[str, Any]  # a row of the `sluices` table
+SluiceRow = Mapping[str, Any]  # a row of the `sluices` table, or a look-alike under the same column names
 _TokenSpan = tuple[int, int, int]  # a sentence's number in its document, and the start and end of tokens in it
 _NON_SPACE = re.compile(r"\S")
 
@@ -20,21 +20,32 @@ class Segment(NamedTuple):
 
 def context_of(row: SluiceRow) -> dict[int, str]:
     """Return the tokenized sentences of a sluice's context, its own included, by their numbers in the document."""
-    before = row["context_before"].split("\n") if row["context_before"] else []
-    after = row["context_after"].split("\n") if row["context_after"] else []
+    before, after = _tokenized_context(row, "before"), _tokenized_context(row, "after")
     numbers = row.get("context_sentences") or count(row["sentence"] - len(before))  # older runs have no threads
+    if not before and next(iter(row.get("context_sentences") or ()), row["sentence"]) != row["sentence"]:
+        before = [""]  # The one sentence before it was skipped.
     return dict(zip(numbers, [*before, row["sentence_text"], *after], strict=False))
+
+
+def _tokenized_context(row: SluiceRow, side: str) -> list[str]:
+    """Return the sentences on one side. A look-alike's were never parsed, so they are tokenized here."""
+    if (tokenized := row.get(f"context_{side}")) is not None:
+        return tokenized.split("\n") if tokenized else []
+    # A token must be as long as its text, so what looks like one of Penn's escapes is taken apart.
+    sentences = map(rough_tokens, filter(None, row[f"quote_{side}"].split("\n")))
+    return [" ".join(t if unescape_token(t) == t else " ".join(t) for t in tokens) for tokens in sentences]
 
 
 def spans_by_role(row: SluiceRow) -> dict[str, list[_TokenSpan]]:
     """Return the spans of the remnant, antecedent and correlate. Without `antecedent_pieces`, the clause stands in."""
-    clause = {name: row[f"antecedent_{name}"] for name in ("sentence", "start", "end")}
-    pieces = row.get("antecedent_pieces", [] if row["antecedent"] is None else [clause])
-    correlate = row["antecedent_sentence"], row["correlate_start"], row["correlate_end"]
+    clause = {name: row.get(f"antecedent_{name}") for name in ("sentence", "start", "end")}
+    pieces = [] if row.get("antecedent") is None else row.get("antecedent_pieces") or [clause]
     return {
         "remnant": [(row["sentence"], row["remnant_start"], row["remnant_end"])],
         "antecedent": [(piece["sentence"], piece["start"], piece["end"]) for piece in pieces],
-        "correlate": [] if row["correlate"] is None else [correlate],
+        "correlate": [(row["antecedent_sentence"], row["correlate_start"], row["correlate_end"])]
+        if row.get("correlate")
+        else [],
     }
 
 
@@ -50,8 +61,8 @@ class Quotation:
     @classmethod
     def of(cls, row: SluiceRow) -> "Quotation":
         tokens = {n: sentence.split(" ") for n, sentence in context_of(row).items()}
-        if "quote" in row:
-            before = row["quote_before"].split("\n") if row["context_before"] else []
+        if row.get("quote") is not None:
+            before = row["quote_before"].split("\n") if next(iter(tokens)) != row["sentence"] else []
             texts = dict(zip(tokens, [*before, row["quote"], *row["quote_after"].split("\n")], strict=False))
         else:  # The first release stored only tokens.
             texts = {n: detokenize(sentence) for n, sentence in tokens.items()}
@@ -94,13 +105,20 @@ class Quotation:
         """Return the sentences with the remnant in brackets, as in `Nobody knows [why].`"""
         return "".join(f"[{text}]" if role == "remnant" else text for text, role in self.segments(sentences))
 
-    def _character_offsets(self, span: _TokenSpan) -> tuple[int, int]:
-        """Locate a span in its sentence's text, which differs from the tokens only in spaces and in Penn's escapes."""
-        n, start, end = span
+    def token_offsets(self, n: int) -> list[tuple[int, int]]:
+        """Locate a sentence's tokens in its text, which differs from them only in spaces and in Penn's escapes."""
         non_spaces = [match.start() for match in _NON_SPACE.finditer(self.texts[n])]
-        token_starts = [0, *accumulate(len("".join(unescape_token(token).split())) for token in self.tokens[n])]
-        offsets = non_spaces[token_starts[start] : token_starts[end]]
-        return (offsets[0], offsets[-1] + 1) if offsets else (0, 0)
+        edges = [0, *accumulate(len("".join(unescape_token(token).split())) for token in self.tokens[n])]
+        offsets = [(0, 0)]
+        for start, end in pairwise(edges):
+            characters = non_spaces[start:end]
+            offsets.append((characters[0], characters[-1] + 1) if characters else (offsets[-1][1], offsets[-1][1]))
+        return offsets[1:]
+
+    def _character_offsets(self, span: _TokenSpan) -> tuple[int, int]:
+        n, start, end = span
+        offsets = self.token_offsets(n)[start:end]
+        return (offsets[0][0], offsets[-1][1]) if offsets else (0, 0)
 
     def _sentence_segments(self, n: int) -> list[Segment]:
         roles: list[str | None] = [None] * len(self.texts[n])

@@ -1,11 +1,12 @@
 """This module turns what the pipeline finds into rows of the tables. The jobs and the Python API share it."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from miner.errors import Problem
 from miner.io.names import digest
-from miner.pipeline.score import Lookalike
-from miner.pipeline.sluice import Sluice, columns_of
+from miner.pipeline.lookalikes import Lookalike
+from miner.pipeline.sluice import Sluice, columns_of, shifted
 from miner.syntax.documents import Document
 
 Row = dict[str, Any]  # by column name
@@ -17,26 +18,30 @@ def _source_columns(document: Document, sentence: int | None = None) -> Row:
     return {"doc_id": document.doc_id, "shard": document.file_name, "source": document.source, "date": date}
 
 
-def sluice_row(document: Document, sluice: Sluice) -> Row:
-    sentence, start = sluice.remnant.sentence, sluice.remnant.start
-    row = columns_of(sluice, document.origin) | _source_columns(document, sentence)
+def _phrase_columns(document: Document, sentence: int, start: int, context: Iterable[int]) -> Row:
+    """Return the columns that a WH-phrase has by its place, whether or not it is a sluice."""
     turn = document.turn_at(sentence)
-    speakers = [document.turn_at(n).speaker for n in sluice.context_sentences] if document.turns else None
-    return row | {
+    return _source_columns(document, sentence) | {
         # The letter keeps spreadsheets from reading the id as a number.
         "sluice_id": "s" + digest(document.file_name, document.place, document.doc_id, sentence, start),
         "type": document.type,
         "speaker": turn.speaker,
-        "context_speakers": speakers,
-        "speaker_change": _speaker_change(document, sluice),
+        "context_speakers": [document.turn_at(n).speaker for n in context] if document.turns else None,
         "meta": document.meta | turn.fields,
     }
 
 
-def _speaker_change(document: Document, sluice: Sluice) -> bool | None:
+def sluice_row(document: Document, sluice: Sluice) -> Row:
+    place = _phrase_columns(document, sluice.remnant.sentence, sluice.remnant.start, sluice.context_sentences)
+    row = columns_of(sluice, document.origin) | place
+    return row | {"speaker_change": speaker_change(row)}
+
+
+def speaker_change(row: Row) -> bool | None:
     """Return whether the antecedent is another speaker's, or None unless both speakers are known."""
-    speakers = [document.turn_at(part.sentence).speaker for part in (sluice.remnant, *sluice.antecedent_pieces[:1])]
-    return speakers[0] != speakers[1] if len(speakers) == 2 and None not in speakers else None
+    speakers = dict(zip(row["context_sentences"], row["context_speakers"] or (), strict=False))
+    own, other = speakers.get(row["sentence"]), speakers.get(row["antecedent_sentence"])
+    return None if None in (own, other) else own != other
 
 
 def candidate_rows(sluice_id: str, sluice: Sluice) -> list[Row]:
@@ -47,10 +52,21 @@ def candidate_rows(sluice_id: str, sluice: Sluice) -> list[Row]:
 
 
 def lookalike_row(lookalike: Lookalike) -> Row:
-    return lookalike._asdict() | _source_columns(lookalike.document, lookalike.sentence)
+    document, context = lookalike.document, lookalike.context
+    texts, at = [quote.text for quote in context.values()], list(context).index(lookalike.sentence)
+    char_start, char_end = shifted(lookalike.characters, document.origin)
+    return (lookalike._asdict() | _phrase_columns(document, lookalike.sentence, lookalike.start, context)) | {
+        "char_start": char_start,
+        "char_end": char_end,
+        "quote": texts[at],
+        "quote_before": "\n".join(texts[:at]),
+        "quote_after": "\n".join(texts[at + 1 :]),
+        "context_sentences": list(context),
+        "context_offsets": [shifted((quote.start, quote.end), document.origin) for quote in context.values()],
+    }
 
 
-def document_row(document: Document, sluice_ids: list[str]) -> Row:
+def document_row(document: Document, sluice_ids: list[str], lookalike_ids: list[str]) -> Row:
     shares = document.shares
     return _source_columns(document) | {
         "type": document.type,
@@ -64,6 +80,7 @@ def document_row(document: Document, sluice_ids: list[str]) -> Row:
         "speaker_dates": [share.date for share in shares],
         "fingerprint": document.fingerprint,
         "sluice_ids": sluice_ids,
+        "lookalike_ids": lookalike_ids,
     }
 
 

@@ -1,7 +1,7 @@
 """This module defines a resolved `Sluice`, as the Python API returns it and the tables store it."""
 
 import html
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -71,6 +71,7 @@ class Sluice:
     correlate_type: str | None = None  # "indefinite", "definite" or "contrast"
     multiple: bool = False  # whether two WH-phrases stand side by side in the remnant
     mismatch: str | None = None  # the first of "polarity", "modality" and "tense" in which the question differs
+    context_offsets: tuple[tuple[int | None, int | None], ...] = ()  # where each of `context_sentences` starts and ends
 
     @property
     def antecedent(self) -> Candidate | None:
@@ -98,16 +99,20 @@ def columns_of(sluice: Sluice, origin: int = 0) -> dict[str, Any]:
     """Return a sluice's row, with its document's columns empty. `origin` is added to the character offsets."""
 
     def fields(passage: Passage) -> dict[str, Any]:
-        if passage.char_start is None or passage.char_end is None:
-            return vars(passage)
-        return vars(passage) | {"char_start": origin + passage.char_start, "char_end": origin + passage.char_end}
+        char_start, char_end = shifted((passage.char_start, passage.char_end), origin)
+        return vars(passage) | {"char_start": char_start, "char_end": char_end}
 
     row = vars(sluice) | {"sentence": sluice.remnant.sentence}
     for name in ("remnant", "antecedent", "correlate"):
         if passage := getattr(sluice, name):
             row |= {name if key == "text" else f"{name}_{key}": value for key, value in fields(passage).items()}
     row["antecedent_pieces"] = list(map(fields, sluice.antecedent_pieces))
+    row["context_offsets"] = [shifted(offsets, origin) for offsets in sluice.context_offsets]
     return {column: row.get(column) for column in SCHEMAS["sluices"].names}
+
+
+def shifted(offsets: Iterable[int | None], origin: int) -> list[int | None]:
+    return [None if offset is None else origin + offset for offset in offsets]
 
 
 def _construction(antecedent: AntecedentWords) -> str | None:
@@ -155,7 +160,7 @@ def build_sluice(window: Window, numbers: Sequence[int], resolution: Resolution,
         for span, score, values in zip(ranking.spans, ranking.scores.tolist(), ranking.features.tolist(), strict=True)
     )
     texts = [sentence.string() for sentence in window.sentences]
-    quotes = [sentence.spelled() for sentence in window.sentences]
+    quotes = [sentence.quote.text for sentence in window.sentences]
     return Sluice(
         remnant=passage(window.remnant),
         wh_type=phrases.WH_TYPES[site.wh],
@@ -185,4 +190,5 @@ def build_sluice(window: Window, numbers: Sequence[int], resolution: Resolution,
         correlate_type=variables.correlate_type(window, correlate) if correlate else None,
         multiple=variables.second_wh_offset(window) is not None,
         mismatch=question.mismatch if question else None,
+        context_offsets=tuple((sentence.quote.start, sentence.quote.end) for sentence in window.sentences),
     )

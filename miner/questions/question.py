@@ -55,6 +55,11 @@ def spell_out(source: Source, choose: Callable[[Decision], Draft]) -> Question:
     return Question(written(source, remnants.choose_wording(source, draft, decide)), mismatch)
 
 
+def mismatch_of(source: Source, question: Phrase) -> str | None:
+    """Return the mismatch of a question that somebody else has spelled out."""
+    return _mismatch(_first_clause(source), question)
+
+
 def _first_clause(source: Source) -> Phrase:
     """Return the antecedent's words, tidied. A relative pronoun goes, so that its noun can become the subject."""
     clause = trimming.trimmed(trimming.without_hesitations(source.antecedent))

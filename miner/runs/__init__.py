@@ -1,1 +1,1 @@
-"""This package defines and reads a job's output folder: its tables and the run's record."""
+"""This package defines and reads a job's output folder: its tables, the run's record and its reviews."""

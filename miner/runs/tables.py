@@ -1,9 +1,10 @@
 """This module defines the Parquet tables that the jobs write. docs/tables.md describes every column."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from miner.errors import MinerError
@@ -25,6 +26,7 @@ PIECE = pa.struct(
 _TYPES["pieces"] = pa.list_(PIECE)
 _TYPES["shares"] = pa.list_(pa.struct({"speaker": pa.string(), "tokens": pa.int64(), "meta": _TYPES["map"]}))
 _TYPES |= {"longs": pa.list_(pa.int64()), "dates": pa.list_(pa.date32())}
+_TYPES |= {"offsets": pa.list_(_TYPES["longs"]), "time": pa.timestamp("us", "UTC")}
 
 
 def _schema(columns: str) -> pa.Schema:
@@ -34,25 +36,28 @@ def _schema(columns: str) -> pa.Schema:
 
 
 _PLACE = "doc_id shard source date:date sentence:int"
+_SLUICE = f"""sluice_id {_PLACE} remnant_start:int remnant_end:int remnant wh_type sluice_type kind governor
+    negated:bool sentence_text context_before context_after
+    antecedent_sentence:int antecedent_start:int antecedent_end:int antecedent question confidence:float
+    correlate_start:int correlate_end:int correlate
+    remnant_char_start:long remnant_char_end:long antecedent_char_start:long antecedent_char_end:long
+    probability:float antecedent_pieces:pieces antecedent_text speaker meta:map type
+    construction preposition antecedent_distance:int antecedent_direction
+    quote quote_before quote_after context_speakers:strs context_sentences:ints
+    reading correlate_type multiple:bool mismatch speaker_change:bool context_offsets:offsets"""
 SCHEMAS = {
     "pmi": _schema("wh_type governor count:long npmi:float"),
     "overt_questions": _schema("wh_type governor count:long"),
-    "sluices": _schema(
-        f"""sluice_id {_PLACE} remnant_start:int remnant_end:int remnant wh_type sluice_type kind governor negated:bool
-        sentence_text context_before context_after
-        antecedent_sentence:int antecedent_start:int antecedent_end:int antecedent question confidence:float
-        correlate_start:int correlate_end:int correlate
-        remnant_char_start:long remnant_char_end:long antecedent_char_start:long antecedent_char_end:long
-        probability:float antecedent_pieces:pieces antecedent_text speaker meta:map type
-        construction preposition antecedent_distance:int antecedent_direction
-        quote quote_before quote_after context_speakers:strs context_sentences:ints
-        reading correlate_type multiple:bool mismatch speaker_change:bool"""
-    ),
+    "sluices": _schema(_SLUICE),
     "candidates": _schema("sluice_id sentence:int start:int end:int text score:float rank:int"),
-    "lookalikes": _schema(f"{_PLACE} start:int end:int phrase wh_type reason sentence_text"),
+    "lookalikes": _schema(
+        f"""{_PLACE} start:int end:int phrase wh_type reason sentence_text
+        sluice_id probability:float char_start:long char_end:long speaker meta:map type
+        quote quote_before quote_after context_speakers:strs context_sentences:ints context_offsets:offsets"""
+    ),
     "documents": _schema(
         """doc_id shard source date:date type sentences:long tokens:long gaps:long meta:map speakers:shares
-        speaker_words:longs speaker_dates:dates words:long fingerprint:long sluice_ids:strs"""
+        speaker_words:longs speaker_dates:dates words:long fingerprint:long sluice_ids:strs lookalike_ids:strs"""
     ),
     "problems": _schema("shard doc_id reason detail job"),
     "parsed": _schema(
@@ -62,6 +67,9 @@ SCHEMAS = {
         starts_paragraph:bool"""
     ),
     "repeats": _schema("sluice_id original_id copies:long"),
+    "reviews": _schema(
+        f"reviewer sheet applied:time verdict edited:strs cells:map own:map stratum stratum_size:long {_SLUICE}"
+    ),
     # One shard's share of `pmi` and `overt_questions`. With --count-repeats-once, a row for each phrase, under a key.
     # Embedded questions come with their document's fingerprint, so that those of a copy can be left out.
     "counts": _schema("wh_type governor count:long key:long embedder fingerprint:long"),
@@ -106,6 +114,19 @@ def read(table: Location, columns: Sequence[str] | None = None) -> pa.Table:
     if not pieces:
         raise MinerError(f"There is no Parquet table at {table}.")
     return pa.concat_tables(pieces)
+
+
+def rows_with(table: Location, column: str, values: Collection[str]) -> Iterator[pa.Table]:
+    """Yield the rows that have one of the values in a column. Only the parts that have any are read whole."""
+    wanted = pa.array(values, pa.string())
+    for part in parts(table) if values else ():
+        is_wanted = pc.is_in(read(part, [column])[column], wanted)
+        if pc.any(is_wanted).as_py():
+            yield read(part).filter(is_wanted)
+
+
+def all_have_column(files: Sequence[Location], name: str) -> bool:
+    return all(name in open_part(part).schema_arrow.names for part in files)
 
 
 def write(part: Location, rows: pa.Table, drafts: Location | None = None) -> None:

@@ -49,24 +49,43 @@ class Copies:
     def _rows_by_part(self) -> dict[int, Array]:
         return _group_rows_by_part(self.documents)
 
-    def drop_from_sluices(self, sluices: pa.Table) -> pa.Table:
-        """Drop one row for each sluice of a copy: a text and its parsed corpus give an id twice, and one must stay."""
-        to_drop, is_kept = Counter(self.sluice_ids), np.ones(len(sluices), bool)
-        for n, sluice_id in enumerate(sluices["sluice_id"].to_pylist() if to_drop else ()):
-            is_kept[n] = to_drop[sluice_id] <= 0
-            to_drop[sluice_id] -= 1
-        return sluices.filter(is_kept)
+    def lookalike_ids(self, parts: Sequence[Location]) -> list[str]:
+        lists = (tables.read(parts[n], ["lookalike_ids"])[0].take(rows) for n, rows in self._rows_by_part.items())
+        return [sluice_id for ids in lists for sluice_id in pc.list_flatten(ids).to_pylist()]
+
+
+def without_ids(phrases: pa.Table, ids: Sequence[str]) -> pa.Table:
+    """Drop one row for each id of a copy: a text and its parsed corpus give an id twice, and one must stay."""
+    to_drop, is_kept = Counter(ids), np.ones(len(phrases), bool)
+    for n, sluice_id in enumerate(phrases["sluice_id"].to_pylist() if to_drop else ()):
+        is_kept[n] = to_drop[sluice_id] <= 0
+        to_drop[sluice_id] -= 1
+    return phrases.filter(is_kept)
 
 
 _POSITION = pa.field("part", pa.int64()), pa.field("row", pa.int64())
 NO_COPIES = Copies(pa.schema([*map(tables.SCHEMAS["documents"].field, _COLUMNS), *_POSITION]).empty_table())
 
 
-def find_copies(table: Location, sluices: pa.Table) -> Copies:
-    """Return the copies in a run's `documents` table. Its sluices show which files may be joined from others."""
-    parts = tables.parts(table)
-    if not parts or not all_have_column(parts, "fingerprint"):
+def find_copies(parts: Sequence[Location], sluices: pa.Table, earlier_parts: Sequence[Location] = ()) -> Copies:
+    """Return the copies among a run's `documents`, including those that repeat a document of earlier runs."""
+    if not parts or not tables.all_have_column(parts, "fingerprint"):
         return NO_COPIES
+    copies = _copies_within(parts, sluices)
+    if not earlier_parts:
+        return copies
+    has_words, keys = pc.field("words") > 0, ["fingerprint", "words", "shard", "doc_id"]
+    earlier = _read_documents(earlier_parts, has_words, keys, NO_COPIES)
+    own = _read_documents(parts, has_words, (*_COLUMNS, "doc_id"), copies)
+    is_long_copy = pc.field("fingerprint").isin(earlier["fingerprint"]) & (pc.field("words") >= _MIN_WORDS)
+    numbered = own.select(keys).append_column("index", [np.arange(len(own))])
+    namesakes = own.take(numbered.join(earlier, keys, join_type="left semi")["index"]).filter(~is_long_copy)
+    repeated = (rows.drop_columns("doc_id") for rows in (own.filter(is_long_copy), namesakes))
+    return Copies(pa.concat_tables([copies.documents, *repeated]), copies.joined_files)
+
+
+def _copies_within(parts: Sequence[Location], sluices: pa.Table) -> Copies:
+    """Return the copies within one run. Its sluices show which files may be joined from others."""
     has_repeated_ids = len(sluices["sluice_id"].unique()) < len(sluices)  # Texts were mined with their parsed corpus.
     copies = Copies(_fingerprint_copies(parts, 1 if has_repeated_ids else _MIN_WORDS))
     with_sluices = _read_documents(parts, pc.list_value_length(pc.field("sluice_ids")) > 0, _COLUMNS, copies)
@@ -77,10 +96,6 @@ def find_copies(table: Location, sluices: pa.Table) -> Copies:
     joined = sorted(joined_files(documents, suspects, passages))
     is_joined = pc.field("shard").isin(pa.array(joined, pa.string()))
     return Copies(pa.concat_tables([copies.documents, documents.filter(is_joined)]), tuple(joined))
-
-
-def all_have_column(parts: Sequence[Location], name: str) -> bool:
-    return all(name in tables.open_part(part).schema_arrow.names for part in parts)
 
 
 def _fingerprint_copies(parts: Sequence[Location], min_words: int) -> pa.Table:

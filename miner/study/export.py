@@ -1,37 +1,21 @@
-"""Export sluices as CSV and as JSON Lines."""
+"""Export sluices, or rejected phrases, as CSV and as JSON Lines."""
 
 import csv
 import io
 import json
-import re
+from collections.abc import Collection, Iterable
 from typing import Any
 
 import pyarrow as pa
 
 from miner.io.outputs import Output
 from miner.pipeline.quotation import Quotation, SluiceRow
+from miner.runs.reviews import TEXT_FIELDS
+from miner.study.cells import CHECKSUM, csv_cell, escape_formula, row_checksum
 
 BATCH_ROWS = 10_000
 # A reviewer needs only these. The model's probability is left out, so that it biases nobody.
-_BRIEF_COLUMNS = ("sluice_id", "is_sluice", "passage", "antecedent_text", "doc_id", "stratum", "stratum_size")
-_FORMULA_START = re.compile(r"\s*[-+=@]|[\t\r']")
-_NUMBER_DATE_OR_BOOLEAN = re.compile(
-    r"\s*([$(]?[\d\s.,:/%e)-]*\d[\d\s.,:/%e)-]*([ap]m)?|true|false"
-    r"|(\d+[\s-]*)?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}(?(3)[\s\d,.-]*|[\s,.-]*\d[\s\d,.-]*))\s*$",
-    re.IGNORECASE,
-)
-
-
-def escape_formula(value: Any) -> Any:
-    """Put an apostrophe before text that a spreadsheet would run as a formula."""
-    return f"'{value}" if isinstance(value, str) and _FORMULA_START.match(value) else value
-
-
-def csv_cell(value: Any) -> Any:
-    """Return nested values as JSON, and put an apostrophe before text that a spreadsheet would not keep as text."""
-    if isinstance(value, list | dict):
-        return json.dumps(value, ensure_ascii=False)
-    return f"'{value}" if isinstance(value, str) and _NUMBER_DATE_OR_BOOLEAN.match(value) else escape_formula(value)
+_BRIEF_COLUMNS = ("sluice_id", "is_sluice", "passage", *TEXT_FIELDS, "doc_id", "stratum", "stratum_size")
 
 
 def passage_of(row: SluiceRow) -> str:
@@ -40,25 +24,34 @@ def passage_of(row: SluiceRow) -> str:
     return quotation.bracketed(quotation.full_context)
 
 
-def write_csv(sluices: pa.Table, output: Output, delimiter: str, brief: bool = False) -> None:
+def sheet_columns(phrases: pa.Table, brief: bool, own_columns: Collection[str]) -> list[str]:
+    """Return a review sheet's header. A sheet of rejected phrases has empty columns for an antecedent and so on."""
+    empty = [*TEXT_FIELDS, *sorted(own_columns)] if "antecedent" not in phrases.column_names else []
+    names = list(dict.fromkeys([*phrases.column_names, *empty, CHECKSUM, "passage", "is_sluice"]))
+    return [name for name in (*_BRIEF_COLUMNS, *sorted(own_columns), CHECKSUM) if name in names] if brief else names
+
+
+def write_csv(phrases: pa.Table, output: Output, delimiter: str, names: list[str]) -> None:
     """Write a review sheet, with `passage` and an empty `is_sluice`. A byte-order mark tells Excel that it is UTF-8."""
-    names = [*sluices.column_names, "passage", "is_sluice"]
-    names = [name for name in _BRIEF_COLUMNS if name in names] if brief else names
+
+    def lines(rows: Iterable[Iterable[Any]]) -> bytes:
+        text = io.StringIO()
+        csv.writer(text, delimiter=delimiter).writerows(rows)
+        return text.getvalue().encode()
+
     with output.writing() as stream:
-        stream.write(f"\ufeff{delimiter.join(names)}\r\n".encode())
-        for batch in sluices.to_batches(BATCH_ROWS):
-            rows = (row | {"passage": passage_of(row), "is_sluice": None} for row in _rows(batch))
-            text = io.StringIO()
-            csv.writer(text, delimiter=delimiter).writerows([csv_cell(row[name]) for name in names] for row in rows)
-            stream.write(text.getvalue().encode())
+        stream.write("\ufeff".encode() + lines([map(escape_formula, names)]))
+        for batch in phrases.to_batches(BATCH_ROWS):
+            rows = (row | {"passage": passage_of(row), CHECKSUM: row_checksum(row, names)} for row in _rows(batch))
+            stream.write(lines([csv_cell(row.get(name)) for name in names] for row in rows))
 
 
-def write_jsonl(sluices: pa.Table, output: Output) -> None:
+def write_jsonl(phrases: pa.Table, output: Output) -> None:
     with output.writing() as stream:
-        for batch in sluices.to_batches(BATCH_ROWS):
+        for batch in phrases.to_batches(BATCH_ROWS):
             stream.write("".join(json.dumps(row, default=str) + "\n" for row in _rows(batch)).encode())
 
 
 def _rows(batch: pa.RecordBatch) -> list[dict[str, Any]]:
     """Return the rows with `meta` as a dict, since Arrow gives a map as a list of pairs."""
-    return [row | {"meta": dict(row["meta"])} if "meta" in row else row for row in batch.to_pylist()]
+    return [row | {"meta": dict(row["meta"] or ())} if "meta" in row else row for row in batch.to_pylist()]

@@ -1,9 +1,10 @@
-"""Open a run for study, with the fields that it can be grouped and filtered by: columns and metadata."""
+"""Open runs for study, with the fields that they can be grouped and filtered by: columns and metadata."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import repeat
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -13,21 +14,24 @@ from miner.antecedents.sluice_types import SLUICE_TYPES
 from miner.antecedents.variables import CORRELATE_TYPES
 from miner.detection.phrases import WH_TYPES
 from miner.errors import MinerError, did_you_mean, nearest
-from miner.io.locations import Location
+from miner.io.names import unique_names
 from miner.io.spreadsheets import normalize_name
 from miner.models.readings import READINGS
 from miner.questions.question import MISMATCHES
 from miner.runs import tables
-from miner.runs.folder import RunFolder
-from miner.runs.record import check_ended, is_unfinished
-from miner.study.copies import NO_COPIES, all_have_column, find_copies
+from miner.runs.consensus import STATUSES
+from miner.runs.corrections import STATUS
 from miner.study.values import Value, normalize_value
+from miner.study.view import RunView
 
 # These columns hold a sluice's sentence between its contexts: first as the source spells them, then as tokens.
 TEXT_COLUMNS = ("quote_before", "quote", "quote_after"), ("context_before", "sentence_text", "context_after")
-_ID_COLUMNS = ("doc_id", "shard")
+RUN = "run"  # the column that names a row's run, in a study of several
+PhraseKey = tuple[int, str]  # the index of a run in the study, and a `sluice_id`
+_ID_COLUMNS = ("doc_id", "shard", RUN)
 _CORPUS_COLUMNS = ("source", "year", "date", "type", "speaker", *_ID_COLUMNS)
-_FIXED_VALUES = {
+_REJECTED_COLUMNS = ("sluice_id", "sentence", "sentence_text", "remnant", "wh_type", "probability", *TEXT_COLUMNS[0])
+FIXED_VALUES = {
     "wh_type": WH_TYPES,
     "sluice_type": SLUICE_TYPES,
     "kind": ("embedded", "root"),
@@ -40,6 +44,7 @@ _FIXED_VALUES = {
     "multiple": ("false", "true"),
     "mismatch": MISMATCHES,
     "speaker_change": ("false", "true"),
+    STATUS: STATUSES,
 }
 
 
@@ -57,9 +62,14 @@ class Field:
         return bool(self.meta_keys) or self.name in _CORPUS_COLUMNS
 
     @property
+    def describes_rejected(self) -> bool:
+        """Return whether the phrases that were not taken for sluices have the field too. No review changes it."""
+        return self.divides_corpus or self.name in _REJECTED_COLUMNS
+
+    @property
     def fixed_values(self) -> tuple[str, ...]:
         """Return the values that exist even if no sluice has them."""
-        return _FIXED_VALUES.get(self.name, ())
+        return FIXED_VALUES.get(self.name, ())
 
     def column(self, table: pa.Table) -> pa.ChunkedArray:
         """Return the field's value, as a string, for each row of a table of sluices or of `Study.shares`."""
@@ -71,43 +81,61 @@ class Field:
 
 
 class Study:
-    """A Study gives a run's sluices, the sizes of its documents, and its fields. By default it leaves out copies."""
+    """A Study gives the sluices of one run or of several, the sizes of their documents, and their fields."""
 
-    def __init__(self, folder: Location, with_copies: bool = False) -> None:
-        self.run = RunFolder(folder)
-        if "sluices" not in self.run and not is_unfinished(folder, "resolve"):
-            raise MinerError(f"{folder} has no `sluices` table: give the --output of `mine` or `resolve`.")
-        check_ended(folder, "resolve")
-        repeats = self.run["repeats"].to_pylist() if "repeats" in self.run else []
-        self.originals = {row["sluice_id"]: row["original_id"] for row in repeats}
-        order = [(name, "ascending") for name in ("shard", "doc_id", "sentence", "remnant_start", "sluice_id")]
-        sluices = _with_derived_columns(tables.read(folder / "sluices")).sort_by(order)
-        self.copies = NO_COPIES if with_copies else find_copies(folder / "documents", sluices)
-        self.sluices = self.copies.drop_from_sluices(sluices)
+    def __init__(self, *runs: RunView) -> None:
+        self.runs = runs
+        self.names = list(unique_names([run.root for run in runs], {}).values())
+        self.place = ", ".join(str(run.root) for run in runs)  # for messages
+        self.sluices = self._joined(run.sluices for run in runs)
+        self.own_columns = {name for run in runs for name in run.corrections.own_columns}
         self._columns = [column.name for column in self.sluices.schema if not pa.types.is_nested(column.type)]
+
+    def hits(self) -> pa.Table:
+        """Return the sluices as they were mined, with the same columns as the corrected ones."""
+        return self._joined(run.corrections.with_empty_columns(run.hits) for run in self.runs)
+
+    def rejected(self, columns: Sequence[str] | None = None) -> pa.Table:
+        """Return the phrases that were not taken for sluices when they were mined."""
+        return self._joined(run.rejected(columns) for run in self.runs)
+
+    def _joined(self, tables_by_run: Iterable[pa.Table]) -> pa.Table:
+        named = [self._named(with_derived_columns(table), n) for n, table in enumerate(tables_by_run)]
+        return pa.concat_tables(named, promote_options="default")
+
+    def _named(self, table: pa.Table, run: int) -> pa.Table:
+        """Add the column `run`, if there are several."""
+        return table.append_column(RUN, pa.repeat(self.names[run], len(table))) if len(self.runs) > 1 else table
+
+    def keys(self, phrases: pa.Table) -> list[PhraseKey]:
+        """Return each phrase's run and id, since two runs may give one id to different phrases."""
+        numbers = {name: n for n, name in enumerate(self.names)}
+        runs = map(numbers.__getitem__, phrases[RUN].to_pylist()) if len(self.runs) > 1 else repeat(0)
+        return list(zip(runs, phrases["sluice_id"].to_pylist(), strict=False))
 
     def field(self, typed_name: str) -> Field:
         """Return the field that the user means, or raise MinerError with the nearest names."""
         name = normalize_name(typed_name)
+        lacking = [run for run in self.runs if name not in run.hits.column_names]
+        if name in tables.SCHEMAS["sluices"].names and lacking and name not in self.meta_fields:
+            raise MinerError(f"The tables in {lacking[0].root} are too old to have `{name}`: mine again with --force.")
         if name in self._columns:
             return Field(name)
         if field := self.meta_fields.get(name) or self.meta_fields.get(name.removeprefix("meta.")):
             return field
-        if name in tables.SCHEMAS["sluices"].names and name not in self.sluices.column_names:
-            raise MinerError(f"The tables in {self.run.root} are too old to have `{name}`: mine again with --force.")
         if similar := nearest(name, [*self._columns, *self.meta_fields]):
             raise MinerError(f"There is no field {typed_name!r}. {did_you_mean(name, similar)}")
         usual = ", ".join(field.name for field in self.usual_fields)
         advice = f"The usual ones here are {usual}. `mine --metadata` adds more."
         raise MinerError(f"There is no field {typed_name!r}. {advice}")
 
-    def originals_of(self, sluices: pa.Table) -> list[str]:
-        """Return, for each sluice, the id that it shares with its repeats."""
-        return [self.originals.get(sluice_id, sluice_id) for sluice_id in sluices["sluice_id"].to_pylist()]
+    def originals_of(self, sluices: pa.Table) -> list[PhraseKey]:
+        """Return, for each sluice, the key that it shares with its repeats."""
+        return [(n, self.runs[n].originals.get(sluice_id, sluice_id)) for n, sluice_id in self.keys(sluices)]
 
     def for_grouping(self, field: Field) -> Field:
         """Return the field with one spelling for values such as `News` and `news`: the one that sorts first."""
-        if field.name in _ID_COLUMNS or not field.divides_corpus:
+        if field.name in _ID_COLUMNS or not (field.divides_corpus or field.name in self.own_columns):
             return field
         first_spellings: dict[str, str] = {}
         values = sorted(set(filter(None, self.values(field))))
@@ -116,8 +144,9 @@ class Study:
 
     @property
     def usual_fields(self) -> list[Field]:
-        names = ("source", "year", "type", "speaker", *_FIXED_VALUES, "antecedent_distance", "governor")
-        return [*self.meta_fields.values(), *(Field(name) for name in names if name in self._columns)]
+        names = ("source", "year", "type", "speaker", *FIXED_VALUES, "antecedent_distance", "governor", "shard")
+        columns = [name for name in (*names, *sorted(self.own_columns)) if name in self._columns]
+        return [*self.meta_fields.values(), *map(Field, columns)]
 
     @cached_property
     def meta_fields(self) -> dict[str, Field]:
@@ -130,13 +159,15 @@ class Study:
 
     def shares(self) -> Iterator[pa.Table]:
         """Yield a row for each document, or each speaker's share of it, one Parquet part at a time to bound memory."""
-        for number, part in enumerate(tables.parts(self.run.root / "documents")):
-            yield _with_derived_columns(_split_by_speaker(self.copies.drop_from_part(number, tables.read(part))))
+        for n, run in enumerate(self.runs):
+            yield from (self.shares_of(documents, n) for documents in run.documents())
 
-    @cached_property
+    def shares_of(self, documents: pa.Table, run: int) -> pa.Table:
+        return self._named(with_derived_columns(_split_by_speaker(documents)), run)
+
+    @property
     def has_word_counts(self) -> bool:
-        """Return whether the run has counted words. In an older one, its tokens stand in for them."""
-        return all_have_column(tables.parts(self.run.root / "documents"), "words")
+        return all(run.has_word_counts for run in self.runs)
 
     def values(self, field: Field) -> Iterator[Value]:
         """Yield every value that the field has in the run, some of them more than once."""
@@ -157,7 +188,7 @@ def _meta_column(table: pa.Table, keys: Sequence[str]) -> pa.ChunkedArray:
     return pc.coalesce(*(pc.map_lookup(maps, key, "last") for maps in _meta_maps(table) for key in keys))
 
 
-def _with_derived_columns(table: pa.Table) -> pa.Table:
+def with_derived_columns(table: pa.Table) -> pa.Table:
     """Let the metadata override `source` and `type`, and add `year`: the date's, or else the metadata's."""
     names = {key: normalize_name(key) for key in sorted(_meta_keys(table))}
     for name in ("source", "type"):
@@ -184,7 +215,7 @@ def _split_by_speaker(documents: pa.Table) -> pa.Table:
     if "speaker_words" in documents.column_names:
         share_columns["words"] = pc.list_flatten(documents["speaker_words"])
         share_columns["date"] = pc.list_flatten(documents["speaker_dates"])
-    list_columns = {"speakers", "speaker_words", "speaker_dates", "sluice_ids"}
+    list_columns = {"speakers", "speaker_words", "speaker_dates", "sluice_ids", "lookalike_ids"}
     documents = documents.drop_columns(list(list_columns.intersection(documents.column_names)))
     without_speakers = documents.filter(pc.equal(pc.list_value_length(speakers), 0))
     inherited = documents.drop_columns([name for name in share_columns if name in documents.column_names])

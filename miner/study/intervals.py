@@ -1,4 +1,4 @@
-"""Compute 95% confidence intervals. docs/study.md says what they assume, and page.rates.js repeats the arithmetic.
+"""Compute 95% confidence intervals. docs/study.md says what they assume, and page/intervals.js repeats a part.
 
 A design effect is the factor by which the variance of a count exceeds that of a count of independent sluices.
 """
@@ -6,10 +6,30 @@ A design effect is the factor by which the variance of a count exceeds that of a
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from math import sqrt
+from math import hypot, inf, sqrt
 from typing import NamedTuple
 
+from scipy.special import betaincinv
+
 Z = 1.959964  # the 97.5th percentile of the standard normal distribution
+_TAILS = (0.025, 0.975)
+
+
+class Interval(NamedTuple):
+    value: float | None  # None for a ratio of 0 to 0
+    low: float
+    high: float
+
+
+class Estimate(NamedTuple):
+    """An Estimate is a finite quantity, such as a count, with the bounds of its interval."""
+
+    value: float
+    low: float
+    high: float
+
+    def times(self, factor: float) -> "Estimate":
+        return Estimate(self.value * factor, self.low * factor, self.high * factor)
 
 
 @dataclass
@@ -41,15 +61,56 @@ def wilson_interval(proportion: float, trials: float) -> tuple[float, float]:
     return centre - margin if proportion > 0 else 0.0, centre + margin if proportion < 1 else 1.0
 
 
-def per_million(hits: Sequence[Occurrence], subcorpus: Subcorpus) -> tuple[float, float, float]:
-    """Return the rate per million words and its lower and upper bounds, widened by the largest design effect."""
-    effect, millions = 1.0, subcorpus.words / 1e6
-    if hits:
-        by_document = _clustering_effect(hits, {hit.document: hit.document for hit in hits}, subcorpus)
-        by_linked_documents = _clustering_effect(hits, _link_documents(hits), subcorpus)
-        effect = max(repetition_effect(hit.original for hit in hits), by_document, by_linked_documents)
-    low, high = poisson_interval(len(hits) / effect)
-    return len(hits) / millions, low * effect / millions, high * effect / millions
+def jeffreys_interval(successes: float, trials: float) -> Estimate:
+    """Return a proportion with bounds that hold up better than Wilson's where successes are very rare."""
+    low, high = betaincinv(successes + 0.5, trials - successes + 0.5, _TAILS).tolist()
+    proportion = successes / trials
+    return Estimate(proportion, min(low, proportion), max(high, proportion))
+
+
+def count_interval(count: float, effect: float) -> Estimate:
+    """Return a count with the Poisson interval of a count that is `effect` times smaller."""
+    return Estimate(count / effect, *poisson_interval(count / effect)).times(effect)._replace(value=count)
+
+
+def design_effect(hits: Sequence[Occurrence], subcorpus: Subcorpus) -> float:
+    """Return the largest of the design effects of repeats, of documents, and of documents that share sluices."""
+    if not hits:
+        return 1.0
+    by_document = _clustering_effect(hits, {hit.document: hit.document for hit in hits}, subcorpus)
+    by_linked_documents = _clustering_effect(hits, _link_documents(hits), subcorpus)
+    return max(repetition_effect(hit.original for hit in hits), by_document, by_linked_documents)
+
+
+def sum_of(terms: Sequence[Estimate]) -> Estimate:
+    """Add independent estimates. Their distances to each bound add as squares, so skewed intervals stay skewed."""
+    total = sum(term.value for term in terms)
+    below, above = hypot(*(term.value - term.low for term in terms)), hypot(*(term.high - term.value for term in terms))
+    return Estimate(total, max(total - below, 0.0), total + above)
+
+
+def ratio_of(top: Estimate, bottom: Estimate) -> Interval:
+    """Divide independent estimates. A bound r is where the interval of top - r * bottom, as in `sum_of`, ends at 0."""
+
+    def lower_bound(one: Estimate, other: Estimate) -> float:
+        product, constant = one.value * other.value, one.low * (2 * one.value - one.low)
+        root = sqrt(max(product**2 - constant * other.high * (2 * other.value - other.high), 0))
+        return constant / (product + root) if constant else 0.0
+
+    inverse = lower_bound(bottom, top)
+    return Interval(_quotient(top.value, bottom.value), lower_bound(top, bottom), 1 / inverse if inverse else inf)
+
+
+def poisson_ratio(count: float, size: float, base_count: float, base_size: float) -> Interval:
+    """Return the ratio of two rates with the exact interval, that of the first count given the sum of both."""
+    low = betaincinv(count, base_count + 1, _TAILS[0]) if count else 0.0
+    high = betaincinv(count + 1, base_count, _TAILS[1]) if base_count else 1.0
+    low, high = (float(share / (1 - share)) * base_size / size if share < 1 else inf for share in (low, high))
+    return Interval(_quotient(count / size, base_count / base_size), low, high)
+
+
+def _quotient(top: float, bottom: float) -> float | None:
+    return top / bottom if bottom else inf if top else None
 
 
 def repetition_effect(originals: Iterable[Hashable]) -> float:

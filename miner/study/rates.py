@@ -1,6 +1,6 @@
 """Count sluices per million words, grouped by any fields."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import product
@@ -11,8 +11,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from miner.errors import MinerError
-from miner.study.fields import Field
-from miner.study.intervals import Occurrence, Subcorpus, per_million
+from miner.study.fields import RUN, Field
+from miner.study.intervals import Occurrence, Subcorpus, count_interval, design_effect
 from miner.study.selection import Selection
 from miner.study.values import Value, sort_key
 
@@ -30,6 +30,8 @@ class Rate(NamedTuple):
     low: float
     high: float
     tokens: int
+    share: float | None  # of the selected sluices in the same part of the corpus; None if that has none
+    effect: float  # the design effect
 
 
 def compute_rates(selection: Selection, by: Sequence[Field]) -> list[Rate]:
@@ -44,16 +46,21 @@ def compute_rates(selection: Selection, by: Sequence[Field]) -> list[Rate]:
     keys, originals = group_keys(selection.sluices, by), selection.study.originals_of(selection.sluices)
     for (document, *values), original in zip(row_tuples(keys), originals, strict=True):
         hits_by_group[tuple(values)].append(Occurrence(document, original))
-    rates = []
+    rates, totals = [], Counter(row[1:] for row in row_tuples(group_keys(selection.sluices, corpus_fields)))
     for (corpus_values, corpus), sluice_values in product(subcorpora.items(), product(*value_sets)):
         value_of = dict(zip(corpus_fields + sluice_fields, corpus_values + sluice_values, strict=True))
         group = tuple(value_of[field] for field in by)
-        hits = hits_by_group.pop(group, [])
-        rates.append(Rate(group, corpus.documents, len(hits), corpus.words, *per_million(hits, corpus), corpus.tokens))
+        rates.append(_rate(group, hits_by_group.pop(group, []), corpus, totals[corpus_values]))
     if hits_by_group:
-        root = selection.study.run.root
-        raise MinerError(f"{root / 'documents'} lacks the text of some sluices: mine again with --force.")
+        place = selection.study.place
+        raise MinerError(f"The table `documents` of {place} lacks the text of some sluices: mine again with --force.")
     return sorted(rates, key=lambda rate: (list(map(sort_key, rate.group)), repr(rate.group)))
+
+
+def _rate(group: Group, hits: Sequence[Occurrence], corpus: Subcorpus, total: int) -> Rate:
+    effect, share = design_effect(hits, corpus), len(hits) / total if total else None
+    per_million = count_interval(len(hits), effect).times(1e6 / corpus.words)
+    return Rate(group, corpus.documents, len(hits), corpus.words, *per_million, corpus.tokens, share, effect)
 
 
 def _values(selection: Selection, field: Field) -> set[Value]:
@@ -96,7 +103,8 @@ def _group_totals(documents: pa.Table, field_columns: list[str]) -> Iterator[tup
 
 def group_keys(table: pa.Table, by: Sequence[Field]) -> pa.Table:
     """Return each row's `document` and field values. The fields' columns are numbered, as their names may clash."""
-    documents = pc.binary_join_element_wise(table["shard"], table["doc_id"], "\0")
+    names = [name for name in (RUN, "shard", "doc_id") if name in table.column_names]
+    documents = pc.binary_join_element_wise(*(table[name].cast(pa.string()) for name in names), "\0")
     return pa.table({"document": documents} | {str(n): field.column(table) for n, field in enumerate(by)})
 
 

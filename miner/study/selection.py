@@ -1,20 +1,24 @@
 """Apply a user's filters to the sluices of a run, and to the words that their rates are divided by."""
 
+import re
 import warnings
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from miner.errors import MinerError, did_you_mean, nearest
+from miner.io.spreadsheets import normalize_name
+from miner.runs.reviews import YES
 from miner.study.fields import TEXT_COLUMNS, Field, Study
 from miner.study.values import Value, matches
 from miner.syntax.inflection import is_lemma
 
 _FIELDS_WITH_OPTIONS = ("wh_type", "governor", "kind", "construction", "preposition", "source", "year")
 _GIGAWORD_AGENCIES = ("afp", "apw", "cna", "ltw", "nyt", "wpb", "xin")
+_SEARCH_PIECE = re.compile(r"n't|(?:(?!n't)[^\W_]|\*)+|\S")
 
 
 @dataclass(frozen=True)
@@ -28,7 +32,7 @@ class Filters:
     preposition: tuple[str, ...] = ()
     source: tuple[str, ...] = ()
     year: tuple[str, ...] = ()
-    where: tuple[str, ...] = ()  # strings of the form FIELD=VALUE
+    where: tuple[str, ...] = ()  # strings of the form FIELD=VALUE or FIELD~REGEX
     min_probability: float | None = None
     min_confidence: float | None = None
     max_confidence: float | None = None
@@ -39,37 +43,59 @@ class Filters:
         values = (", ".join(value) if isinstance(value, tuple) else value for value in given.values())
         return "; ".join(f"{name} {value}" for name, value in zip(given, values, strict=True))
 
-    def field_values(self) -> Iterator[tuple[str, str]]:
-        """Yield a field's name and a value for each `--where`, and for each shorthand such as `--year`."""
-        yield from ((name, value) for name in _FIELDS_WITH_OPTIONS for value in getattr(self, name))
+    def field_values(self) -> Iterator[tuple[str, str, str]]:
+        """Yield a field's name, `=` or `~`, and a value, for each `--where` and each shorthand such as `--year`."""
+        yield from ((name, "=", value) for name in _FIELDS_WITH_OPTIONS for value in getattr(self, name))
         for text in self.where:
-            name, _, value = map(str.strip, text.partition("="))
-            if not (name and value.strip(", ")) or name[-1] in "<>!":
-                raise MinerError(f"--where {text!r}: write it as genre=talk,news or year=1990..1999 or speaker=none.")
-            yield name, value
+            name, operator, value = (*re.split("([=~])", text, maxsplit=1), "", "")[:3]
+            name, value = name.strip(), value if operator == "~" else value.strip()
+            if not (name and value.strip(", " if operator == "=" else "")) or name[-1] in "<>!":
+                examples = "genre=talk,news or year=1990..1999 or speaker=none or 'remnant~^(with|to) '"
+                raise MinerError(f"--where {text!r}: write it as {examples}.")
+            yield name, operator, value
+
+    def of_rejected(self, study: Study) -> "Filters":
+        """Return those of the filters that can apply to rejected phrases, without the one on probability."""
+        fitting = [parts for parts in self.field_values() if study.field(parts[0]).describes_rejected]
+        return Filters(where=tuple(map("".join, fitting)), search=self.search)
+
+    @property
+    def has_scores(self) -> bool:
+        return (self.min_probability, self.min_confidence, self.max_confidence) != (None, None, None)
 
 
 @dataclass(frozen=True)
 class Condition:
-    """A Condition requires a field to match one of some patterns, such as `talk`, `1990..1999` or `none`."""
+    """A Condition requires a field to match a pattern, such as `talk`, `1990..1999` or `none`, or an expression."""
 
     field: Field
     patterns: tuple[str, ...]
+    expressions: tuple[re.Pattern[str], ...] = ()
 
     def admits(self, value: Value) -> bool:
-        return any(matches(value, pattern) for pattern in self.patterns)
+        is_found = value is not None and any(expression.search(value) for expression in self.expressions)
+        return is_found or any(matches(value, pattern) for pattern in self.patterns)
 
 
 class Selection:
-    """A Selection holds the sluices of a study that pass the filters."""
+    """A Selection holds the sluices of a study that pass the filters, or else the rejected phrases that do."""
 
-    def __init__(self, study: Study, filters: Filters) -> None:
-        self.study, self.filters = study, filters
+    def __init__(self, study: Study, filters: Filters, rejected: bool = False) -> None:
+        self.study, self.filters, self.is_of_rejected = study, filters, rejected
+        phrases = _still_rejected(study) if rejected else study.sluices
         arguments = defaultdict(list)
-        for name, value in filters.field_values():
-            arguments[study.field(name)].append(value)
-        self.conditions = [_parse_condition(study, field, values) for field, values in arguments.items()]
-        self.sluices = self._filter_by_search(self._filter_by_scores(filter_rows(study.sluices, self.conditions)))
+        for name, operator, value in filters.field_values():
+            arguments[self.field(name)].append((operator, value))
+        self.conditions = [_parse_condition(study, phrases, field, values) for field, values in arguments.items()]
+        self.sluices = filter_by_search(self._filter_by_scores(filter_rows(phrases, self.conditions)), filters.search)
+
+    def field(self, typed_name: str) -> Field:
+        if self.is_of_rejected and normalize_name(typed_name) == "reason":
+            return Field("reason")
+        field = self.study.field(typed_name)
+        if self.is_of_rejected and not field.describes_rejected:
+            raise MinerError(f"A rejected phrase has no {field.name}: use wh_type, reason or a field of the corpus.")
+        return field
 
     def shares(self) -> Iterator[pa.Table]:
         """Yield the selected rows of `Study.shares`. `genre=talk` leaves words out, but `wh_type=why` does not."""
@@ -79,26 +105,41 @@ class Selection:
     def _filter_by_scores(self, sluices: pa.Table) -> pa.Table:
         filters, confidence = self.filters, pc.coalesce(pc.field("confidence"), 0.0)
         if filters.min_probability is not None:
-            column = self.study.field("probability").name  # This raises if the run is too old to have the column.
-            sluices = sluices.filter(pc.field(column) >= filters.min_probability)
-            record = self.study.run.record("resolve")
-            if record and filters.min_probability < (threshold := record.settings.get("min_probability", 0)):
-                advice = "to go lower, give `mine` that --min-probability"
-                warnings.warn(f"The run kept only hits with a probability from {threshold}: {advice}.", stacklevel=1)
+            is_likely = pc.field(self.field("probability").name) >= filters.min_probability
+            sluices = sluices.filter(is_likely | pc.field("sluice_id").isin(self.confirmed_ids()))
+            self._warn_below_threshold(filters.min_probability)
+        if (filters.min_confidence, filters.max_confidence) != (None, None):
+            self.field("confidence")  # This raises for rejected phrases.
         if filters.min_confidence is not None:
             sluices = sluices.filter(confidence >= filters.min_confidence)
         if filters.max_confidence is not None:
             sluices = sluices.filter(confidence <= filters.max_confidence)
         return sluices
 
-    def _filter_by_search(self, sluices: pa.Table) -> pa.Table:
-        """Keep the sluices whose context contains the search text, either as tokens or as the source spells it."""
-        if not self.filters.search:
-            return sluices
-        spellings = [names for names in TEXT_COLUMNS if names[0] in sluices.column_names]
-        texts = (pc.binary_join_element_wise(*(sluices[name] for name in names), " ") for names in spellings)
-        text = pc.binary_join_element_wise(*texts, "\0")
-        return sluices.filter(pc.match_substring_regex(text, _search_regex(self.filters.search), ignore_case=True))
+    def confirmed_ids(self) -> pa.Array:
+        """Return the ids of the phrases that reviewers take for sluices, whatever their probability."""
+        reviewed = (item for run in self.study.runs for item in run.corrections.by_id.items())
+        return pa.array([sluice_id for sluice_id, consensus in reviewed if consensus.verdict == YES], pa.string())
+
+    def _warn_below_threshold(self, min_probability: float) -> None:
+        for record in filter(None, (run.tables.record("resolve") for run in self.study.runs)):
+            if min_probability < (threshold := record.settings.get("min_probability", 0)) and not self.is_of_rejected:
+                advice = "to go lower, give `mine` that --min-probability"
+                warnings.warn(f"The run kept only hits with a probability from {threshold}: {advice}.", stacklevel=1)
+
+
+def _still_rejected(study: Study) -> pa.Table:
+    added = pa.array([sluice_id for run in study.runs for sluice_id in run.corrections.added_ids], pa.string())
+    return study.rejected().filter(~pc.field("sluice_id").isin(added))
+
+
+def filter_by_search(phrases: pa.Table, search: str | None) -> pa.Table:
+    """Keep the phrases whose context has the words of the search."""
+    if not (search and search.strip()):
+        return phrases
+    names = next(names for names in TEXT_COLUMNS if names[0] in phrases.column_names)
+    text = pc.binary_join_element_wise(*(phrases[name] for name in names), " ")
+    return phrases.filter(pc.match_substring_regex(text, _search_regex(search), ignore_case=True))
 
 
 def filter_rows(table: pa.Table, conditions: Iterable[Condition]) -> pa.Table:
@@ -110,30 +151,49 @@ def filter_rows(table: pa.Table, conditions: Iterable[Condition]) -> pa.Table:
 
 
 def _search_regex(search: str) -> str:
-    """Return an RE2 pattern that ignores spaces and the shape of apostrophes, as the report's search box does."""
-    characters = ("['’]" if c in "'’" else f"\\x{{{ord(c):x}}}" for c in search if not c.isspace())
-    return r"[\s\xa0]*".join(characters)
+    """Return an RE2 pattern for whole words, in which `*` stands for letters. The report's filters.js does the same."""
+    pattern, follows_word = "", False
+    for piece in _SEARCH_PIECE.findall(search.lower().replace("’", "'")):
+        is_word = piece[0].isalnum() or piece[0] == "*"
+        if pattern:
+            pattern += r"[\s\xa0]+" if follows_word and is_word and piece != "n't" else r"[\s\xa0]*"
+        elif is_word and piece != "n't":
+            pattern = r"(?:^|[^\pL\pN])"
+        pattern += "".join({"'": "['’]", "*": r"[\pL\pN]*"}.get(c, f"\\x{{{ord(c):x}}}") for c in piece)
+        follows_word = is_word
+    return pattern + (r"(?:$|[^\pL\pN])" if follows_word else "")
 
 
-def _parse_condition(study: Study, field: Field, arguments: Iterable[str]) -> Condition:
-    """Split the arguments at commas, except in a value such as "Smith, Jo", and report patterns that match nothing."""
+def _parse_condition(study: Study, phrases: pa.Table, field: Field, arguments: Sequence[tuple[str, str]]) -> Condition:
+    """Split the values at commas, except in one such as "Smith, Jo", and report patterns that match nothing."""
+
+    def values() -> Iterator[Value]:
+        """Yield the fixed values too: that no sluice is swiped is a valid finding."""
+        yield from field.fixed_values
+        yield from field.column(phrases).unique().to_pylist()
+        yield from study.values(field) if field.divides_corpus or field.name in study.sluices.column_names else ()
+
     patterns: list[str] = []
-    for text in arguments:
-        is_single = "," not in text or _can_match(study, field, text)
+    for text in (text for operator, text in arguments if operator == "="):
+        is_single = "," not in text or any(matches(value, text) for value in values())
         patterns += [text] if is_single else filter(None, map(str.strip, text.split(",")))
     for pattern in patterns:
-        if not _can_match(study, field, pattern):
-            known = {*field.fixed_values, *filter(None, study.values(field))}
-            message = f"Nothing in {study.run.root} has the {field.name} {pattern!r}. {did_you_mean(pattern, known)}"
+        if not any(matches(value, pattern) for value in values()):
+            known = set(filter(None, values()))
+            message = f"Nothing in {study.place} has the {field.name} {pattern!r}. {did_you_mean(pattern, known)}"
             if _is_typo(field, pattern, known):
                 raise MinerError(message)
             warnings.warn(message, stacklevel=1)
-    return Condition(field, tuple(patterns))
+    expressions = (_compiled(field, text) for operator, text in arguments if operator == "~")
+    return Condition(field, tuple(patterns), tuple(expressions))
 
 
-def _can_match(study: Study, field: Field, pattern: str) -> bool:
-    """Return whether a value of the run matches, or a fixed value: that no sluice is swiped is a valid finding."""
-    return any(matches(value, pattern) for values in (field.fixed_values, study.values(field)) for value in values)
+def _compiled(field: Field, expression: str) -> re.Pattern[str]:
+    try:
+        return re.compile(expression, re.IGNORECASE)
+    except re.error as error:
+        remedy = "put a backslash before a character such as ? or ( that stands for itself"
+        raise MinerError(f"--where {field.name}~{expression} is no regular expression ({error}): {remedy}.") from error
 
 
 def _is_typo(field: Field, pattern: str, known: Collection[str]) -> bool:

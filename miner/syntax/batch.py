@@ -9,7 +9,7 @@ import numpy as np
 from miner.errors import Problem
 from miner.jit import Array
 from miner.syntax.documents import Document
-from miner.syntax.sentences import Sentences
+from miner.syntax.sentences import Quote, Sentences
 
 GROUP_SENTENCES = 1000  # the number of sentences that are read at once, which bounds the memory used
 
@@ -65,6 +65,10 @@ class Batch(ABC):
     def skim(self, numbers: Array) -> Sentences:
         """Read sentences only well enough to find WH-phrases: offsets and clauses may be left out."""
         return self.read(numbers)
+
+    def quotes(self, numbers: Array) -> list[Quote]:
+        """Return sentences as the source spells them. Text without syntax is not parsed for this."""
+        return [sentence.quote for sentence in self.read(numbers)]
 
     def document_indices(self, numbers: Array) -> Array:
         """Return the index in `documents` of each sentence's document."""

@@ -37,6 +37,14 @@ class ParsedToken(NamedTuple):
     end: int = -1
 
 
+class Quote(NamedTuple):
+    """A Quote is a sentence as the source spells it, with its character offsets in the document if they are known."""
+
+    text: str
+    start: int | None
+    end: int | None
+
+
 class BadSentenceError(ValueError):
     """A sentence's annotation contradicts itself."""
 
@@ -87,6 +95,10 @@ class Sentence:
         """Return a span's text, spaced as in the source or, if that is tokenized, as a writer would space it."""
         pairs = zip(map(unescape_token, self.words(start, end)), self.spaces[start:end], strict=True)
         return " ".join("".join(f"{word} " if spaced else word for word, spaced in pairs).split())
+
+    @cached_property
+    def quote(self) -> Quote:
+        return Quote(self.spelled(), *self.characters(0, len(self))) if len(self) else Quote("", None, None)
 
     @cached_property
     def spaces(self) -> list[bool]:

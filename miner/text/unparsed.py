@@ -11,7 +11,8 @@ from miner.jit import Array
 from miner.parsing.base import Parser, straighten
 from miner.syntax.batch import Batch
 from miner.syntax.documents import Document
-from miner.syntax.sentences import ParsedToken, Sentence, Sentences
+from miner.syntax.sentences import ParsedToken, Quote, Sentence, Sentences
+from miner.syntax.spelling import detokenize
 from miner.text.prose import Prose
 from miner.text.tidying import tidy_prose
 
@@ -31,6 +32,13 @@ class UnparsedSentence(NamedTuple):
     def prose(self) -> Prose:
         offsets = np.frombuffer(bytearray(self.offsets), np.int32).reshape(-1, 2) if self.offsets else None
         return Prose(self.text, offsets)
+
+    def quote(self) -> Quote:
+        line = tidy_prose(self.prose())
+        if self.tokens is not None or not line.text.strip():
+            return Quote(detokenize(self.tokens or []), None, None)
+        first, last = len(line.text) - len(line.text.lstrip()), len(line.text.rstrip()) - 1
+        return Quote(" ".join(line.text.split()), self.start + line.start_of(first), self.start + line.end_of(last))
 
 
 class UnparsedBatch(Batch):
@@ -53,6 +61,9 @@ class UnparsedBatch(Batch):
             parsed.update(zip(group, self.parser().parse(self._words(group)), strict=True))
         self._last_read = {number: parsed[number] for number in numbers.tolist()}
         return Sentences.of([parsed[number] for number in numbers.tolist()])
+
+    def quotes(self, numbers: Array) -> list[Quote]:
+        return [self.unparsed(number).quote() for number in numbers.tolist()]
 
     def _words(self, numbers: list[int]) -> list[list[ParsedToken]]:
         unparsed = {number: self.unparsed(number) for number in numbers}

@@ -47,7 +47,12 @@ def test_text_stays_text_in_a_spreadsheet(mined, tmp_path):
     risky = ["=1+1", "- Why ?", " +x", "@a", "\tb", "0001", "3/4", "1e5", "March 5", "TRUE", "'s"]
     safe = ['café, "so"\nthen', "May", "5 ships left", "may rise"]
     sluices = pq.read_table(mined / "sluices")[:15].drop_columns("question")
-    write_csv(sluices.append_column("question", [risky + safe]), Location.of(tmp_path / "x.csv"), ";")
+    write_csv(
+        sluices.append_column("question", [risky + safe]),
+        Location.of(tmp_path / "x.csv"),
+        ";",
+        ["sluice_id", "doc_id", "question"],
+    )
     assert (tmp_path / "x.csv").read_bytes().startswith(b"\xef\xbb\xbfsluice_id;doc_id;")
     assert [row["question"] for row in read_sheet(tmp_path / "x.csv", ";")] == [f"'{text}" for text in risky] + safe
 

@@ -10,7 +10,14 @@ from scipy import stats
 
 from miner.runs.tables import SCHEMAS
 from miner.study.fields import Field
-from miner.study.intervals import Occurrence, Subcorpus, per_million, poisson_interval, wilson_interval
+from miner.study.intervals import (
+    Occurrence,
+    Subcorpus,
+    count_interval,
+    design_effect,
+    poisson_interval,
+    wilson_interval,
+)
 from miner.study.selection import Condition
 from miner.study.values import normalize_value, sort_key
 from tests.helpers import read_sheet, rewritten, rows
@@ -27,7 +34,7 @@ def rates(cli):
 
 
 def counted(table):
-    return {tuple(row.values())[:-6]: (int(row["sluices"]), int(row["words"])) for row in table}
+    return {tuple(row.values())[:-7]: (int(row["sluices"]), int(row["words"])) for row in table}
 
 
 def subcorpus_of(sizes):
@@ -35,9 +42,13 @@ def subcorpus_of(sizes):
     return Subcorpus(len(sizes), sum(sizes.values()), squares, words_by_document=Counter(sizes))
 
 
+def per_million(hits, subcorpus):
+    return count_interval(len(hits), design_effect(hits, subcorpus)).times(1e6 / subcorpus.words)
+
+
 def test_the_columns_and_the_groups_without_hits(rates, study):
     news, talk = rates(study, "--by", "genre", "--preposition", "swiped")
-    assert list(news) == ["genre", "sluices", "words", "per_million", "low", "high", "tokens"]
+    assert list(news) == ["genre", "sluices", "words", "per_million", "low", "high", "tokens", "share"]
     assert counted([news, talk]) == {("news",): (0, 265), ("talk",): (4, 252)} and news["tokens"] == "317"
     assert (float(news["low"]), float(news["high"])) == (0, pytest.approx(3.69e6 / 265, rel=0.01))
     assert float(talk["per_million"]) == pytest.approx(4e6 / 252)
@@ -101,7 +112,7 @@ def test_against_a_plain_count(rates, tmp_path, seed):
         variance = sum((counts[doc] - count * sizes[doc] / tokens) ** 2 for doc in sizes) * n / max(n - 1, 1)
         factor = max(variance / max(count, 1), 1)
         bounds = [1e6 * factor * bound / tokens for bound in poisson_interval(count / factor)]
-        assert [float(figure) for figure in list(row.values())[-6:-1]] == pytest.approx(
+        assert [float(figure) for figure in list(row.values())[-7:-2]] == pytest.approx(
             [count, tokens, 1e6 * count / tokens, *bounds]
         )
 
@@ -134,7 +145,7 @@ def test_against_overt_questions(rates, cli, study):
     assert ("why", "know", 1) in rows(study / "overt_questions", "wh_type", "governor", "count")
     (row,) = rates(study, "--by", "governor", "wh_type", "--against-overt", "--governor", "know", "--wh-type", "why")
     assert list(row.values())[:4] == ["know", "why", "2", "1"] and float(row["share"]) == pytest.approx(2 / 3)
-    assert "only by wh_type and governor" in cli("rates", study, "--by", "genre", "--against-overt", status=2)
+    assert "only by wh_type, governor and" in cli("rates", study, "--by", "kind", "--against-overt", status=2)
 
 
 def test_counts_of_another_corpus_are_not_compared(job, tmp_path):

@@ -1,4 +1,3 @@
-"use strict";
 // Recompute the rates for the page's filters. The arithmetic is that of intervals.py, and a test compares the two.
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
@@ -47,19 +46,10 @@ function computeRate(hits, sizes, z) {
   return { documents: sizes.size, sluices, words, per_million: (1e6 * sluices) / words, low, high };
 }
 
-function groupBy(items, keyOf) {
-  const groups = new Map();
-  for (const item of items) {
-    if (!groups.has(keyOf(item))) groups.set(keyOf(item), []);
-    groups.get(keyOf(item)).push(item);
-  }
-  return groups;
-}
-
-// Return a rate for each value of the field `by`. `chosen` maps each filtered field to its selected value.
-function computeRates(data, hits, by, chosen) {
+// Return a rate for each value of the field `by`. `chosen` maps each filtered field to its selected values.
+function computeRates(hits, by, chosen) {
   const corpusFields = data.fields.filter((field) => field.ofCorpus);
-  const admits = (field, value) => !chosen.has(field) || chosen.get(field) === value;
+  const admits = (field, value) => !chosen.has(field) || chosen.get(field).has(formatValue(value));
   const shares = data.shares.filter(([, , ...values]) => corpusFields.every((field, n) => admits(field, values[n])));
   const subcorpusOf = (values) => (by.ofCorpus ? values[corpusFields.indexOf(by)] : "all");
   const sizes = new Map([...groupBy(shares, ([, , ...values]) => subcorpusOf(values))].map(([subcorpus, rows]) => [subcorpus, sumByKey(rows)]));

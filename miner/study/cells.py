@@ -1,0 +1,61 @@
+"""Write values as a sheet's cells, so that a spreadsheet keeps them as text and a reviewer's edits can be told."""
+
+import json
+import re
+import zlib
+from collections.abc import Collection
+from typing import Any
+
+from miner.pipeline.quotation import SluiceRow
+from miner.runs.matching import is_hit
+from miner.runs.reviews import CORRECTABLE
+
+CHECKSUM = "checksum"  # the column that records what the correctable cells held when they were exported
+NO_CHECKSUMS = "none"  # its value for a rejected phrase, which has no such cells
+# The report's download uses these two expressions too, so they are valid in JavaScript.
+FORMULA_START = re.compile(r"^(\s*[-+=@]|[\t\r'])")
+_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+NUMBER_DATE_OR_BOOLEAN = re.compile(
+    r"^\s*([$(]?[\s.,:/%e)-]*\d[\d\s.,:/%e)-]*([ap]m)?|true|false"
+    rf"|\d+[\s-]*{_MONTH}[\s\d,.-]*|{_MONTH}[\s,.-]*\d[\s\d,.-]*)\s*$",
+    re.IGNORECASE,
+)
+FIELD_LETTERS = dict(
+    zip(CORRECTABLE, "ghijklmnopqrstuvwxyz", strict=False)
+)  # Sheets hold these, so never reorder them.
+
+
+def escape_formula(value: Any) -> Any:
+    """Put an apostrophe before text that a spreadsheet would run as a formula."""
+    return f"'{value}" if isinstance(value, str) and FORMULA_START.match(value) else value
+
+
+def csv_cell(value: Any) -> Any:
+    """Return nested values as JSON, and put an apostrophe before text that a spreadsheet would not keep as text."""
+    if isinstance(value, list | dict):
+        return json.dumps(value, ensure_ascii=False)
+    return f"'{value}" if isinstance(value, str) and NUMBER_DATE_OR_BOOLEAN.match(value) else escape_formula(value)
+
+
+def without_apostrophe(cell: str) -> str:
+    """Undo `csv_cell`."""
+    return cell[1:] if cell.startswith("'") and csv_cell(cell[1:]) == cell else cell
+
+
+def as_text(value: Any) -> str:
+    return str(value).lower() if isinstance(value, bool) else " ".join(str("" if value is None else value).split())
+
+
+def text_checksum(text: str) -> str:
+    return f"{zlib.crc32(text.encode(errors='replace')) & 0xFFFF:04x}"
+
+
+def row_checksum(row: SluiceRow, columns: Collection[str]) -> str:
+    """Return a letter and a checksum for each correctable column that a sheet has."""
+    fields = [field for field in CORRECTABLE if field in columns and field in row and is_hit(row)]
+    return "".join(FIELD_LETTERS[field] + text_checksum(as_text(row[field])) for field in fields) or NO_CHECKSUMS
+
+
+def checksums_by_field(cell: str) -> dict[str, str]:
+    found = dict(re.findall(r"([g-z])([0-9a-f]{4})", cell.lower()))
+    return {field: found[letter] for field, letter in FIELD_LETTERS.items() if letter in found}

@@ -1,0 +1,1 @@
+"""This package builds the report, one HTML file. Its scripts are joined in the order that `render.py` gives."""

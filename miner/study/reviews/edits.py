@@ -1,0 +1,94 @@
+"""Tell which cells of a sheet's row a reviewer has edited, and what the edits mean."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from miner.errors import MinerError
+from miner.runs.consensus import comparable
+from miner.runs.matching import is_hit, letters
+from miner.runs.reviews import ANTECEDENT_FIELDS, CORRECTABLE, TEXT_FIELDS, PhraseRow
+from miner.study.cells import CHECKSUM, as_text, checksums_by_field, text_checksum
+from miner.study.fields import FIXED_VALUES
+from miner.study.values import normalize_value
+
+NOTHING = "(none)"  # in any cell, says expressly that there is no value
+_NON_ASCII = re.compile(r"[^\x00-\x7f]")
+_SYNONYMS = {"yes": "true", "1": "true", "no": "false", "0": "false", "none": "", "null": "", "na": ""}
+
+
+def has_edits(cells: Mapping[str, str]) -> bool:
+    """Return whether a row with a checksum may have been edited. This needs no look at the run."""
+    checksums = checksums_by_field(cells.get(CHECKSUM, ""))
+    texts = {field: _spelled(field, cells[field]) for field in CORRECTABLE if field in cells}
+    return any(
+        text_checksum(text) != checksums.get(field, text_checksum("")) or cells[field].lower() == NOTHING
+        for field, text in texts.items()
+    )
+
+
+def read_edits(cells: Mapping[str, str], mined: PhraseRow, corrected: PhraseRow) -> tuple[dict[str, str], list[str]]:
+    """Return the correctable cells that say something, and the names of those that differ from what was exported."""
+    checksums, texts, edited = checksums_by_field(cells.get(CHECKSUM, "")), {}, []
+    for field in (field for field in CORRECTABLE if field in cells and (field in mined or not is_hit(mined))):
+        if not cells[field] and not _was_exported(field, cells, mined):
+            continue
+        text, known = _spelled(field, cells[field]), [as_text(row.get(field)) for row in (mined, corrected)]
+        shown = next((one for one in known if checksums.get(field, text_checksum(one)) == text_checksum(one)), None)
+        # Without `shown`, the sheet was exported from an earlier scoring, and only the checksum can tell.
+        is_left = text_checksum(text) == checksums[field] if shown is None else is_same(field, text, shown)
+        is_edited = not is_left or cells[field].lower() == NOTHING
+        texts[field] = text if is_edited or shown is None else shown
+        edited += [field] * is_edited
+    return texts, edited
+
+
+def _was_exported(field: str, cells: Mapping[str, str], mined: PhraseRow) -> bool:
+    """Return whether a column came filled in, so that an empty cell there means that there is no value."""
+    if cells.get(CHECKSUM):
+        return field in checksums_by_field(cells[CHECKSUM])
+    return is_hit(mined) and ("passage" in cells or field == "antecedent_text")
+
+
+def _spelled(field: str, cell: str) -> str:
+    """Return a cell as an export would spell it: "Pied piped" becomes "pied-piped", and "YES" becomes "true"."""
+    text = "" if cell.lower() == NOTHING else as_text(cell)
+    if field not in FIXED_VALUES:
+        return text.lower() if field == "governor" else text
+    values = {normalize_value(value): value for value in FIXED_VALUES[field]}
+    key = normalize_value(text)
+    return values.get(key) or _SYNONYMS.get(key, text)
+
+
+def is_same(field: str, saved: str, exported: str) -> bool:
+    """Return whether a cell is unchanged. A non-ASCII character that was lost in saving is no change."""
+    if not exported.isascii():
+        pairs = zip(saved, exported, strict=False)
+        if len(saved) == len(exported) and all(a == b or not b.isascii() for a, b in pairs):
+            return True
+        saved, exported = _NON_ASCII.sub("", saved), _NON_ASCII.sub("", exported)
+    return saved == exported if field == "question" else comparable(field, saved) == comparable(field, exported)
+
+
+def value_of(field: str, text: str, place: str) -> Any:
+    """Return the value that an edited cell stands for, or raise MinerError."""
+    choices = FIXED_VALUES.get(field)
+    may_be_empty = field in (*ANTECEDENT_FIELDS, "governor")
+    if choices and text not in choices and (text or not may_be_empty):
+        remedy = f"write {' or '.join(choices)}. If this is a column of your own, give it another name"
+        raise MinerError(f"{place}: `{field}` is {text!r}: {remedy}.")
+    return (
+        (text or None)
+        if field in (*TEXT_FIELDS, "governor")
+        else {"true": True, "false": False}.get(text, text or None)
+    )
+
+
+def differs_from(cell: str, value: Any) -> bool:
+    """Return whether a cell that cannot be corrected has been changed by more than a spreadsheet would."""
+    if isinstance(value, float):
+        return not re.fullmatch(r"[\d.,]+(e-?\d+)?", cell, re.IGNORECASE)  # Scoring again changes the number too.
+    if not isinstance(value, str | int | None):
+        return False
+    saved, exported = (letters(normalize_value(text)) for text in (cell, as_text(value)))
+    return not (is_same("", cell, as_text(value)) or is_same("", saved, exported) or saved in ("na", "nan"))

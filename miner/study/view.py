@@ -1,0 +1,76 @@
+"""Open one run for study, with its reviews laid over its sluices, and with each of its texts counted once."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from copy import copy
+from functools import cached_property
+from typing import Self
+
+import pyarrow as pa
+
+from miner.errors import MinerError
+from miner.io.locations import Location
+from miner.runs import tables
+from miner.runs.corrections import Corrections
+from miner.runs.folder import RunFolder
+from miner.runs.matching import as_phrases, has_reviewable_lookalikes
+from miner.runs.record import check_ended, is_unfinished
+from miner.runs.reviews import Review, ReviewStore
+from miner.study.copies import NO_COPIES, find_copies, without_ids
+
+_ORDER = [(name, "ascending") for name in ("shard", "doc_id", "sentence", "remnant_start", "sluice_id")]
+
+
+class RunView:
+    def __init__(
+        self, folder: Location, with_copies: bool = False, as_mined: bool = False, earlier: Sequence["RunView"] = ()
+    ) -> None:
+        """A document that one of the `earlier` runs has too is left out as a copy."""
+        self.root, self.tables = folder, RunFolder(folder, as_mined=True)
+        if "sluices" not in self.tables and not is_unfinished(folder, "resolve"):
+            raise MinerError(f"{folder} has no `sluices` table: give the --output of `mine` or `resolve`.")
+        check_ended(folder, "resolve")
+        repeats = self.tables["repeats"].to_pylist() if "repeats" in self.tables else []
+        self.originals = {row["sluice_id"]: row["original_id"] for row in repeats}
+        self.all_hits = tables.read(folder / "sluices").sort_by(_ORDER)
+        self.document_parts = tables.parts(folder / "documents")
+        earlier_parts = [part for run in earlier for part in run.document_parts]
+        self.copies = NO_COPIES if with_copies else find_copies(self.document_parts, self.all_hits, earlier_parts)
+        self.hits = without_ids(self.all_hits, self.copies.sluice_ids)
+        self.lay_over([] if as_mined else ReviewStore(folder).reviews())
+
+    def lay_over(self, reviews: Sequence[Review]) -> None:
+        """Set `corrections`, and `sluices`, which are the hits as the reviews correct them."""
+        in_copies = Counter([*self.copies.sluice_ids, *self._lookalikes_in_copies] if reviews else [])
+        self.corrections = Corrections(self.root, reviews, in_copies)
+        self.sluices = self.corrections.applied_to(self.hits).sort_by(_ORDER) if reviews else self.hits
+
+    def with_reviews(self, reviews: Sequence[Review]) -> Self:
+        """Return the same run under other reviews."""
+        view = copy(self)
+        view.lay_over(reviews)
+        return view
+
+    def all_rejected(self, columns: Sequence[str] | None = None) -> pa.Table:
+        """Return the look-alikes as they were mined, under the column names of `sluices`."""
+        if not has_reviewable_lookalikes(self.root):
+            raise MinerError(f"The run in {self.root} is too old to have kept its rejected phrases: mine it again.")
+        return as_phrases(tables.read(self.root / "lookalikes", columns))
+
+    def rejected(self, columns: Sequence[str] | None = None) -> pa.Table:
+        """Return the look-alikes of the documents that count."""
+        return without_ids(self.all_rejected(columns), self._lookalikes_in_copies).sort_by(_ORDER)
+
+    @cached_property
+    def _lookalikes_in_copies(self) -> list[str]:
+        return self.copies.lookalike_ids(self.document_parts) if has_reviewable_lookalikes(self.root) else []
+
+    def documents(self) -> Iterator[pa.Table]:
+        """Yield the documents that count, one Parquet part at a time to bound memory."""
+        for number, part in enumerate(self.document_parts):
+            yield self.copies.drop_from_part(number, tables.read(part))
+
+    @cached_property
+    def has_word_counts(self) -> bool:
+        """Return whether the run has counted words. In an older one, its tokens stand in for them."""
+        return tables.all_have_column(self.document_parts, "words")
