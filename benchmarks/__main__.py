@@ -8,6 +8,7 @@ import click
 from benchmarks import (
     agreement,
     detection,
+    estimates,
     memory,
     questions,
     readers,
@@ -35,6 +36,7 @@ PARTS = (
     "agreement",
     "detection",
     "questions",
+    "estimates",
 )
 PARTS_WITH_SEED = ("speed", "models", "memory", "scaling")
 
@@ -83,6 +85,8 @@ def main(parts: tuple[str, ...], shard: Path | None, files_per_core: int, rounds
             detection.measure(DATA)
         if "questions" in parts:
             questions.measure(DATA)
+        if "estimates" in parts:
+            estimates.measure(DATA, work)
 
 
 main()

@@ -45,6 +45,7 @@ _NEEDS = {
     "running-text": (RUNNING_DEV, PASSAGES_DEV, QA_DEV),
     "variables": (RUNNING_DEV, PASSAGES_DEV),
     "questions": (RUNNING_DEV,),
+    "estimates": (RUNNING_DEV,),
     "seed shard": (GUM, PARSES),
     "speed": (RUNNING_TRAIN, TREEBANKS),
     "readers": (RUNNING_TRAIN,),

@@ -15,7 +15,7 @@ from miner.study.cells import CHECKSUM, csv_cell, escape_formula, row_checksum
 
 BATCH_ROWS = 10_000
 # A reviewer needs only these. The model's probability is left out, so that it biases nobody.
-_BRIEF_COLUMNS = ("sluice_id", "is_sluice", "passage", *TEXT_FIELDS, "doc_id", "stratum", "stratum_size")
+_BRIEF_COLUMNS = ("sluice_id", "is_sluice", "passage", "remnant", *TEXT_FIELDS, "doc_id", "stratum", "stratum_size")
 
 
 def passage_of(row: SluiceRow) -> str:

@@ -35,7 +35,8 @@ def test_every_command_option_column_and_name_is_still_there(cli, run, tmp_path)
 
 
 def test_all_that_the_second_release_offered_is_still_there():
-    assert set((SECOND / "surface.txt").read_text().splitlines()) - set(surface()) == set()
+    made_optional = {line.replace("[", "").replace("]", "") for line in surface()}
+    assert set((SECOND / "surface.txt").read_text().splitlines()) - {*surface(), *made_optional} == set()
 
 
 def test_the_version_has_moved_and_has_its_notes():

@@ -29,6 +29,7 @@ from miner.study.values import Value
 MAX_HITS = 20_000
 _MAX_REJECTED = 500
 _MAX_CANDIDATES = 8
+_VARIABLES = ("preposition", "correlate_type", "mismatch", "reading")  # A reviewer can correct these in the page.
 _MAX_VALUES = 1_000  # A field with more values gets no menu.
 _MAX_SHARES = 200_000  # With more, the page holds no document sizes, and cannot recompute rates for its filters.
 _MAX_GOVERNORS = 5  # for each WH-type
@@ -64,8 +65,13 @@ def page_data(selection: Selection, max_hits: int) -> dict[str, Any]:
         "minPairCount": _MIN_PAIR_COUNT,
         "formulaStart": FORMULA_START.pattern,
         "notKeptAsText": NUMBER_DATE_OR_BOOLEAN.pattern,
-        "questionLetter": FIELD_LETTERS["question"],
+        "fieldLetters": FIELD_LETTERS,
+        "variables": {f.name: [*f.fixed_values, *[None] * (f.name != "reading")] for f in fields if _is_variable(f)},
     }
+
+
+def _is_variable(field: Field) -> bool:
+    return field.name in _VARIABLES and not field.meta_keys
 
 
 def _hits(

@@ -44,7 +44,7 @@ function drawControls({ chosen, least }) {
     const value = address().get(id) ?? (id === "probability" ? "0" : "");
     if (byId(id).value !== value) byId(id).value = value;
   }
-  byId("least").textContent = least.toFixed(2);
+  byId("least").textContent = Math.max(least, byId("probability").min).toFixed(2);
   for (const [n, menu] of [...document.querySelectorAll(".facet")].entries()) {
     const values = chosen.get(data.fields[n]) ?? new Set();
     menu.classList.toggle("chosen", values.size > 0);

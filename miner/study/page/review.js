@@ -38,10 +38,24 @@ function drawCard(message) {
   byId("question").value = work.question ?? current.question ?? "";
   byId("respelled").hidden = work.question !== undefined || !(work.antecedent || work.correlate);
   for (const choice of document.querySelectorAll("[data-verdict]")) choice.setAttribute("aria-pressed", choice.dataset.verdict === work.verdict);
+  drawVariables(work);
   drawOwnColumns();
   const finished = done === queue.length && "All of these are judged. Download the review, and give it to sluice-miner review.";
   const hint = picked && (picked.role ? `Selecting the ${picked.role}: Enter marks the words, Delete says that there is none.` : "Press A for the antecedent, or C for the correlate.");
   byId("message").textContent = message || hint || finished || "";
+}
+
+// Offer the variables that a study most often turns on. Those that follow from a correction are left to the model.
+function drawVariables(work) {
+  const menus = Object.entries(data.variables).map(([name, values]) => {
+    const isOutdated = !current.values || (name !== "reading" && (work.antecedent || work.correlate));
+    const options = values.map((value) => new Option(formatValue(value)));
+    const select = element("select", "", ...(isOutdated ? [new Option("(left to the model)", "")] : []), ...options);
+    select.value = work.variables?.[name] || (isOutdated ? "" : formatValue(valueOf(current, name)));
+    select.onchange = () => changeWork(current, { variables: { ...workOn(current).variables, [name]: select.value } });
+    return element("label", "", name, select);
+  });
+  byId("variables").replaceChildren(...menus);
 }
 
 function drawOwnColumns() {
@@ -103,12 +117,12 @@ function act(key, isShifted = false) {
 function onReviewKey(event) {
   const { key, target } = event;
   if (byId("review").hidden || !current || event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
-  if (target.matches("input")) {
+  if (target.matches("input") || (target.matches("#card select") && key === "Escape")) {
     if (key !== "Enter" && key !== "Escape") return;
     if (key === "Enter" && target.id === "question") changeWork(current, { question: target.value.trim() });
     drawCard(key === "Enter" && target.id === "column" ? addColumn(target.value) : null);
     byId("card").focus({ preventScroll: true });
-  } else if (!target.matches("select") && !(key === "Enter" && target.matches("button, summary"))) {
+  } else if ((!target.matches("select") || key in VERDICT_KEYS) && !(key === "Enter" && target.matches("button, summary"))) {
     const name = key.length === 1 ? key.toLowerCase() : key;
     const isHeldVerdict = event.repeat && name in VERDICT_KEYS;
     if (isHeldVerdict || act(name, event.shiftKey)) event.preventDefault();

@@ -8,9 +8,10 @@ function sheetRow(phrase, fields, own) {
   const work = workOn(phrase);
   const marked = (role, mined) => (work[role] ? textOf(phrase, work[role]) || "(none)" : mined);
   const pieces = work.antecedent?.map(([n, start, end]) => ({ sentence: phrase.sentences[n][0], start, end }));
-  const value = (field) => phrase.values?.[data.fields.indexOf(field)];
-  // With a checksum that it does not fit, a question counts as the reader's own, and is not spelled out again.
-  const keepsQuestion = work.question === phrase.question && (work.antecedent || work.correlate);
+  const value = (field) => (Object.hasOwn(data.variables, field.name) && work.variables?.[field.name]) || phrase.values?.[data.fields.indexOf(field)];
+  // With a checksum that it does not fit, a cell counts as the reader's own, and is not worked out again.
+  const confirmed = [...Object.keys(work.variables ?? {}).filter((name) => work.variables[name]), ...(work.question === undefined ? [] : ["question"])];
+  const spoil = (checksum, name) => checksum.replace(new RegExp(`${data.fieldLetters[name]}....`), `${data.fieldLetters[name]}ffff`);
   return [
     ["sluice_id", phrase.sluice_id],
     ["is_sluice", work.verdict],
@@ -26,7 +27,7 @@ function sheetRow(phrase, fields, own) {
     ["stratum", work.stratum],
     ["stratum_size", work.stratum_size],
     ["antecedent_pieces", pieces && JSON.stringify(pieces)],
-    ["checksum", keepsQuestion ? phrase.checksum.replace(new RegExp(`${data.questionLetter}....`), `${data.questionLetter}0000`) : phrase.checksum],
+    ["checksum", (work.antecedent || work.correlate ? confirmed : []).reduce(spoil, phrase.checksum)],
   ];
 }
 

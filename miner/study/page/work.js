@@ -1,5 +1,6 @@
 // Keep a reader's review in the browser's storage, with an entry for each phrase so that two tabs lose nothing.
-// An entry may have a verdict, the spans of an antecedent and of a correlate, a question, own cells, and a stratum.
+// An entry may have a verdict, the spans of an antecedent and of a correlate, a question, variables, own cells
+// and a stratum.
 const PREFIX = "sluice-miner ";
 const unsaved = new Map(); // what the browser has refused to store
 
