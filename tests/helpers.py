@@ -2,6 +2,7 @@
 
 import csv
 import html
+import io
 import json
 import shutil
 
@@ -180,6 +181,20 @@ def said(tmp_path, content, name="x", **reading):
 def read_sheet(path, delimiter=","):
     with open(path, encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file, delimiter=delimiter))
+
+
+def saved(path, sheet, answers=None, encoding="utf-8", above="", **dialect):
+    rows = [row | {"is_sluice": answer} for row, answer in zip(sheet, answers, strict=False)] if answers else sheet
+    text = io.StringIO()
+    csv.writer(text, **dialect).writerows([rows[0], *(row.values() for row in rows)])
+    path.write_bytes((above + text.getvalue()).encode(encoding, "replace"))
+    return path
+
+
+def exported(cli, run, path, *options):
+    """The rows of a run's CSV export."""
+    cli("export", run, "--to", "csv", "-o", path, "--force", *options)
+    return read_sheet(path)
 
 
 def rewritten(run, folder, table, change):

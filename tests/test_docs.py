@@ -12,6 +12,7 @@ from pathlib import Path
 import duckdb
 import pytest
 
+import miner
 from jobs.cli import main
 from miner.formats.base import ReadOptions
 from miner.formats.inputs import find_inputs
@@ -21,7 +22,7 @@ from miner.pipeline.rows import sluice_row
 from miner.pipeline.scan import excerpts_of
 from miner.pipeline.score import Hit, Scorer
 from miner.runs.tables import SCHEMAS
-from tests.helpers import read_sheet, rows
+from tests.helpers import exported, read_sheet, rows, saved
 from tests.sample import SAMPLE, TUTORIAL
 from tests.test_layers import DEPTH
 from udfs.layout import INTERNAL
@@ -48,18 +49,37 @@ def beside_out(mined, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def test_sql(beside_out, mined):
-    (by_governor,) = (duckdb.sql(query).fetchall() for query in blocks("docs/python.md", "sql"))
+@pytest.fixture
+def reviewed_out(beside_out, cli, spacy_parser):
+    """One hit is refused, one has a new question, one is coded, and one rejected phrase is added."""
+    hits, rejected = (exported(cli, "out", Path("x.csv"), *more) for more in ([], ["--rejected"]))
+    changes = [{"is_sluice": "no"}, {"is_sluice": "yes", "question": "why so"}, {"island": "yes"}]
+    cli(
+        "review",
+        "out",
+        saved(Path("a.csv"), [row | {"island": ""} | new for row, new in zip(hits, changes, strict=False)]),
+        "--apply",
+    )
+    cli("review", "out", saved(Path("b.csv"), rejected, ["yes", "no"]), "--apply")
+
+
+@pytest.mark.filterwarnings("ignore:Reviews cover")
+def test_sql(reviewed_out, mined):
+    by_governor, joined = (duckdb.sql(query).fetchall() for query in blocks("docs/python.md", "sql"))
     embedded = Counter(pair for pair in rows(mined / "sluices", "governor", "wh_type") if pair[0])
     assert {(governor, wh_type): count for governor, wh_type, count, _ in by_governor} == embedded
+    corrected = miner.open_run("out")["sluices"].select(["sluice_id", "island", "question"]).to_pylist()
+    assert {(key, island, question) for key, _, island, question in joined} == {(*row.values(),) for row in corrected}
 
 
-def test_python(beside_out, session, spacy_parser, capsys):
+@pytest.mark.filterwarnings("ignore:Reviews cover")
+def test_python(reviewed_out, session, spacy_parser, capsys):
     printed = []
     for code in blocks("README.md", "python") + blocks("docs/python.md", "python"):
         exec(code.replace('"out/', f'"{Path.cwd()}/out/'), {})  # the shared JVM has a working folder of its own
         printed.append(capsys.readouterr().out)
-    one, many, pandas, spark = printed
+    one, many, pandas, duck, spark = printed
+    assert "('added', 1)" in duck and "('corrected', 1)" in duck
     assert one.startswith("by how much | Fares will rise | by how much fares will rise\n")
     assert re.search(r"(?m)a +Who with +swiped +who she went dancing with\n0\.\d+$", many)
     assert re.search(r"(?m)^reason +0\.0+$", pandas)
@@ -76,7 +96,7 @@ def run_block(job, block):
     return printed
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/study.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/study.md", "docs/review.md"])
 def test_commands(beside_out, job, spacy_parser, page):
     printed = [run_block(job, block) for block in blocks(page, "sh")]
     assert any(printed)
@@ -104,6 +124,7 @@ def test_make_resolve_corpus(tmp_path):
 def test_every_column_is_described():
     shared, *sections = (ROOT / "docs" / "tables.md").read_text().split("\n## ")
     described = {section.split("`")[1]: shared + section for section in sections if section.startswith("`")}
+    described["reviews"] += described["sluices"]
     assert set(described) == set(SCHEMAS) - set(INTERNAL)
     assert [(name, c) for name, text in described.items() for c in SCHEMAS[name].names if f"`{c}`" not in text] == []
 

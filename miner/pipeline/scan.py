@@ -17,7 +17,7 @@ from miner.pipeline.counting import OvertCounts
 from miner.pipeline.phrases import wh_phrases, within_reach
 from miner.syntax.batch import Batch
 from miner.syntax.documents import Document, Share, Turn
-from miner.syntax.sentences import Packed, Sentences
+from miner.syntax.sentences import NO_QUOTE, Packed, Quote, Sentences
 from miner.text.batch import TextBatch
 from miner.text.unparsed import UnparsedBatch, UnparsedSentence
 
@@ -128,6 +128,10 @@ class _ParsedExcerpts(_ExcerptBatch):
         return Sentences.of(
             self.sentences[self.indices[number]] for number in numbers[np.array(is_kept, bool)].tolist()
         ).spread(is_kept)
+
+    def quotes(self, numbers: Array) -> list[Quote]:
+        indices = map(self.indices.get, numbers.tolist())
+        return [NO_QUOTE if k is None else self.sentences[k].quote for k in indices]
 
 
 class _TextExcerpts(_ExcerptBatch, UnparsedBatch):

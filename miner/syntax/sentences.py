@@ -45,6 +45,9 @@ class Quote(NamedTuple):
     end: int | None
 
 
+NO_QUOTE = Quote("", None, None)
+
+
 class BadSentenceError(ValueError):
     """A sentence's annotation contradicts itself."""
 
@@ -93,12 +96,13 @@ class Sentence:
 
     def spelled(self, start: int = 0, end: int | None = None) -> str:
         """Return a span's text, spaced as in the source or, if that is tokenized, as a writer would space it."""
-        pairs = zip(map(unescape_token, self.words(start, end)), self.spaces[start:end], strict=True)
-        return " ".join("".join(f"{word} " if spaced else word for word, spaced in pairs).split())
+        words = [word if word.isalnum() else unescape_token(word) for word in self.words(start, end)]
+        pairs = zip(words, self.spaces[start:end], strict=True)
+        return " ".join("".join([word + " " * spaced for word, spaced in pairs]).split())
 
     @cached_property
     def quote(self) -> Quote:
-        return Quote(self.spelled(), *self.characters(0, len(self))) if len(self) else Quote("", None, None)
+        return Quote(self.spelled(), *self.characters(0, len(self))) if len(self) else NO_QUOTE
 
     @cached_property
     def spaces(self) -> list[bool]:

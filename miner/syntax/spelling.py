@@ -12,6 +12,7 @@ _NO_SPACE_AFTER = re.compile(rf"{OPENING}|``|-|-L[RSC]B-")
 SPLIT_WORD = re.compile(
     r" (?:(?<=\b[Cc]an )(?=not\b(?! only))|(?<=\b(?:[Gg]on|[Ww]an) )(?=na\b)|(?<=\b[Gg]ot )(?=ta\b))"
 )
+_SECOND_HALVES = {"na", "ta", "NA", "TA"}
 ALPHANUMERIC_WORD = re.compile(r"[^\W_]+")  # what counts as a word when two texts are compared
 _TOKEN = re.compile(
     r"-[LR][RSC]B-|``|''|\.\.+|--+|(?:[A-Za-z]\.){2,}|\b(?:Mr|Mrs|Ms|Dr|St|Jr|Inc|Corp|Co)\.|\w+?(?=n['’]t\b)|n['’]t\b"
@@ -32,13 +33,13 @@ def unescaped(text: str) -> str:
 
 def spaces_after(tokens: Sequence[str]) -> list[bool]:
     """Return, for each token, whether a writer would put a space after it."""
-    spaces = [True] * len(tokens)
+    spaces = [True] * (len(tokens) - 1) + [False] * bool(tokens)
     # An unpaired quote near the end closes a quotation that an earlier sentence opened.
     in_quote = tokens.count('"') % 2 == 1 and tokens[0] != '"' and '"' in tokens[-2:]
-    for i, token in enumerate(tokens):
+    for i, token in [(i, token) for i, token in enumerate(tokens) if not token.isalnum()]:
         if i and (_NO_SPACE_BEFORE.fullmatch(token) or (token == '"' and in_quote)):
             spaces[i - 1] = False
-        if _NO_SPACE_AFTER.fullmatch(token) or (token == '"' and not in_quote) or i + 1 == len(tokens):
+        if _NO_SPACE_AFTER.fullmatch(token) or (token == '"' and not in_quote):
             spaces[i] = False
         if token == '"':
             in_quote = not in_quote
@@ -48,8 +49,8 @@ def spaces_after(tokens: Sequence[str]) -> list[bool]:
 def spaces_in_tokenized(tokens: Sequence[str], has_offsets: bool) -> list[bool]:
     """Do as `spaces_after`, and rejoin "gon na". Corpora with offsets keep compounds whole, so "-" is a dash."""
     spaces = spaces_after(["--" if has_offsets and token == "-" else token for token in tokens])
-    for i, pair in enumerate(pairwise(tokens)):
-        if "".join(pair).lower() in ("gonna", "wanna", "gotta"):
+    for i, (first, second) in enumerate(pairwise(tokens)):
+        if second in _SECOND_HALVES and (first + second).lower() in ("gonna", "wanna", "gotta"):
             spaces[i] = False
     return spaces
 

@@ -1,5 +1,4 @@
 import csv
-import io
 import json
 import random
 import subprocess
@@ -9,7 +8,7 @@ from sklearn.metrics import cohen_kappa_score
 
 import miner
 from miner.training.labels.files import read_labels
-from tests.helpers import program, read_sheet, rewritten, rows
+from tests.helpers import program, read_sheet, rewritten, rows, saved
 from tests.sample import SAMPLE, TUTORIAL
 
 
@@ -22,14 +21,6 @@ def sheet(cli, study, tmp_path):
 @pytest.fixture
 def review(cli, study):
     return lambda *files: json.loads(cli("review", study, *files, "--to", "json"))
-
-
-def saved(path, sheet, answers=None, encoding="utf-8", above="", **dialect):
-    rows = [row | {"is_sluice": answer} for row, answer in zip(sheet, answers, strict=False)] if answers else sheet
-    text = io.StringIO()
-    csv.writer(text, **dialect).writerows([rows[0], *(row.values() for row in rows)])
-    path.write_bytes((above + text.getvalue()).encode(encoding, "replace"))
-    return path
 
 
 @pytest.mark.parametrize("seed", range(20))
