@@ -197,6 +197,14 @@ def exported(cli, run, path, *options):
     return read_sheet(path)
 
 
+def downloaded(page, path, button="#download"):
+    """The rows of the sheet that a button of the report saves."""
+    with page.expect_download() as download:
+        page.press(button, "Enter")
+    download.value.save_as(path)
+    return read_sheet(path)
+
+
 def rewritten(run, folder, table, change):
     """A copy of a run, with other rows in one table."""
     shutil.copytree(run, folder, ignore=lambda at, names: [table] if at == str(run) else [])

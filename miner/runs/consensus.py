@@ -58,11 +58,15 @@ class Consensus:
     def latest_reviews(self, field: str) -> dict[str, Review]:
         """Return each reviewer's last word on a field. To see one's own correction and leave it is to keep it."""
         latest: dict[str, Review] = {}
-        for review in self.reviews:
-            if review.verdict != NO and review.states(field):
-                earlier = latest.get(review.reviewer)
-                if field in review.edited or not earlier or earlier.cells[field] != review.cells[field]:
-                    latest[review.reviewer] = review
+        for review in (review for review in self.reviews if review.verdict != NO):
+            earlier = latest.pop(review.reviewer, None)
+            is_for_other_words = earlier and field in ANTECEDENT_FIELDS and _changes_antecedent(review, earlier)
+            if review.states(field) and (
+                field in review.edited or not earlier or earlier.cells[field] != review.cells[field]
+            ):
+                latest[review.reviewer] = review
+            elif earlier and not is_for_other_words:
+                latest[review.reviewer] = earlier
         return latest
 
     def _decide(self, field: str, values: Mapping[str, str], voters: Mapping[str, object]) -> str | None:
@@ -121,6 +125,10 @@ class Consensus:
         return moved(reviewed, self.phrase) | {
             name: self.phrase[name] for name in REMNANT_FIELDS if name in self.phrase
         }
+
+
+def _changes_antecedent(review: Review, earlier: Review) -> bool:
+    return "antecedent_text" in review.cells and not _agree(review.row, earlier.row, "antecedent_text")
 
 
 def _agree(one: PhraseRow, other: PhraseRow, field: str) -> bool:

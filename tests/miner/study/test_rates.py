@@ -24,15 +24,6 @@ from tests.helpers import read_sheet, rewritten, rows
 from tests.sample import SAMPLE
 
 
-@pytest.fixture
-def rates(cli):
-    def call(folder, *options):
-        lines = cli("rates", folder, "--to", "csv", *options).splitlines()
-        return list(csv.DictReader(line for line in lines if not line.startswith("Warning")))
-
-    return call
-
-
 def counted(table):
     return {tuple(row.values())[:-7]: (int(row["sluices"]), int(row["words"])) for row in table}
 
