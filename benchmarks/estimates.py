@@ -53,7 +53,7 @@ def _review(row: PhraseRow, labels: Labels) -> Review:
     label = next((label for label in labels[row["doc_id"]] if label["wh"][0] in inside), None)
     construction = _construction(label) if label else None
     cells, stratum = {"construction": construction or ""}, (row["stratum"], row["stratum_size"])
-    return Review("", "", YES if label else NO, cells, [*cells], {}, *stratum, row | {"construction": construction})
+    return Review("", "", YES if label else NO, cells, [*cells], {}, "", *stratum, row | {"construction": construction})
 
 
 def _against_labels(run: RunView, labels: Labels) -> list[list[str]]:
@@ -61,7 +61,7 @@ def _against_labels(run: RunView, labels: Labels) -> list[list[str]]:
     sluices = {(label["doc_id"], label["remnant"][0]): label for own in labels.values() for label in own}.values()
     truth = Counter(name for label in sluices for name in ("all", label["genre"], _construction(label)))
     selections = [Selection(Study(run), Filters(), rejected) for rejected in (False, True)]
-    counts, hits = defaultdict(list), {}
+    counts, hits = defaultdict(list), dict[tuple, int]()
     for sample, seed in ((sample, seed) for sample in _SAMPLES for seed in range(_DRAWS)):
         drawn = (row for selection in selections for row in Sampling(sample, seed=seed).draw(selection).to_pylist())
         reviewed = Selection(Study(run.with_reviews([_review(row, labels) for row in drawn])), Filters())

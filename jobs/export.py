@@ -8,7 +8,7 @@ from miner.errors import MinerError
 from miner.io.locations import Location
 from miner.io.outputs import Guard
 from miner.study.brat import write_brat
-from miner.study.export import sheet_columns, write_csv, write_jsonl
+from miner.study.export import write_csv, write_jsonl
 from miner.study.latex import write_latex
 from miner.study.sampling import Sampling
 from miner.study.selection import Filters, Selection
@@ -61,8 +61,11 @@ def export(
     if form == "brat":
         write_brat(sluices, target, guard)
     elif form == "csv":
-        write_csv(sluices, guard.output(target, form), delimiter, sheet_columns(sluices, brief, study.own_columns))
+        write_csv(sluices, guard.output(target, form), delimiter, brief, sorted(study.own_columns))
     else:
         write = write_jsonl if form == "jsonl" else write_latex
         write(sluices, guard.output(target, form))
     click.echo(f"Wrote {len(sluices):,} {'rejected phrases' if rejected else 'sluices'} to {target}")
+    reviewed = study.runs[0].corrections.by_id
+    if sampling.sample and (judged := sum(sluice_id in reviewed for sluice_id in sluices["sluice_id"].to_pylist())):
+        click.echo(f"Note: {judged:,} of them are reviewed already. A larger --sample adds others.", err=True)

@@ -29,11 +29,19 @@ from miner.study.view import RunView
 @click.argument("checked", nargs=-1, metavar="[CHECKED.csv...]")
 @click.option("--apply", is_flag=True, help="Keep the sheets in DIR, where they correct its rates and exports.")
 @click.option("--withdraw", is_flag=True, help="Take back sheets that were applied. Nothing is deleted.")
+@click.option("--reviewer", metavar="NAME", help="Whose sheets these are. By default, each is another person's.")
 @click.option("--to", "form", default="table", type=click.Choice(["table", "json"], False))
 @click.option("--labels", metavar="FILE.jsonl", help="Write the verdicts and corrections as records for `train`.")
 @force_option
 def review(
-    folder: str, checked: tuple[str, ...], apply: bool, withdraw: bool, form: str, labels: str | None, force: bool
+    folder: str,
+    checked: tuple[str, ...],
+    apply: bool,
+    withdraw: bool,
+    reviewer: str | None,
+    form: str,
+    labels: str | None,
+    force: bool,
 ) -> None:
     """Print the precision and recall of the run in DIR, from exported CSV files whose `is_sluice` has been filled in.
 
@@ -53,7 +61,10 @@ def review(
         return
     run, files = RunView(root), find_inputs(checked)
     guard = Guard([*(file.location for file in files), *files_of_run(root)], force)
-    target, sheets = guard.output(Location.of(labels), "labels") if labels else None, read_sheets(Study(run), files)
+    target, sheets = (
+        guard.output(Location.of(labels), "labels") if labels else None,
+        read_sheets(Study(run), files, reviewer),
+    )
     if apply:
         _tell(apply_sheets(root, sheets))
         run, sheets = run.with_reviews(ReviewStore(root).reviews()), []
@@ -64,7 +75,7 @@ def review(
     has_rejected = any(one.verdict and not is_hit(one.phrase) for one in corrections.by_id.values())
     recall = recall_of(Study(run.with_reviews([*run.corrections.reviews, *given]))) if has_rejected else None
     blank_rows = {sheet.name: sheet.blank_rows for sheet in sheets} if sheets else None
-    summary = summarize_review(corrections, run.originals, recall, blank_rows)
+    summary = summarize_review(corrections, run.originals, len(run.hits), recall, blank_rows)
     if target:
         _write_labels(target, corrections, sheets)
     click.echo(json.dumps(summary, indent=2) if form == "json" else "\n".join(summary_lines(summary, len(run.hits))))

@@ -9,8 +9,8 @@ import pyarrow.compute as pc
 
 from miner.io.locations import Location
 from miner.runs.consensus import Consensus
-from miner.runs.matching import find_phrases_of, is_hit
-from miner.runs.reviews import Review
+from miner.runs.matching import find_originals, find_phrases_of, is_hit
+from miner.runs.reviews import Review, last_versions
 
 STATUS = "review_status"
 
@@ -18,16 +18,28 @@ STATUS = "review_status"
 class Corrections:
     """Corrections holds the consensus on each reviewed phrase of a run. It is false if there are no reviews."""
 
-    def __init__(self, root: Location, reviews: Sequence[Review], in_copies: Counter[str] | None = None) -> None:
-        """`in_copies` counts the ids of the phrases in the documents that are left out as copies."""
-        self.root, self.reviews = root, reviews
-        phrases = find_phrases_of(root, [review.row for review in reviews], in_copies or Counter()) if reviews else []
-        self.unmatched = [review for review, phrase in zip(reviews, phrases, strict=True) if not phrase]
-        by_id, attached = {phrase["sluice_id"]: phrase for phrase in phrases if phrase}, defaultdict(list)
-        for review, phrase in zip(reviews, phrases, strict=True):
-            if phrase:
-                attached[phrase["sluice_id"]].append(review)
-        self.by_id = {sluice_id: Consensus(by_id[sluice_id], attached[sluice_id]) for sluice_id in sorted(by_id)}
+    def __init__(
+        self,
+        root: Location,
+        reviews: Sequence[Review],
+        in_copies: Counter[str] | None = None,
+        with_copies: bool = False,
+    ) -> None:
+        """A review of a phrase whose id is counted `in_copies` goes to the original. `with_copies`, it goes to both."""
+        self.root, self.reviews, self.unmatched = root, reviews, list[Review]()
+        found = find_phrases_of(root, [review.row for review in reviews]) if reviews else []
+        originals = find_originals(root, filter(None, found), in_copies) if in_copies else {}
+        phrases, attached = {}, defaultdict(list)
+        for review, phrase in zip(reviews, found, strict=True):
+            targets = [phrase]
+            if phrase and phrase["sluice_id"] in originals:
+                targets = [originals[phrase["sluice_id"]], *([phrase] if with_copies else [])]
+            self.unmatched += [] if any(targets) else [review]
+            for target in filter(None, targets):
+                phrases[target["sluice_id"]] = target
+                attached[target["sluice_id"]].append(review)
+        standing = {sluice_id: last_versions(attached[sluice_id]) for sluice_id in sorted(phrases)}
+        self.by_id = {key: Consensus(phrases[key], own) for key, own in standing.items() if own}
         self.own_columns = sorted({name for review in reviews for name, text in review.own.items() if text})
 
     def __bool__(self) -> bool:

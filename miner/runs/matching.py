@@ -81,25 +81,36 @@ class _PhraseIndex:
         return [phrase for wording, phrase in candidates if wording.agrees_with(reviewed)]
 
 
-def find_phrases_of(root: Location, reviewed: Sequence[PhraseRow], in_copies: Counter[str]) -> list[PhraseRow | None]:
-    """Return the run's phrase for each reviewed row, or None where the run no longer has its text.
-
-    `in_copies` counts the ids in the documents that are left out. Such a phrase gives way to its twin in the original.
-    """
+def find_phrases_of(root: Location, reviewed: Sequence[PhraseRow]) -> list[PhraseRow | None]:
+    """Return the run's phrase for each reviewed row, or None where the run no longer has its text."""
     by_id = _PhraseIndex(root, "sluice_id", reviewed)
     found = [next(iter(by_id.like(row)), None) for row in reviewed]
-    renumbered = {n: row for n, row in enumerate(reviewed) if row["sluice_id"] not in by_id.id_counts}
-    by_document = _PhraseIndex(root, "doc_id", renumbered.values())
-    for n, row in renumbered.items():
-        in_file = [phrase for phrase in by_document.like(row) if phrase["shard"] == row["shard"]]
-        found[n] = in_file[0] if len(in_file) == 1 else None
-    copied = {n: phrase for n, phrase in enumerate(found) if phrase and in_copies[phrase["sluice_id"]]}
-    by_sentence = _PhraseIndex(root, "sentence_text", copied.values())
-    counted = by_sentence.id_counts - in_copies
-    for n, phrase in copied.items():
-        if phrase["sluice_id"] not in counted:
-            found[n] = next((twin for twin in by_sentence.like(phrase) if twin["sluice_id"] in counted), None)
+    lost = {n: row for n, row in enumerate(reviewed) if row["sluice_id"] not in by_id.id_counts}
+    documents = tables.rows_with(root / "documents", "shard", {row["shard"] for row in lost.values()})
+    files = {name for rows in documents for name in rows["shard"].unique().to_pylist()}
+    by_document = _PhraseIndex(root, "doc_id", (row for row in lost.values() if row["shard"] in files))
+    by_sentence = _PhraseIndex(root, "sentence_text", (row for row in lost.values() if row["shard"] not in files))
+    for n, row in lost.items():
+        if row["shard"] in files:
+            alike = [phrase for phrase in by_document.like(row) if phrase["shard"] == row["shard"]]
+        else:  # Its file may have been renamed.
+            alike = by_sentence.like(row)
+        found[n] = alike[0] if len(alike) == 1 else None
     return found
+
+
+def find_originals(
+    root: Location, phrases: Iterable[PhraseRow], in_copies: Counter[str]
+) -> dict[str, PhraseRow | None]:
+    """Return, by id, the twin in the original document of each phrase in a copy. `in_copies` counts the ids there."""
+    copied = [phrase for phrase in phrases if in_copies[phrase["sluice_id"]]]
+    by_sentence = _PhraseIndex(root, "sentence_text", copied)
+    counted = by_sentence.id_counts - in_copies
+    return {
+        phrase["sluice_id"]: next((twin for twin in by_sentence.like(phrase) if twin["sluice_id"] in counted), None)
+        for phrase in copied
+        if phrase["sluice_id"] not in counted
+    }
 
 
 def moved(row: PhraseRow, phrase: PhraseRow) -> PhraseRow:

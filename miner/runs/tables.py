@@ -68,7 +68,8 @@ SCHEMAS = {
     ),
     "repeats": _schema("sluice_id original_id copies:long"),
     "reviews": _schema(
-        f"reviewer sheet applied:time verdict edited:strs cells:map own:map stratum stratum_size:long {_SLUICE}"
+        f"""reviewer sheet applied:time verdict edited:strs cells:map own:map checksum stratum stratum_size:long
+        {_SLUICE}"""
     ),
     # One shard's share of `pmi` and `overt_questions`. With --count-repeats-once, a row for each phrase, under a key.
     # Embedded questions come with their document's fingerprint, so that those of a copy can be left out.

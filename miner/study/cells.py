@@ -2,16 +2,15 @@
 
 import json
 import re
-import zlib
 from collections.abc import Collection
 from typing import Any
 
 from miner.pipeline.quotation import SluiceRow
+from miner.runs import checksums
+from miner.runs.corrections import STATUS
 from miner.runs.matching import is_hit
 from miner.runs.reviews import CORRECTABLE
 
-CHECKSUM = "checksum"  # the column that records what the correctable cells held when they were exported
-NO_CHECKSUMS = "none"  # its value for a rejected phrase, which has no such cells
 # The report's download uses these two expressions too, so they are valid in JavaScript.
 FORMULA_START = re.compile(r"^(\s*[-+=@]|[\t\r'])")
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
@@ -20,9 +19,6 @@ NUMBER_DATE_OR_BOOLEAN = re.compile(
     rf"|\d+[\s-]*{_MONTH}[\s\d,.-]*|{_MONTH}[\s,.-]*\d[\s\d,.-]*)\s*$",
     re.IGNORECASE,
 )
-FIELD_LETTERS = dict(
-    zip(CORRECTABLE, "ghijklmnopqrstuvwxyz", strict=False)
-)  # Sheets hold these, so never reorder them.
 
 
 def escape_formula(value: Any) -> Any:
@@ -46,16 +42,7 @@ def as_text(value: Any) -> str:
     return str(value).lower() if isinstance(value, bool) else " ".join(str("" if value is None else value).split())
 
 
-def text_checksum(text: str) -> str:
-    return f"{zlib.crc32(text.encode(errors='replace')) & 0xFFFF:04x}"
-
-
-def row_checksum(row: SluiceRow, columns: Collection[str]) -> str:
-    """Return a letter and a checksum for each correctable column that a sheet has."""
-    fields = [field for field in CORRECTABLE if field in columns and field in row and is_hit(row)]
-    return "".join(FIELD_LETTERS[field] + text_checksum(as_text(row[field])) for field in fields) or NO_CHECKSUMS
-
-
-def checksums_by_field(cell: str) -> dict[str, str]:
-    found = dict(re.findall(r"([g-z])([0-9a-f]{4})", cell.lower()))
-    return {field: found[letter] for field, letter in FIELD_LETTERS.items() if letter in found}
+def row_checksum(row: SluiceRow, columns: Collection[str], own_columns: Collection[str] = ()) -> str:
+    """Return the cell `checksum` for a sheet that has these columns."""
+    cells = {field: as_text(row[field]) for field in CORRECTABLE if field in columns and field in row and is_hit(row)}
+    return checksums.of_row(cells, {name: as_text(row.get(name)) for name in own_columns}, bool(row.get(STATUS)))

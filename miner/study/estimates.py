@@ -5,21 +5,31 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import chain
 from math import inf
+from typing import NamedTuple
 
 import pyarrow as pa
 
 from miner.errors import MinerError
 from miner.runs.consensus import Consensus
+from miner.runs.corrections import STATUS
 from miner.runs.tables import SCHEMAS
-from miner.study.extrapolation import Extrapolation, Judged, with_chance
+from miner.study.extrapolation import MIN_COVERED, Extrapolation, Judged, with_chance
 from miner.study.fields import TEXT_COLUMNS, Field, PhraseKey, Study
 from miner.study.intervals import Estimate, ratio_of
-from miner.study.rates import Rate, group_keys, row_tuples
+from miner.study.rates import Group, Rate, group_keys, row_tuples
+from miner.study.sampling import UNSAMPLED
 from miner.study.selection import Filters, Selection, filter_by_search, filter_rows
 
 _MAX_ROWS = 10_000
-_MIN_COVERED = 0.8  # Samples that stand for a smaller fraction of the phrases were drawn from a part of them.
+_FEW_REVIEWS = 5
 _WORDY_COLUMNS = {"sentence_text", *TEXT_COLUMNS[0]}
+
+
+class _Class(NamedTuple):
+    """A _Class is a part or a variant: whether a phrase passes the filters on its fields, and their values."""
+
+    is_selected: bool
+    values: tuple
 
 
 def expansions(reviewed: dict[str, Consensus]) -> dict[str, float]:
@@ -30,7 +40,11 @@ def expansions(reviewed: dict[str, Consensus]) -> dict[str, float]:
         if consensus.verdict and sampled:
             strata[sluice_id] = sampled[0].stratum, sampled[0].stratum_size or 0
     counts = Counter(strata.values())
-    return {sluice_id: max(size / counts[name, size], 1) for sluice_id, (name, size) in strata.items()}
+    return {
+        sluice_id: max(size / counts[name, size], 1)
+        for sluice_id, (name, size) in strata.items()
+        if name != UNSAMPLED or counts[name, size] >= MIN_COVERED * size  # Only all of a selection is a sample of it.
+    }
 
 
 def corrected_rates(selection: Selection, by: Sequence[Field], rates: Sequence[Rate]) -> list[Estimate]:
@@ -40,37 +54,38 @@ def corrected_rates(selection: Selection, by: Sequence[Field], rates: Sequence[R
         raise MinerError(f"--corrected needs reviews, and {study.place} has none: store some with `review --apply`.")
     if selection.filters.has_scores:
         raise MinerError("--corrected estimates all the true sluices: leave out the filters on the model's scores.")
+    if Field(STATUS) in (*by, *(condition.field for condition in selection.conditions)):
+        raise MinerError(f"--corrected estimates the unreviewed sluices too: leave out {STATUS}.")
     if len(rates) > _MAX_ROWS:
         raise MinerError(f"--corrected gives at most {_MAX_ROWS:,} rows: give fewer fields, or add a filter.")
     by = list(map(study.for_grouping, by))
     phrases = _judged_phrases(selection, by)
-    _warn_of_gaps(phrases, {(True, *_split(by, rate.group)[0]) for rate in rates if rate.sluices})
-    extrapolation, estimates = Extrapolation(phrases), []
-    for rate in rates:
-        part, variant = _split(by, rate.group)
-        count = extrapolation.count((True, *part), (True, *variant), rate.effect)
-        estimates.append(count.times(1e6 / rate.words))
-    return estimates
+    extrapolation, classes = Extrapolation(phrases), [_classes_of_row(by, rate.group) for rate in rates]
+    _warn_of_gaps(phrases)
+    _warn_of_few_reviews(phrases, classes)
+    pairs = zip(rates, classes, strict=True)
+    return [extrapolation.count(*row, rate.effect).times(1e6 / rate.words) for rate, row in pairs]
 
 
 def recall_of(study: Study) -> Estimate:
     """Return the share of the true sluices, among the hits and the rejected phrases, that are hits."""
     phrases = _judged_phrases(Selection(study, Filters()), [])
-    _warn_of_gaps(phrases, set())
-    extrapolation, part = Extrapolation(phrases), (True,)
+    _warn_of_gaps(phrases)
+    extrapolation, part = Extrapolation(phrases), _Class(True, ())
     missed, found = (with_chance(count, 1) for count in (extrapolation.missed(part), extrapolation.found(part)))
     odds, low, high = ratio_of(missed, found)
     return Estimate(*(1 / (1 + ratio) for ratio in (inf if odds is None else odds, high, low)))
 
 
-def _split(by: Sequence[Field], values: Sequence[Hashable]) -> tuple[tuple, tuple]:
-    """Return the values of the fields that every phrase has, and those of the others."""
-    pairs = list(zip(by, values, strict=True))
-    return tuple(v for f, v in pairs if f.describes_rejected), tuple(v for f, v in pairs if not f.describes_rejected)
+def _classes_of_row(by: Sequence[Field], group: Group) -> tuple[_Class, _Class]:
+    """Return a row's part, from the fields that every phrase has, and its variant, from the others."""
+    part = tuple(value for field, value in zip(by, group, strict=True) if field.describes_rejected)
+    variant = tuple(value for field, value in zip(by, group, strict=True) if not field.describes_rejected)
+    return _Class(True, part), _Class(True, variant)
 
 
 def _judged_phrases(selection: Selection, by: Sequence[Field]) -> list[Judged]:
-    """Describe every hit and rejected phrase. A part and a variant each start with whether they pass the filters."""
+    """Describe every hit and rejected phrase."""
     study = selection.study
     used = {field.name for field in (*by, *(condition.field for condition in selection.conditions))}
     needs_words = selection.filters.search or used & _WORDY_COLUMNS
@@ -95,30 +110,39 @@ def _judged_phrases(selection: Selection, by: Sequence[Field]) -> list[Judged]:
     return [*chain(judged(hits, _classes(selection, by, hits, False)), judged(rejected, [None] * len(rejected)))]
 
 
-def _classes(selection: Selection, by: Sequence[Field], phrases: pa.Table, are_parts: bool) -> list[tuple]:
+def _classes(selection: Selection, by: Sequence[Field], phrases: pa.Table, are_parts: bool) -> list[_Class]:
     """Return the part of each phrase, or its variant."""
     conditions = [one for one in selection.conditions if one.field.describes_rejected == are_parts]
     passing = filter_by_search(filter_rows(phrases, conditions), selection.filters.search if are_parts else None)
     passing_keys, fields = set(selection.study.keys(passing)), [f for f in by if f.describes_rejected == are_parts]
     rows = zip(selection.study.keys(phrases), row_tuples(group_keys(phrases, fields)), strict=True)
-    return [(key in passing_keys, *values) for key, (_, *values) in rows]
+    return [_Class(key in passing_keys, tuple(values)) for key, (_, *values) in rows]
 
 
-def _warn_of_gaps(phrases: Sequence[Judged], parts: set[tuple]) -> None:
-    """Say where the selected phrases have no sample to go by. `parts` are those of the rows that have sluices."""
-    selected = [phrase for phrase in phrases if isinstance(phrase.part, tuple) and phrase.part[0]]
+def _warn_of_gaps(phrases: Sequence[Judged]) -> None:
+    """Say where the selected phrases have no sample to go by."""
+
+    def is_sampled(members: Sequence[Judged]) -> bool:
+        return sum(1 + (one.weight or 0) for one in members if one.is_reviewed) >= MIN_COVERED * len(members)
+
     for name, option, are_hits in [("hits", "", True), ("rejected phrases", " --rejected", False)]:
-        members = [phrase for phrase in selected if (phrase.mined is not None) == are_hits]
-        reviewed, advice = [phrase for phrase in members if phrase.is_reviewed], f"`export{option} --sample N`"
-        covered = sum(1 + (phrase.weight or 0) for phrase in reviewed)
-        if members and not reviewed:
-            warnings.warn(f"None of these {name} is reviewed, so the intervals are wide: see {advice}.", stacklevel=1)
-        elif covered < _MIN_COVERED * len(members):
+        members, advice = (
+            [one for one in phrases if (one.mined is not None) == are_hits],
+            f"`export{option} --sample N`",
+        )
+        selected = [one for one in members if isinstance(one.part, _Class) and one.part.is_selected]
+        if selected and not any(one.is_reviewed for one in members):
+            warnings.warn(f"None of the {name} is reviewed, so the intervals are wide: see {advice}.", stacklevel=1)
+        elif not (is_sampled(members) or is_sampled(selected)):
             warnings.warn(
-                f"The reviewed {name} are not known to be a random sample of all {len(members):,}. The estimate is "
-                f"right only if the others are like them: to be sure, review those of {advice}.",
+                f"The reviewed {name} are not known to be a random sample of all {len(selected):,}, so the estimate "
+                f"may miss errors among the others. To be sure, also review those of {advice}.",
                 stacklevel=1,
             )
-    if borrowing := parts - {phrase.part for phrase in selected if phrase.is_reviewed}:
-        message = f"{len(borrowing):,} of {len(parts):,} parts of the corpus have no review, and go by the others'."
-        warnings.warn(message, stacklevel=1)
+
+
+def _warn_of_few_reviews(phrases: Sequence[Judged], rows: Sequence[tuple[_Class, _Class]]) -> None:
+    hits = Counter((phrase.part, phrase.mined, phrase.is_reviewed) for phrase in phrases)
+    if few := sum(hits[part, variant, True] < min(_FEW_REVIEWS, hits[part, variant, False]) for part, variant in rows):
+        message = f"{few:,} of {len(rows):,} rows have under {_FEW_REVIEWS} reviewed hits of their own"
+        warnings.warn(f"{message}: go by their intervals, not by their estimates.", stacklevel=1)

@@ -10,8 +10,9 @@ import pyarrow as pa
 
 from miner.io.outputs import Output
 from miner.pipeline.quotation import Quotation, SluiceRow
+from miner.runs.checksums import COLUMN as CHECKSUM
 from miner.runs.reviews import TEXT_FIELDS
-from miner.study.cells import CHECKSUM, csv_cell, escape_formula, row_checksum
+from miner.study.cells import csv_cell, escape_formula, row_checksum
 
 BATCH_ROWS = 10_000
 # A reviewer needs only these. The model's probability is left out, so that it biases nobody.
@@ -24,14 +25,16 @@ def passage_of(row: SluiceRow) -> str:
     return quotation.bracketed(quotation.full_context)
 
 
-def sheet_columns(phrases: pa.Table, brief: bool, own_columns: Collection[str]) -> list[str]:
+def _sheet_columns(phrases: pa.Table, brief: bool, own_columns: Collection[str]) -> list[str]:
     """Return a review sheet's header. A sheet of rejected phrases has empty columns for an antecedent and so on."""
     empty = [*TEXT_FIELDS, *sorted(own_columns)] if "antecedent" not in phrases.column_names else []
     names = list(dict.fromkeys([*phrases.column_names, *empty, CHECKSUM, "passage", "is_sluice"]))
     return [name for name in (*_BRIEF_COLUMNS, *sorted(own_columns), CHECKSUM) if name in names] if brief else names
 
 
-def write_csv(phrases: pa.Table, output: Output, delimiter: str, names: list[str]) -> None:
+def write_csv(
+    phrases: pa.Table, output: Output, delimiter: str, brief: bool = False, own_columns: Collection[str] = ()
+) -> None:
     """Write a review sheet, with `passage` and an empty `is_sluice`. A byte-order mark tells Excel that it is UTF-8."""
 
     def lines(rows: Iterable[Iterable[Any]]) -> bytes:
@@ -39,10 +42,14 @@ def write_csv(phrases: pa.Table, output: Output, delimiter: str, names: list[str
         csv.writer(text, delimiter=delimiter).writerows(rows)
         return text.getvalue().encode()
 
+    names = _sheet_columns(phrases, brief, own_columns)
     with output.writing() as stream:
         stream.write("\ufeff".encode() + lines([map(escape_formula, names)]))
         for batch in phrases.to_batches(BATCH_ROWS):
-            rows = (row | {"passage": passage_of(row), CHECKSUM: row_checksum(row, names)} for row in _rows(batch))
+            rows = (
+                row | {"passage": passage_of(row), CHECKSUM: row_checksum(row, names, own_columns)}
+                for row in _rows(batch)
+            )
             stream.write(lines([csv_cell(row.get(name)) for name in names] for row in rows))
 
 

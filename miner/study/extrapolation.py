@@ -1,4 +1,4 @@
-"""Estimate how many sluices a set of phrases holds, from the verdicts on a sample. docs/study.md has the method."""
+"""Estimate how many sluices a set of phrases holds, from the verdicts on a sample. docs/review.md has the method."""
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
@@ -12,6 +12,7 @@ from miner.jit import Array
 from miner.study.intervals import Estimate, count_interval, jeffreys_interval, sum_of
 from miner.study.sampling import band_of_rejected
 
+MIN_COVERED = 0.8  # Samples that stand for a smaller fraction of some phrases were drawn from only a part of them.
 _SURE = 0.9  # Hits are in two bands of probability, which meet here.
 _NONE = -1  # the code of no variant
 
@@ -53,7 +54,10 @@ class Extrapolation:
         self._parts = self._coded(("part", phrase.part) for phrase in reviewed)
         self._bands = self._coded(phrase.band for phrase in reviewed)
         self._mined, self._reviewed = self._coded(p.mined for p in reviewed), self._coded(p.reviewed for p in reviewed)
-        self._weights = _weights(reviewed)
+        self._sizes = Counter[Hashable]()  # the unreviewed phrases by mined variant
+        for (mined, _), size in (item for sizes in self._unreviewed.values() for item in sizes.items()):
+            self._sizes[mined] += size
+        self._weights = _weights(reviewed, self._sizes)
 
     def _coded(self, values: Iterable[Hashable]) -> Array:
         return np.fromiter(map(self._code, values), int)
@@ -77,9 +81,19 @@ class Extrapolation:
                 terms.append(self._term(part, size, is_alike, is_wanted, self._expected[part][mined, band]))
             elif mined is not None:
                 in_others += size
-        if in_others:  # Reviews may move these to the variant.
-            terms.append(self._term(part, in_others, is_hit & (self._mined != code), is_wanted, 0))
-        return sum_of(terms)
+        return sum_of([*terms, self._moved(part, variant, in_others)] if in_others else terms)
+
+    def _moved(self, part: Hashable, variant: Hashable, size: int) -> Estimate:
+        """Return how many of a part's `size` unreviewed hits of other variants belong to this one.
+
+        Hits that no sample stands for, as when only mergers were sampled, are taken to be as they were mined.
+        """
+        is_alike = (self._mined != _NONE) & (self._mined != self._code(variant))
+        value, low, high = self._term(part, size, is_alike, self._reviewed == self._code(variant), 0)
+        in_all_parts = self._sizes.total() - self._sizes[None] - self._sizes[variant]
+        in_part = self._weights[is_alike & (self._parts == self._code(("part", part)))].sum()
+        covered = float(max(self._weights[is_alike].sum() / in_all_parts, in_part / size))
+        return Estimate(value, low, high) if covered >= MIN_COVERED else Estimate(value * covered, low * covered, high)
 
     def missed(self, part: Hashable, variant: Hashable | None = None) -> Estimate:
         """Return the number of a part's rejected phrases that are sluices. Unreviewed ones vary as its hits do."""
@@ -122,14 +136,17 @@ def effective_counts(weights: Array, is_success: Array) -> tuple[float, float]:
     return float(trials * np.average(is_success, weights=weights)), float(trials)
 
 
-def _weights(reviewed: Sequence[Judged]) -> Array:
+def _weights(reviewed: Sequence[Judged], unreviewed: Counter[Hashable]) -> Array:
     """Return the reviews' weights. One that no sample drew stands for itself alone, unless there is no sample."""
     weights = np.array([phrase.weight or 0.0 for phrase in reviewed])
     are_hits = np.array([phrase.mined is not None for phrase in reviewed], bool)
     is_error = are_hits != np.array([phrase.reviewed is not None for phrase in reviewed], bool)
+    is_sampled = np.array([phrase.weight is not None for phrase in reviewed], bool)
+    counts = Counter(phrase.mined for phrase in reviewed)
+    as_if_sampled = np.array([unreviewed[phrase.mined] / counts[phrase.mined] for phrase in reviewed])
     for is_in_class in (are_hits, ~are_hits):
-        if not weights[is_in_class].any() and not is_error[is_in_class].all():  # Errors alone are no sample.
-            weights[is_in_class] = 1
+        if not is_sampled[is_in_class].any() and not is_error[is_in_class].all():  # Errors alone are no sample.
+            weights[is_in_class] = as_if_sampled[is_in_class]
     return weights
 
 

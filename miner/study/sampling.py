@@ -9,9 +9,10 @@ from dataclasses import dataclass
 import pyarrow as pa
 
 from miner.errors import MinerError
-from miner.study.selection import Selection
+from miner.study.selection import Filters, Selection
 
 UNSTRATIFIED = "all"  # the stratum of a simple random sample
+UNSAMPLED = "selection"  # the stratum of all that passes some filters, of which a reviewer may judge any part
 _BAND_EDGES = (0.01, 0.1)
 _BANDS = ("under 0.01", "0.01 to 0.1", "from 0.1")
 
@@ -32,16 +33,15 @@ class Sampling:
         if self.stratify and not self.sample:
             raise MinerError("--stratify divides a sample: add --sample N.")
         if not self.sample:
-            return selection.sluices
+            strata = [UNSAMPLED] * len(selection.sluices)
+            return selection.sluices if selection.filters == Filters() else _with_strata(selection.sluices, strata)
         phrases, order = self.shuffled(selection)
         return phrases.take(pa.array(sorted(order), pa.int64()))
 
     def shuffled(self, selection: Selection) -> tuple[pa.Table, list[int]]:
         """Return all the phrases with their strata, and the sample's rows. The first so many are a sample too."""
-        phrases, strata = selection.sluices, self._strata(selection)
-        sizes = Counter(strata)
-        phrases = phrases.append_column("stratum", pa.array(strata, pa.string()))
-        phrases = phrases.append_column("stratum_size", pa.array([sizes[name] for name in strata], pa.int64()))
+        strata = self._strata(selection)
+        phrases, sizes = _with_strata(selection.sluices, strata), Counter(strata)
         # Equal parts would leave too few for the lowest band of rejected phrases, which has the widest interval.
         weights = {name: size**0.5 if selection.is_of_rejected else 1 for name, size in sizes.items()}
         return phrases, self._draw_rows(phrases["sluice_id"].to_pylist(), strata, weights)
@@ -66,3 +66,9 @@ class Sampling:
             for rank, (key, row) in enumerate(sorted(pairs))
         ]
         return [row for _, _, row in sorted(ranked)[: self.sample]]
+
+
+def _with_strata(phrases: pa.Table, strata: Sequence[str]) -> pa.Table:
+    sizes = Counter(strata)
+    phrases = phrases.append_column("stratum", pa.array(strata, pa.string()))
+    return phrases.append_column("stratum_size", pa.array([sizes[name] for name in strata], pa.int64()))

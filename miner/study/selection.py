@@ -106,7 +106,7 @@ class Selection:
         filters, confidence = self.filters, pc.coalesce(pc.field("confidence"), 0.0)
         if filters.min_probability is not None:
             is_likely = pc.field(self.field("probability").name) >= filters.min_probability
-            sluices = sluices.filter(is_likely | pc.field("sluice_id").isin(self.confirmed_ids()))
+            sluices = sluices.filter(is_likely | pc.field("sluice_id").isin(self._confirmed_ids()))
             self._warn_below_threshold(filters.min_probability)
         if (filters.min_confidence, filters.max_confidence) != (None, None):
             self.field("confidence")  # This raises for rejected phrases.
@@ -116,7 +116,7 @@ class Selection:
             sluices = sluices.filter(confidence <= filters.max_confidence)
         return sluices
 
-    def confirmed_ids(self) -> pa.Array:
+    def _confirmed_ids(self) -> pa.Array:
         """Return the ids of the phrases that reviewers take for sluices, whatever their probability."""
         reviewed = (item for run in self.study.runs for item in run.corrections.by_id.items())
         return pa.array([sluice_id for sluice_id, consensus in reviewed if consensus.verdict == YES], pa.string())
@@ -184,7 +184,11 @@ def _parse_condition(study: Study, phrases: pa.Table, field: Field, arguments: S
             if _is_typo(field, pattern, known):
                 raise MinerError(message)
             warnings.warn(message, stacklevel=1)
-    expressions = (_compiled(field, text) for operator, text in arguments if operator == "~")
+    expressions = [_compiled(field, text) for operator, text in arguments if operator == "~"]
+    if "none" in map(str.lower, patterns) and "none" in (value.lower() for value in values() if value):
+        # It is a value here, as in a reviewer's own column. Then only `(none)` stands for having no value.
+        patterns = [pattern for pattern in patterns if pattern.lower() != "none"]
+        expressions.append(_compiled(field, "^none$"))
     return Condition(field, tuple(patterns), tuple(expressions))
 
 

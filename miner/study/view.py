@@ -35,14 +35,17 @@ class RunView:
         self.all_hits = tables.read(folder / "sluices").sort_by(_ORDER)
         self.document_parts = tables.parts(folder / "documents")
         earlier_parts = [part for run in earlier for part in run.document_parts]
-        self.copies = NO_COPIES if with_copies else find_copies(self.document_parts, self.all_hits, earlier_parts)
+        reviews, self._with_copies = [] if as_mined else ReviewStore(folder).reviews(), with_copies
+        needs_copies = reviews or not with_copies
+        self._copies = find_copies(self.document_parts, self.all_hits, earlier_parts) if needs_copies else NO_COPIES
+        self.copies = NO_COPIES if with_copies else self._copies  # those that are left out
         self.hits = without_ids(self.all_hits, self.copies.sluice_ids)
-        self.lay_over([] if as_mined else ReviewStore(folder).reviews())
+        self.lay_over(reviews)
 
     def lay_over(self, reviews: Sequence[Review]) -> None:
         """Set `corrections`, and `sluices`, which are the hits as the reviews correct them."""
-        in_copies = Counter([*self.copies.sluice_ids, *self._lookalikes_in_copies] if reviews else [])
-        self.corrections = Corrections(self.root, reviews, in_copies)
+        in_copies = Counter([*self._copies.sluice_ids, *self._lookalikes_in_copies] if reviews else [])
+        self.corrections = Corrections(self.root, reviews, in_copies, self._with_copies)
         self.sluices = self.corrections.applied_to(self.hits).sort_by(_ORDER) if reviews else self.hits
 
     def with_reviews(self, reviews: Sequence[Review]) -> Self:
@@ -59,11 +62,12 @@ class RunView:
 
     def rejected(self, columns: Sequence[str] | None = None) -> pa.Table:
         """Return the look-alikes of the documents that count."""
-        return without_ids(self.all_rejected(columns), self._lookalikes_in_copies).sort_by(_ORDER)
+        left_out = [] if self._with_copies else self._lookalikes_in_copies
+        return without_ids(self.all_rejected(columns), left_out).sort_by(_ORDER)
 
     @cached_property
     def _lookalikes_in_copies(self) -> list[str]:
-        return self.copies.lookalike_ids(self.document_parts) if has_reviewable_lookalikes(self.root) else []
+        return self._copies.lookalike_ids(self.document_parts) if has_reviewable_lookalikes(self.root) else []
 
     def documents(self) -> Iterator[pa.Table]:
         """Yield the documents that count, one Parquet part at a time to bound memory."""

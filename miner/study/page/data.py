@@ -13,11 +13,11 @@ from miner.io.locations import Location
 from miner.io.names import digest
 from miner.pipeline.quotation import Quotation, SluiceRow
 from miner.runs import tables
-from miner.runs.corrections import STATUS
+from miner.runs.checksums import FIELD_LETTERS
 from miner.runs.matching import has_reviewable_lookalikes
 from miner.runs.record import is_complete
-from miner.runs.reviews import TEXT_FIELDS
-from miner.study.cells import FIELD_LETTERS, FORMULA_START, NUMBER_DATE_OR_BOOLEAN, row_checksum
+from miner.runs.reviews import TEXT_FIELDS, UNNAMED
+from miner.study.cells import FORMULA_START, NUMBER_DATE_OR_BOOLEAN, row_checksum
 from miner.study.fields import Field
 from miner.study.intervals import Z
 from miner.study.rates import FEW_DOCUMENTS, compute_rates, group_keys, row_tuples
@@ -39,7 +39,7 @@ _MIN_PAIR_COUNT = 3  # PMI overrates rarer pairs.
 def page_data(selection: Selection, max_hits: int) -> dict[str, Any]:
     """Return the page's data. Its rates count every sluice, but its hits are a sample if there are too many."""
     study, (run,) = selection.study, selection.study.runs
-    fields = list(map(study.for_grouping, [*study.usual_fields, *([Field(STATUS)] if run.corrections else [])]))
+    fields = list(map(study.for_grouping, study.usual_fields))
     fields = [field for field in fields if _deserves_menu(selection, field)]
     document_numbers: dict[str, int] = defaultdict(count().__next__)  # A new document gets the next number.
     hits = _hits(selection, max_hits, fields, document_numbers)
@@ -59,6 +59,8 @@ def page_data(selection: Selection, max_hits: int) -> dict[str, Any]:
         "predicates": _frequent_pairs(run.tables["pmi"]) if "pmi" in run.tables else [],
         "ownColumns": sorted(study.own_columns),
         "reservedColumns": sorted(reserved_columns(study)),
+        "unnamed": UNNAMED,
+        "applied": {key: one.verdict for key, one in run.corrections.by_id.items() if one.verdict},
         "z": Z,
         "fewDocuments": FEW_DOCUMENTS,
         "maxGovernors": _MAX_GOVERNORS,
@@ -79,21 +81,21 @@ def _hits(
 ) -> list[dict[str, Any]]:
     """Return the hits in the corpus's order. Each has a `rank` in a random order, in which they are reviewed."""
     study, (_, order) = selection.study, Sampling(max_hits).shuffled(selection)
-    sample, ranks = selection.sluices.take(pa.array(sorted(order), pa.int64())), {row: n for n, row in enumerate(order)}
+    ranks = sorted(range(len(order)), key=order.__getitem__)
+    sample = selection.sluices.take(pa.array(sorted(order), pa.int64()))
     candidates, hits = _read_candidates(study.runs[0].root, sample["sluice_id"]), []
-    sheet_columns, confirmed = (
-        [*TEXT_FIELDS, *(field.name for field in fields)],
-        set(selection.confirmed_ids().to_pylist()),
-    )
-    columns = sorted(order), sample.to_pylist(), study.originals_of(sample), row_tuples(group_keys(sample, fields))
-    for index, row, (_, original), (document, *values) in zip(*columns, strict=True):
-        hit = _phrase(row, sheet_columns, candidates[row["sluice_id"]]) | {"rank": ranks[index], "values": values}
-        hit |= {
+    sheet_columns = [*TEXT_FIELDS, *(field.name for field in fields)]
+    columns = ranks, sample.to_pylist(), study.originals_of(sample), row_tuples(group_keys(sample, fields))
+    for rank, row, (_, original), (document, *values) in zip(*columns, strict=True):
+        particulars = {
+            "rank": rank,
+            "values": values,
+            "own": {name: row[name] for name in study.own_columns if row[name]},
+            "checksum": row_checksum(row, sheet_columns, study.own_columns),
             "document": document_numbers[document],
             "original": original,
-            "isConfirmed": row["sluice_id"] in confirmed,
         }
-        hits.append(hit | {"own": {name: row[name] for name in study.own_columns if row[name]}})
+        hits.append(_phrase(row, candidates[row["sluice_id"]]) | particulars)
     return hits
 
 
@@ -103,10 +105,15 @@ def _rejected(selection: Selection) -> list[dict[str, Any]]:
         rejected = Selection(selection.study, selection.filters.of_rejected(selection.study), rejected=True)
     phrases, order = Sampling(_MAX_REJECTED).shuffled(rejected)
     rows = phrases.take(pa.array(order, pa.int64())).to_pylist()
-    return [_phrase(row, (), ()) | {name: row[name] for name in ("stratum", "stratum_size")} for row in rows]
+    return [
+        _phrase(row, ())
+        | {name: row[name] for name in ("stratum", "stratum_size")}
+        | {"checksum": row_checksum(row, ())}
+        for row in rows
+    ]
 
 
-def _phrase(row: SluiceRow, sheet_columns: Sequence[str], candidates: Sequence[dict[str, Any]]) -> dict[str, Any]:
+def _phrase(row: SluiceRow, candidates: Sequence[dict[str, Any]]) -> dict[str, Any]:
     """Describe a hit or a rejected phrase. Its spans count sentences from the first of its context."""
     quotation = Quotation.of(row)
     index, near = quotation.full_context.index, quotation.minimal_context
@@ -116,7 +123,6 @@ def _phrase(row: SluiceRow, sheet_columns: Sequence[str], candidates: Sequence[d
     clauses = [(one["score"], (one["sentence"], one["start"], one["end"])) for one in candidates]
     return {name: row.get(name) for name in names} | {
         "key": digest(row["sluice_id"], sentences),  # Work on a phrase is kept under it, and so goes with its text.
-        "checksum": row_checksum(row, sheet_columns),
         "sentences": sentences,
         "spans": {role: [[index(n), *tokens] for n, *tokens in spans] for role, spans in quotation.spans.items()},
         "near": [index(near[0]), index(near[-1])],

@@ -22,6 +22,12 @@ function isIdOf(id, search) {
   return id.toLowerCase() === typed || (typed.length >= 6 && /\d/.test(typed) && id.toLowerCase().includes(typed));
 }
 
+// Return a field's value as the page spells it, since an address may have been typed in another letter case.
+function spelling(field, typed) {
+  const values = field.rates.map(({ group }) => formatValue(group));
+  return values.includes(typed) ? typed : (values.find((value) => value.toLowerCase() === typed.toLowerCase()) ?? typed);
+}
+
 const plainText = (hit) => (hit.plainText ??= hit.sentences.map(([, , tokens]) => tokens.join("")).join(" "));
 
 function readSelection() {
@@ -30,9 +36,9 @@ function readSelection() {
   const search = parameters.get("search") ?? "";
   const [expression, least, from, to] = [searchExpression(search), number("probability", 0), number("from", 0), number("to", 1)];
   const filtered = data.fields.filter((field) => parameters.has(parameterOf(field)));
-  const chosen = new Map(filtered.map((field) => [field, new Set(parameters.getAll(parameterOf(field)))]));
+  const chosen = new Map(filtered.map((field) => [field, new Set(parameters.getAll(parameterOf(field)).map((value) => spelling(field, value)))]));
   const hasValues = (hit) => data.fields.every((field, n) => !chosen.has(field) || chosen.get(field).has(formatValue(hit.values[n])));
-  const isLikely = (hit) => hit.isConfirmed || Number(formatScore(hit.probability ?? 1)) >= least;
+  const isLikely = (hit) => data.applied[hit.sluice_id] === "yes" || Number(formatScore(hit.probability ?? 1)) >= least;
   const hasConfidence = (hit) => (hit.confidence ?? 0) >= from && (hit.confidence ?? 0) <= to;
   const isFound = (hit) => !expression || plainText(hit).search(expression) >= 0 || isIdOf(hit.sluice_id, search) || isIdOf(hit.doc_id, search);
   const hits = data.hits.filter((hit) => hasValues(hit) && isLikely(hit) && hasConfidence(hit) && isFound(hit));

@@ -26,6 +26,6 @@ addFilters();
 addReview();
 // `pageshow` comes after the browser has put back any values that the controls had.
 for (const name of ["popstate", "pageshow"]) addEventListener(name, draw);
-addEventListener("storage", () => document.hasFocus() || draw());
-addEventListener("beforeunload", (event) => [...unsaved.keys()].some((key) => key !== "reviewer") && event.preventDefault());
+addEventListener("storage", () => document.activeElement.matches("input") || draw());
+addEventListener("beforeunload", (event) => [...unsaved.keys()].some((key) => key !== "reviewer" && key !== "browser") && event.preventDefault());
 draw();

@@ -6,10 +6,12 @@ let queue = []; // The hits come in a random order, so that whatever part of the
 let current = null;
 let choices = []; // the [column, value] that each digit stands for
 
+const isJudged = (phrase) => workOn(phrase).verdict || data.applied[phrase.sluice_id];
+
 function drawReview({ hits }) {
   const mode = address().get("review");
   queue = mode === "rejected" ? data.rejected : mode === "listed" ? hits : hits.toSorted((a, b) => a.rank - b.rank);
-  const phrase = queue.find((one) => one.sluice_id === address().get("hit")) ?? queue.find((one) => !workOn(one).verdict) ?? queue[0];
+  const phrase = queue.find((one) => one.sluice_id === address().get("hit")) ?? queue.find((one) => !isJudged(one)) ?? queue[0];
   if (phrase !== current) picked = null;
   current = phrase;
   byId("queue").value = mode;
@@ -18,7 +20,7 @@ function drawReview({ hits }) {
 }
 
 function drawCard(message) {
-  const done = queue.filter((phrase) => workOn(phrase).verdict).length;
+  const done = queue.filter(isJudged).length;
   byId("progress").textContent = current ? `${formatCount(queue.indexOf(current) + 1)} of ${formatCount(queue.length)}; ${formatCount(done)} judged` : "There is nothing to review.";
   byId("save").textContent = `Download review (${formatCount(workedPhrases().length)})`;
   byId("card").hidden = !current;
@@ -41,8 +43,9 @@ function drawCard(message) {
   drawVariables(work);
   drawOwnColumns();
   const finished = done === queue.length && "All of these are judged. Download the review, and give it to sluice-miner review.";
+  const applied = data.applied[current.sluice_id] && `The run has the verdict ${data.applied[current.sluice_id]} already.`;
   const hint = picked && (picked.role ? `Selecting the ${picked.role}: Enter marks the words, Delete says that there is none.` : "Press A for the antecedent, or C for the correlate.");
-  byId("message").textContent = message || hint || finished || "";
+  byId("message").textContent = message || hint || finished || applied || "";
 }
 
 // Offer the variables that a study most often turns on. Those that follow from a correction are left to the model.
@@ -106,7 +109,7 @@ function act(key, isShifted = false) {
   else if (picked?.role && (key === "Delete" || key === "Backspace")) setSpans(current, picked.role, []);
   else if (key.startsWith("no ")) setSpans(current, key.slice(3), []);
   else if (key === "Escape") picked = null;
-  else if (key === "z") save(current.key, null);
+  else if (key === "z") resetWork(current);
   else if (choices[key - 1]) code(...choices[key - 1]);
   else if (key !== "q" && key !== "o") return false;
   drawCard(message);
@@ -141,7 +144,7 @@ function addReview() {
   byId("save").addEventListener("click", () => download(workedPhrases(), "review.csv"));
   byId("forget").addEventListener("click", () => {
     if (!confirm("Forget your work on all the phrases of this page? What you have downloaded stays.")) return;
-    for (const key of [...workedPhrases().map((phrase) => phrase.key), "reviewer", `columns ${data.run}`]) save(key, null);
+    for (const key of [...workedPhrases().map((phrase) => phrase.key), "reviewer", "browser", `columns ${data.run}`]) save(key, null);
     go({ hit: null }, true);
   });
   byId("reviewer").addEventListener("input", () => byId("reviewer").value.trim() && save("reviewer", byId("reviewer").value.trim()));

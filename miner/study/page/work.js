@@ -1,6 +1,6 @@
 // Keep a reader's review in the browser's storage, with an entry for each phrase so that two tabs lose nothing.
 // An entry may have a verdict, the spans of an antecedent and of a correlate, a question, variables, own cells
-// and a stratum.
+// and a stratum. In `seen` it has what the page showed then, so that a later report cannot speak for the reader.
 const PREFIX = "sluice-miner ";
 const unsaved = new Map(); // what the browser has refused to store
 
@@ -25,9 +25,23 @@ function save(key, value) {
 }
 
 const workOn = (phrase) => load(phrase.key) ?? {};
-const changeWork = (phrase, changes) => save(phrase.key, { ...workOn(phrase), ...changes });
 const workedPhrases = () => [...data.hits, ...data.rejected].filter((phrase) => load(phrase.key));
 const isInside = ([n, start, end], pieces) => pieces.some((piece) => covers(piece, n, start) && covers(piece, n, end - 1));
+
+// Return a phrase's correctable cells and their checksum.
+function cellsOf(phrase) {
+  const cell = (name) => [name, phrase.values && (valueOf(phrase, name) ?? phrase[name])];
+  return { ...Object.fromEntries(Object.keys(data.fieldLetters).map(cell)), checksum: phrase.checksum };
+}
+
+function changeWork(phrase, changes) {
+  const work = workOn(phrase);
+  const hasCorrections = ["antecedent", "correlate", "question", "variables"].some((name) => name in work);
+  save(phrase.key, { ...work, ...changes, seen: hasCorrections ? work.seen : cellsOf(phrase) });
+}
+
+// An empty entry stays, since the next download must take back what an earlier one may have said.
+const resetWork = (phrase) => load(phrase.key) && save(phrase.key, { seen: cellsOf(phrase) });
 
 // Return a phrase's spans as the reader has left them. A correlate does not outlive its antecedent.
 function spansOf(phrase) {
@@ -51,8 +65,11 @@ function ownColumns() {
   return columns;
 }
 
-// Two people's sheets must not pass for one person's, so a reader without a name gets a random one.
-function reviewerName() {
-  if (!load("reviewer")) save("reviewer", `reviewer-${Math.random().toString(36).slice(2, 6)}`);
-  return load("reviewer");
+// Return a random tag that this browser keeps. A later download replaces the rows that have it.
+function browserTag() {
+  if (!load("browser")) save("browser", Math.random().toString(16).slice(2, 6).padEnd(4, "0"));
+  return load("browser");
 }
+
+// Two people's sheets must not pass for one person's, so a reader without a name goes by the tag.
+const reviewerName = () => load("reviewer") ?? data.unnamed + browserTag();

@@ -1,52 +1,72 @@
 """Tell which cells of a sheet's row a reviewer has edited, and what the edits mean."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from miner.errors import MinerError
+from miner.runs import checksums
 from miner.runs.consensus import comparable
 from miner.runs.matching import is_hit, letters
 from miner.runs.reviews import ANTECEDENT_FIELDS, CORRECTABLE, TEXT_FIELDS, PhraseRow
-from miner.study.cells import CHECKSUM, as_text, checksums_by_field, text_checksum
+from miner.study.cells import as_text
 from miner.study.fields import FIXED_VALUES
 from miner.study.values import normalize_value
 
 NOTHING = "(none)"  # in any cell, says expressly that there is no value
+_OF_EMPTY_CELL = checksums.of_text("")
 _NON_ASCII = re.compile(r"[^\x00-\x7f]")
 _SYNONYMS = {"yes": "true", "1": "true", "no": "false", "0": "false", "none": "", "null": "", "na": ""}
 
 
 def has_edits(cells: Mapping[str, str]) -> bool:
-    """Return whether a row with a checksum may have been edited. This needs no look at the run."""
-    checksums = checksums_by_field(cells.get(CHECKSUM, ""))
-    texts = {field: _spelled(field, cells[field]) for field in CORRECTABLE if field in cells}
+    """Return whether a row may have been edited. This needs no look at the run."""
+    checksum = cells.get(checksums.COLUMN, "")
     return any(
-        text_checksum(text) != checksums.get(field, text_checksum("")) or cells[field].lower() == NOTHING
-        for field, text in texts.items()
+        cells[field].lower() == NOTHING
+        or checksums.of_text(_spelled(field, cells[field])) != (checksums.of_field(checksum, field) or _OF_EMPTY_CELL)
+        for field in CORRECTABLE
+        if field in cells
     )
 
 
 def read_edits(cells: Mapping[str, str], mined: PhraseRow, corrected: PhraseRow) -> tuple[dict[str, str], list[str]]:
     """Return the correctable cells that say something, and the names of those that differ from what was exported."""
-    checksums, texts, edited = checksums_by_field(cells.get(CHECKSUM, "")), {}, []
-    for field in (field for field in CORRECTABLE if field in cells and (field in mined or not is_hit(mined))):
-        if not cells[field] and not _was_exported(field, cells, mined):
-            continue
-        text, known = _spelled(field, cells[field]), [as_text(row.get(field)) for row in (mined, corrected)]
-        shown = next((one for one in known if checksums.get(field, text_checksum(one)) == text_checksum(one)), None)
-        # Without `shown`, the sheet was exported from an earlier scoring, and only the checksum can tell.
-        is_left = text_checksum(text) == checksums[field] if shown is None else is_same(field, text, shown)
-        is_edited = not is_left or cells[field].lower() == NOTHING
-        texts[field] = text if is_edited or shown is None else shown
-        edited += [field] * is_edited
+    texts, edited = {}, []
+    for field in CORRECTABLE:
+        if (
+            field in cells
+            and (field in mined or not is_hit(mined))
+            and (cells[field] or _was_exported(field, cells, mined))
+        ):
+            left = None if cells[field].lower() == NOTHING else _text_if_left(field, cells, [mined, corrected])
+            texts[field] = _spelled(field, cells[field]) if left is None else left
+            edited += [field] if left is None else []
     return texts, edited
+
+
+def _text_if_left(field: str, cells: Mapping[str, str], versions: Sequence[PhraseRow]) -> str | None:
+    """Return a cell's text as it was exported, or None if it has been edited. The first version is the mined one."""
+    text, checksum = _spelled(field, cells[field]), checksums.of_field(cells.get(checksums.COLUMN, ""), field)
+    for exported in (as_text(row.get(field)) for row in versions):
+        if checksum in (None, checksums.of_text(exported)):
+            return exported if is_same(field, text, exported) else None
+    return text if checksums.of_text(text) == checksum else None  # The run has changed since the export.
+
+
+def read_own_cells(cells: Mapping[str, str], names: Iterable[str]) -> dict[str, str]:
+    """Return the cells of own columns that the reviewer has filled in, changed or cleared."""
+    checksum, own = cells.get(checksums.COLUMN, ""), {}
+    for name in names:
+        if checksums.of_text(as_text(cells[name])) != (checksums.of_own_cell(checksum, name) or _OF_EMPTY_CELL):
+            own[name] = "" if cells[name].lower() == NOTHING else cells[name]
+    return own
 
 
 def _was_exported(field: str, cells: Mapping[str, str], mined: PhraseRow) -> bool:
     """Return whether a column came filled in, so that an empty cell there means that there is no value."""
-    if cells.get(CHECKSUM):
-        return field in checksums_by_field(cells[CHECKSUM])
+    if checksum := cells.get(checksums.COLUMN):
+        return checksums.of_field(checksum, field) is not None
     return is_hit(mined) and ("passage" in cells or field == "antecedent_text")
 
 

@@ -7,6 +7,7 @@ from difflib import SequenceMatcher
 from functools import cached_property
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from miner.errors import MinerError
 from miner.pipeline.quotation import SluiceRow
@@ -31,6 +32,9 @@ class _TableIndex:
             self._rows_by_id[row["sluice_id"]].append(n)
             self.files_by_position[_position(row)].add(row["shard"])
 
+    def rows_of_document(self, doc_id: str) -> list[PhraseRow]:
+        return self._phrases.filter(pc.field("doc_id") == doc_id).to_pylist()
+
     def rows(self, sluice_id: str) -> list[PhraseRow]:
         return [self._phrases.slice(n, 1).to_pylist()[0] for n in self._rows_by_id.get(sluice_id, ())]
 
@@ -50,6 +54,8 @@ class SluiceIndex:
         """Return the run's phrase with this id and with the text that the cells show, or raise MinerError."""
         table = self._hits if (rows := self._hits.rows(sluice_id)) else self._rejected
         rows = rows or table.rows(sluice_id)
+        if not rows and (renumbered := self._by_passage(cells)):
+            return renumbered
         if not rows:
             raise MinerError(
                 f"{place}: this run has no sluice {sluice_id!r}: leave the ids as they were, and {_REMEDY}."
@@ -61,6 +67,14 @@ class SluiceIndex:
             f"{place}: its text is not that of {sluice_id} in this run, {passage_of(rows[0])[:200]!r}. "
             f"Leave the passages as they were, and {_REMEDY}."
         )
+
+    def _by_passage(self, cells: Mapping[str, str]) -> PhraseRow | None:
+        """Return the one phrase of the row's document that has its passage. Text added before it changes the id."""
+        if not (cells.get("passage") and cells.get("doc_id")):
+            return None
+        rows = (row for table in (self._hits, self._rejected) for row in table.rows_of_document(cells["doc_id"]))
+        alike = [row for row in rows if _is_same_passage(passage_of(row), cells["passage"])]
+        return alike[0] if len(alike) == 1 else None
 
     def _matches(self, row: SluiceRow, cells: Mapping[str, str], place: str, table: _TableIndex) -> bool:
         """Compare the sluice with the best evidence left in the sheet: its passage, sentence, or antecedent."""
@@ -80,6 +94,13 @@ class SluiceIndex:
                 "keep the column `passage`, which tells them apart."
             )
         return True
+
+
+def _is_same_passage(*passages: str) -> bool:
+    """Return whether two passages have the same words in and around their brackets. One may have more context."""
+    parts = [re.sub(r"[^a-z0-9\[\]]", "", passage.lower()).partition("[") for passage in passages]
+    befores, brackets, afters = (sorted(pair, key=len) for pair in zip(*parts, strict=True))
+    return all(brackets) and befores[1].endswith(befores[0]) and afters[1].startswith(afters[0])
 
 
 def _position(row: SluiceRow) -> tuple[str, int, int]:

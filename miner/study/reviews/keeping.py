@@ -14,19 +14,21 @@ from miner.study.reviews.reanalysis import reanalysed
 from miner.study.reviews.sheets import Sheet, SheetReader
 
 
-def read_sheets(study: Study, files: Sequence[InputFile]) -> list[Sheet]:
+def read_sheets(study: Study, files: Sequence[InputFile], reviewer: str | None = None) -> list[Sheet]:
     """Read the sheets. One that names no reviewer goes by its file's name, with folders if another has that name."""
     (run,) = study.runs
     stored = {(review.reviewer, review.sheet) for review in run.corrections.reviews}
-    places = {reviewer: Location.of(_absolute(run.root, path)) for reviewer, path in sorted(stored)}
+    places = {name: Location.of(_absolute(run.root, path)) for name, path in sorted(stored)}
     locations = list(dict.fromkeys([*places.values(), *(file.location for file in files)]))
     names, reader = unique_names(locations, {name: str(file) for name, file in places.items()}), SheetReader(study)
-    sheets = [reader.read(Sheet(file, _relative(run.root, file.location), names[file.location])) for file in files]
+    sheets = [
+        reader.read(Sheet(file, _relative(run.root, file.location), reviewer or names[file.location])) for file in files
+    ]
     firsts: dict[tuple[str, str], tuple] = {}
     for review, place, _ in (row for sheet in sheets for row in sheet.rows):
         said = review.verdict, {field: review.cells[field] for field in review.edited}, review.own
         first = firsts.setdefault((review.reviewer, review.row["sluice_id"]), (review.sheet, place, said))
-        if first[0] != review.sheet and first[2] != said:
+        if first[0] != review.sheet and first[2] != said and not reviewer:
             remedy = "give the earlier sheet first, by itself, or give each reviewer a name of their own"
             raise MinerError(f"{place} and {first[1]} differ, but both are {review.reviewer}'s: {remedy}.")
     return sheets
@@ -48,15 +50,18 @@ def apply_sheets(root: Location, sheets: Sequence[Sheet]) -> Iterator[str]:
     reviews = [list(map(reanalysed, sheet.rows)) for sheet in sheets]
     for sheet, content, rows in zip(sheets, contents, reviews, strict=True):
         _warn_of_losses(sheet)
-        if store.has(sheet.path, content):
-            yield f"{sheet.name} has been applied already."
+        twins, earlier = store.sheets_with(content), store.reviews()
+        if sheet.path in twins:
+            yield f"{sheet.file.name} has been applied already. To apply it under another name, withdraw it first."
             continue
-        earlier = store.reviews()
+        if twins and any(review.reviewer == sheet.name for review in rows):
+            advice = "If it is a copy rather than another reviewer's work, withdraw it"
+            warnings.warn(f"{sheet.file.name} is the same, byte for byte, as {twins[0]}. {advice}.", stacklevel=1)
         store.add(rows, content)
         own = sorted({name for review in rows for name, text in review.own.items() if text})
         columns = f"; your own columns: {', '.join(own)}" if own else ""
         edited = sum(bool(review.edited) for review in rows)
-        yield f"Applied {sheet.name}: {len(rows):,} rows, {edited:,} with edits{columns}."
+        yield f"Applied {sheet.file.name}: {len(rows):,} rows, {edited:,} with edits{columns}."
         yield from _relation_to_earlier(sheet, rows, earlier)
 
 
@@ -70,12 +75,22 @@ def _warn_of_losses(sheet: Sheet) -> None:
 
 
 def _relation_to_earlier(sheet: Sheet, rows: Sequence[Review], earlier: Sequence[Review]) -> Iterator[str]:
-    verdicts = {(review.reviewer, review.row["sluice_id"]): review.verdict for review in rows}
-    before = {(review.reviewer, review.row["sluice_id"]): review for review in earlier if review.verdict}
-    if changed := sum(verdicts.get(key) not in (None, review.verdict) for key, review in before.items()):
-        yield f"It changes {changed:,} earlier verdicts of the same reviewer."
-    if left := sum(review.sheet == sheet.path and not verdicts.get(key) for key, review in before.items()):
-        yield f"{left:,} verdicts that only its earlier version has still count. To drop one, write ? in its row."
+    new = {(review.reviewer, review.row["sluice_id"]): review for review in rows}
+    last_versions = {(review.row["sluice_id"], review.origin): review for review in earlier}.values()
+    old = [((review.reviewer, review.row["sluice_id"]), review) for review in last_versions]
+    if changed := len({key for key, review in old if key in new and _changes(new[key], review)}):
+        yield f"It changes what the same reviewer said before of {changed:,} phrases. --withdraw brings that back."
+    if left := len({key for key, review in old if key not in new and review.sheet == sheet.path}):
+        yield f"{left:,} rows that only its earlier version has still count. To drop one, write ? under `is_sluice`."
+
+
+def _changes(review: Review, earlier: Review) -> bool:
+    def said(one: Review) -> dict[str, str]:
+        return {field: one.cells[field] for field in one.edited} | one.own | {"is_sluice": one.verdict or ""}
+
+    now, before = said(review), {name: text for name, text in said(earlier).items() if text}
+    is_replaced = review.origin == earlier.origin
+    return any(now.get(name) != text and (now.get(name) or is_replaced) for name, text in before.items())
 
 
 def withdraw_sheet(root: Location, name: str) -> Iterator[str]:

@@ -25,7 +25,7 @@ def _record(consensus: Consensus, places: Mapping[int, str]) -> dict[str, Any]:
     row, passage, is_sluice = consensus.phrase, MarkedPassage(consensus.phrase), consensus.verdict == YES
     edits = [
         review
-        for reviewer, review in consensus.latest_reviews("antecedent_text").items()
+        for reviewer, review in consensus.opinions("antecedent_text").items()
         if is_sluice and consensus.verdicts.get(reviewer) == YES
         if not is_same("antecedent_text", review.cells["antecedent_text"], as_text(row.get("antecedent_text")))
     ]

@@ -6,16 +6,18 @@ from dataclasses import dataclass, field
 from itertools import chain, islice
 from typing import NamedTuple
 
+from miner.detection.classify import PHRASE_KINDS
 from miner.errors import MinerError
 from miner.io.spreadsheets import FIRST_ROWS, OPEN_QUOTE, layout_of, normalize_name
 from miner.io.streams import InputFile, lines
+from miner.runs import checksums
 from miner.runs.corrections import STATUS
 from miner.runs.matching import is_hit
-from miner.runs.reviews import CORRECTABLE, NO, UNSURE, YES, PhraseRow, Review
+from miner.runs.reviews import ANTECEDENT_FIELDS, CORRECTABLE, NO, UNSURE, YES, PhraseRow, Review
 from miner.runs.tables import SCHEMAS
-from miner.study.cells import CHECKSUM, NO_CHECKSUMS, as_text, row_checksum, without_apostrophe
+from miner.study.cells import row_checksum, without_apostrophe
 from miner.study.fields import RUN, Study
-from miner.study.reviews.edits import NOTHING, differs_from, has_edits, read_edits
+from miner.study.reviews.edits import differs_from, has_edits, read_edits, read_own_cells
 from miner.study.reviews.index import SluiceIndex
 
 _ANSWERS = {
@@ -26,7 +28,8 @@ _ANSWERS = {
 }
 _IGNORED_SUFFIX = re.compile(r"\.$|[.,]00?$")  # as in "Yes." and "1.0"
 _REQUIRED_COLUMNS = ("sluice_id", "is_sluice")
-SHEET_COLUMNS = (*_REQUIRED_COLUMNS, "passage", "stratum", "stratum_size", "reviewer", CHECKSUM, STATUS)
+SHEET_COLUMNS = (*_REQUIRED_COLUMNS, "passage", "stratum", "stratum_size", "reviewer", checksums.COLUMN, STATUS)
+_ROW_NUMBERS = ("column_1", "unnamed:_0")  # pandas and R write them first, under no name.
 _UNCHECKED_COLUMNS = re.compile(r"(quote|context|sentence)_.*|quote|.*_(start|end|sentence|pieces)|meta|date")
 
 
@@ -65,7 +68,7 @@ class SheetReader:
             if review := self._review(sheet, cells, place):
                 row = SheetRow(review, place, cells.get("antecedent_pieces", ""))
                 first = firsts.setdefault((review.reviewer, review.row["sluice_id"]), row)
-                if {first.review.verdict, review.verdict} - {None} != {first.review.verdict or review.verdict} - {None}:
+                if first.review.verdict and review.verdict not in (None, first.review.verdict):
                     raise MinerError(f"{place} contradicts {first.place}: give each reviewer a file of their own.")
                 sheet.rows.append(row)
         if not sheet.rows:
@@ -74,34 +77,42 @@ class SheetReader:
         return sheet
 
     def _review(self, sheet: Sheet, cells: Mapping[str, str], place: str) -> Review | None:
-        sluice_id, verdict, own = cells["sluice_id"].lower(), _verdict(cells, place), self._own_cells(cells)
-        if not (verdict or (sluice_id and (has_edits(cells) or any(own.values())))):
+        """Return what a row says, or None if it says nothing. An empty row from the report takes its work back."""
+        checksum, verdict = cells.get(checksums.COLUMN, ""), _verdict(cells, place)
+        own = read_own_cells(cells, self._own_columns(cells))
+        is_work = bool(verdict or own or checksums.browser(checksum))
+        if not (verdict or cells["sluice_id"]) or not (is_work or has_edits(cells)):
             return None
         try:
-            mined = self._index.find(sluice_id, cells, place)
+            mined = self._index.find(cells["sluice_id"], cells, place)
         except MinerError:
-            if verdict or cells.get(CHECKSUM):
+            if is_work or checksum:
                 raise
             return None  # A later run need not have every hit that an unjudged row lists.
-        consensus = self._run.corrections.by_id.get(sluice_id)
-        corrected, known = (consensus.row or mined, consensus.own) if consensus else (mined, {})
+        consensus = self._run.corrections.by_id.get(mined["sluice_id"])
+        corrected = (consensus and consensus.row) or mined
         texts, edited = read_edits(cells, mined, corrected)
-        if not is_hit(mined) and not cells.get(CHECKSUM):
-            own.pop("reason", None)
-        if edited and not (verdict or cells.get(CHECKSUM)):  # They may be what an earlier model said.
+        if edited and not (verdict or checksum):  # They may be what an earlier model said.
             sheet.unclear_rows, texts, edited = sheet.unclear_rows + 1, {}, []
         self._note_ignored(sheet, cells, place, [mined, corrected])
-        if not (verdict or edited or any(text != as_text(known.get(name)) for name, text in own.items() if text)):
+        if not (is_work or edited):
             return None
-        shown = corrected if is_hit(corrected) and cells.get(CHECKSUM) == row_checksum(corrected, texts) else mined
+        row = mined
+        if checksums.showed_reviews(checksum):
+            if {*edited} & {*ANTECEDENT_FIELDS}:  # These edits build on the earlier corrections.
+                row = corrected if row_checksum(corrected, texts) in checksum else mined
+            else:  # To leave earlier corrections alone is not to make them one's own.
+                texts = {field: texts[field] for field in edited}
         reviewer = cells.get("reviewer") or sheet.name
-        return Review(reviewer, sheet.path, verdict, texts, edited, own, *_stratum(cells, place), shown)
+        return Review(reviewer, sheet.path, verdict, texts, edited, own, checksum, *_stratum(cells, place), row)
 
-    def _own_cells(self, cells: Mapping[str, str]) -> dict[str, str]:
-        """Return the cells of the columns that neither an export nor the run has."""
-        reserved = self._reserved | ({"reason"} if cells.get(CHECKSUM) == NO_CHECKSUMS else set())
-        names = (name for name in cells if name not in reserved and not name.startswith("meta."))
-        return {name: "" if cells[name].lower() == NOTHING else cells[name] for name in names}
+    def _own_columns(self, cells: Mapping[str, str]) -> Iterator[str]:
+        """Yield the columns that neither an export nor the run has."""
+        for name, cell in cells.items():
+            is_of_rejected = name == "reason" and cell in (*PHRASE_KINDS, "at a gap")
+            is_row_number = name in _ROW_NUMBERS and cell.isdecimal()
+            if not (name in self._reserved or name.startswith("meta.") or is_of_rejected or is_row_number):
+                yield name
 
     def _note_ignored(self, sheet: Sheet, cells: Mapping[str, str], place: str, rows: list[PhraseRow]) -> None:
         """Note the columns that have been changed although they cannot be corrected."""
@@ -150,4 +161,5 @@ def _read_rows(file: InputFile) -> Iterator[tuple[str, dict[str, str]]]:
         if "".join(cells[len(names) :]).strip():
             raise MinerError(f"{place}, has a cell beyond the header: name its column, or clear it.")
         padded = [without_apostrophe(cell.strip()) for cell in cells] + [""] * len(names)
-        yield place, dict(zip(names, padded, strict=False))
+        row = dict(zip(names, padded, strict=False))
+        yield place, row | {name: row[name].lower() for name in ("sluice_id", checksums.COLUMN) if name in row}

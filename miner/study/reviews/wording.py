@@ -17,7 +17,8 @@ def summary_lines(summary: dict[str, Any], total: int) -> Iterator[str]:
         yield "Kappa: none, since the files share no hit, or give one answer to all that they share."
     if summary["strata"]:
         yield _table(summary["strata"])
-    yield _table(summary["reviewers"])
+    if summary["reviewers"]:
+        yield _table(summary["reviewers"])
     yield from _disagreements(summary)
     if summary["unmatched"]:
         yield f"\nKept but not applied, since the run no longer has this text: {len(summary['unmatched']):,}"
@@ -59,6 +60,8 @@ def _disagreements(summary: dict[str, Any]) -> Iterator[str]:
         values = ", ".join(f'{name} "{value}"' for name, value in hit["values"].items())
         outcome = "a tie, so none of them counts" if hit["chosen"] is None else f'"{hit["chosen"]}" counts'
         yield f"{hit['sluice_id']}, {hit['field']}: {values}; {outcome}\n    {hit['passage']}"
+    if count:
+        yield "If two sheets are one person's, withdraw the later, and apply it with --reviewer and the first's name."
 
 
 def _table(rows: list[dict[str, Any]]) -> str:

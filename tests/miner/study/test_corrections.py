@@ -139,14 +139,46 @@ def test_a_second_pass_builds_on_the_first(cli, run, apply, sluice, tmp_path):
     assert sluice(run, "What for", "question", "reading") == ("what he's borrowed the tent for", "reprise")
     apply(run, {"What for": {"question": mined}})
     assert sluice(run, "What for", "antecedent_text", "question") == ("He's borrowed the tent", mined)
-    apply(run, {"What for": {"is_sluice": "yes"}}, "--as-mined")
-    assert sluice(run, "What for", "reading", "review_status") == ("direct", "confirmed")
+    apply(run, {"What for": {"antecedent_text": "He wants my torch as well", "reading": "direct"}}, name="later.csv")
+    assert sluice(run, "What for", "antecedent_text", "reading") == ("He wants my torch as well", "direct")
+    assert 'later.csv "direct"; "direct" counts' in cli("review", run)
+
+
+def test_an_edit_is_undone_in_its_own_sheet_but_not_by_a_blank_in_another(run, apply, sluice):
+    (mined,) = sluice(run, "whose", "question")
+    apply(run, {"whose": {"is_sluice": "yes", "question": "mine", "island": "None", "reviewer": "ann"}})
+    apply(run, {"whose": {"is_sluice": "yes", "island": "", "reviewer": "ann"}}, "--as-mined", name="b.csv")
+    assert sluice(run, "whose", "question", "island") == ("mine", "None")
+    printed = apply(run, {"whose": {"is_sluice": "yes", "island": "", "reviewer": "ann"}}, "--as-mined")
+    assert sluice(run, "whose", "question", "island") == (mined, None) and "changes what the same reviewer" in printed
+
+
+def test_corrections_that_were_only_seen_go_with_their_sheet(cli, run, apply, sluice, rates):
+    before = sluice(run, "What for", "antecedent_text", "question")
+    apply(run, {"What for": {"is_sluice": "yes", "antecedent_text": "He wants my torch", "island": "none"}})
+    assert [rates(run, "--where", f"island={value}")[0]["sluices"] for value in ("none", "(none)")] == ["1", "28"]
+    printed = apply(run, {"What for": {"is_sluice": "yes"}}, name="b.csv")
+    assert "Disagreements" not in printed and "Questions left unchanged: 100.0% of 1" in printed
+    cli("review", run, "a.csv", "--withdraw")
+    assert sluice(run, "What for", "antecedent_text", "question") == before and "no field" in cli(
+        "rates", run, "--by", "island", status=2
+    )
+
+
+def test_one_person_can_own_several_sheets(cli, run, apply, sluice, tmp_path):
+    apply(run, {"whose": {"is_sluice": "yes"}})
+    assert "byte for byte" in cli("review", run, shutil.copy(tmp_path / "a.csv", tmp_path / "copy.csv"), "--apply")
+    cli("review", run, "copy.csv", "--withdraw")
+    assert "--reviewer" in apply(run, {"whose": {"is_sluice": "no"}}, name="b.csv")
+    cli("review", run, "b.csv", "--withdraw")
+    assert "Disagreements" not in cli("review", run, tmp_path / "b.csv", "--apply", "--reviewer", "a.csv")
+    assert sluice(run, "whose") is None
 
 
 def test_a_sheet_can_be_replaced_and_taken_back(cli, run, apply, sluice, tmp_path):
     apply(run, {"whose": {"is_sluice": "no"}})
     assert "applied already" in cli("review", run, tmp_path / "a.csv", "--apply")
-    assert "changes 1 earlier verdicts" in apply(run, {"whose": {"is_sluice": "?"}}, "--as-mined")
+    assert "said before of 1 phrases" in apply(run, {"whose": {"is_sluice": "?"}}, "--as-mined")
     assert sluice(run, "whose", "review_status") == ("undecided",)
     assert "An earlier version of it counts again" in cli("review", run, "a.csv", "--withdraw")
     assert sluice(run, "whose") is None
@@ -221,7 +253,11 @@ def test_reviews_outlive_mining_again(job, apply, sluice, spacy_parser, tmp_path
     assert rows(run / "sluices") == rows(run / "problems") == []
     assert antecedent() == "The old pump broke" and sluice(run, "why", "sentence") == (4,)
     assert sluice(run, "who", "correlate") == ("Someone",) and sluice(run, "what", "antecedent_direction") == ("after",)
+    (tmp_path / "a.csv").write_text((tmp_path / "a.csv").read_text() + "\n")
+    assert "Applied a.csv: 2 rows" in job("review", run, tmp_path / "a.csv", "--apply")  # It has the earlier ids.
+    (tmp_path / "in/news.txt").rename(tmp_path / "in/quiz.txt")
     mine("--force", pump=TEXTS["pump.txt"].replace("old pump", "new pump"))
+    assert sluice(run, "what", "shard") == ("quiz.txt",)
     assert sluice(run, "why", "review_status") == (None,) and "1 more are not applied" in job("rates", run)
     assert "The old pump broke on Monday. Nobody knows [why]" in job("review", run)
 
@@ -255,6 +291,7 @@ def test_a_review_of_a_copy_counts_for_the_original(job, rates, spacy_parser, tm
         sheet = exported(job, run, tmp_path / "x.csv", *options, "--where", "shard=b.txt")
         job("review", run, saved(tmp_path / f"{answer}.csv", sheet, [answer] * 2), "--apply")
         assert [(row["shard"], row["sluices"]) for row in rates(run, "--by", "shard")] == [("a.txt", count)]
+        assert len(exported(job, run, tmp_path / "x.csv")) == 2 * int(count)
 
 
 def test_a_releases_run_takes_its_sheet_and_keeps_it_through_an_upgrade(cli, study, corrected, tmp_path):

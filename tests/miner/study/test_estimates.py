@@ -47,7 +47,7 @@ def test_with_everything_reviewed_the_estimate_is_the_rate(cli, run, rates, tmp_
     found, rejected = (exported(cli, run, tmp_path / "x.csv", *more) for more in ([], ["--rejected"]))
     found[5]["question"], found[6]["question"] = "one", "two"
     cli("review", run, saved(tmp_path / "a.csv", found, ["no"] * 4 + ["yes"] * 25), "--apply")
-    assert "None of these rejected phrases is reviewed" in cli("rates", run, "--corrected")
+    assert "None of the rejected phrases is reviewed" in cli("rates", run, "--corrected")
     cli("review", run, saved(tmp_path / "b.csv", rejected, ["yes"] + ["no"] * 6), "--apply")
     for row in rates(run, "--corrected", "--by", "genre", "construction", "--kind", "root"):
         assert [float(row[name]) for name in ("estimate", "estimate_low", "estimate_high")] == pytest.approx(
@@ -77,8 +77,21 @@ def test_a_sample_of_a_part_is_not_passed_off_as_one_of_the_whole(cli, run, tmp_
     sheet = exported(cli, run, tmp_path / "x.csv", "--sample", 5, "--where", "genre=talk")
     cli("review", run, saved(tmp_path / "x.csv", sheet, ["yes"] * 5), "--apply")
     assert "hits are not known to be a random sample of all 29" in cli("rates", run, "--corrected")
-    assert "1 of 2 parts of the corpus have no review" in cli("rates", run, "--corrected", "--by", "genre")
+    assert "1 of 2 rows have under 5 reviewed hits" in cli("rates", run, "--corrected", "--by", "genre")
     assert "random sample" not in cli("rates", run, "--corrected", "--where", "genre=talk")
+    assert "hold 12 of the run's 29 hits" in cli("review", run)
+    assert "leave out review_status" in cli("rates", run, "--corrected", "--by", "review_status", status=2)
+
+
+@pytest.mark.parametrize("options", [[], ["--sample", 50], ["--sample", 6]])
+def test_reviews_of_mergers_say_nothing_about_sproutings(cli, run, rates, tmp_path, options):
+    sheet = [
+        row | {"island": "yes"} for row in exported(cli, run, tmp_path / "x.csv", "--construction", "merger", *options)
+    ]
+    rejected = saved(tmp_path / "b.csv", exported(cli, run, tmp_path / "x.csv", "--rejected"), ["no"] * 7)
+    cli("review", run, saved(tmp_path / "a.csv", sheet, ["yes"] * 20), rejected, "--apply")
+    (mergers,), (islands,) = rates(run, "--construction", "merger"), rates(run, "--corrected", "--where", "island=yes")
+    assert float(islands["estimate"]) == pytest.approx(float(mergers["per_million"]))
 
 
 def test_rejected_phrases_are_sampled_by_probability(cli, study, tmp_path):

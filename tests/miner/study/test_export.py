@@ -51,7 +51,6 @@ def test_text_stays_text_in_a_spreadsheet(mined, tmp_path):
         sluices.append_column("question", [risky + safe]),
         Location.of(tmp_path / "x.csv"),
         ";",
-        ["sluice_id", "doc_id", "question"],
     )
     assert (tmp_path / "x.csv").read_bytes().startswith(b"\xef\xbb\xbfsluice_id;doc_id;")
     assert [row["question"] for row in read_sheet(tmp_path / "x.csv", ";")] == [f"'{text}" for text in risky] + safe

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tests.helpers import downloaded, read_sheet
@@ -80,6 +82,29 @@ def test_corrections_reach_the_run(opened, cli, run, corrected, tmp_path):
     downloaded(opened(run), tmp_path / "y.csv")  # The new report still has the work, and it disagrees with nothing.
     assert "Disagreements" not in cli("review", run, tmp_path / "y.csv", "--apply")
     assert corrected(run)[by_mouse]["question"] == question
+
+
+def test_a_later_download_replaces_an_earlier_one_and_speaks_for_nobody_else(opened, cli, run, corrected, tmp_path):
+    page = opened(run)
+    refused = review_of(page, "whose")
+    press(page, "n")
+    accepted = review_of(page, "Who with")
+    press(page, "y")
+    mined = downloaded(page, tmp_path / "a.csv", "#save")
+    cli("review", run, tmp_path / "a.csv", "--apply")
+    review_of(page, "whose")
+    press(page, "z")
+    page.fill("#reviewer", "ann")
+    downloaded(page, tmp_path / "a (1).csv", "#save")
+    cli("review", run, tmp_path / "a (1).csv", "--apply")
+    summary = json.loads(cli("review", run, "--to", "json"))
+    assert corrected(run)[refused]["review_status"] is None and [one["file"] for one in summary["reviewers"]] == ["ann"]
+    (tmp_path / "bo.csv").write_text(f"sluice_id,is_sluice,question\n{accepted},yes,his\n")
+    cli("review", run, tmp_path / "bo.csv", "--apply")
+    again = downloaded(opened(run), tmp_path / "a (2).csv")
+    printed = cli("review", run, tmp_path / "a (2).csv", "--apply")
+    assert "Disagreements: 1" in printed and "own columns" not in printed
+    assert {row["question"] for row in mined} <= {row["question"] for row in again}
 
 
 def test_work_survives_a_reload_back_and_a_closed_tab(opened, study, tmp_path):
