@@ -56,7 +56,8 @@ def export(
     if rejected and form not in ("csv", "jsonl"):
         raise MinerError("--rejected is for review: give --to csv or --to jsonl.")
     study = open_study([folder], as_mined, with_copies=not sampling.sample)
-    sluices = sampling.draw(Selection(study, filters, rejected))
+    (run,) = study.runs
+    sluices = run.with_text(sampling.draw(Selection(study, filters, rejected)))
     target, guard = Location.of(output), Guard(files_of_run(Location.of(folder)), force)
     if form == "brat":
         write_brat(sluices, target, guard)
@@ -66,6 +67,6 @@ def export(
         write = write_jsonl if form == "jsonl" else write_latex
         write(sluices, guard.output(target, form))
     click.echo(f"Wrote {len(sluices):,} {'rejected phrases' if rejected else 'sluices'} to {target}")
-    reviewed = study.runs[0].corrections.by_id
+    reviewed = run.corrections.by_id
     if sampling.sample and (judged := sum(sluice_id in reviewed for sluice_id in sluices["sluice_id"].to_pylist())):
         click.echo(f"Note: {judged:,} of them are reviewed already. A larger --sample adds others.", err=True)

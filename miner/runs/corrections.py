@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from miner.io.locations import Location
 from miner.runs.consensus import Consensus
 from miner.runs.matching import find_originals, find_phrases_of, is_hit
-from miner.runs.reviews import Review, last_versions
+from miner.runs.reviews import PhraseRow, Review, last_versions
 
 STATUS = "review_status"
 
@@ -26,7 +26,8 @@ class Corrections:
         with_copies: bool = False,
     ) -> None:
         """A review of a phrase whose id is counted `in_copies` goes to the original. `with_copies`, it goes to both."""
-        self.root, self.reviews, self.unmatched = root, reviews, list[Review]()
+        self.root, self.reviews = root, reviews
+        self.unmatched: dict[tuple, Review] = {}  # the last review of each phrase that the run no longer has
         found = find_phrases_of(root, [review.row for review in reviews]) if reviews else []
         originals = find_originals(root, filter(None, found), in_copies) if in_copies else {}
         phrases, attached = {}, defaultdict(list)
@@ -34,7 +35,8 @@ class Corrections:
             targets = [phrase]
             if phrase and phrase["sluice_id"] in originals:
                 targets = [originals[phrase["sluice_id"]], *([phrase] if with_copies else [])]
-            self.unmatched += [] if any(targets) else [review]
+            if not any(targets):
+                self.unmatched[_place_in_text(review.row)] = review
             for target in filter(None, targets):
                 phrases[target["sluice_id"]] = target
                 attached[target["sluice_id"]].append(review)
@@ -81,6 +83,11 @@ class Corrections:
         )
         if disputed := sum(bool(one.disagreements) for one in self.by_id.values()):
             text += f" Reviewers disagree on {disputed:,}."
-        if unmatched := len({review.row["sluice_id"] for review in self.unmatched}):
+        if unmatched := len(self.unmatched):
             text += f" {unmatched:,} more are not applied, since their text has changed or is no longer in the run."
         return text + (f" `sluice-miner review {folder or self.root}` lists them." if disputed or unmatched else "")
+
+
+def _place_in_text(row: PhraseRow) -> tuple:
+    """Return what stays the same when a phrase's id changes."""
+    return row["doc_id"], (row["quote_before"] or "").rpartition("\n")[2], row["sentence_text"], row["remnant_start"]

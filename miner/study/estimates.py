@@ -12,9 +12,8 @@ import pyarrow as pa
 from miner.errors import MinerError
 from miner.runs.consensus import Consensus
 from miner.runs.corrections import STATUS
-from miner.runs.tables import SCHEMAS
 from miner.study.extrapolation import MIN_COVERED, Extrapolation, Judged, with_chance
-from miner.study.fields import TEXT_COLUMNS, Field, PhraseKey, Study
+from miner.study.fields import Field, PhraseKey, Study
 from miner.study.intervals import Estimate, ratio_of
 from miner.study.rates import Group, Rate, group_keys, row_tuples
 from miner.study.sampling import UNSAMPLED
@@ -22,7 +21,6 @@ from miner.study.selection import Filters, Selection, filter_by_search, filter_r
 
 _MAX_ROWS = 10_000
 _FEW_REVIEWS = 5
-_WORDY_COLUMNS = {"sentence_text", *TEXT_COLUMNS[0]}
 
 
 class _Class(NamedTuple):
@@ -87,10 +85,9 @@ def _classes_of_row(by: Sequence[Field], group: Group) -> tuple[_Class, _Class]:
 def _judged_phrases(selection: Selection, by: Sequence[Field]) -> list[Judged]:
     """Describe every hit and rejected phrase."""
     study = selection.study
-    used = {field.name for field in (*by, *(condition.field for condition in selection.conditions))}
-    needs_words = selection.filters.search or used & _WORDY_COLUMNS
-    unused = {"context_speakers", "context_sentences", "context_offsets", *(() if needs_words else _WORDY_COLUMNS)}
-    hits, rejected = study.hits(), study.rejected([name for name in SCHEMAS["lookalikes"].names if name not in unused])
+    used = [*by, *(condition.field for condition in selection.conditions)]
+    needs_text = bool(selection.filters.search) or any(field.is_text for field in used)
+    hits, rejected = study.hits(), study.rejected(needs_text)
     final = dict(zip(study.keys(study.sluices), _classes(selection, by, study.sluices, False), strict=True))
     verdicts = {
         (n, key) for n, run in enumerate(study.runs) for key, one in run.corrections.by_id.items() if one.verdict

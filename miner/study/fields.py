@@ -22,7 +22,7 @@ from miner.runs import tables
 from miner.runs.consensus import STATUSES
 from miner.runs.corrections import STATUS
 from miner.study.values import Value, normalize_value
-from miner.study.view import RunView
+from miner.study.view import REJECTED_TEXT, RunView
 
 # These columns hold a sluice's sentence between its contexts: first as the source spells them, then as tokens.
 TEXT_COLUMNS = ("quote_before", "quote", "quote_after"), ("context_before", "sentence_text", "context_after")
@@ -67,6 +67,10 @@ class Field:
         return self.divides_corpus or self.name in _REJECTED_COLUMNS
 
     @property
+    def is_text(self) -> bool:
+        return self.name in REJECTED_TEXT
+
+    @property
     def fixed_values(self) -> tuple[str, ...]:
         """Return the values that exist even if no sluice has them."""
         return FIXED_VALUES.get(self.name, ())
@@ -95,9 +99,9 @@ class Study:
         """Return the sluices as they were mined, with the same columns as the corrected ones."""
         return self._joined(run.corrections.with_empty_columns(run.hits) for run in self.runs)
 
-    def rejected(self, columns: Sequence[str] | None = None) -> pa.Table:
-        """Return the phrases that were not taken for sluices when they were mined."""
-        return self._joined(run.rejected(columns) for run in self.runs)
+    def rejected(self, with_text: bool) -> pa.Table:
+        """Return the phrases that were not taken for sluices when they were mined. Their text takes much memory."""
+        return self._joined(run.rejected(with_text) for run in self.runs)
 
     def _joined(self, tables_by_run: Iterable[pa.Table]) -> pa.Table:
         named = [self._named(with_derived_columns(table), n) for n, table in enumerate(tables_by_run)]

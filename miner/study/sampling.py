@@ -48,7 +48,9 @@ class Sampling:
 
     def _strata(self, selection: Selection) -> list[str]:
         """Return the name of each phrase's stratum, such as "genre: talk, kind: root"."""
-        phrases, fields = selection.sluices, map(selection.study.for_grouping, map(selection.field, self.stratify))
+        phrases = selection.sluices
+        fields = [selection.study.for_grouping(selection.field(name)) for name in self.stratify]
+        phrases = selection.study.runs[0].with_text(phrases) if any(field.is_text for field in fields) else phrases
         columns = {field.name: field.column(phrases).fill_null("(none)").to_pylist() for field in fields}
         if selection.is_of_rejected:
             columns["probability"] = list(map(band_of_rejected, phrases["probability"].to_pylist()))

@@ -82,10 +82,11 @@ class Selection:
 
     def __init__(self, study: Study, filters: Filters, rejected: bool = False) -> None:
         self.study, self.filters, self.is_of_rejected = study, filters, rejected
-        phrases = _still_rejected(study) if rejected else study.sluices
         arguments = defaultdict(list)
         for name, operator, value in filters.field_values():
             arguments[self.field(name)].append((operator, value))
+        needs_text = bool(filters.search) or any(field.is_text for field in arguments)
+        phrases = _still_rejected(study, needs_text) if rejected else study.sluices
         self.conditions = [_parse_condition(study, phrases, field, values) for field, values in arguments.items()]
         self.sluices = filter_by_search(self._filter_by_scores(filter_rows(phrases, self.conditions)), filters.search)
 
@@ -128,9 +129,9 @@ class Selection:
                 warnings.warn(f"The run kept only hits with a probability from {threshold}: {advice}.", stacklevel=1)
 
 
-def _still_rejected(study: Study) -> pa.Table:
+def _still_rejected(study: Study, with_text: bool) -> pa.Table:
     added = pa.array([sluice_id for run in study.runs for sluice_id in run.corrections.added_ids], pa.string())
-    return study.rejected().filter(~pc.field("sluice_id").isin(added))
+    return study.rejected(with_text).filter(~pc.field("sluice_id").isin(added))
 
 
 def filter_by_search(phrases: pa.Table, search: str | None) -> pa.Table:

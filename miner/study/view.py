@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Self
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from miner.errors import MinerError
 from miner.io.locations import Location
@@ -18,6 +19,9 @@ from miner.runs.record import check_ended, is_unfinished
 from miner.runs.reviews import Review, ReviewStore
 from miner.study.copies import NO_COPIES, find_copies, without_ids
 
+REJECTED_TEXT = (
+    "sentence_text quote quote_before quote_after context_speakers context_sentences context_offsets".split()
+)
 _ORDER = [(name, "ascending") for name in ("shard", "doc_id", "sentence", "remnant_start", "sluice_id")]
 
 
@@ -54,16 +58,28 @@ class RunView:
         view.lay_over(reviews)
         return view
 
-    def all_rejected(self, columns: Sequence[str] | None = None) -> pa.Table:
+    def all_rejected(self, with_text: bool) -> pa.Table:
         """Return the look-alikes as they were mined, under the column names of `sluices`."""
         if not has_reviewable_lookalikes(self.root):
             raise MinerError(f"The run in {self.root} is too old to have kept its rejected phrases: mine it again.")
+        columns = [name for name in tables.SCHEMAS["lookalikes"].names if with_text or name not in REJECTED_TEXT]
         return as_phrases(tables.read(self.root / "lookalikes", columns))
 
-    def rejected(self, columns: Sequence[str] | None = None) -> pa.Table:
+    def rejected(self, with_text: bool) -> pa.Table:
         """Return the look-alikes of the documents that count."""
         left_out = [] if self._with_copies else self._lookalikes_in_copies
-        return without_ids(self.all_rejected(columns), left_out).sort_by(_ORDER)
+        return without_ids(self.all_rejected(with_text), left_out).sort_by(_ORDER)
+
+    def with_text(self, phrases: pa.Table) -> pa.Table:
+        """Return some phrases with their text, which is read now if they are rejected ones that lack it."""
+        if "sentence_text" in phrases.column_names:
+            return phrases
+        parts = tables.rows_with(self.root / "lookalikes", "sluice_id", phrases["sluice_id"].to_pylist())
+        rows = pa.concat_tables([tables.SCHEMAS["lookalikes"].empty_table(), *parts])
+        rows = rows.take(pc.index_in(phrases["sluice_id"], rows["sluice_id"].combine_chunks()))
+        for name in REJECTED_TEXT:
+            phrases = phrases.append_column(name, rows[name])
+        return phrases
 
     @cached_property
     def _lookalikes_in_copies(self) -> list[str]:

@@ -104,7 +104,7 @@ def _rejected(selection: Selection) -> list[dict[str, Any]]:
     with warnings.catch_warnings(action="ignore"):  # The hits' filters have given theirs.
         rejected = Selection(selection.study, selection.filters.of_rejected(selection.study), rejected=True)
     phrases, order = Sampling(_MAX_REJECTED).shuffled(rejected)
-    rows = phrases.take(pa.array(order, pa.int64())).to_pylist()
+    rows = selection.study.runs[0].with_text(phrases.take(pa.array(order, pa.int64()))).to_pylist()
     return [
         _phrase(row, ())
         | {name: row[name] for name in ("stratum", "stratum_size")}

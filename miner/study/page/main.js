@@ -24,8 +24,14 @@ byId("download").addEventListener("click", () => download(readSelection().hits, 
 for (const link of byId("sections").children) link.addEventListener("click", () => showSection(link.dataset.section));
 addFilters();
 addReview();
-// `pageshow` comes after the browser has put back any values that the controls had.
-for (const name of ["popstate", "pageshow"]) addEventListener(name, draw);
-addEventListener("storage", () => document.activeElement.matches("input") || draw());
-addEventListener("beforeunload", (event) => [...unsaved.keys()].some((key) => key !== "reviewer" && key !== "browser") && event.preventDefault());
-draw();
+addEventListener("popstate", draw);
+// This comes after the browser has put back any values that the controls had.
+addEventListener("pageshow", () => {
+  readStorage();
+  draw();
+});
+addEventListener("storage", ({ key }) => {
+  readStorage(key);
+  if (!document.activeElement.matches("input")) draw();
+});
+addEventListener("beforeunload", (event) => [...unsaved].some((key) => key !== "reviewer" && key !== "browser") && event.preventDefault());

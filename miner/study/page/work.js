@@ -2,24 +2,30 @@
 // An entry may have a verdict, the spans of an antecedent and of a correlate, a question, variables, own cells
 // and a stratum. In `seen` it has what the page showed then, so that a later report cannot speak for the reader.
 const PREFIX = "sluice-miner ";
-const unsaved = new Map(); // what the browser has refused to store
+const stored = new Map();
+const unsaved = new Set(); // the keys that the browser has refused to store
 
-function load(key) {
-  if (unsaved.has(key)) return unsaved.get(key);
+// Copy some of the browser's storage, or all of it, into `stored`.
+function readStorage(key) {
   try {
-    return JSON.parse(localStorage.getItem(PREFIX + key));
+    for (const name of key ? [key] : Object.keys(localStorage)) {
+      if (name.startsWith(PREFIX)) stored.set(name.slice(PREFIX.length), JSON.parse(localStorage.getItem(name)));
+    }
   } catch {
-    return null;
+    // The browser allows no storage, which `save` will tell the reader.
   }
 }
 
+const load = (key) => stored.get(key) ?? null;
+
 function save(key, value) {
+  stored.set(key, JSON.parse(JSON.stringify(value)));
   try {
     if (value === null) localStorage.removeItem(PREFIX + key);
     else localStorage.setItem(PREFIX + key, JSON.stringify(value));
     unsaved.delete(key);
   } catch {
-    unsaved.set(key, value);
+    unsaved.add(key);
   }
   byId("unsaved").hidden = unsaved.size === 0;
 }

@@ -48,7 +48,7 @@ class SluiceIndex:
     @cached_property
     def _rejected(self) -> _TableIndex:
         is_kept = has_reviewable_lookalikes(self._run.root)
-        return _TableIndex(self._run.all_rejected() if is_kept else self._run.all_hits[:0])
+        return _TableIndex(self._run.all_rejected(with_text=True) if is_kept else self._run.all_hits[:0])
 
     def find(self, sluice_id: str, cells: Mapping[str, str], place: str) -> PhraseRow:
         """Return the run's phrase with this id and with the text that the cells show, or raise MinerError."""

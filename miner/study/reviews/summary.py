@@ -42,7 +42,6 @@ def summarize_review(
     strata, weights = _precision_by_stratum(hits, design_effect), expansions(corrections.by_id)
     weighted = _weighted_precision(strata, design_effect) if strata and not _may_overlap(strata) else None
     weighted = weighted if strata else _precision_of_selections(hits, weights, total, design_effect)
-    unmatched = {(review.sheet, review.row["sluice_id"]): review for review in corrections.unmatched}
     return _precision(list(map(_approval, hits)), design_effect) | {
         "kappa": fmean(kappas) if kappas else None,
         "weighted": weighted,
@@ -59,7 +58,7 @@ def summarize_review(
             for disagreement in one.disagreements
             if disagreement.field != "is_sluice"
         ],
-        "unmatched": [_cited(review.row) | {"sheet": review.sheet} for review in unmatched.values()],
+        "unmatched": [_cited(review.row) | {"sheet": review.sheet} for review in corrections.unmatched.values()],
     }
 
 
