@@ -14,10 +14,10 @@ from benchmarks.pages import markdown, publish
 from miner.io.locations import Location
 from miner.runs.reviews import NO, YES, PhraseRow, Review
 from miner.study.estimates import corrected_rates
-from miner.study.fields import Study
 from miner.study.rates import compute_rates
 from miner.study.sampling import Sampling
 from miner.study.selection import Filters, Selection
+from miner.study.study import Study
 from miner.study.view import RunView
 from miner.training.labels.running_labels import SUFFIX
 

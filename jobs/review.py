@@ -15,12 +15,12 @@ from miner.runs.corrections import Corrections
 from miner.runs.matching import is_hit
 from miner.runs.reviews import ReviewStore
 from miner.study.estimates import recall_of
-from miner.study.fields import Study
 from miner.study.reviews.keeping import apply_sheets, read_sheets, withdraw_sheet
 from miner.study.reviews.labelling import labelled_records
 from miner.study.reviews.sheets import Sheet
 from miner.study.reviews.summary import summarize_review
 from miner.study.reviews.wording import summary_lines
+from miner.study.study import Study
 from miner.study.view import RunView
 
 

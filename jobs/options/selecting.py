@@ -9,8 +9,8 @@ from jobs.runtime.plan import read_plan
 from miner.errors import MinerError
 from miner.io.locations import Location
 from miner.runs import tables
-from miner.study.fields import Study
 from miner.study.selection import Filters, Selection
+from miner.study.study import Study
 from miner.study.view import RunView
 from miner.syntax.documents import source_name
 from udfs.layout import Folder

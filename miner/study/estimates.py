@@ -13,11 +13,13 @@ from miner.errors import MinerError
 from miner.runs.consensus import Consensus
 from miner.runs.corrections import STATUS
 from miner.study.extrapolation import MIN_COVERED, Extrapolation, Judged, with_chance
-from miner.study.fields import Field, PhraseKey, Study
+from miner.study.fields import Field
 from miner.study.intervals import Estimate, ratio_of
 from miner.study.rates import Group, Rate, group_keys, row_tuples
 from miner.study.sampling import UNSAMPLED
-from miner.study.selection import Filters, Selection, filter_by_search, filter_rows
+from miner.study.search import filter_by_search
+from miner.study.selection import Filters, Selection, filter_rows
+from miner.study.study import PhraseKey, Study
 
 _MAX_ROWS = 10_000
 _FEW_REVIEWS = 5

@@ -12,13 +12,14 @@ import pyarrow.compute as pc
 from miner.errors import MinerError, did_you_mean, nearest
 from miner.io.spreadsheets import normalize_name
 from miner.runs.reviews import YES
-from miner.study.fields import TEXT_COLUMNS, Field, Study
+from miner.study.fields import Field
+from miner.study.search import filter_by_search
+from miner.study.study import Study
 from miner.study.values import Value, matches
 from miner.syntax.inflection import is_lemma
 
 _FIELDS_WITH_OPTIONS = ("wh_type", "governor", "kind", "construction", "preposition", "source", "year")
 _GIGAWORD_AGENCIES = ("afp", "apw", "cna", "ltw", "nyt", "wpb", "xin")
-_SEARCH_PIECE = re.compile(r"n't|(?:(?!n't)[^\W_]|\*)+|\S")
 
 
 @dataclass(frozen=True)
@@ -134,35 +135,12 @@ def _still_rejected(study: Study, with_text: bool) -> pa.Table:
     return study.rejected(with_text).filter(~pc.field("sluice_id").isin(added))
 
 
-def filter_by_search(phrases: pa.Table, search: str | None) -> pa.Table:
-    """Keep the phrases whose context has the words of the search."""
-    if not (search and search.strip()):
-        return phrases
-    names = next(names for names in TEXT_COLUMNS if names[0] in phrases.column_names)
-    text = pc.binary_join_element_wise(*(phrases[name] for name in names), " ")
-    return phrases.filter(pc.match_substring_regex(text, _search_regex(search), ignore_case=True))
-
-
 def filter_rows(table: pa.Table, conditions: Iterable[Condition]) -> pa.Table:
     for condition in conditions:
         column = condition.field.column(table)
         admitted = pa.array(filter(condition.admits, column.unique().to_pylist()), pa.string())
         table = table.filter(pc.is_in(column, admitted))
     return table
-
-
-def _search_regex(search: str) -> str:
-    """Return an RE2 pattern for whole words, in which `*` stands for letters. The report's filters.js does the same."""
-    pattern, follows_word = "", False
-    for piece in _SEARCH_PIECE.findall(search.lower().replace("’", "'")):
-        is_word = piece[0].isalnum() or piece[0] == "*"
-        if pattern:
-            pattern += r"[\s\xa0]+" if follows_word and is_word and piece != "n't" else r"[\s\xa0]*"
-        elif is_word and piece != "n't":
-            pattern = r"(?:^|[^\pL\pN])"
-        pattern += "".join({"'": "['’]", "*": r"[\pL\pN]*"}.get(c, f"\\x{{{ord(c):x}}}") for c in piece)
-        follows_word = is_word
-    return pattern + (r"(?:$|[^\pL\pN])" if follows_word else "")
 
 
 def _parse_condition(study: Study, phrases: pa.Table, field: Field, arguments: Sequence[tuple[str, str]]) -> Condition:

@@ -3,7 +3,7 @@ const TYPED_FILTERS = ["search", "probability", "from", "to"];
 const parameterOf = (field) => `where.${field.name}`;
 const valueOf = (hit, name) => hit.values[data.fields.findIndex((field) => field.name === name)];
 
-// Return an expression for whole words, in which * stands for letters, as selection.py does for --search.
+// Return an expression for whole words, in which * stands for letters, as search.py does for --search.
 function searchExpression(search) {
   let [pattern, followsWord] = ["", false];
   for (const piece of search.toLowerCase().replaceAll("’", "'").match(/n't|(?:(?!n't)[\p{L}\p{N}]|\*)+|\S/gu) ?? []) {

@@ -9,9 +9,9 @@ from miner.io.locations import Location
 from miner.io.names import unique_names
 from miner.io.streams import InputFile
 from miner.runs.reviews import Review, ReviewStore
-from miner.study.fields import Study
 from miner.study.reviews.reanalysis import reanalysed
 from miner.study.reviews.sheets import Sheet, SheetReader
+from miner.study.study import Study
 
 
 def read_sheets(study: Study, files: Sequence[InputFile], reviewer: str | None = None) -> list[Sheet]:

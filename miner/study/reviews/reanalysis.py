@@ -20,7 +20,7 @@ from miner.questions.question import mismatch_of
 from miner.questions.source import Source
 from miner.questions.words import words_of
 from miner.runs.matching import is_hit
-from miner.runs.reviews import FOLLOWERS, NO, TEXT_FIELDS, YES, PhraseRow, Review
+from miner.runs.reviews import FOLLOWERS, NO, TEXT_FIELDS, UNSURE, PhraseRow, Review
 from miner.study.cells import as_text
 from miner.study.reviews.edits import is_same, value_of
 from miner.study.reviews.marking import REMEDY, MarkedPassage
@@ -36,7 +36,7 @@ Pieces = tuple[Span, ...]
 def reanalysed(sheet_row: SheetRow) -> Review:
     """Return a review whose row has its corrections and all that follows from them, or raise MinerError."""
     review, place, positions = sheet_row
-    if review.verdict == NO or not (is_hit(review.row) or review.verdict == YES or review.edited):
+    if review.verdict == NO or (review.verdict == UNSURE and not (is_hit(review.row) or review.edited)):
         return review
     review = _with_implied_edits(review, place)
     values = {field: value_of(field, review.cells[field], place) for field in review.edited if field not in TEXT_FIELDS}

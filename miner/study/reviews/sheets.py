@@ -16,9 +16,10 @@ from miner.runs.matching import is_hit
 from miner.runs.reviews import ANTECEDENT_FIELDS, CORRECTABLE, NO, UNSURE, YES, PhraseRow, Review
 from miner.runs.tables import SCHEMAS
 from miner.study.cells import row_checksum, without_apostrophe
-from miner.study.fields import RUN, Study
+from miner.study.fields import RUN
 from miner.study.reviews.edits import differs_from, has_edits, read_edits, read_own_cells
 from miner.study.reviews.index import SluiceIndex
+from miner.study.study import Study
 
 _ANSWERS = {
     **dict.fromkeys(("yes", "y", "true", "1"), YES),

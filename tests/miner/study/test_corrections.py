@@ -215,6 +215,7 @@ def test_a_rejected_phrase_can_be_added(cli, run, apply, sluice, rates, tmp_path
     assert "Neighbour: Slugs." in str(exported(cli, run, tmp_path / "x.csv", "--rejected", "--where", "reason~marker"))
     printed = apply(run, {"What": {"is_sluice": "yes"}}, "--rejected", "--where", "genre=talk", "--brief")
     assert "Precision: none" in printed and "1 of 1 rejected phrases are sluices" in printed
+    apply(run, {"What": {"island": "no"}}, "--rejected", "--as-mined", "--brief")  # An empty verdict changes nothing.
     assert sluice(run, "What", "review_status", "kind", "speaker") == ("added", "root", "Landlady")
     assert rates(run, "--where", "speaker=Landlady", "--min-probability", 0.5)[0]["sluices"] == "3"
     assert len(exported(cli, run, tmp_path / "x.csv", "--rejected")) == len(miner.open_run(run)["lookalikes"]) == 6
