@@ -19,7 +19,7 @@ from miner.io.locations import Location
 from miner.runs import tables
 from tests.cluster.processes import JOBS, MINER, SHARDS, contents, free_ports, run, started
 from tests.cluster.relay import counting
-from tests.helpers import counts
+from tests.helpers import counts, exported, saved
 
 KEY, SECRET = "TESTKEY4SLUICES", "unguessable/secret+4sluices"
 COMPRESSORS = {".jsonl": bytes, ".gz": gzip.compress, ".bz2": bz2.compress, ".zst": zstandard.compress}
@@ -96,6 +96,17 @@ def test_rows_are_set_aside_and_restored(endpoint, job, corpus):
     assert "s3://bucket/slip/_state/resolve/displaced" in printed and not reveals_keys(printed)
     assert "1 of 1 shards are done" in job("resolve", first, "-o", output)
     assert tables.read(Location.of(output) / "sluices") == before
+
+
+def test_reviews_are_kept_and_withdrawn(endpoint, job, corpus, tmp_path):
+    output = uri(endpoint, "bucket/reviewed")
+    job("resolve", min(corpus.iterdir()), "-o", output, "--model", "fast")
+    sheet = saved(tmp_path / "x.csv", exported(job, output, tmp_path / "x.csv"), ["no"])
+    printed = (
+        job("review", output, sheet, "--apply") + job("rates", output) + job("review", output, sheet, "--withdraw")
+    )
+    assert "(1 removed, 0 corrected)" in printed and not reveals_keys(printed)
+    assert "Reviews" not in job("rates", output)
 
 
 @pytest.mark.parametrize("name", ["x.jsonl", "x.jsonl.gz", "x.jsonl.bz2", "x.jsonl.zst", "x.parquet"])
