@@ -11,8 +11,12 @@ from miner.detection.detector import are_lookalikes
 from miner.detection.phrases import WH_TYPES
 from miner.jit import Array
 from miner.pipeline.phrases import Phrases, within_reach
+from miner.syntax.batch import Batch
 from miner.syntax.documents import Document
 from miner.syntax.sentences import Quote
+
+UNLIKELY = 0.01  # Nine look-alikes in ten are below this probability, and hardly any sluice is.
+_FEW_TOKENS = 15
 
 
 class Lookalike(NamedTuple):
@@ -35,6 +39,8 @@ def lookalikes_among(phrases: Phrases, is_hit: Array, probabilities: Array, radi
     indices, is_at_gap = phrases.kept(are_lookalikes(phrases.records, is_hit)), phrases.at_gaps()
     spans = phrases.spans(indices)
     reaches = within_reach(phrases.batch, spans, radius)
+    for n in np.flatnonzero(probabilities[indices] < UNLIKELY).tolist():
+        reaches[n] = _shortened(phrases.batch, reaches[n], spans[n].sentence)
     around = sorted({n for span, reach in zip(spans, reaches, strict=True) for n in reach if n != span.sentence})
     quotes = dict(zip(around, phrases.batch.quotes(np.array(around, int)), strict=True))
     for k, (at, start, end), reach in zip(indices.tolist(), spans, reaches, strict=True):
@@ -57,3 +63,12 @@ def lookalikes_among(phrases: Phrases, is_hit: Array, probabilities: Array, radi
             characters=sentence.characters(start, end),
             context={n - at + number: context[n] for n in reach if n in context},
         )
+
+
+def _shortened(batch: Batch, reach: list[int], sentence: int) -> list[int]:
+    """Keep a few words before a sentence, and after a short one the next. To spell out more slows mining down."""
+    first, end, tokens = reach.index(sentence), reach.index(sentence) + 1, 0
+    while first and tokens < _FEW_TOKENS:
+        first -= 1
+        tokens += batch.length(reach[first])
+    return reach[first : end + (batch.length(sentence) < _FEW_TOKENS)]

@@ -9,11 +9,12 @@ from dataclasses import dataclass
 import pyarrow as pa
 
 from miner.errors import MinerError
+from miner.pipeline.lookalikes import UNLIKELY
 from miner.study.selection import Filters, Selection
 
 UNSTRATIFIED = "all"  # the stratum of a simple random sample
 UNSAMPLED = "selection"  # the stratum of all that passes some filters, of which a reviewer may judge any part
-_BAND_EDGES = (0.01, 0.1)
+_BAND_EDGES = (UNLIKELY, 0.1)
 _BANDS = ("under 0.01", "0.01 to 0.1", "from 0.1")
 
 
