@@ -61,10 +61,8 @@ def review(
         return
     run, files = RunView(root), find_inputs(checked)
     guard = Guard([*(file.location for file in files), *files_of_run(root)], force)
-    target, sheets = (
-        guard.output(Location.of(labels), "labels") if labels else None,
-        read_sheets(Study(run), files, reviewer),
-    )
+    target = guard.output(Location.of(labels), "labels") if labels else None
+    sheets = read_sheets(Study(run), files, reviewer)
     if apply:
         _tell(apply_sheets(root, sheets))
         run, sheets = run.with_reviews(ReviewStore(root).reviews()), []
@@ -73,7 +71,9 @@ def review(
     if not corrections:
         raise MinerError(f"No sheet has been applied to {root}: give one, as in `review DIR checked.csv --apply`.")
     has_rejected = any(one.verdict and not is_hit(one.phrase) for one in corrections.by_id.values())
-    recall = recall_of(Study(run.with_reviews([*run.corrections.reviews, *given]))) if has_rejected else None
+    recall = None
+    if has_rejected:
+        recall = recall_of(Study(run.with_reviews([*run.corrections.reviews, *given]) if given else run))
     blank_rows = {sheet.name: sheet.blank_rows for sheet in sheets} if sheets else None
     summary = summarize_review(corrections, run.originals, len(run.hits), recall, blank_rows)
     if target:

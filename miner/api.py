@@ -3,6 +3,7 @@
 import os
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -63,11 +64,18 @@ def resolve(
 
 
 def hits_in(text: Content, parser: Callable[[], Parser], scorer: Scorer) -> Iterator[Hit]:
-    return (finding for finding in findings_in(text, parser, scorer) if isinstance(finding, Hit))
+    with _excerpts(_batch_of(text, parser), parser, scorer) as batch:
+        yield from scorer.hits(batch)
 
 
 def findings_in(text: Content, parser: Callable[[], Parser], scorer: Scorer) -> Iterator[Hit | Lookalike]:
-    return _findings_among(TextBatch([_text_of(text, Document("text", "text", 0))], parser), parser, scorer)
+    """Yield a text's hits, and the WH-phrases that were considered and rejected."""
+    with _excerpts(_batch_of(text, parser), parser, scorer) as batch:
+        yield from scorer.findings(batch)
+
+
+def _batch_of(text: Content, parser: Callable[[], Parser]) -> Batch:
+    return TextBatch([_text_of(text, Document("text", "text", 0))], parser)
 
 
 def _scorer_for(model: PathName, radius: int | None, min_probability: float) -> Scorer:
@@ -93,11 +101,13 @@ def _is_sentence(words: object) -> bool:
     return isinstance(words, list | tuple) and all(isinstance(word, str) for word in words)
 
 
-def _findings_among(texts: Batch, parser: Callable[[], Parser], scorer: Scorer) -> Iterator[Hit | Lookalike]:
+@contextmanager
+def _excerpts(texts: Batch, parser: Callable[[], Parser], scorer: Scorer) -> Iterator[Batch]:
+    """Yield the sentences that the scorer needs, and afterwards warn of any that were skipped."""
     batch = excerpts_of(texts, scorer.radius, prefilter=True).batch(parser)
-    yield from scorer.findings(batch)
+    yield batch
     for problem in batch.problems:
-        warnings.warn(problem.detail, stacklevel=3)
+        warnings.warn(problem.detail, stacklevel=4)
 
 
 def resolve_many(
@@ -133,8 +143,8 @@ def resolve_many(
     parts = [SCHEMAS["sluices"].empty_table()]
     with tqdm(total=len(texts) if isinstance(texts, Sized) else None, unit=" texts", disable=not progress) as bar:
         for batch in in_batches(documents, options, _BATCH_CHARACTERS):
-            findings = _findings_among(batch, options.load_parser, scorer)
-            rows = [sluice_row(hit.document, scorer.sluice(hit)) for hit in findings if isinstance(hit, Hit)]
+            with _excerpts(batch, options.load_parser, scorer) as excerpts:
+                rows = [sluice_row(hit.document, scorer.sluice(hit)) for hit in scorer.hits(excerpts)]
             parts.append(pa.Table.from_pylist(rows, SCHEMAS["sluices"]))
             bar.update(len(batch.documents))
     table = pa.concat_tables(parts)

@@ -31,7 +31,7 @@ class Scorer:
     radius: int | None = None  # None leaves it to the model
     min_probability: float = LIKELY
 
-    def findings(self, batch: Batch) -> Iterator[Hit | Lookalike]:
+    def findings(self, batch: Batch, with_lookalikes: bool = True) -> Iterator[Hit | Lookalike]:
         """Yield the hits and the look-alikes in a batch of excerpts."""
         radius = self.model.default_radius if self.radius is None else self.radius
         for phrases in wh_phrases(batch):
@@ -43,10 +43,11 @@ class Scorer:
                 is_hit[k] = probabilities[k] >= self.min_probability
                 if is_hit[k]:
                     yield Hit(phrases.locate(k)[0], numbers, window, float(probabilities[k]))
-            yield from lookalikes_among(phrases, is_hit, probabilities, radius)
+            if with_lookalikes:
+                yield from lookalikes_among(phrases, is_hit, probabilities, radius)
 
     def hits(self, batch: Batch) -> Iterator[Hit]:
-        return (finding for finding in self.findings(batch) if isinstance(finding, Hit))
+        return (finding for finding in self.findings(batch, with_lookalikes=False) if isinstance(finding, Hit))
 
     def sluice(self, hit: Hit) -> Sluice:
         return build_sluice(hit.window, hit.numbers, self.model.resolve(hit.window), hit.probability)

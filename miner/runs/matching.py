@@ -22,6 +22,7 @@ def as_phrases(lookalikes: pa.Table) -> pa.Table:
 
 
 def is_hit(phrase: Mapping[str, object]) -> bool:
+    """Return whether a row is one of `sluices`, rather than one of `lookalikes`."""
     return "antecedent" in phrase
 
 
@@ -67,7 +68,7 @@ class _PhraseIndex:
 
     def __init__(self, root: Location, column: str, reviewed: Iterable[PhraseRow]) -> None:
         values = {row[column] for row in reviewed}
-        names = ["sluices", "lookalikes"] if has_reviewable_lookalikes(root) else ["sluices"]
+        names = ["sluices", "lookalikes"] if values and has_reviewable_lookalikes(root) else ["sluices"]
         parts = (as_phrases(rows) for name in names for rows in tables.rows_with(root / name, column, values))
         phrases = [phrase for rows in parts for phrase in rows.to_pylist()]
         self.column, self.id_counts = column, Counter(phrase["sluice_id"] for phrase in phrases)

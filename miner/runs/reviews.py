@@ -88,6 +88,8 @@ def _replaces(review: Review, earlier: Review) -> bool:
 
 
 class ReviewStore:
+    """A ReviewStore reads and writes the folder `reviews` of a run."""
+
     def __init__(self, root: Location) -> None:
         self.folder = root / "reviews"
 

@@ -38,11 +38,12 @@ def without_apostrophe(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and csv_cell(cell[1:]) == cell else cell
 
 
-def as_text(value: Any) -> str:
+def cell_text(value: Any) -> str:
+    """Return a value in the one spelling in which cells are compared: None is empty, and spaces are single."""
     return str(value).lower() if isinstance(value, bool) else " ".join(str("" if value is None else value).split())
 
 
 def row_checksum(row: SluiceRow, columns: Collection[str], own_columns: Collection[str] = ()) -> str:
     """Return the cell `checksum` for a sheet that has these columns."""
-    cells = {field: as_text(row[field]) for field in CORRECTABLE if field in columns and field in row and is_hit(row)}
-    return checksums.of_row(cells, {name: as_text(row.get(name)) for name in own_columns}, bool(row.get(STATUS)))
+    cells = {field: cell_text(row[field]) for field in CORRECTABLE if field in columns and field in row and is_hit(row)}
+    return checksums.of_row(cells, {name: cell_text(row.get(name)) for name in own_columns}, bool(row.get(STATUS)))

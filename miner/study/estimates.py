@@ -25,8 +25,8 @@ _MAX_ROWS = 10_000
 _FEW_REVIEWS = 5
 
 
-class _Class(NamedTuple):
-    """A _Class is a part or a variant: whether a phrase passes the filters on its fields, and their values."""
+class _PartOrVariant(NamedTuple):
+    """This is the `part` or a variant of a `Judged`: whether it passes the filters on those fields, and its values."""
 
     is_selected: bool
     values: tuple
@@ -71,24 +71,24 @@ def recall_of(study: Study) -> Estimate:
     """Return the share of the true sluices, among the hits and the rejected phrases, that are hits."""
     phrases = _judged_phrases(Selection(study, Filters()), [])
     _warn_of_gaps(phrases)
-    extrapolation, part = Extrapolation(phrases), _Class(True, ())
+    extrapolation, part = Extrapolation(phrases), _PartOrVariant(True, ())
     missed, found = (with_chance(count, 1) for count in (extrapolation.missed(part), extrapolation.found(part)))
     odds, low, high = ratio_of(missed, found)
     return Estimate(*(1 / (1 + ratio) for ratio in (inf if odds is None else odds, high, low)))
 
 
-def _classes_of_row(by: Sequence[Field], group: Group) -> tuple[_Class, _Class]:
+def _classes_of_row(by: Sequence[Field], group: Group) -> tuple[_PartOrVariant, _PartOrVariant]:
     """Return a row's part, from the fields that every phrase has, and its variant, from the others."""
     part = tuple(value for field, value in zip(by, group, strict=True) if field.describes_rejected)
     variant = tuple(value for field, value in zip(by, group, strict=True) if not field.describes_rejected)
-    return _Class(True, part), _Class(True, variant)
+    return _PartOrVariant(True, part), _PartOrVariant(True, variant)
 
 
 def _judged_phrases(selection: Selection, by: Sequence[Field]) -> list[Judged]:
     """Describe every hit and rejected phrase."""
     study = selection.study
     used = [*by, *(condition.field for condition in selection.conditions)]
-    needs_text = bool(selection.filters.search) or any(field.is_text for field in used)
+    needs_text = bool(selection.filters.search) or any(field.holds_passage for field in used)
     hits, rejected = study.hits(), study.rejected(needs_text)
     final = dict(zip(study.keys(study.sluices), _classes(selection, by, study.sluices, False), strict=True))
     verdicts = {
@@ -109,13 +109,13 @@ def _judged_phrases(selection: Selection, by: Sequence[Field]) -> list[Judged]:
     return [*chain(judged(hits, _classes(selection, by, hits, False)), judged(rejected, [None] * len(rejected)))]
 
 
-def _classes(selection: Selection, by: Sequence[Field], phrases: pa.Table, are_parts: bool) -> list[_Class]:
+def _classes(selection: Selection, by: Sequence[Field], phrases: pa.Table, are_parts: bool) -> list[_PartOrVariant]:
     """Return the part of each phrase, or its variant."""
     conditions = [one for one in selection.conditions if one.field.describes_rejected == are_parts]
     passing = filter_by_search(filter_rows(phrases, conditions), selection.filters.search if are_parts else None)
     passing_keys, fields = set(selection.study.keys(passing)), [f for f in by if f.describes_rejected == are_parts]
     rows = zip(selection.study.keys(phrases), row_tuples(group_keys(phrases, fields)), strict=True)
-    return [_Class(key in passing_keys, tuple(values)) for key, (_, *values) in rows]
+    return [_PartOrVariant(key in passing_keys, tuple(values)) for key, (_, *values) in rows]
 
 
 def _warn_of_gaps(phrases: Sequence[Judged]) -> None:
@@ -129,7 +129,7 @@ def _warn_of_gaps(phrases: Sequence[Judged]) -> None:
             [one for one in phrases if (one.mined is not None) == are_hits],
             f"`export{option} --sample N`",
         )
-        selected = [one for one in members if isinstance(one.part, _Class) and one.part.is_selected]
+        selected = [one for one in members if isinstance(one.part, _PartOrVariant) and one.part.is_selected]
         if selected and not any(one.is_reviewed for one in members):
             warnings.warn(f"None of the {name} is reviewed, so the intervals are wide: see {advice}.", stacklevel=1)
         elif not (is_sampled(members) or is_sampled(selected)):
@@ -140,7 +140,7 @@ def _warn_of_gaps(phrases: Sequence[Judged]) -> None:
             )
 
 
-def _warn_of_few_reviews(phrases: Sequence[Judged], rows: Sequence[tuple[_Class, _Class]]) -> None:
+def _warn_of_few_reviews(phrases: Sequence[Judged], rows: Sequence[tuple[_PartOrVariant, _PartOrVariant]]) -> None:
     hits = Counter((phrase.part, phrase.mined, phrase.is_reviewed) for phrase in phrases)
     if few := sum(hits[part, variant, True] < min(_FEW_REVIEWS, hits[part, variant, False]) for part, variant in rows):
         message = f"{few:,} of {len(rows):,} rows have under {_FEW_REVIEWS} reviewed hits of their own"

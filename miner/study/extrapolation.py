@@ -6,7 +6,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy.stats import fisher_exact
 
 from miner.jit import Array
 from miner.study.intervals import Estimate, count_interval, jeffreys_interval, sum_of
@@ -153,6 +152,8 @@ def _weights(reviewed: Sequence[Judged], unreviewed: Counter[Hashable]) -> Array
 @lru_cache(maxsize=4096)
 def _trust(successes: float, trials: float, other_successes: float, other_trials: float) -> float:
     """Return the weight of other parts' verdicts beside a part's own. It falls where the two disagree."""
+    from scipy.stats import fisher_exact  # It is slow to load, and most tables need no estimate.
+
     table = [[successes, trials - successes], [other_successes, other_trials - other_successes]]
     pooled = (successes + other_successes) / (trials + other_trials)
     # Parts may differ by a standard deviation of 1 in log odds, which limits what any number of verdicts can say.

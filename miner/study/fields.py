@@ -59,7 +59,8 @@ class Field:
         return self.divides_corpus or self.name in _REJECTED_COLUMNS
 
     @property
-    def is_text(self) -> bool:
+    def holds_passage(self) -> bool:
+        """Return whether the field is one of the large ones, which a rejected phrase is read without unless needed."""
         return self.name in REJECTED_TEXT
 
     @property

@@ -16,6 +16,8 @@ _TAILS = (0.025, 0.975)
 
 
 class Interval(NamedTuple):
+    """An Interval is a ratio with its bounds. Unlike an Estimate, it may be infinite or undefined."""
+
     value: float | None  # None for a ratio of 0 to 0
     low: float
     high: float

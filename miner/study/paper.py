@@ -14,6 +14,8 @@ from miner.study.selection import Selection
 
 @dataclass
 class PaperTable:
+    """A PaperTable has a row for each group, and can be printed or drawn as a chart."""
+
     names: Sequence[str]  # of the fields that it is grouped by
     groups: list[Group]
     columns: dict[str, list[Any]]

@@ -51,7 +51,9 @@ class Sampling:
         """Return the name of each phrase's stratum, such as "genre: talk, kind: root"."""
         phrases = selection.sluices
         fields = [selection.study.for_grouping(selection.field(name)) for name in self.stratify]
-        phrases = selection.study.runs[0].with_text(phrases) if any(field.is_text for field in fields) else phrases
+        phrases = (
+            selection.study.runs[0].with_text(phrases) if any(field.holds_passage for field in fields) else phrases
+        )
         columns = {field.name: field.column(phrases).fill_null("(none)").to_pylist() for field in fields}
         if selection.is_of_rejected:
             columns["probability"] = list(map(band_of_rejected, phrases["probability"].to_pylist()))

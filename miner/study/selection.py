@@ -86,7 +86,7 @@ class Selection:
         arguments = defaultdict(list)
         for name, operator, value in filters.field_values():
             arguments[self.field(name)].append((operator, value))
-        needs_text = bool(filters.search) or any(field.is_text for field in arguments)
+        needs_text = bool(filters.search) or any(field.holds_passage for field in arguments)
         phrases = _still_rejected(study, needs_text) if rejected else study.sluices
         self.conditions = [_parse_condition(study, phrases, field, values) for field, values in arguments.items()]
         self.sluices = filter_by_search(self._filter_by_scores(filter_rows(phrases, self.conditions)), filters.search)

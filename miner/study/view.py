@@ -26,6 +26,8 @@ _ORDER = [(name, "ascending") for name in ("shard", "doc_id", "sentence", "remna
 
 
 class RunView:
+    """A RunView holds a run's `hits` as they were mined, and its `sluices` as the reviews have corrected them."""
+
     def __init__(
         self, folder: Location, with_copies: bool = False, as_mined: bool = False, earlier: Sequence["RunView"] = ()
     ) -> None:

@@ -9,7 +9,7 @@ from miner.runs import checksums
 from miner.runs.consensus import comparable
 from miner.runs.matching import is_hit, letters
 from miner.runs.reviews import ANTECEDENT_FIELDS, CORRECTABLE, TEXT_FIELDS, PhraseRow
-from miner.study.cells import as_text
+from miner.study.cells import cell_text
 from miner.study.fields import FIXED_VALUES
 from miner.study.values import normalize_value
 
@@ -48,7 +48,7 @@ def read_edits(cells: Mapping[str, str], mined: PhraseRow, corrected: PhraseRow)
 def _text_if_left(field: str, cells: Mapping[str, str], versions: Sequence[PhraseRow]) -> str | None:
     """Return a cell's text as it was exported, or None if it has been edited. The first version is the mined one."""
     text, checksum = _spelled(field, cells[field]), checksums.of_field(cells.get(checksums.COLUMN, ""), field)
-    for exported in (as_text(row.get(field)) for row in versions):
+    for exported in (cell_text(row.get(field)) for row in versions):
         if checksum in (None, checksums.of_text(exported)):
             return exported if is_same(field, text, exported) else None
     return text if checksums.of_text(text) == checksum else None  # The run has changed since the export.
@@ -58,7 +58,7 @@ def read_own_cells(cells: Mapping[str, str], names: Iterable[str]) -> dict[str, 
     """Return the cells of own columns that the reviewer has filled in, changed or cleared."""
     checksum, own = cells.get(checksums.COLUMN, ""), {}
     for name in names:
-        if checksums.of_text(as_text(cells[name])) != (checksums.of_own_cell(checksum, name) or _OF_EMPTY_CELL):
+        if checksums.of_text(cell_text(cells[name])) != (checksums.of_own_cell(checksum, name) or _OF_EMPTY_CELL):
             own[name] = "" if cells[name].lower() == NOTHING else cells[name]
     return own
 
@@ -72,7 +72,7 @@ def _was_exported(field: str, cells: Mapping[str, str], mined: PhraseRow) -> boo
 
 def _spelled(field: str, cell: str) -> str:
     """Return a cell as an export would spell it: "Pied piped" becomes "pied-piped", and "YES" becomes "true"."""
-    text = "" if cell.lower() == NOTHING else as_text(cell)
+    text = "" if cell.lower() == NOTHING else cell_text(cell)
     if field not in FIXED_VALUES:
         return text.lower() if field == "governor" else text
     values = {normalize_value(value): value for value in FIXED_VALUES[field]}
@@ -110,5 +110,5 @@ def differs_from(cell: str, value: Any) -> bool:
         return not re.fullmatch(r"[\d.,]+(e-?\d+)?", cell, re.IGNORECASE)  # Scoring again changes the number too.
     if not isinstance(value, str | int | None):
         return False
-    saved, exported = (letters(normalize_value(text)) for text in (cell, as_text(value)))
-    return not (is_same("", cell, as_text(value)) or is_same("", saved, exported) or saved in ("na", "nan"))
+    saved, exported = (letters(normalize_value(text)) for text in (cell, cell_text(value)))
+    return not (is_same("", cell, cell_text(value)) or is_same("", saved, exported) or saved in ("na", "nan"))

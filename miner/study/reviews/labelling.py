@@ -9,7 +9,7 @@ from miner.runs.consensus import Consensus
 from miner.runs.corrections import Corrections
 from miner.runs.matching import is_hit
 from miner.runs.reviews import YES, Review
-from miner.study.cells import as_text
+from miner.study.cells import cell_text
 from miner.study.reviews.edits import is_same
 from miner.study.reviews.marking import REMEDY, MarkedPassage
 from miner.training.labels.records import UnplacedError
@@ -27,7 +27,7 @@ def _record(consensus: Consensus, places: Mapping[int, str]) -> dict[str, Any]:
         review
         for reviewer, review in consensus.opinions("antecedent_text").items()
         if is_sluice and consensus.verdicts.get(reviewer) == YES
-        if not is_same("antecedent_text", review.cells["antecedent_text"], as_text(row.get("antecedent_text")))
+        if not is_same("antecedent_text", review.cells["antecedent_text"], cell_text(row.get("antecedent_text")))
     ]
     antecedents = [_spans(edit, passage, places.get(id(edit), edit.sheet)) for edit in edits] or [list(passage.pieces)]
     return {

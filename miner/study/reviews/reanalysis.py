@@ -21,7 +21,7 @@ from miner.questions.source import Source
 from miner.questions.words import words_of
 from miner.runs.matching import is_hit
 from miner.runs.reviews import FOLLOWERS, NO, TEXT_FIELDS, UNSURE, PhraseRow, Review
-from miner.study.cells import as_text
+from miner.study.cells import cell_text
 from miner.study.reviews.edits import is_same, value_of
 from miner.study.reviews.marking import REMEDY, MarkedPassage
 from miner.study.reviews.sheets import SheetRow
@@ -47,7 +47,7 @@ def reanalysed(sheet_row: SheetRow) -> Review:
         )
     row = review.row if is_hit(review.row) else _Reanalysis(review.row).resolved()
     row = _Reanalysis(row).with_marked_words(review, place, positions)
-    if review.states("question") and not is_same("question", review.cells["question"], as_text(row["question"])):
+    if review.states("question") and not is_same("question", review.cells["question"], cell_text(row["question"])):
         row = _Reanalysis(row).with_question(review.cells["question"])
     return replace(review, row=row | values)
 
@@ -117,7 +117,7 @@ class _Reanalysis:
 
     def _pieces(self, review: Review, place: str, positions: str) -> Pieces:
         text = review.cells.get("antecedent_text")
-        if text is None or is_same("antecedent_text", text, as_text(self.row.get("antecedent_text"))):
+        if text is None or is_same("antecedent_text", text, cell_text(self.row.get("antecedent_text"))):
             return self.passage.pieces
         try:
             pieces = tuple(filter(None, map(self.passage.trimmed, self.passage.find_pieces(text, positions))))
@@ -129,7 +129,7 @@ class _Reanalysis:
 
     def _correlate(self, review: Review, place: str, pieces: Pieces) -> Span | None:
         """Return the stated correlate; or else the earlier one, if the antecedent still has it; or else the model's."""
-        mined = as_text(self.row["correlate"])
+        mined = cell_text(self.row["correlate"])
         text = review.cells.get("correlate", mined)
         if pieces == self.passage.pieces and is_same("correlate", text, mined):
             return self.passage.correlate

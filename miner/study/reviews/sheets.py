@@ -42,6 +42,8 @@ class SheetRow(NamedTuple):
 
 @dataclass
 class Sheet:
+    """A Sheet is a reviewer's file, with the rows that say something and a tally of those that do not."""
+
     file: InputFile
     path: str  # by which the run knows it
     name: str  # of its reviewer, in the rows that name none

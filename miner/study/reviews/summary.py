@@ -14,7 +14,7 @@ from miner.runs.consensus import Consensus
 from miner.runs.corrections import Corrections
 from miner.runs.matching import is_hit
 from miner.runs.reviews import NO, UNSURE, YES
-from miner.study.cells import as_text
+from miner.study.cells import cell_text
 from miner.study.estimates import expansions
 from miner.study.extrapolation import MIN_COVERED, effective_counts
 from miner.study.intervals import Estimate, repetition_effect, wilson_interval
@@ -82,7 +82,7 @@ def _unchanged(
     for hit in (hit for hit in hits if hit.verdict == YES):
         cells = [_cells_of(hit, reviewer) for reviewer, verdict in hit.verdicts.items() if verdict == YES]
         if seen := [one for one in cells if one.keys() >= {*fields}]:
-            shares.append(fmean(all(is_same(f, one[f], as_text(hit.phrase.get(f))) for f in fields) for one in seen))
+            shares.append(fmean(all(is_same(f, one[f], cell_text(hit.phrase.get(f))) for f in fields) for one in seen))
             sizes.append(weights.get(hit.phrase["sluice_id"], 1))
     if not shares:
         return None
