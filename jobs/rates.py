@@ -92,7 +92,7 @@ def rates(
 
 def _folders_and_fields(folder: str, more: Sequence[str], by: Sequence[str]) -> tuple[list[str], list[str]]:
     """Tell further folders from further fields, since click gives `--by` only the first word after it."""
-    folders = [word for word in more if "/" in word or (Location.of(word) / "sluices").exists()]
+    folders = [word for word in more if (Location.of(word) / "sluices").exists()]
     fields = [word for word in more if word not in folders]
     if fields and not by:
         raise MinerError(f"{fields[0]} is no run's folder. If you mean fields, write: --by {' '.join(fields)}")

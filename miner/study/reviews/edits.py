@@ -30,27 +30,30 @@ def has_edits(cells: Mapping[str, str]) -> bool:
     )
 
 
-def read_edits(cells: Mapping[str, str], mined: PhraseRow, corrected: PhraseRow) -> tuple[dict[str, str], list[str]]:
-    """Return the correctable cells that say something, and the names of those that differ from what was exported."""
-    texts, edited = {}, []
+def read_edits(cells: Mapping[str, str], versions: Sequence[PhraseRow]) -> tuple[dict[str, str], list[str]]:
+    """Return the correctable cells that say something, and the names of those that differ from what was exported.
+
+    `versions` are the rows that the sheet may have been exported from. The first is the mined one.
+    """
+    texts, edited, mined = {}, [], versions[0]
     for field in CORRECTABLE:
         if (
             field in cells
             and (field in mined or not is_hit(mined))
             and (cells[field] or _was_exported(field, cells, mined))
         ):
-            left = None if cells[field].lower() == NOTHING else _text_if_left(field, cells, [mined, corrected])
+            left = None if cells[field].lower() == NOTHING else _text_if_left(field, cells, versions)
             texts[field] = _spelled(field, cells[field]) if left is None else left
             edited += [field] if left is None else []
     return texts, edited
 
 
 def _text_if_left(field: str, cells: Mapping[str, str], versions: Sequence[PhraseRow]) -> str | None:
-    """Return a cell's text as it was exported, or None if it has been edited. The first version is the mined one."""
+    """Return a cell's text as it was exported, or None if it has been edited."""
     text, checksum = _spelled(field, cells[field]), checksums.of_field(cells.get(checksums.COLUMN, ""), field)
-    for exported in (cell_text(row.get(field)) for row in versions):
-        if checksum in (None, checksums.of_text(exported)):
-            return exported if is_same(field, text, exported) else None
+    for exported in (cell_text(row.get(field)) for row in versions if row is versions[0] or field in row):
+        if checksum in (None, checksums.of_text(exported)) and is_same(field, text, exported):
+            return exported
     return text if checksums.of_text(text) == checksum else None  # The run has changed since the export.
 
 

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from miner.errors import MinerError
 from miner.pipeline.quotation import SluiceRow
+from miner.runs import tables
 from miner.runs.matching import has_reviewable_lookalikes
 from miner.runs.reviews import PhraseRow
 from miner.study.export import passage_of
@@ -49,6 +50,15 @@ class SluiceIndex:
     def _rejected(self) -> _TableIndex:
         is_kept = has_reviewable_lookalikes(self._run.root)
         return _TableIndex(self._run.all_rejected(with_text=True) if is_kept else self._run.all_hits[:0])
+
+    @cached_property
+    def _set_aside(self) -> list[_TableIndex]:
+        files = (self._run.root / tables.STATE / "resolve" / "displaced").files(recursive=True)
+        return [_TableIndex(tables.read(part)) for part, _ in files if part.parent.name == "sluices"]
+
+    def set_aside(self, sluice_id: str) -> list[PhraseRow]:
+        """Return the rows that earlier runs in the folder had for a hit."""
+        return [row for table in self._set_aside for row in table.rows(sluice_id)]
 
     def find(self, sluice_id: str, cells: Mapping[str, str], place: str) -> PhraseRow:
         """Return the run's phrase with this id and with the text that the cells show, or raise MinerError."""

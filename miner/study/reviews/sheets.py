@@ -94,10 +94,12 @@ class SheetReader:
             return None  # A later run need not have every hit that an unjudged row lists.
         consensus = self._run.corrections.by_id.get(mined["sluice_id"])
         corrected = (consensus and consensus.row) or mined
-        texts, edited = read_edits(cells, mined, corrected)
+        # A sheet without checksums may be from before an upgrade, which sets the earlier rows aside.
+        versions = [mined, corrected] if checksum else [mined, *self._index.set_aside(mined["sluice_id"])]
+        texts, edited = read_edits(cells, versions)
         if edited and not (verdict or checksum):  # They may be what an earlier model said.
             sheet.unclear_rows, texts, edited = sheet.unclear_rows + 1, {}, []
-        self._note_ignored(sheet, cells, place, [mined, corrected])
+        self._note_ignored(sheet, cells, place, [*versions, corrected])
         if not (is_work or edited):
             return None
         row = mined

@@ -9,7 +9,7 @@ import pytest
 
 import miner
 from tests.helpers import exported, rows, saved
-from tests.sample import SAMPLE
+from tests.sample import SAMPLE, TUTORIAL
 
 RELEASE = Path(__file__).parents[2] / "release" / "73f4128"
 
@@ -304,3 +304,15 @@ def test_a_releases_run_takes_its_sheet_and_keeps_it_through_an_upgrade(cli, stu
     (key,) = (key for key, row in before.items() if row["review_status"] == "corrected")
     assert before[key]["antecedent_text"] == after[key]["antecedent_text"] != corrected(study)[key]["antecedent_text"]
     assert "mine it again" in cli("rates", old, "--corrected", status=2)
+
+
+def test_a_releases_sheet_has_only_its_own_edits_after_an_upgrade(job, spacy_parser, corrected, tmp_path):
+    run = shutil.copytree(RELEASE / "run", tmp_path / "run")
+    job("mine", SAMPLE, TUTORIAL / "talk.csv", "-o", run, "--group-field", "conversation")
+    assert "20 rows, 1 with edits" in job("review", run, RELEASE / "sheet.csv", "--apply")
+    assert [row["review_status"] for row in corrected(run).values()].count("corrected") == 1
+
+
+def test_an_own_column_with_a_slash_is_no_folder(run, apply, rates):
+    apply(run, {"whose": {"y/n": "y"}})
+    assert {row["y/n"] for row in rates(run, "--by", "kind", "y/n")} == {"y", ""}
