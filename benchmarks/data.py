@@ -50,7 +50,7 @@ _NEEDS = {
     "speed": (RUNNING_TRAIN, TREEBANKS),
     "readers": (RUNNING_TRAIN,),
     "selection": (LABELS,),
-    "agreement": (RUNNING_DEV,),
+    "agreement": (RUNNING_DEV, TREEBANKS),
     "detection": (LABELS, SEARCH_HITS, GUM, TREEBANKS),
 }
 TABLES = ("anand-hardt", "ronning", "accuracy")

@@ -5,7 +5,6 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from benchmarks.agreement import take_pairs
 from benchmarks.data import LABELS, SEARCH_HITS
 from miner.detection.detector import are_sluices
 from miner.formats.base import ReadOptions
@@ -43,7 +42,7 @@ def _count_phrases(pattern: Path) -> dict[str, Counter[Any]]:
             for phrase in phrases.records[are_sluices(phrases.records, phrases.probabilities(detector))]:
                 s = phrases.sentences[phrase["sentence"]]
                 sluices[tuple(s.tokens["word"][s.word_indices(0, len(s))]), phrase["start"]] += 1
-    pairs = take_pairs(counts)
+    pairs = Counter((row["wh_type"], row["governor"]) for row in counts.take() for _ in range(row["count"]))
     return {"sluices": sluices, "WH types": Counter(wh for wh, _ in pairs.elements()), "type and governor": pairs}
 
 

@@ -21,8 +21,9 @@ from miner.formats.base import ReadOptions
 from miner.formats.inputs import find_inputs
 from miner.formats.reading import read_corpus
 from miner.syntax.documents import Document
-from miner.syntax.spelling import detokenize, rough_tokens
+from miner.syntax.spelling import detokenize
 from miner.text.texts import Text
+from miner.text.tokenizer import rough_tokens
 
 _ARTICLES = 1500  # enough to fill a reader's buffers in every layout
 _MINED_ARTICLES = 500  # for each core

@@ -22,7 +22,7 @@ from miner.formats.reading import read_corpus
 from miner.models.model_files import default_detector
 from miner.pipeline.sluice import build_sluice
 from miner.syntax.sentences import ParsedToken, Sentence, Sentences
-from miner.text.tidying import tidy
+from miner.text.tidying import tidy_prose
 from tests import sample
 
 _CLOSED_CLASSES = {
@@ -141,7 +141,7 @@ def texts(path, **reading):
         problems += batch.problems
         for text in batch.texts:
             sentences = map(text.sentence, range(len(text.spans)))
-            documents.append((text.document.doc_id, [tidy(sentence.text).strip() for sentence in sentences]))
+            documents.append((text.document.doc_id, [tidied(sentence) for sentence in sentences]))
     return documents, problems
 
 
@@ -170,7 +170,7 @@ def said(tmp_path, content, name="x", **reading):
         for k, document in enumerate(batch.documents):
             for n in range(document.sentences):
                 if hasattr(batch, "texts"):
-                    words = tidy(batch.texts[k].sentence(n).text).strip()
+                    words = tidied(batch.texts[k].sentence(n))
                 else:
                     words = batch.read(np.array([batch.firsts[k] + n]))[0].string()
                 speaker = document.turn_at(n).speaker
@@ -216,3 +216,7 @@ def rewritten(run, folder, table, change):
 
 def program(name):
     return shutil.which(name) or pytest.skip(f"{name} is not installed")
+
+
+def tidied(sentence):
+    return tidy_prose(sentence.prose()).text.strip()

@@ -18,6 +18,7 @@ LAYERS = [
     "miner.syntax",
     "miner.parsing",
     "miner.detection",
+    "miner.shallow",
     "miner.text",
     "miner.formats miner.antecedents",
     "miner.questions",

@@ -21,15 +21,13 @@ from miner.syntax.tokens import TOKEN, says
 from miner.syntax.trees import EXTENT
 from miner.text.batch import TextBatch
 from miner.text.markup import without_markup
-from miner.text.texts import Surroundings, are_suggested
 
 
 def compile_reader(file: InputFile, reading: ReadOptions) -> None:
     for batch in islice(read_corpus([file], reading), 1):
         if isinstance(batch, TextBatch):
-            batch.with_wh_word()
+            batch.skim(batch.with_wh_word())
             without_markup("&amp;")
-            are_suggested([Surroundings([], "why", [])])
             sentence = Sentence.of([])
         else:
             sentence = batch.read(np.zeros(1, np.int64))[0]

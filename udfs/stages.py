@@ -66,6 +66,9 @@ class Stage(ABC):
     def lists_problems(self) -> bool:
         return True
 
+    def parses_text(self) -> bool:
+        return True
+
 
 @dataclass(frozen=True)
 class Parse(Stage):
@@ -115,6 +118,9 @@ class Scan(Stage):
 
     def lists_problems(self) -> bool:
         return not self.stores_excerpts  # the excerpts hold the problems, and the score lists them
+
+    def parses_text(self) -> bool:
+        return not self.reading.prefilter
 
 
 class ChosenPmi(NamedTuple):
@@ -171,7 +177,7 @@ class Score(Stage):
     @cached_property
     def _scorer(self) -> Scorer:
         model = _load(self.model_bytes).with_pmi(PmiTable.from_counts(json.loads(self.pmi.counts)))
-        return Scorer(model, self.radius, self.min_probability)
+        return Scorer(model, self.radius, self.min_probability, self.reading.prefilter)
 
     def input_bytes(self, shard: Shard) -> int:
         return self.excerpt_bytes[shard.key] if self.scan_folder else shard.size

@@ -17,7 +17,7 @@ from miner.io.streams import InputFile
 from miner.runs import tables
 from miner.runs.record import is_complete
 from udfs.layout import Folder, Shard
-from udfs.stages import Stage
+from udfs.stages import Scan, Stage
 
 
 @dataclass(frozen=True)
@@ -34,12 +34,13 @@ class Corpus:
     def of(
         cls,
         inputs: Sequence[str],
-        reading: ReadOptions,
+        stages: Sequence[Stage],
         folders: Sequence[Folder],
         force: bool,
         models: Sequence[Location],
     ) -> "Corpus":
         """Find and divide the input files. If the first stage has already finished just these, none is opened."""
+        reading, parses_text = stages[0].reading, any(stage.parses_text() for stage in stages)
         earlier = next(filter(None, map(_earlier_names, reversed(folders))), {})
         side_table = reading.metadata and reading.metadata.location
         others = [*models, side_table] if side_table else list(models)
@@ -48,10 +49,12 @@ class Corpus:
             raise MinerError("The input is only the model or the table of --metadata: give a corpus.")
         names, plan = _all_names(files, earlier), read_plan(folders[0])
         if plan and not force and plan.inputs == _identity(files) and is_complete(folders[0].record):
+            if parses_text and plan.command == Scan.job:  # That run has chosen no parser, even if this one needs one.
+                reading, _ = survey(files, reading, parses_text)
             parser = plan.settings["parser"] if reading.parser == "auto" else reading.parser
             shards = divide(files, reading, plan.starts)
             return cls(files, names, shards, replace(reading, parser=parser), {}, others, is_finished=True)
-        reading, formats = survey(files, reading)
+        reading, formats = survey(files, reading, parses_text)
         return cls(files, names, divide(files, reading), reading, formats, others)
 
     def plan(self, command: str, stage: Stage) -> Plan:

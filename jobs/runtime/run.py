@@ -66,11 +66,11 @@ class Run(ExitStack):
     ) -> None:
         super().__init__()
         self.command, self.options, self.began = command, options, time.perf_counter()
-        self.root, reading = options.root, stages[0].reading
+        self.root = options.root
         self.folders = {stage.job: Folder(self.root, stage.job) for stage in stages}
         self._stages, self._results = stages, list[StageResult]()
         with self._writing():
-            self.corpus = Corpus.of(options.inputs, reading, list(self.folders.values()), options.force, models)
+            self.corpus = Corpus.of(options.inputs, stages, list(self.folders.values()), options.force, models)
             replaced = self._checked_outputs()
         spark.check_ready(options.master)
         with self._writing(), ExitStack() as stack:

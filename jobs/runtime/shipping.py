@@ -9,11 +9,12 @@ import miner
 
 ROOT = Path(miner.__file__).resolve().parent.parent
 _AFFECTING_NO_ROWS = ("miner/study/", "miner/training/")
+_MODELS = ("shallow.safetensors.zst", "fast.json")  # the scan uses these, and the papers' models use parts of `fast`
 
 
 def _sources() -> dict[str, bytes]:
     files = sorted(file for package in ("miner", "udfs") for file in (ROOT / package).rglob("*.py"))
-    files.append(ROOT / "miner/bundled/fast.json")  # the scan and the papers' models use parts of it
+    files += [ROOT / "miner/bundled" / name for name in _MODELS]
     return {file.relative_to(ROOT).as_posix(): file.read_bytes() for file in files}
 
 

@@ -72,13 +72,15 @@ def _most_specific(refusals: list[NotCorpusError]) -> NotCorpusError:
     return next((error for error in refusals if isinstance(error, MissingFieldError)), refusals[0])
 
 
-def survey(files: Sequence[InputFile], reading: ReadOptions) -> tuple[ReadOptions, dict[InputFile, Format]]:
+def survey(
+    files: Sequence[InputFile], reading: ReadOptions, parses_text: bool
+) -> tuple[ReadOptions, dict[InputFile, Format]]:
     """Print what will be read. Return the options, with a parser chosen if one is needed, and the sampled formats."""
     formats = _sample_formats(files, reading)
     examples = {format.name: file.name for file, format in reversed(formats.items())}
     described = [f"{name} (such as {examples[name]})" if len(examples) > 1 else name for name in sorted(examples)]
     summary = ", ".join(described) or "none readable"
-    if any(format.needs_parser for format in formats.values()):
+    if parses_text and any(format.needs_parser for format in formats.values()):
         reading = replace(reading, parser=parsers.choose(reading.parser))
         summary += f"; parser: {reading.parser}"
     click.echo(f"Reading {len(files):,} {'files' if len(files) > 1 else 'file'}: {summary}", err=True)

@@ -1,9 +1,7 @@
 """This module suggests the WH-words that may be sluices. It needs no tags, so it also selects what to parse."""
 
-import numpy as np
-
 from miner.detection.phrases import after_emphasis
-from miner.jit import Array, allocating_kernel, kernel
+from miner.jit import Array, kernel
 from miner.syntax import tag
 from miner.syntax.codes import words
 from miner.syntax.lexicon import (
@@ -209,11 +207,3 @@ def _is_left_open(s: Array, w: int, stop: int) -> bool:
     for i in range(max(last - _NEGATION_REACH, w), last):
         is_negated |= says(s, i, NEGATION) or says(s, i, REFUSING)
     return w < last <= w + _ANSWER_REACH and (says(s, last, UNSETTLED) or (is_embedder and is_negated))
-
-
-@allocating_kernel
-def suggestion_mask(s: Array, wh_indices: Array) -> Array:
-    mask = np.zeros(len(wh_indices), np.bool_)
-    for n, w in enumerate(wh_indices):
-        mask[n] = is_suggested(s, w)
-    return mask

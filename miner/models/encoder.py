@@ -6,18 +6,14 @@ from functools import cached_property, lru_cache
 from typing import Any, ClassVar, Self
 
 import numpy as np
-import pyarrow as pa
 
 from miner.antecedents.window import Span, Window
+from miner.io.container import compress, decompress
 from miner.jit import Array
 from miner.models.view import EncoderInput, splitter
 
 _SURE_GAP = 5.0  # the summed log odds from which some tokens count as a gap
 _MIN_LOG_PROBABILITY = -12.0  # so that the encoder cannot veto a span
-
-
-def decompress(content: bytes) -> bytes:
-    return pa.input_stream(pa.py_buffer(content), "zstd").read()
 
 
 def onnx_runtime(graph: bytes, vocabulary: bytes) -> tuple[Any, Any]:
@@ -29,7 +25,8 @@ def onnx_runtime(graph: bytes, vocabulary: bytes) -> tuple[Any, Any]:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.log_severity_level = 3
-    session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+    slow_fusions = {"SkipLayerNormFusion"}  # The fused operator takes five times as long as the two that it replaces.
+    session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"], disabled_optimizers=slow_fusions)
     tokenizer = tokenizers.Tokenizer.from_str(vocabulary.decode())
     # From tokenizers 1.0 on, only a compiled one encodes. transformers, which training needs, installs an older.
     return session, tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
@@ -122,7 +119,7 @@ class Encoder:
 
     @classmethod
     def of(cls, graph: bytes, vocabulary: bytes) -> "Encoder":
-        return cls(*(pa.compress(part, "zstd", asbytes=True) for part in (graph, vocabulary)))
+        return cls(compress(graph), compress(vocabulary))
 
     @cached_property
     def _runtime(self) -> tuple[Any, Any]:

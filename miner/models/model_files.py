@@ -15,9 +15,10 @@ from miner.antecedents.pmi import PmiTable
 from miner.detection.detector import CUES
 from miner.errors import MinerError
 from miner.forest import Forest
+from miner.io import container
 from miner.io.locations import Location
 from miner.jit import Array
-from miner.models import container, legacy
+from miner.models import legacy
 from miner.models.clauses import ClauseRanker
 from miner.models.detector import Detector
 from miner.models.encoder import Encoder

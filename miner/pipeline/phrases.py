@@ -25,15 +25,21 @@ class PlacedWindow(NamedTuple):
 class Phrases:
     """This holds the WH-phrases of some sentences, as an array of `classify.PHRASE` records. `k` indexes it."""
 
-    def __init__(self, batch: Batch, numbers: Array) -> None:
-        self.batch = batch
-        self.numbers = numbers[batch.are_kept(numbers)]  # of the sentences, counted through the batch
-        self.sentences: Sentences = batch.skim(self.numbers)  # text without syntax is parsed here
+    def __init__(self, batch: Batch, numbers: Array, sentences: Sentences) -> None:
+        self.batch, self.sentences = batch, sentences
+        self.numbers = numbers  # of the sentences, counted through the batch
         self.records = find_phrases(self.sentences.tokens, self.sentences.starts)
 
     def probabilities(self, detector: Forest) -> Array:
         """Return the probability that each phrase is a sluice, according to the detector's trees."""
         return probabilities(detector, self.sentences, self.records)
+
+    def read_in_full(self, mask: Array) -> "Phrases":
+        """Return the phrases as they are when each sentence with a selected phrase is read, and not just skimmed."""
+        indices = np.unique(self.records["sentence"][mask])
+        sentences = dict(enumerate(self.sentences))
+        sentences.update(zip(indices.tolist(), self.batch.read(self.numbers[indices]), strict=True))
+        return Phrases(self.batch, self.numbers, Sentences.of(sentences.values()))
 
     def kept(self, mask: Array) -> Array:
         """Return the indices of the phrases that a mask selects, except those in skipped documents."""
@@ -74,9 +80,15 @@ class Phrases:
 
 
 def wh_phrases(batch: Batch, prefilter: bool = True) -> Iterator[Phrases]:
-    """Yield the batch's WH-phrases a group of sentences at a time, so that few sentences are in memory at once."""
-    numbers = batch.with_wh_word() if prefilter else np.arange(batch.firsts[-1])
-    return (Phrases(batch, group) for group in batch.sentence_groups(numbers) if len(group))
+    """Yield the batch's WH-phrases in groups. Without `prefilter`, every sentence is read in full."""
+    if prefilter:
+        return (Phrases(batch, group, batch.skim(group)) for group in in_groups(batch, batch.with_wh_word()))
+    return (Phrases(batch, group, batch.read(group)) for group in in_groups(batch, np.arange(batch.firsts[-1])))
+
+
+def in_groups(batch: Batch, numbers: Array) -> Iterator[Array]:
+    """Yield sentences' numbers a group at a time, so that few are in memory at once. Skipped documents are left out."""
+    return (kept for group in batch.sentence_groups(numbers) if len(kept := group[batch.are_kept(group)]))
 
 
 # In conversation, one antecedent in five lies beyond two sentences, since they are so short.

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from itertools import accumulate, count, groupby, pairwise
 from typing import Any, NamedTuple
 
-from miner.syntax.spelling import detokenize, rough_tokens, unescape_token
+from miner.syntax.spelling import detokenize, unescape_token
+from miner.text.tokenizer import rough_tokens
 
 SluiceRow = Mapping[str, Any]  # a row of the `sluices` table, or a look-alike under the same column names
 _TokenSpan = tuple[int, int, int]  # a sentence's number in its document, and the start and end of tokens in it

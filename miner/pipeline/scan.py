@@ -18,7 +18,6 @@ from miner.pipeline.phrases import wh_phrases, within_reach
 from miner.syntax.batch import Batch
 from miner.syntax.documents import Document, Share, Turn
 from miner.syntax.sentences import NO_QUOTE, Packed, Quote, Sentences
-from miner.text.batch import TextBatch
 from miner.text.unparsed import UnparsedBatch, UnparsedSentence
 
 
@@ -42,12 +41,6 @@ class Excerpts(msgspec.Struct, array_like=True):
 
 def excerpts_of(batch: Batch, radius: int | None, prefilter: bool, counts: OvertCounts | None = None) -> Excerpts:
     """Scan a batch. If `counts` is given, the batch's overt WH-phrases are added to it in the same pass."""
-    if isinstance(batch, TextBatch):
-        if counts is not None:
-            counts.add(batch, prefilter)
-        selected = (batch.with_possible_sluice() if prefilter else np.arange(batch.firsts[-1])).tolist()
-        numbers = _with_contexts(batch, selected, [Span(number, 0, 0) for number in selected], radius)
-        return _excerpts(batch, selected, numbers, list(map(batch.unparsed, numbers)), None)
     selected, remnants = [], []
     for phrases in wh_phrases(batch, prefilter):
         if counts is not None:
@@ -56,6 +49,9 @@ def excerpts_of(batch: Batch, radius: int | None, prefilter: bool, counts: Overt
         is_judged = records["is_suggested"] | (records["kind"] == ECHO)
         selected += np.unique(phrases.numbers[records["sentence"][is_judged | (records["kind"] >= SHARED)]]).tolist()
         remnants += phrases.spans(phrases.kept(is_judged))
+    if isinstance(batch, UnparsedBatch):  # A full parse may find other remnants, so each sentence keeps its context.
+        numbers = _with_contexts(batch, selected, [Span(number, 0, 0) for number in selected], radius)
+        return _excerpts(batch, selected, numbers, list(map(batch.unparsed, numbers)), None)
     numbers = _with_contexts(batch, selected, remnants, radius)
     return _excerpts(batch, selected, numbers, [], batch.read(np.array(numbers)).packed() if numbers else None)
 

@@ -48,16 +48,6 @@ class Columns:
         return Sentences.encoded(text, edges, self.heads, self.starts)
 
 
-def untagged_tokens(forms: list[str]) -> Array:
-    """Return TOKEN records for rules that need only words and punctuation. No word may contain a line feed."""
-    data = "\n".join([*forms, ""]).encode(errors="replace")
-    ends = np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n"))
-    fields = np.zeros((len(forms), 4, 2), np.int64)
-    fields[1:, WORD, 0], fields[:, WORD, 1] = ends[:-1] + 1, ends
-    sentences, _ = Columns(data, fields, np.full(len(forms), -1), np.array([0, len(forms)])).encoded()
-    return sentences.tokens
-
-
 @allocating_kernel
 def _inflected_forms(data: Array, fields: Array) -> Array:
     """Return a code of the word and its tag for each token that needs a lemma, and 0 for the others."""

@@ -7,8 +7,8 @@ from miner.syntax.verbs import inflected
 
 WH_FORMS = "why how what which who whom whose when where"
 WH_WORDS = words(WH_FORMS)
-# This matches in lower-case text, also before the endings that tokenizers split off without an apostrophe ("whats").
-WH_WORD = re.compile(rf"(?<![a-z])(?:{WH_FORMS.replace(' ', '|')})(?=(?:s|d|ll|re|ve)?(?![a-z]))")
+FUSED_ENDINGS = ("s", "d", "ll", "re", "ve")  # Tokenizers split these off a WH-word, even without an apostrophe.
+WH_WORD = re.compile(rf"(?<![a-z])(?:{WH_FORMS.replace(' ', '|')})(?=(?:{'|'.join(FUSED_ENDINGS)})?(?![a-z]))")
 BROKEN_OFF = "---"  # A reader ends an utterance so where the corpus says that it is unfinished.
 
 # These predicates embed a question. The strong ones can hardly do anything else with a WH-phrase.
@@ -34,8 +34,7 @@ _NOUNS_AND_ADJECTIVES = _CERTAINTY_WORDS + (
     "inquiries enquiries"
 )
 STRONG_EMBEDDERS = words(f"{_STRONG_VERBS} {_NOUNS_AND_ADJECTIVES}")
-EMBEDDER_FORMS = frozenset(f"{_STRONG_VERBS} {_WEAK_VERBS} {_NOUNS_AND_ADJECTIVES}".split())
-EMBEDDERS = words(" ".join(sorted(EMBEDDER_FORMS)))
+EMBEDDERS = words(f"{_STRONG_VERBS} {_WEAK_VERBS} {_NOUNS_AND_ADJECTIVES}")
 UNSETTLED = words(_CERTAINTY_WORDS + "guess question debatable undecided undetermined irrelevant seen matter matters")
 KNOWING = words(inflected("know care"))
 DITRANSITIVES = words(inflected("tell ask show teach remind inform advise"))

@@ -14,11 +14,6 @@ SPLIT_WORD = re.compile(
 )
 _SECOND_HALVES = {"na", "ta", "NA", "TA"}
 ALPHANUMERIC_WORD = re.compile(r"[^\W_]+")  # what counts as a word when two texts are compared
-_TOKEN = re.compile(
-    r"-[LR][RSC]B-|``|''|\.\.+|--+|(?:[A-Za-z]\.){2,}|\b(?:Mr|Mrs|Ms|Dr|St|Jr|Inc|Corp|Co)\.|\w+?(?=n['’]t\b)|n['’]t\b"
-    r"|['’](?:s|re|ve|ll|d|m)\b|\w+(?:(?:[-&/]|(?<=\d)[.,:](?=\d))\w+)*|\S",
-    re.IGNORECASE,
-)
 
 
 def unescape_token(token: str) -> str:
@@ -58,8 +53,3 @@ def spaces_in_tokenized(tokens: Sequence[str], has_offsets: bool) -> list[bool]:
 def detokenize(tokens: Sequence[str]) -> str:
     pairs = zip(map(unescape_token, tokens), spaces_after(tokens), strict=True)
     return "".join(f"{token} " if spaced else token for token, spaced in pairs)
-
-
-def rough_tokens(text: str) -> list[str]:
-    """Split text into Penn-style tokens, without a model."""
-    return [token for word in text.split() for token in ((word,) if word.isalpha() else _TOKEN.findall(word))]

@@ -54,7 +54,7 @@ _EMOJI = (0xF09F, 0xE298, 0xE29C, 0xE29D)  # the first two bytes in UTF-8
 
 
 @inlined_kernel
-def _is_letter(byte: int) -> bool:
+def is_ascii_letter(byte: int) -> bool:
     return ord("a") <= byte <= ord("z") or ord("A") <= byte <= ord("Z")
 
 
@@ -62,14 +62,14 @@ def _is_letter(byte: int) -> bool:
 def _tag_by_form(text: Array, start: int, end: int, word: int) -> int:
     """Return the tag of punctuation or a conjunction, or 0. Taggers get even these wrong next to an ellipsis."""
     form_tag = lookup(_TAGS_BY_FORM, word)
-    if form_tag or (end > start and _is_letter(text[start])):
+    if form_tag or (end > start and is_ascii_letter(text[start])):
         return form_tag
     if end > start + 2 and (int(text[start]) << 8 | int(text[start + 1])) in _EMOJI:
         return tag.STOP  # as it does in "nobody knows why 🙄 third time this year"
     form_tag = tag.STOP if end > start and text[start] in _STOPS else tag.QUOTE
     for i in range(start, end):
         byte = text[i]
-        if byte > 127 or _is_letter(byte) or ord("0") <= byte <= ord("9") or byte in _SYMBOLS:
+        if byte > 127 or is_ascii_letter(byte) or ord("0") <= byte <= ord("9") or byte in _SYMBOLS:
             return 0
         if byte == ord("?"):
             form_tag = tag.QUESTION

@@ -15,12 +15,12 @@ SEPARATOR = "\x1f"  # This precedes a token where it is unknown whether the writ
 _SEPARATOR, _SPACE, _JOINER = f"{SEPARATOR} -".encode()  # The joiner is neither a letter nor a space.
 _LAST_CODE_POINT = 0x20000  # This stands for all later characters, which are nearly all ideographs.
 _CHARACTERS = np.arange(_LAST_CODE_POINT + 1, dtype=np.uint32).view("U1")
-_IS_LETTER, _IS_SPACE = np.strings.isalnum(_CHARACTERS), np.strings.isspace(_CHARACTERS)
+IS_LETTER, IS_SPACE = np.strings.isalnum(_CHARACTERS), np.strings.isspace(_CHARACTERS)
 _BASE, _MASK = 0x2545F4914F6CDD1D, (1 << 63) - 1
 # These tables replace branches, which would be mispredicted at every word. Non-ASCII bytes count as letters, because
 # `_erase_non_letters` has overwritten the rest.
-_BYTE_IS_LETTER = np.r_[_IS_LETTER[:0x80], np.ones(0x80, bool)].astype(np.int64)
-_BYTE_IS_NOT_SPACE = np.r_[~_IS_SPACE[:0x80], np.ones(0x80, bool)].astype(np.int64)
+_BYTE_IS_LETTER = np.r_[IS_LETTER[:0x80], np.ones(0x80, bool)].astype(np.int64)
+_BYTE_IS_NOT_SPACE = np.r_[~IS_SPACE[:0x80], np.ones(0x80, bool)].astype(np.int64)
 _FACTORS = np.where(_BYTE_IS_LETTER, _BASE, 1)
 _TERMS = _BYTE_IS_LETTER * np.frombuffer(bytes(range(0x100)).lower(), np.uint8)
 _CLITIC, _WORD_END, _HYPHEN = 1, 2, 3
@@ -98,14 +98,14 @@ def _erase_non_letters(text: Array, end: int) -> None:
             p += BLOCK
             continue
         start = p + first_bit(beyond_ascii)
-        character, p = _decode_character(text, start)
-        if not _IS_LETTER[character]:
+        character, p = decode_character(text, start)
+        if not IS_LETTER[character]:
             for i in range(start, p):
-                text[i] = _SPACE if _IS_SPACE[character] else _JOINER
+                text[i] = _SPACE if IS_SPACE[character] else _JOINER
 
 
 @inlined_kernel
-def _decode_character(text: Array, p: int) -> tuple[int, int]:
+def decode_character(text: Array, p: int) -> tuple[int, int]:
     """Return the code point at p and the offset after it. A byte that is not valid UTF-8 is read as Latin-1."""
     first = int(text[p])
     size = 1 + int(first >= 0xC0) + int(first >= 0xE0) + int(first >= 0xF0)

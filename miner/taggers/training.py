@@ -12,9 +12,9 @@ from tqdm import tqdm
 
 from miner.antecedents.features.matrix import LINEAR_FEATURES
 from miner.errors import MinerError
+from miner.io import container
 from miner.io.locations import Location
 from miner.jit import Array
-from miner.models import container
 from miner.taggers.auxiliary import TaggedWords, read_task
 from miner.taggers.network import ANTECEDENT, ARCHITECTURES
 from miner.taggers.tagger import MARKS, Tagger, encode

@@ -16,14 +16,14 @@ _BEFORE_NAMES = frozenset("mr mrs ms dr mt lt sgt capt cmdr messrs vs v approx c
 _TITLES_OR_NOUNS = frozenset("prof rev gen col adm gov sen rep pres hon".split())  # "Rep. Lind", "a sales rep."
 _SHORTENED = frozenset("st ft jr sr jan feb aug sept oct nov dec".split())
 ABBREVIATIONS = _BEFORE_NAMES | _TITLES_OR_NOUNS | _SHORTENED
-_MAY_END_SENTENCE = _SHORTENED | frozenset("inc corp co ltd bros etc calif fla mass".split())
+MAY_END_SENTENCE = _SHORTENED | frozenset("inc corp co ltd bros etc calif fla mass".split())
 _MAX_ABBREVIATION_LENGTH = 3  # of one that is in none of these lists
 _WH_FORMS = frozenset(WH_FORMS.split())
 _SURE_STARTERS = frozenset("he she it they we i but why there nobody".split())  # even in text without case
 STARTERS = _SURE_STARTERS | frozenset("the a an how what who when where this that in".split())
 CLOSERS = "\"'”’»)\\]*_"
 _ABBREVIATION_ENDINGS = tuple(
-    sorted({int.from_bytes(f" {word}"[-3:].encode()) for word in ABBREVIATIONS | _MAY_END_SENTENCE})
+    sorted({int.from_bytes(f" {word}"[-3:].encode()) for word in ABBREVIATIONS | MAY_END_SENTENCE})
 )
 _OPENING_QUOTES, _CLOSING_QUOTES = (ord('"'), ord("“")), (ord('"'), ord("”"))
 _LINE_FEED, _FULL_STOP, _SPACE, _ELLIPSIS = map(ord, "\n. …")
@@ -164,7 +164,7 @@ def _ends_sentence(text: str, match: re.Match[str], has_case: bool) -> bool:
         return False
     is_initial = len(previous) == 1 and previous.isalpha()  # "J."
     is_initialism = previous[-2:-1] == "." and "a" <= previous[-1] <= "z"  # "U.S."
-    if is_initial or is_initialism or previous in _MAY_END_SENTENCE:
+    if is_initial or is_initialism or previous in MAY_END_SENTENCE:
         return next_is_starter
     may_be_abbreviation = next_is_lower and 0 < len(previous) <= _MAX_ABBREVIATION_LENGTH
     return not may_be_abbreviation or following in STARTERS or previous in _WH_FORMS

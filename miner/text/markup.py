@@ -36,24 +36,25 @@ _EMPHASIS = {
     for mark in "_*~"
 }
 _DISFLUENCY = {  # Switchboard's: "{F Uh, } [ we, + we ] left. /"
-    " }": re.compile(r"\{[ACDEF] (?P<kept>[^{}]*+)\}"),
-    " + ": re.compile(r"\[ [^\[\]+]*+\+ (?P<kept>[^\[\]]*+)\]"),
+    "}": re.compile(r"\{[ACDEF] (?P<kept>[^{}]*+)\}"),
+    "+": re.compile(r"\[ [^\[\]+]*+\+ (?P<kept>[^\[\]]*+)\]"),
     " /": re.compile(r" /(?P<kept>)(?:(?<=[,.?] /)(?= )|(?=[\r\t ]*+(?:\n|$)))"),
 }
 
 
 def without_markup(text: str | Prose) -> Prose:
+    """Remove all kinds of markup. Each is first looked for by one character, which is by far the quickest search."""
     prose = Prose(text) if isinstance(text, str) else text
     if "\x1b" in prose.text:
         prose = prose.sub(COLOUR, "")
-    if "\\n" in prose.text:
+    if "\\" in prose.text:
         prose = prose.edited((*mark.span(), "\n") for mark in _ESCAPED_BREAK.finditer(prose.text) if not mark["path"])
     prose = without_entities(prose)  # first, since Reddit and WikiExtractor escape their markup
     if "<" in prose.text:
         prose = prose.sub(_NOT_PROSE, " ").sub(PAREN_CODE, round_bracket).sub(_TAG, _tag_replacement)
     for mark, pattern in _LINE_MARKS.items():
         prose = prose.sub(pattern, "") if mark in prose.text else prose
-    for mark, pattern in {"](": _LINK, **_EMPHASIS, **_DISFLUENCY}.items():
+    for mark, pattern in {"]": _LINK, **_EMPHASIS, **_DISFLUENCY}.items():
         prose = prose.keep_group(pattern) if mark in prose.text else prose
     return prose
 

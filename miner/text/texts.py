@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from typing import NamedTuple
@@ -10,25 +10,20 @@ from typing import NamedTuple
 import numpy as np
 
 from miner import limits
-from miner.detection.suggest import suggestion_mask
-from miner.io.intrinsics import starts
-from miner.jit import Array, allocating_kernel, kernel
-from miner.syntax.columns import untagged_tokens
+from miner.jit import Array, kernel
 from miner.syntax.documents import Document, Turn
-from miner.syntax.lexicon import WH_WORD
-from miner.syntax.spelling import rough_tokens
 from miner.syntax.words import SEPARATOR
 from miner.text.boundaries import Spans, line_spans, sentence_spans
 from miner.text.markup import without_markup
 from miner.text.prose import GAP, Prose
-from miner.text.tidying import code_points, is_space, tidy, without_clutter
+from miner.text.tidying import code_points, is_space, without_clutter
 from miner.text.unparsed import LONG_TOKEN, UnparsedSentence
 from miner.text.wrapping import lacks_sentence_ends, unwrapped
 
 _GAP, _WORD = re.compile(GAP), re.compile(r"\w")
 # COCA and the Spoken BNC2014 mark omitted words like this, whatever format they are converted to.
-_OMISSIONS = {"@ @": re.compile(r"@(?: ++@){2,}+[.,;:?!]*"), "--UNCL": re.compile(r"--UNCLEARWORD[.,;:?!]*")}
-_CHARACTERS_BEFORE, _CHARACTERS_AFTER = 50, 80  # enough for all the tokens that are examined near a WH-word
+_OMISSIONS = {"@": re.compile(r"@(?: ++@){2,}+[.,;:?!]*"), "--UNCL": re.compile(r"--UNCLEARWORD[.,;:?!]*")}
+_CHARACTERS_BEFORE = 50  # in which a word is looked for, to tell whether a sentence has begun
 _TOKEN = re.compile(rf"{LONG_TOKEN}|\w+(?:['’]\w+)?|\S")
 _SURELY_SHORT = 2 * limits.TOKENS_TO_PARSE  # characters
 
@@ -50,20 +45,6 @@ def _count_non_space_runs(characters: Array) -> int:
         count += was_space and not at_space
         was_space = at_space
     return count
-
-
-@allocating_kernel
-def _possible_wh_starts(lower: Array) -> list[int]:
-    """Return the indices of "wh" and "how" in lower-case ASCII bytes, ten times as fast as `re` would."""
-    return [i for i in range(len(lower) - 2) if starts(lower, i, "wh") or starts(lower, i, "how")]
-
-
-class Surroundings(NamedTuple):
-    """Surroundings are a WH-word and the `rough_tokens` on each side of it in its sentence."""
-
-    before: list[str]
-    word: str
-    after: list[str]
 
 
 class TurnAt(NamedTuple):
@@ -168,30 +149,3 @@ class Text:
             return []
         long = np.flatnonzero(np.subtract(self.spans.ends, self.spans.starts) > _SURELY_SHORT).tolist()
         return [n for n in long if _is_overlong(self.text[slice(*self.spans[n])])]
-
-    def wh_words(self) -> Iterator[tuple[int, int, int]]:
-        """Yield (sentence number, start, end) for each WH-word in a sentence. The span counts characters of `text`."""
-        # Encode each character as one byte first, since str.lower() can change a text's length.
-        lower = self.text.encode("ascii", "replace").lower()
-        text = lower.decode()
-        for start in _possible_wh_starts(np.frombuffer(lower, np.uint8)):
-            if match := WH_WORD.match(text, start):
-                sentence = bisect_right(self.spans.starts, start) - 1
-                if sentence >= 0 and start < self.spans.ends[sentence]:
-                    yield sentence, start, match.end()
-
-    def surroundings(self, sentence: int, start: int, end: int) -> Surroundings:
-        low, high = self.spans[sentence]
-        before = tidy(self.text[max(low, start - _CHARACTERS_BEFORE) : start])
-        after = tidy(self.text[end : min(high, end + _CHARACTERS_AFTER)])
-        return Surroundings(rough_tokens(before), self.text[start:end], rough_tokens(after))
-
-
-def are_suggested(wh_words: list[Surroundings]) -> Array:
-    """Return a boolean array that says, for each WH-word, whether the suggester takes it for a possible sluice."""
-    words: list[str] = []
-    indices = []
-    for before, word, after in wh_words:
-        indices.append(len(words) + len(before))
-        words += [*before, word, *after, "."]
-    return suggestion_mask(untagged_tokens(words), np.array(indices))

@@ -67,13 +67,9 @@ def _with_plain_marks(text: str) -> str:
     return text
 
 
-def tidy(text: str) -> str:
-    if text.isprintable() and not any(map(text.__contains__, _PRINTABLE_UNTIDY)):
-        return text
-    return _UNTIDY.sub(_tidy_replacement, text)
-
-
 def tidy_prose(prose: Prose) -> Prose:
+    if prose.text.isprintable() and not any(map(prose.text.__contains__, _PRINTABLE_UNTIDY)):
+        return prose
     return prose.sub(_UNTIDY, _tidy_replacement)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from miner.jit import Array
 from miner.parsing.base import Parser, straighten
+from miner.shallow.parser import bundled_shallow_parser
 from miner.syntax.batch import Batch
 from miner.syntax.documents import Document
 from miner.syntax.sentences import ParsedToken, Quote, Sentence, Sentences
@@ -45,7 +46,9 @@ class UnparsedBatch(Batch):
     def __init__(self, documents: list[Document], parser: Callable[[], Parser]) -> None:
         super().__init__(documents)
         self.parser = parser
-        self._last_read: dict[int, Sentence] = {}  # cached, since a sluice's sentence is read twice in a row
+        # A sluice's sentence is skimmed, read, and read again with its window, so the last results are kept.
+        self._last_skimmed: dict[int, list[ParsedToken]] = {}
+        self._last_read: dict[int, Sentence] = {}
 
     @abstractmethod
     def unparsed(self, number: int) -> UnparsedSentence: ...
@@ -62,16 +65,22 @@ class UnparsedBatch(Batch):
         self._last_read = {number: parsed[number] for number in numbers.tolist()}
         return Sentences.of([parsed[number] for number in numbers.tolist()])
 
+    def skim(self, numbers: Array) -> Sentences:
+        """Read sentences with the shallow parser. Their tokens are the full parser's, so positions agree with `read`."""
+        words = self._words(numbers.tolist())
+        self._last_skimmed = dict(zip(numbers.tolist(), words, strict=True))
+        sentences = Sentences.of_words(words, [""] * len(numbers))
+        bundled_shallow_parser().annotate(sentences)
+        return sentences
+
     def quotes(self, numbers: Array) -> list[Quote]:
         return [self.unparsed(number).quote() for number in numbers.tolist()]
 
     def _words(self, numbers: list[int]) -> list[list[ParsedToken]]:
-        unparsed = {number: self.unparsed(number) for number in numbers}
-        tokenized = self._tokenize({n: sentence for n, sentence in unparsed.items() if sentence.tokens is None})
-        return [
-            tokenized[number] if sentence.tokens is None else list(map(ParsedToken, sentence.tokens))
-            for number, sentence in unparsed.items()
-        ]
+        unparsed = {n: self.unparsed(n) for n in numbers if n not in self._last_skimmed}
+        words = {n: list(map(ParsedToken, s.tokens)) for n, s in unparsed.items() if s.tokens is not None}
+        words |= self._tokenize({n: sentence for n, sentence in unparsed.items() if sentence.tokens is None})
+        return [words[n] if n in words else self._last_skimmed[n] for n in numbers]
 
     def _tokenize(self, unparsed: dict[int, UnparsedSentence]) -> dict[int, list[ParsedToken]]:
         """Return each sentence's words, with their offsets in the source."""

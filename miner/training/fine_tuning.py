@@ -10,10 +10,10 @@ from torch import nn
 from tqdm import tqdm
 
 from miner.errors import MinerError
+from miner.io import container
 from miner.io.locations import Location
 from miner.io.names import digest
 from miner.jit import Array
-from miner.models import container
 from miner.models.encoder import Encoder
 from miner.models.view import EncoderInput, splitter
 from miner.training.autocast import half_precision

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 
 from miner.antecedents.features.matrix import GROUPS
 from miner.antecedents.pmi import PmiTable
+from miner.io import container
 from miner.io.locations import Location
-from miner.models import container, model_files
+from miner.models import model_files
 from miner.training.labels.analyses import Analysis
 from miner.training.labels.windows import RunningText
 

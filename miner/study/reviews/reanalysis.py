@@ -26,7 +26,7 @@ from miner.study.reviews.edits import is_same, value_of
 from miner.study.reviews.marking import REMEDY, MarkedPassage
 from miner.study.reviews.sheets import SheetRow
 from miner.syntax.sentences import ParsedToken
-from miner.syntax.spelling import rough_tokens
+from miner.text.tokenizer import rough_tokens
 from miner.training.labels.records import UnplacedError
 
 _OF_CORRELATE = ("correlate", "correlate_start", "correlate_end", *FOLLOWERS["correlate"])

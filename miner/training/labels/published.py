@@ -5,7 +5,7 @@ import unicodedata
 from typing import Any
 
 from miner.antecedents.window import Span
-from miner.syntax.spelling import rough_tokens
+from miner.text.tokenizer import rough_tokens
 from miner.training.labels.finding import TokenFinder, search_key
 from miner.training.labels.records import LabelledRecord, UnplacedError
 

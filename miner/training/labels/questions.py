@@ -12,8 +12,9 @@ from miner.io.locations import Location
 from miner.io.streams import InputFile, json_lines
 from miner.parsing.base import Parser
 from miner.syntax.sentences import ParsedToken
-from miner.syntax.spelling import ALPHANUMERIC_WORD, rough_tokens
+from miner.syntax.spelling import ALPHANUMERIC_WORD
 from miner.text.boundaries import sentence_spans
+from miner.text.tokenizer import rough_tokens
 from miner.training.labels.windows import LabelledWindow
 
 _MIN_AGREEMENT = 0.5  # for a line to count as the antecedent

@@ -14,6 +14,7 @@ from miner.formats.inputs import find_inputs
 from miner.io.streams import InputFile
 from miner.jit import Array
 from miner.pipeline.phrases import read_windows
+from miner.pipeline.scan import excerpts_of
 from miner.syntax import tag
 from miner.syntax.documents import Document
 from miner.text.batch import TextBatch
@@ -53,7 +54,7 @@ def _labelled_windows(batch: TextBatch, labels: Labels) -> list[LabelledWindow]:
         for text, first in zip(batch.texts, batch.firsts.tolist(), strict=False)
         for label in labels[text.document.doc_id]
     ]
-    suggested = batch.with_possible_sluice()
+    suggested = np.array(excerpts_of(batch, None, prefilter=True).selected, int)
     is_known = np.array([not is_partial(document) for document in batch.documents], bool)
     numbers = np.union1d(suggested[is_known[batch.document_indices(suggested)]], np.array(with_label, int))
     sentences = batch.read(numbers)

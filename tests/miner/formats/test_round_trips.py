@@ -13,7 +13,7 @@ from miner.formats.reading import read_corpus
 from miner.formats.registry import FORMATS, format_of
 from miner.io import chunks
 from miner.syntax.spelling import detokenize
-from miner.text.tidying import tidy
+from tests.helpers import tidied
 
 WORDS = "pump why café broke R&D 😀ok nobody knows 1998 the well-known".split()
 WITH_FILE_OFFSETS = [name for name in LAYOUTS if name not in ("jsonl", "csv", "convokit", "sgml")]
@@ -53,7 +53,7 @@ def test_the_sentences_come_back(tmp_path, name, seed):
     file, _, sentences = write_corpus(tmp_path, name, random.Random(f"{name} {seed}"))
     assert format_of(file, ReadOptions()).name == name
     texts = read([file])
-    assert [tidy(text.sentence(n).text).strip() for text in texts for n in range(len(text.spans))] == sentences
+    assert [tidied(text.sentence(n)) for text in texts for n in range(len(text.spans))] == sentences
     assert sum(text.document.tokens for text in texts) == len(" ".join(sentences).split())
 
 

@@ -3,6 +3,7 @@
 import json
 from typing import Any
 
+import pyarrow as pa
 from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
@@ -22,3 +23,11 @@ def unpack(content: bytes) -> tuple[Any, dict[str, Array]]:
         return json.loads(json.loads(content[8 : 8 + size])["__metadata__"]["sluice-miner"]), load(content)
     except (SafetensorError, KeyError, TypeError) as error:
         raise ValueError(error) from error
+
+
+def compress(content: bytes) -> bytes:
+    return pa.compress(content, "zstd", asbytes=True)
+
+
+def decompress(content: bytes) -> bytes:
+    return pa.input_stream(pa.py_buffer(content), "zstd").read()
