@@ -20,8 +20,8 @@ def _sources() -> dict[str, bytes]:
 
 def fingerprint() -> str:
     """Return a hash of the code, which has our version in it, and of the version of the dictionary of lemmas."""
-    relevant = {name: source for name, source in _sources().items() if not name.startswith(_AFFECTING_NO_ROWS)}
-    return hashlib.sha256(repr((relevant, metadata.version("lemminflect"))).encode()).hexdigest()[:12]
+    relevant = [name.encode() + data for name, data in _sources().items() if not name.startswith(_AFFECTING_NO_ROWS)]
+    return hashlib.sha256(b"\0".join([*relevant, metadata.version("lemminflect").encode()])).hexdigest()[:12]
 
 
 def packed(folder: Path) -> str:

@@ -11,7 +11,6 @@ from miner.errors import MinerError, MissingFieldError, NotCorpusError, Unreadab
 from miner.formats.base import Head
 from miner.formats.records import tables
 from miner.formats.records.base import describe_missing_field
-from miner.io.decoding import decode_lines
 from miner.io.locations import Location
 from miner.io.spreadsheets import BETWEEN_CELLS
 from miner.io.streams import InputFile
@@ -209,7 +208,7 @@ def refuse_unknown_layout(head: Head) -> None:
         )
     if re.search(r"\.json(\.(gz|bz2|xz|zst))?$", file.name, re.IGNORECASE):
         refuse(file, _NOT_JSON_LINES)
-    text = without_entities(Prose(decode_lines(head.content[:_SAMPLE_BYTES]))).text
+    text = without_entities(Prose(head.content[:_SAMPLE_BYTES].decode(errors="replace"))).text  # layouts show in ASCII
     lines = _stripped_lines(text)
     if _lines_match(_STM, lines):
         refuse(file, f"STM or CTM, with a recording and times before the words. {_AS_TABLE}, in order of time")

@@ -37,7 +37,7 @@ _MAX_LINES_PER_STOP = 5
 
 def unwrapped(text: str) -> str:
     """Return the text at the same length, with spaces for the line breaks that only wrap a paragraph."""
-    text = text.replace("\r\n", " \n")
+    text = text.replace("\r\n", " \n") if "\r" in text else text
     for other in _LINE_BREAKS:
         text = text.replace(other, "\n")
     if "\n" not in text:

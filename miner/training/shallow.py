@@ -35,8 +35,8 @@ from miner.training.matrix import Matrix
 
 _EPOCHS, _LEARNING_RATE = 4, 0.06
 _UNIT = 1 / 8  # in log odds: what a stored weight of 1 stands for
-_ROUNDS = 150
-_TREE_PARAMETERS = {"learning_rate": 0.15, "num_leaves": 40, "min_data_in_leaf": 30, "feature_fraction": 0.5}
+_ROUNDS = 70  # twice as many get another 0.2% of the predicates right, and slow counting down
+_TREE_PARAMETERS = {"learning_rate": 0.25, "num_leaves": 40, "min_data_in_leaf": 30, "feature_fraction": 0.5}
 _HELD_OUT = 3  # one group of sentences in so many trains the trees
 
 

@@ -6,7 +6,6 @@ from functools import partial
 
 from miner.formats.base import Format, Head, Item, ReadOptions, Split
 from miner.formats.sections import Section, read_sections
-from miner.io.decoding import decode_lines
 from miner.io.streams import Stream
 from miner.text.markup import PAREN_CODE, round_bracket, without_entities
 from miner.text.prose import Prose
@@ -35,7 +34,7 @@ def _separator(head: Head) -> str | None:
     sample = head.content[:5000]
     if max(sample.count(b"/"), sample.count(b"_")) < _MIN_TAGS:  # a quick way out for most prose
         return None
-    text = _BREAK.sub(" ", _LINE_ID.sub("", decode_lines(sample)))
+    text = _BREAK.sub(" ", _LINE_ID.sub("", sample.decode(errors="replace")))
     lines = [words for line in _BRACKET.sub("", text).splitlines() if (words := line.split())]
     for separator, tag in _TAGS.items():
         counts = [sum(word.count(separator) == 1 and bool(tag.search(word, 1)) for word in words) for words in lines]
