@@ -47,10 +47,10 @@ resolve-corpus: java
 test: $(VENV)/.test java
 	$(PYTEST) -m 'not extended'
 
-test-all: test install build/plain/.ready
+test-all: test install build/plain/.ready build/packed/env.tar.gz
 	PLAIN_VENV=build/plain $(PYTEST) -m extended
 
-test-cluster: $(VENV)/.test java
+test-cluster: $(VENV)/.test java build/packed/env.tar.gz
 	$(PYTEST) tests/cluster --ignore tests/cluster/test_plain_install.py
 
 # Not locked: it is what a user gets today.
@@ -59,6 +59,13 @@ build/plain/.ready: pyproject.toml
 	$(@D)/bin/python -m pip install --quiet --disable-pip-version-check --editable . 'pyspark==3.5.*'
 	$(@D)/bin/python -m jobs.runtime.java
 	@touch $@
+
+# This is the recipe in docs/clusters.md, at the locked versions.
+build/packed/env.tar.gz: pyproject.toml requirements.lock
+	$(PYTHON) -m venv --clear $(@D)/env
+	$(@D)/env/bin/pip install --quiet --disable-pip-version-check --constraint requirements.lock '.[spacy]' venv-pack
+	$(@D)/env/bin/sluice-miner models --download spacy
+	$(@D)/env/bin/venv-pack --quiet --force --prefix $(@D)/env --compress-level 1 --exclude '*/pyspark/jars/*' --output $@
 
 test-plain: $(VENV)/.test build/plain/.ready
 	PLAIN_VENV=build/plain $(BIN)/pytest tests/cluster/test_plain_install.py
@@ -93,12 +100,16 @@ $(STEPS)/texts: $(wildcard $(DATA)/*/train.labels.jsonl benchmarks/*.labels.json
 	$(BIN)/python -m benchmarks.forums $(MODELS)/forums
 	@mkdir -p $(STEPS) && touch $@
 
-$(STEPS)/fast: $(STEPS)/texts
+$(STEPS)/shallow: $(STEPS)/texts
+	$(BIN)/python -m miner.training.shallow miner/bundled/shallow.safetensors.zst $(DATA)/wild/train $(DATA)/passages/train
+	@touch $@
+
+$(STEPS)/fast: $(STEPS)/shallow
 	$(TRAIN) $(DATA)/dialogue $(RUNNING) --model fast --output miner/bundled/fast.json
 	@touch $@
 
 $(STEPS)/pmi: $(STEPS)/fast
-	$(MINER) pmi $(DATA)/wild/train --parser spacy --output $(MODELS)/pmi --min-count 3 --force
+	$(MINER) pmi $(DATA)/wild/train --output $(MODELS)/pmi --min-count 3 --force
 	cp $(MODELS)/pmi/pmi/pmi-all.parquet miner/bundled/pmi.parquet
 	@touch $@
 

@@ -32,20 +32,21 @@ PARTS = (
     "memory",
     "density",
     "scaling",
+    "cores",
     "selection",
     "agreement",
     "detection",
     "questions",
     "estimates",
 )
-PARTS_WITH_SEED = ("speed", "models", "memory", "scaling")
+PARTS_WITH_SEED = ("speed", "models", "memory", "scaling", "cores")
 
 
 @click.command()
 @click.argument("parts", nargs=-1, type=click.Choice(PARTS))
 @click.option("--shard", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="Your own .xml.gz shard.")
 @click.option("--files-per-core", default=7, type=click.IntRange(2), help="Shards in the large corpus of `speed`.")
-@click.option("--rounds", default=2, type=click.IntRange(1), help="How often `speed` and `models` time each job.")
+@click.option("--rounds", default=2, type=click.IntRange(1), help="How often each job is timed.")
 @click.option(
     "--nltk-data", envvar="NLTK_DATA", type=Path, help="With Reuters, ABC and Brown unpacked, for `selection`."
 )
@@ -72,11 +73,13 @@ def main(parts: tuple[str, ...], shard: Path | None, files_per_core: int, rounds
         if "start" in parts:
             start.measure(work)
         if "memory" in parts:
-            memory.measure_on_gigaword(seed, work)
+            memory.measure_on_corpora(DATA, seed, work)
         if "density" in parts:
             memory.measure_on_dense_input(work)
         if "scaling" in parts:
-            scaling.measure(seed, work)
+            scaling.measure_shards(seed, work)
+        if "cores" in parts:
+            scaling.measure_cores(DATA, seed, work, files_per_core, rounds)
         if "selection" in parts and (nltk_data := nltk_data or selection.download_nltk_data(work)):
             selection.measure(nltk_data, DATA / LABELS, work)
         if "agreement" in parts:

@@ -48,6 +48,8 @@ _NEEDS = {
     "estimates": (RUNNING_DEV,),
     "seed shard": (GUM, PARSES),
     "speed": (RUNNING_TRAIN, TREEBANKS),
+    "memory": (RUNNING_TRAIN,),
+    "cores": (RUNNING_TRAIN,),
     "readers": (RUNNING_TRAIN,),
     "selection": (LABELS,),
     "agreement": (RUNNING_DEV, TREEBANKS),

@@ -40,8 +40,8 @@ class Driver:
 
 
 @contextmanager
-def start_driver() -> Iterator[Driver]:
-    command, pipe = [sys.executable, "-m", "benchmarks.driver"], subprocess.PIPE
+def start_driver(cores: int = CORES) -> Iterator[Driver]:
+    command, pipe = [sys.executable, "-m", "benchmarks.driver", str(cores)], subprocess.PIPE
     with (
         tempfile.TemporaryFile("a+") as log,
         subprocess.Popen(command, cwd=ROOT, text=True, stdin=pipe, stdout=pipe, stderr=log) as process,
@@ -53,7 +53,7 @@ def _serve() -> None:
     from jobs.cli import main
     from jobs.runtime.spark import session
 
-    with session("benchmarks", f"local[{CORES}]", verbose=False):
+    with session("benchmarks", f"local[{sys.argv[1]}]", verbose=False):
         for line in sys.stdin:
             began = time.perf_counter()
             try:

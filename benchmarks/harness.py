@@ -15,7 +15,8 @@ ROOT = Path(__file__).resolve().parent.parent
 SAMPLE = ROOT / "miner" / "bundled" / "sample"
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 FAST = ("--model", "fast")
-FAST_WITH_SPACY = (*FAST, "--parser", "spacy")
+SPACY = ("--parser", "spacy")
+FAST_WITH_SPACY = (*FAST, *SPACY)
 
 
 class Measurement(NamedTuple):

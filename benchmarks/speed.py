@@ -9,13 +9,14 @@ import pyarrow.parquet as pq
 from benchmarks import baselines, corpora, usual_way
 from benchmarks.corpora import CorpusPair
 from benchmarks.driver import Timing, start_driver
-from benchmarks.harness import CORES, FAST, FAST_WITH_SPACY
+from benchmarks.harness import CORES, FAST, FAST_WITH_SPACY, SPACY
 from benchmarks.pages import markdown, publish, two_digits
 from benchmarks.timer import Timer
 
 GIGAWORD_WORDS = 4e9
 _TREEBANK_BASELINES = {"conllu": baselines.with_conllu, "ptb": baselines.with_nltk}
-_TEXT_FLOOR_REPEATS = 20  # one pass over the text is too quick to time
+_ARTICLES_PER_CORE = 2000
+_TEXT_FLOOR_REPEATS = 5  # one pass over the text is too quick to time
 
 
 def _time_gigaword(timer: Timer, xml: CorpusPair) -> None:
@@ -34,8 +35,13 @@ def _time_treebank(timer: Timer, suffix: str, file: Path, work: Path) -> None:
 
 
 def _time_text(timer: Timer, news: Iterator[str], work: Path) -> None:
-    text = corpora.articles(news, work / "news", 500 * CORES)
-    timer.time_job("text", "mine", text, *FAST_WITH_SPACY)
+    for name, job, options in (
+        ("text pmi", "pmi", ()),
+        ("text best", "mine", SPACY),
+        ("text", "mine", FAST_WITH_SPACY),
+    ):
+        text = corpora.articles(news, work / "news", _ARTICLES_PER_CORE * CORES)
+        timer.time_job(name, job, text, *options)
     files, words = text.large_files * _TEXT_FLOOR_REPEATS, timer.words_mined() * _TEXT_FLOOR_REPEATS
     timer.time_floor("text floor", baselines.decompress, files, words)
     timer.time_baseline("text baseline", baselines.with_spacy, sorted(text.small.iterdir()))
@@ -105,6 +111,8 @@ def _formats_table(timer: Timer) -> str:
         ("CoNLL-U", "conllu", "conllu", "conllu"),
         ("trees", "ptb", "ptb", "NLTK"),
         ("text", "text", "text", "spaCy"),
+        ("the same, with `best`", "text best", "text", "spaCy"),
+        ("the same, with `pmi` instead of `mine`", "text pmi", "text", "spaCy"),
     ):
         rate, floor, baseline = map(timer.rate, (name, f"{corpus} floor", f"{corpus} baseline"))
         hours = GIGAWORD_WORDS / rate / 3600

@@ -59,7 +59,7 @@ def resolve(
     `model` is a bundled name or a file; `parser` is "auto", "stanza" or "spacy". Raises MinerError if one of them is
     missing, and warns of any sentence that is too long to parse. `radius` and `min_probability` are as in the jobs.
     """
-    scorer = _scorer_for(model, radius, min_probability)
+    scorer = scorer_for(model, radius, min_probability)
     return _Sluices(map(scorer.sluice, hits_in(text, partial(parsers.load, parsers.choose(parser)), scorer)))
 
 
@@ -75,10 +75,10 @@ def findings_in(text: Content, parser: Callable[[], Parser], scorer: Scorer) -> 
 
 
 def _batch_of(text: Content, parser: Callable[[], Parser]) -> Batch:
-    return TextBatch([_text_of(text, Document("text", "text", 0))], parser)
+    return TextBatch([text_of(text, Document("text", "text", 0))], parser)
 
 
-def _scorer_for(model: PathName, radius: int | None, min_probability: float) -> Scorer:
+def scorer_for(model: PathName, radius: int | None, min_probability: float) -> Scorer:
     if radius is not None and radius < 0:
         raise MinerError("The radius cannot be negative.")
     if not 0 <= min_probability <= 1:
@@ -88,7 +88,7 @@ def _scorer_for(model: PathName, radius: int | None, min_probability: float) -> 
     return Scorer(chosen, radius, min_probability)
 
 
-def _text_of(content: Content, document: Document) -> Text:
+def text_of(content: Content, document: Document) -> Text:
     if isinstance(content, str):
         return text_of_record(document, valid_unicode(content))
     if isinstance(content, Iterable) and all(map(_is_sentence, content)):
@@ -136,10 +136,10 @@ def resolve_many(
 
     if isinstance(texts, str | bytes | os.PathLike) or hasattr(texts, "columns"):
         raise MinerError('Give a list, dict or Series of texts, such as frame["text"]. For one text, use `resolve`.')
-    scorer, options = _scorer_for(model, radius, min_probability), ReadOptions(parser=parsers.choose(parser))
+    scorer, options = scorer_for(model, radius, min_probability), ReadOptions(parser=parsers.choose(parser))
     texts = texts.to_pylist() if hasattr(texts, "to_pylist") else texts
     named = enumerate(texts.items() if hasattr(texts, "items") else enumerate(texts))
-    documents = (_text_of(content, Document(str(name), "texts", place)) for place, (name, content) in named)
+    documents = (text_of(content, Document(str(name), "texts", place)) for place, (name, content) in named)
     parts = [SCHEMAS["sluices"].empty_table()]
     with tqdm(total=len(texts) if isinstance(texts, Sized) else None, unit=" texts", disable=not progress) as bar:
         for batch in in_batches(documents, options, _BATCH_CHARACTERS):

@@ -22,6 +22,7 @@ from miner.formats.reading import read_corpus
 from miner.models.model_files import default_detector
 from miner.pipeline.sluice import build_sluice
 from miner.syntax.sentences import ParsedToken, Sentence, Sentences
+from miner.syntax.spelling import detokenize
 from miner.text.tidying import tidy_prose
 from tests import sample
 
@@ -220,3 +221,8 @@ def program(name):
 
 def tidied(sentence):
     return tidy_prose(sentence.prose()).text.strip()
+
+
+def sample_texts():
+    """The sample's stories as raw text."""
+    return [" ".join(detokenize([w.text for w in sample.words(t)]) for t in trees) for _, _, trees in sample.stories()]

@@ -25,6 +25,7 @@ LAYERS = [
     "miner.models",
     "miner.pipeline",
     "miner.api miner.training",
+    "miner.spark",
     "miner miner.taggers miner.study",
     "udfs",
     "jobs.runtime",

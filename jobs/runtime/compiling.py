@@ -12,9 +12,9 @@ from pathlib import Path
 
 import click
 
-from jobs.runtime import shipping
 from jobs.runtime.corpus import Corpus
 from miner import jit
+from miner.spark import shipping
 from udfs import kernels
 
 _PARTS = {"detection": kernels.compile_detection, "features": kernels.compile_features}

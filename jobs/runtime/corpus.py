@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import miner
-from jobs.runtime import shipping
 from jobs.runtime.plan import Plan, read_plan
 from jobs.runtime.sharding import divide
 from jobs.runtime.survey import survey
@@ -16,6 +15,7 @@ from miner.io.locations import Location
 from miner.io.streams import InputFile
 from miner.runs import tables
 from miner.runs.record import is_complete
+from miner.spark import shipping
 from udfs.layout import Folder, Shard
 from udfs.stages import Scan, Stage
 

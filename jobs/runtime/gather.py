@@ -7,8 +7,10 @@ import click
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from jobs.runtime.spark import SHUFFLE_PARTITIONS
 from miner.antecedents.pmi import with_npmi
 from miner.runs import tables
+from miner.spark.types import sql_schema
 from udfs.gather import read_partition, serialized
 from udfs.layout import Folder
 from udfs.stages import Scan
@@ -16,7 +18,6 @@ from udfs.stages import Scan
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession
 
-_SQL_TYPES = {pa.string(): "string", pa.int32(): "int", pa.int64(): "bigint", pa.date32(): "date"}
 _DISTINCTIVE_TOKENS = 12  # a sentence this long does not recur by chance
 
 
@@ -28,10 +29,10 @@ class Gathered(NamedTuple):
 def _read_parts(spark: "SparkSession", folder: Folder, table: str, columns: list[str]) -> "DataFrame":
     """Return a table as a DataFrame. Executors read it through pyarrow, so no Hadoop connector is needed."""
     parts = list(folder.parts(table))
-    schema = ", ".join(f"`{name}` {_SQL_TYPES[tables.SCHEMAS[table].field(name).type]}" for name in columns)
+    schema = sql_schema(map(tables.SCHEMAS[table].field, columns))
     slices = min(len(parts), spark.sparkContext.defaultParallelism)
-    if not spark.sparkContext.getConf().contains("spark.sql.shuffle.partitions"):
-        spark.conf.set("spark.sql.shuffle.partitions", str(slices))
+    if not spark.sparkContext.getConf().contains(SHUFFLE_PARTITIONS):
+        spark.conf.set(SHUFFLE_PARTITIONS, str(slices))
     return spark.range(0, len(parts), 1, slices).mapInArrow(partial(read_partition, parts, columns), schema)
 
 

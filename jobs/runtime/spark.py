@@ -9,27 +9,27 @@ import tempfile
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from jobs.runtime import java, shipping
+from jobs.runtime import java
 from jobs.runtime.interrupt import handling_interrupt
 from jobs.runtime.jvm import start_jvm, submitted_master
 from miner.errors import MinerError, StoppedError
+from miner.spark import shipping
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
 warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")  # we pass it only Arrow
 
+_ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}  # Each task has one core.
 _DEFAULTS = {
     "spark.ui.enabled": "false",
     "spark.ui.showConsoleProgress": "false",
     "spark.sql.adaptive.enabled": "false",
-    "spark.executorEnv.OMP_NUM_THREADS": "1",
-    "spark.executorEnv.OPENBLAS_NUM_THREADS": "1",
-    "spark.executorEnv.MKL_NUM_THREADS": "1",
+    **{f"spark.executorEnv.{name}": value for name, value in _ONE_THREAD.items()},
 }
+SHUFFLE_PARTITIONS = "spark.sql.shuffle.partitions"
 _LONGEST_SOCKET_FOLDER = 60  # bytes; a socket's whole path may have only 103
 _EXCEPTION_LINE = r"(?m)^(?:: )?(?:miner\.errors\.MinerError: )?(.*(?:Error|Exception): .*|(?<=MinerError: ).*)"
 
@@ -65,7 +65,8 @@ def session(job: str, master: str | None, verbose: bool) -> Iterator["SparkSessi
     from pyspark.sql import SparkSession
 
     if active := SparkSession.getActiveSession():
-        yield active
+        with _borrowed(active):
+            yield active
         return
     start_jvm(verbose)
     conf = SparkConf()
@@ -84,8 +85,24 @@ def session(job: str, master: str | None, verbose: bool) -> Iterator["SparkSessi
         with handling_interrupt(signal.getsignal(signal.SIGINT)):  # a new context would leave a handler of its own
             SparkContext.getOrCreate(conf)
         with SparkSession.builder.config(conf=conf).getOrCreate() as spark:
-            spark.sparkContext.addPyFile(shipping.packed(Path(folder)))
+            shipping.ship(spark)
             yield spark
+
+
+@contextmanager
+def _borrowed(spark: "SparkSession") -> Iterator[None]:
+    """Prepare the caller's session for a job, and afterwards give it back with the settings that it had."""
+    if shipping.is_connect(spark):
+        raise MinerError("The jobs need a classic Spark session. With Spark Connect, use `miner.resolve_spark`.")
+    shipping.ship(spark)
+    context, partitions = spark.sparkContext, spark.conf.get(SHUFFLE_PARTITIONS)
+    environment = context.environment  # Executors are running already, but start Python workers with this.
+    context.environment = _ONE_THREAD | environment
+    try:
+        yield
+    finally:
+        context.environment = environment
+        spark.conf.set(SHUFFLE_PARTITIONS, str(partitions))
 
 
 def _local_defaults(private_folder: str) -> dict[str, str]:

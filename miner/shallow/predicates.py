@@ -11,12 +11,12 @@ from miner.syntax.codes import lookup, table
 from miner.syntax.lexicon import WH_WORDS
 from miner.syntax.tokens import count_tagged, says, seek, skip, tagged
 
-# Each is a field of `row` that starts at 0.
+# Each is a field of `row` that starts at 0. "Verbness" and "predicateness" are the two scores of `tagger.add_tags`.
 FEATURES = tuple(
-    "wh_kind before_wh_kind after_wh_kind after_phrase_kind phrase_length is_asked rank distance verbness predicateness "
-    "own_kind verb_kind before_kind second_before_kind after_kind second_after_kind next_word_kind next_verbness "
-    "next_predicateness best_passed best_to_come finite_passed verbs_passed lexical_passed marks_passed commas_passed "
-    "openers_passed prepositions_passed pronouns_passed nouns_passed conjunctions_passed first_verb_kind "
+    "wh_kind before_wh_kind after_wh_kind after_phrase_kind phrase_length is_asked rank distance verbness "
+    "predicateness own_kind verb_kind before_kind second_before_kind after_kind second_after_kind next_word_kind "
+    "next_verbness next_predicateness best_passed best_to_come finite_passed verbs_passed lexical_passed marks_passed "
+    "commas_passed openers_passed prepositions_passed pronouns_passed nouns_passed conjunctions_passed first_verb_kind "
     "last_verb_kind last_verb_tag_kind last_verb_distance next_verb_kind next_verb_tag_kind next_verb_distance "
     "words_to_mark".split()
 )
@@ -26,7 +26,7 @@ CANDIDATE = item_type(
 )
 _ROW = row_type(FEATURES)
 _REACH, _MAX_CANDIDATES = 30, 8  # tokens after the WH-word, and words among them
-_MIN_VERBNESS, _MIN_PREDICATENESS = -16, -24  # in the tagger's units
+_MIN_VERBNESS, _MIN_PREDICATENESS = -16, -24  # in eighths of log odds
 # The trees store these numbers, so never reorder the groups.
 _VERB_GROUPS = (
     "is was 's|are were am 're 'm|be|been|being|has have had 've|do does did|'d|get gets got getting|"

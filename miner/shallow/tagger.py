@@ -93,8 +93,9 @@ def feature_rows(rows: Array, s: Array, text: Array, i: int) -> None:
 
 @inlined_kernel
 def _row(feature: int, first: int, second: int) -> int:
-    mixed = ((first + feature) * _FACTOR) & _MASK
-    return (((mixed ^ (mixed >> 29) ^ second) * _FACTOR) & _MASK) >> (63 - ROW_BITS)
+    """Hash a feature's number and its two values to a row of the weights."""
+    mixed = ((int(first) + feature) * _FACTOR) & _MASK
+    return (((mixed ^ (mixed >> 29) ^ int(second)) * _FACTOR) & _MASK) >> (63 - ROW_BITS)
 
 
 @inlined_kernel

@@ -45,7 +45,7 @@ class TextBatch(UnparsedBatch):
                 self.skip_sentence(first + n, errors.OVER_LIMIT, _TOO_LONG)
 
     def _encode(self) -> None:
-        """Keep all the text in UTF-8, with each sentence's extent in it. Count the words, and fingerprint the documents."""
+        """Keep the text in UTF-8, with each sentence's extent. Count the words, and fingerprint the documents."""
         strings = [text.counted_text() for text in self.texts]
         origins = np.cumsum([0, *map(len, strings)])
         self._utf8 = "".join(strings).encode(errors="replace")

@@ -50,7 +50,7 @@ def rough_tokens(text: str) -> list[str]:
 
 @allocating_kernel
 def _token_extents(data: Array, edges: Array) -> tuple[Array, Array]:
-    """Return each token's start and end in padded UTF-8, and the number of tokens before each of the sentences' edges."""
+    """Return each token's start and end in padded UTF-8, and the number of tokens before each sentence's edge."""
     extents, counts = np.empty((edges[-1], 2), np.int64), np.zeros(len(edges), np.int64)
     for n in range(len(edges) - 1):
         counts[n + 1] = _add_tokens(extents, counts[n], data, edges[n], edges[n + 1] - 1)
@@ -78,7 +78,7 @@ def _add_tokens(extents: Array, count: int, data: Array, at: int, stop: int) -> 
 def _token_end(data: Array, start: int, character: int, end: int) -> int:
     """Return the end of the word or mark whose first character lies between `start` and `end`."""
     if starts(data, start, "http:") or starts(data, start, "https:") or starts(data, start, "www."):
-        while data[end] > _SPACE:
+        while _SPACE < data[end] <= ord("~"):
             end += 1
         return end
     if IS_LETTER[character] or character == _AT_SIGN:

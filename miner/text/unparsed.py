@@ -66,7 +66,7 @@ class UnparsedBatch(Batch):
         return Sentences.of([parsed[number] for number in numbers.tolist()])
 
     def skim(self, numbers: Array) -> Sentences:
-        """Read sentences with the shallow parser. Their tokens are the full parser's, so positions agree with `read`."""
+        """Read sentences with the shallow parser. The tokens are the full parser's, so positions are as in `read`."""
         words = self._words(numbers.tolist())
         self._last_skimmed = dict(zip(numbers.tolist(), words, strict=True))
         sentences = Sentences.of_words(words, [""] * len(numbers))

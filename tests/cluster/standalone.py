@@ -12,7 +12,7 @@ from tests.cluster.processes import free_ports, gated_python, started
 
 HERE = Path(__file__).parent
 SPARK_HOME = Path(pyspark.__file__).parent
-_QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
+QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
 
 
 @dataclass
@@ -26,8 +26,8 @@ class Cluster:
             "spark.pyspark.driver.python": sys.executable,
             "spark.pyspark.python": self.python,
             "spark.driver.host": "127.0.0.1",
-            "spark.driver.extraJavaOptions": _QUICK_JVM,
-            "spark.executor.extraJavaOptions": _QUICK_JVM,
+            "spark.driver.extraJavaOptions": QUICK_JVM,
+            "spark.executor.extraJavaOptions": QUICK_JVM,
             "spark.executor.memory": "512m",
         } | (conf or {})
         options = [word for key, value in settings.items() for word in ("--conf", f"{key}={value}")]
@@ -47,7 +47,7 @@ def standalone(folder):
     variables = {
         "SPARK_HOME": str(SPARK_HOME),
         "SPARK_LOCAL_DIRS": str(folder),
-        "SPARK_DAEMON_JAVA_OPTS": f"{_QUICK_JVM} -Dspark.master.rest.enabled=false -Dspark.worker.timeout=600",
+        "SPARK_DAEMON_JAVA_OPTS": f"{QUICK_JVM} -Dspark.master.rest.enabled=false -Dspark.worker.timeout=600",
     }
     with ExitStack() as stack:
 

@@ -42,3 +42,15 @@ def test_every_bundled_model_chooses_as_in_the_full_install(commands, job, tmp_p
         job("resolve", SAMPLE, "-o", tmp_path / "full" / name, "--model", name)
         plain, full = (rows(at / name / "sluices", "antecedent", "confidence") for at in (tmp_path, tmp_path / "full"))
         assert plain == [(text, pytest.approx(p, abs=0.01)) for text, p in full] and len(plain) == 17
+
+
+def test_text_is_counted_without_a_parser(commands, out, tmp_path):
+    for name in ("a.txt", "b.txt"):
+        (tmp_path / name).write_text("Prices rose, but nobody knows why. Buyers asked how much the pumps had cost.")
+    pmi = ["pmi", "a.txt", "b.txt", "-o"]
+    calls = [[*pmi, "all"], [*pmi, "once", "--count-repeats-once"]]
+    run(commands / "python", ROOT / "tests" / "cluster" / "driver.py", json.dumps(calls), cwd=tmp_path)
+    for name, count in (("all", 2), ("once", 1)):
+        assert rows(tmp_path / name / "pmi", "wh_type", "governor", "count") == [("how much", "cost", count)]
+        assert rows(tmp_path / name / "overt_questions") == [("how much", "ask", count)]
+    assert "No parser's" in run(commands / "sluice-miner", *pmi, out, "--no-prefilter", cwd=tmp_path, status=2)

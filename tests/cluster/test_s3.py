@@ -2,9 +2,7 @@ import bz2
 import gzip
 import json
 import random
-import shutil
 from pathlib import Path
-from urllib.parse import quote
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -17,53 +15,18 @@ from miner.formats.inputs import find_inputs
 from miner.formats.reading import read_corpus
 from miner.io.locations import Location
 from miner.runs import tables
-from tests.cluster.processes import JOBS, MINER, SHARDS, contents, free_ports, run, started
+from tests.cluster.processes import JOBS, MINER, SHARDS, contents, run
 from tests.cluster.relay import counting
+from tests.cluster.seaweed import KEY, SECRET, seaweedfs, store, uri
 from tests.helpers import counts, exported, saved
 
-KEY, SECRET = "TESTKEY4SLUICES", "unguessable/secret+4sluices"
 COMPRESSORS = {".jsonl": bytes, ".gz": gzip.compress, ".bz2": bz2.compress, ".zst": zstandard.compress}
 
 
 @pytest.fixture(scope="module")
 def endpoint(tmp_path_factory):
-    """SeaweedFS, with one identity and an empty bucket."""
-    if not shutil.which("weed"):
-        pytest.skip("SeaweedFS's `weed` is not on PATH; conda-forge has it as `seaweedfs`")
-    folder = tmp_path_factory.mktemp("seaweedfs")
-    identity = {"name": "tests", "credentials": [{"accessKey": KEY, "secretKey": SECRET}], "actions": ["Admin"]}
-    (folder / "s3.json").write_text(json.dumps({"identities": [identity]}))
-    names = [f"{part}.port{kind}" for part in ("master", "volume", "filer", "s3") for kind in ("", ".grpc")]
-    ports = dict(zip(names, free_ports(len(names)), strict=True))
-    options = """-dir=. -ip=127.0.0.1 -ip.bind=127.0.0.1 -master.telemetry=false -master.volumeSizeLimitMB=16
-        -volume.max=128 -volume.minFreeSpace=10MiB -filer -filer.localSocket=filer.sock
-        -s3 -s3.config=s3.json -s3.port.iceberg=0 -s3.localSocket=s3.sock""".split()
-    options += [f"-{name}={port}" for name, port in ports.items()]
-    address = f"127.0.0.1:{ports['s3.port']}"
-
-    def ready():
-        try:
-            store(address).create_dir("bucket")
-            store(address).open_output_stream("bucket/probe").close()
-        except OSError:
-            return False
-        return True
-
-    with started(["weed", "server", *options], folder / "weed.log") as server:
-        server.until(ready)
-        assert server.addresses() == {"127.0.0.1"}
+    with seaweedfs(tmp_path_factory.mktemp("seaweedfs")) as address:
         yield address
-    for part in ("master", "volume", "filer", "s3"):  # no option puts these in our folder
-        Path("/tmp", f"seaweedfs-{part}-grpc-{ports[part + '.port.grpc']}.sock").unlink(missing_ok=True)
-
-
-def store(endpoint):
-    place = {"endpoint_override": endpoint, "scheme": "http", "region": "us-east-1"}
-    return fs.S3FileSystem(access_key=KEY, secret_key=SECRET, allow_bucket_creation=True, **place)
-
-
-def uri(endpoint, path, secret=SECRET):
-    return f"s3://{KEY}:{quote(secret, safe='')}@{path}?endpoint_override={endpoint}&scheme=http&region=us-east-1"
 
 
 def reveals_keys(text):

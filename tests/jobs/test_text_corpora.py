@@ -68,3 +68,9 @@ def test_offsets_count_from_the_start_of_a_large_file_or_conversation(
     assert len(rows(out / "documents")) > 1
     starts = [start for (start,) in rows(out / "sluices", "remnant_char_start")]
     assert sorted(starts) == [match.start() for match in re.finditer("why", "\n".join(lines))]
+
+
+def test_mining_after_counting_still_records_its_parser(job, corpus, out):
+    assert "parser" not in job("pmi", corpus, "-o", out)
+    job("mine", corpus, "-o", out, "--model", "fast")
+    assert json.loads((out / "resolve.json").read_text())["settings"]["parser"] == "spacy"

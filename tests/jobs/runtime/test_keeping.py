@@ -9,7 +9,8 @@ from importlib import metadata
 import pytest
 
 import jobs.runtime.run
-from jobs.runtime import displaced, shipping
+from jobs.runtime import displaced
+from miner.spark import shipping
 from tests import sample
 from tests.helpers import counts, rows
 

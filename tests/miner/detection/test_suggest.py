@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from miner.detection.classify import find_phrases
+from miner.pipeline.phrases import wh_phrases
 from miner.syntax.documents import Document
 from miner.syntax.sentences import ParsedToken, Sentence
 from miner.text.batch import TextBatch
@@ -11,7 +12,8 @@ from miner.text.texts import Text
 
 
 def passes(text):
-    return len(TextBatch([Text.of(Document("d", "f", 0), text)], None).with_possible_sluice()) > 0
+    batch = TextBatch([Text.of(Document("d", "f", 0), text)], None)
+    return any(phrases.records["is_suggested"].any() for phrases in wh_phrases(batch))
 
 
 @pytest.mark.parametrize(

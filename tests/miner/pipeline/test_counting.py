@@ -1,4 +1,4 @@
-"""Text is counted from each WH-word's clause alone."""
+"""Text is counted without a parser, as it would be with one."""
 
 import pytest
 
@@ -24,19 +24,22 @@ def pairs(parser, text, prefilter=True):
         ("we asked why the old mayor of Ely had not resigned from the board.", [("why", "resign")]),
         ("we saw a house which has not yet been sold to anyone.", [("which", "sell")]),
         ("we thanked those who know what the pump needs.", [("what", "need"), ("who", "know")]),
+        ("we asked why the geese were happier.", [("why", "happy")]),
+        ("we asked who the new members are.", [("who", "be")]),
+        ("we read www.example.org/who-called-them twice.", []),
         ("the WHO said that the pump was safe.", []),
         ("it broke, and nobody knows why, the mayor said.", []),
     ],
 )
-def test_a_clause_gives_what_its_sentence_gives(spacy_parser, text, expected):
-    assert pairs(spacy_parser, FILLER + text) == pairs(spacy_parser, FILLER + text, prefilter=False) == expected
+def test_the_shallow_parser_counts_as_a_full_one(spacy_parser, text, expected):
+    assert pairs(None, FILLER + text) == pairs(spacy_parser, FILLER + text, prefilter=False) == expected
 
 
-def test_the_rest_of_a_sentence_is_not_parsed(spacy_parser, monkeypatch):
-    seen, annotate = [], spacy_parser.annotate
-    monkeypatch.setattr(spacy_parser, "annotate", lambda words, spaces: seen.extend(words) or annotate(words, spaces))
-    assert pairs(spacy_parser, FILLER * 20 + "we met a man who called the police on Friday.") == [("who", "call")]
-    assert seen == [["who", "called", "the", "police", "on"]]
+def test_tokenized_text_is_counted_as_raw_text_is():
+    tokens = [["It", "rained", "."], [], "`` Who did n't come -LRB- and why -RRB- ? ''".split()]
+    counts = OvertCounts(default_detector())
+    counts.add(TextBatch([Text.of_tokens(Document("d", "f", 0), tokens)], None), True)
+    assert [(row["wh_type"], row["governor"]) for row in counts.take()] == [("who", "come")]
 
 
 def test_lemmas_are_those_of_spacys_whole_pipeline(spacy_parser):

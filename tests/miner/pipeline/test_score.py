@@ -3,6 +3,9 @@
 import pytest
 
 import miner
+from miner.api import findings_in
+from miner.models import model_files
+from miner.pipeline.score import Scorer
 
 
 @pytest.fixture(params=["best", "fast"])
@@ -128,3 +131,19 @@ def test_the_least_probability_can_be_chosen(resolve):
 def test_the_reading(resolve):
     texts = '"Mr. Okafor has cancelled."\n\n"Who?"\n\n"The dentist."', '"Someone has cancelled."\n\n"Who?"'
     assert [sluice.reading for text in texts for sluice in resolve(text)] == ["reprise", "direct"]
+
+
+def test_only_likely_sluices_and_their_context_are_parsed(spacy_parser, monkeypatch):
+    parsed, annotate = [], spacy_parser.annotate
+    monkeypatch.setattr(spacy_parser, "annotate", lambda words, spaces: parsed.extend(words) or annotate(words, spaces))
+    text = "We can't say when and where it happened. " + "It rained all day. " * 20 + "It broke. Nobody knows why."
+
+    def findings(prefilter):
+        parsed.clear()
+        scorer = Scorer(model_files.bundled("fast"), prefilter=prefilter)
+        hit, lookalike = findings_in(text, lambda: spacy_parser, scorer)
+        return scorer.sluice(hit), lookalike._replace(probability=round(lookalike.probability, 1))
+
+    assert findings(prefilter=False) and any("happened" in words for words in parsed)
+    assert findings(prefilter=True) and not any("happened" in words for words in parsed)
+    assert findings(prefilter=True) == findings(prefilter=False)

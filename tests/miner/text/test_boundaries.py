@@ -4,6 +4,7 @@ import pytest
 
 from miner.syntax.documents import Document
 from miner.syntax.lexicon import WH_WORD
+from miner.text.batch import TextBatch
 from miner.text.boundaries import sentence_spans
 from miner.text.texts import Text
 from miner.text.wrapping import unwrapped
@@ -60,6 +61,11 @@ def test_words_are_counted_and_wh_words_found_as_plain_python_would(seed):
     pieces = [*words, "é", "𝄞", "\ud800", " ", "\n", "\u3000", "\xa0", "\x1f", "\u3001"]
     text = Text.of(Document("d", "f", 0), "".join(rng.choices(pieces, k=300)), by_line=True)
     assert text.document.tokens == len(text.text.split())
-    assert [wh_word[1:] for wh_word in text.wh_words()] == [
-        match.span() for match in WH_WORD.finditer(text.text.lower())
+    texts = [
+        text,
+        Text.of(Document("e", "f", 1), ""),
+        Text.of(Document("g", "f", 2), "é" * 70 + text.text, by_line=True),
     ]
+    sentences = [each.sentence(n).text.lower() for each in texts for n in range(len(each.spans))]
+    expected = [n for n, sentence in enumerate(sentences) if WH_WORD.search(sentence)]
+    assert TextBatch(texts, None).with_wh_word().tolist() == expected
