@@ -40,7 +40,8 @@ class Corpus:
         models: Sequence[Location],
     ) -> "Corpus":
         """Find and divide the input files. If the first stage has already finished just these, none is opened."""
-        reading, parses_text = stages[0].reading, any(stage.parses_text() for stage in stages)
+        parses_text = any(stage.parses_text() for stage in stages)
+        reading = stages[0].reading if parses_text else replace(stages[0].reading, parser="auto")
         earlier = next(filter(None, map(_earlier_names, reversed(folders))), {})
         side_table = reading.metadata and reading.metadata.location
         others = [*models, side_table] if side_table else list(models)
@@ -48,14 +49,13 @@ class Corpus:
         if not files:
             raise MinerError("The input is only the model or the table of --metadata: give a corpus.")
         names, plan = _all_names(files, earlier), read_plan(folders[0])
-        if plan and not force and plan.inputs == _identity(files) and is_complete(folders[0].record):
-            if parses_text and plan.command == Scan.job:  # That run has chosen no parser, even if this one needs one.
-                reading, _ = survey(files, reading, parses_text)
+        is_finished = bool(plan and not force and plan.inputs == _identity(files) and is_complete(folders[0].record))
+        if plan and is_finished and not (parses_text and _has_chosen_no_parser(plan)):
             parser = plan.settings["parser"] if reading.parser == "auto" else reading.parser
             shards = divide(files, reading, plan.starts)
-            return cls(files, names, shards, replace(reading, parser=parser), {}, others, is_finished=True)
+            return cls(files, names, shards, replace(reading, parser=parser), {}, others, is_finished)
         reading, formats = survey(files, reading, parses_text)
-        return cls(files, names, divide(files, reading), reading, formats, others)
+        return cls(files, names, divide(files, reading), reading, formats, others, is_finished)
 
     def plan(self, command: str, stage: Stage) -> Plan:
         starts: dict[str, list[int]] = {}
@@ -71,6 +71,11 @@ class Corpus:
             inputs=_identity(self.files),
             starts=starts,
         )
+
+
+def _has_chosen_no_parser(plan: Plan) -> bool:
+    """Return whether a run has left open if its corpus needs a parser, as `pmi` does."""
+    return plan.command == Scan.job and plan.settings["parser"] == "auto"
 
 
 def _identity(files: tuple[InputFile, ...]) -> str:

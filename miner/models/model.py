@@ -21,7 +21,7 @@ from miner.models.words import AntecedentWords, SpanDistribution, WordSelector
 from miner.questions.question import Question
 from miner.questions.source import Source
 
-DISMISSED = 0.1  # below this probability from the detector's trees, the encoder is not run
+DISMISSED = 0.03  # below this probability from the detector's trees, the encoder is not run
 _MIN_SUPPORT = 0.01  # keeps a clause's score finite when no likely span lies in it
 _MARGIN = 0.01  # by which a clause that lacks the chosen words scores below the best that has them
 _NO_CLAUSE = AntecedentWords((), None, None)

@@ -11,10 +11,14 @@ PARSERS = {"spacy": spacy_parser, "stanza": stanza_parser}  # first, the one tha
 _keeps_torch_out = False
 
 
-def choose(name: str) -> str:
-    """Return the name of an installed parser: the one named or, for "auto", the first."""
+def check_name(name: str) -> None:
     if name != "auto" and name not in PARSERS:
         raise MinerError(f"There is no parser {name!r}: choose auto, {' or '.join(PARSERS)}.")
+
+
+def choose(name: str) -> str:
+    """Return the name of an installed parser: the one named or, for "auto", the first."""
+    check_name(name)
     for option in PARSERS if name == "auto" else [name]:
         if PARSERS[option].installed():
             return option

@@ -35,7 +35,7 @@ class Scorer:
     model: Model
     radius: int | None = None  # None leaves it to the model
     min_probability: float = LIKELY
-    prefilter: bool = True
+    prefilter: bool = True  # if not, every sentence of text that the scan has selected gets a full parse
 
     def findings(self, batch: Batch, with_lookalikes: bool = True) -> Iterator[Hit | Lookalike]:
         """Yield the hits and the look-alikes in a batch of excerpts."""

@@ -34,6 +34,7 @@ class ShallowParser:
         phrases = find_phrases(tagged.tokens, tagged.starts)
         roles = np.array([phrases["predicate"], phrases["embedder"]])
         counted = (tagged.starts[phrases["sentence"]] + roles)[roles >= 0]
+        # A lemma is stored beside its word, so the sentences are built again, with Penn tags that ask for those lemmas.
         bit_numbers = np.log2(tagged.tokens["tag"][counted]).astype(int)
         sentences, _ = words.with_values(TAG, counted, _PENN_TAGS, bit_numbers).lemmatized().encoded()
         for field in ("tag", "head", "rel"):

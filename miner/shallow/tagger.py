@@ -24,12 +24,26 @@ def add_tags(tokens: Array, text: Array, bounds: Array, weights: Array) -> Array
 
     `weights` is int8[2 ** ROW_BITS, COLUMNS]. The other arrays are those of `Sentences`.
     """
-    evidence = np.zeros((len(tokens), 2), np.int32)
+    evidence, text = np.zeros((len(tokens), 2), np.int32), text.copy()
     rows, scores = np.empty(FEATURE_COUNT, np.int64), np.empty(COLUMNS, np.int32)
     for n in range(len(bounds) - 1):
         start, end = bounds[n].token, bounds[n + 1].token
-        _tag_sentence(tokens[start:end], text[bounds[n].byte :], evidence[start:end], weights, rows, scores)
+        s, sentence_text = tokens[start:end], text[bounds[n].byte :]
+        _lower_if_all_capitals(s, sentence_text)
+        _tag_sentence(s, sentence_text, evidence[start:end], weights, rows, scores)
     return evidence
+
+
+@kernel
+def _lower_if_all_capitals(s: Array, text: Array) -> None:
+    """Put a sentence without a lower-case letter in lower case, or its words would all look like names."""
+    for token in s:
+        for byte in text[token.word_start : token.word_end]:
+            if ord("a") <= byte <= ord("z"):
+                return
+    for token in s:
+        for i in range(token.word_start, token.word_end):
+            text[i] += (ord("a") - ord("A")) * (ord("A") <= text[i] <= ord("Z"))
 
 
 @kernel

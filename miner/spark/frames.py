@@ -18,10 +18,10 @@ from miner.errors import MinerError, Problem, did_you_mean
 from miner.formats.base import Item, ReadOptions
 from miner.formats.fields import find_field
 from miner.formats.reading import in_batches
-from miner.io.decoding import decode
 from miner.io.locations import Location
 from miner.models import model_files
 from miner.models.model import Model
+from miner.parsing import parsers
 from miner.pipeline.rows import sluice_row
 from miner.pipeline.scan import excerpts_of
 from miner.pipeline.score import Scorer
@@ -32,8 +32,7 @@ from miner.syntax.documents import Document
 
 _SHARD = "texts"  # as in `resolve_many`
 _SLUICE_OR_PROBLEM = SCHEMAS["sluices"].append(pa.field("problem", pa.string()))
-# A string travels as bytes, since Spark allows any, and Arrow only UTF-8.
-_SENT_AS = {"string": "binary", "binary": "binary", "array<array<string>>": "array<array<string>>"}
+_TOKENS = "array<array<string>>"
 _LISTED_PROBLEMS = 20
 
 
@@ -54,7 +53,8 @@ def resolve_spark(
     """
     if not hasattr(frame, "mapInArrow") or frame.isStreaming:
         raise MinerError("Give a Spark DataFrame. For a stream, use foreachBatch, and for pandas, `resolve_many`.")
-    scorer_for(model, radius, min_probability)  # This reports a wrong argument before any task starts.
+    scorer_for(model, radius, min_probability)  # These two report a wrong argument before any task starts.
+    parsers.check_name(parser)
     name = os.fspath(model)
     task = _FrameTask(
         name if name in model_files.BUNDLED else Location.of(name).read(), parser, radius, min_probability
@@ -62,21 +62,38 @@ def resolve_spark(
     texts = _ids_and_texts(frame, id, text)
     shipping.ship(frame.sparkSession)
     rows = texts.mapInArrow(task.run, sql_schema(_SLUICE_OR_PROBLEM)).cache()
-    _warn_of(rows.where("problem IS NOT NULL").select("doc_id", "problem"))
-    return rows.where("problem IS NULL").drop("problem")
+    sluices = rows.where("problem IS NULL").drop("problem").cache()
+    try:
+        sluices.count()  # This fills both caches, so that the first can go.
+        _warn_of(rows.where("problem IS NOT NULL").select("doc_id", "problem"))
+    finally:
+        rows.unpersist()
+    return sluices
 
 
 def _ids_and_texts(frame: Any, id: str, text: str) -> Any:
+    """Select each row's id, its text's size, and the text unless it is too large.
+
+    Strings travel as bytes, since Spark allows any in them, and Arrow only UTF-8.
+    """
     id, text = _column(frame, id, "id"), _column(frame, text, "text")
-    if (text_type := dict(frame.dtypes)[text]) not in _SENT_AS:
-        raise MinerError(f"The column {text!r} has the type {text_type}: give strings, or arrays of arrays of tokens.")
+    column, column_type = quoted(text), dict(frame.dtypes)[text]
+    if column_type == _TOKENS:
+        content, size = column, f"octet_length(to_json({column}))"
+    elif column_type.startswith("string"):
+        content, size = f"CAST({column} AS binary)", f"octet_length({column})"
+    else:
+        raise MinerError(f"The column {text!r} has the type {column_type}: give strings, or {_TOKENS} for tokens.")
     return frame.selectExpr(
         f"CAST(coalesce(CAST({quoted(id)} AS string), '') AS binary) AS id",
-        f"CAST({quoted(text)} AS {_SENT_AS[text_type]}) AS text",
+        f"{size} AS size",
+        f"CASE WHEN {size} <= {limits.RECORD_BYTES} THEN {content} END AS text",
     )
 
 
 def _column(frame: Any, name: str, argument: str) -> str:
+    if not isinstance(name, str):
+        raise MinerError(f"Give the name of one of the frame's columns as {argument}=: {', '.join(frame.columns)}.")
     if spelled := find_field(frame.columns, name):
         return spelled
     raise MinerError(
@@ -106,8 +123,8 @@ class _FrameTask:
             Scorer(_loaded(self.model), self.radius, self.min_probability),
             ReadOptions(parser=self.parser),
         )
-        records = (pair for batch in batches for pair in zip(batch["id"], batch["text"], strict=True))
-        for batch in in_batches((_item(decode(id.as_py()), text.as_py()) for id, text in records), reading):
+        records = (record for batch in batches for record in zip(*batch.columns, strict=True))
+        for batch in in_batches((_item(*(value.as_py() for value in record)) for record in records), reading):
             excerpts = excerpts_of(batch, self.radius, prefilter=True).batch(reading.load_parser)
             rows = [sluice_row(hit.document, scorer.sluice(hit)) for hit in scorer.hits(excerpts)]
             rows += [{"doc_id": problem.doc_id, "problem": problem.detail} for problem in excerpts.problems]
@@ -119,17 +136,17 @@ def _loaded(model: str | bytes) -> Model:
     return model_files.bundled(model) if isinstance(model, str) else model_files.loads(model, "model")
 
 
-def _item(doc_id: str, content: bytes | list[list[str]] | None) -> Item:
+def _item(id: bytes, size: int | None, content: bytes | list[list[str]] | None) -> Item:
     """Return a row as a text. A row has no fixed position, so its content tells it from others with the same id."""
-    if content is None:
+    doc_id = id.decode(errors="replace")
+    if size is None:
         return Problem(_SHARD, doc_id, errors.DAMAGED, "The text is null.")
-    as_bytes = content if isinstance(content, bytes) else repr(content).encode()
-    if len(as_bytes) > limits.RECORD_BYTES:
+    if content is None:
         return Problem(
             _SHARD, doc_id, errors.OVER_LIMIT, f"The text is over {limits.RECORD_BYTES >> 20} MB. Divide it."
         )
-    document = Document(doc_id, _SHARD, zlib.crc32(as_bytes))
+    text = content.decode(errors="replace") if isinstance(content, bytes) else content
     try:
-        return text_of(decode(content) if isinstance(content, bytes) else content, document)
+        return text_of(text, Document(doc_id, _SHARD, zlib.crc32(str(text).encode())))
     except MinerError as error:  # a null among its tokens
         return Problem(_SHARD, doc_id, errors.DAMAGED, str(error))

@@ -6,6 +6,7 @@ from types import ModuleType
 from miner.extras import import_without
 
 INFLECTED = dict.fromkeys("VBD VBG VBN VBP VBZ VERB".split(), "VERB") | {"NNS": "NOUN", "JJR": "ADJ", "JJS": "ADJ"}
+_FIRST_HALVES = {"gon": "go", "ai": "be"}  # of "gonna" and "ain't"
 
 
 @cache
@@ -20,8 +21,12 @@ def _is_ordinary_word(word: str) -> bool:
 
 @lru_cache(maxsize=100_000)
 def lemma_of(word: str, tag: str) -> str:
-    is_inflected = tag in INFLECTED and _is_ordinary_word(word)
-    return next(iter(_lemminflect().getLemma(word.lower(), INFLECTED[tag])), word) if is_inflected else word
+    kind, lower = INFLECTED.get(tag), word.lower()
+    if not (kind and _is_ordinary_word(word)) or (kind == "ADJ" and not lower.endswith(("er", "st", "worse"))):
+        return word  # lemminflect would take any adjective for a comparative: "troubling" for that of "troubly"
+    if kind == "VERB" and lower in _FIRST_HALVES:
+        return _FIRST_HALVES[lower]
+    return next(iter(_lemminflect().getLemma(lower, kind)), word)
 
 
 def form_of(verb: str, tag: str) -> str:

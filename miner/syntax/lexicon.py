@@ -8,6 +8,7 @@ from miner.syntax.verbs import inflected
 WH_FORMS = "why how what which who whom whose when where"
 WH_WORDS = words(WH_FORMS)
 FUSED_ENDINGS = ("s", "d", "ll", "re", "ve")  # Tokenizers split these off a WH-word, even without an apostrophe.
+# This matches in lower-case text.
 WH_WORD = re.compile(rf"(?<![a-z])(?:{WH_FORMS.replace(' ', '|')})(?=(?:{'|'.join(FUSED_ENDINGS)})?(?![a-z]))")
 BROKEN_OFF = "---"  # A reader ends an utterance so where the corpus says that it is unfinished.
 

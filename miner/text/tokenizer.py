@@ -10,11 +10,12 @@ from miner.jit import Array, allocating_kernel, inlined_kernel, kernel
 from miner.syntax.codes import code_at, lookup, table, words
 from miner.syntax.columns import WORD, Columns
 from miner.syntax.lexicon import WH_FORMS
+from miner.syntax.tokens import is_ascii_letter
 from miner.syntax.words import IS_LETTER, IS_SPACE, decode_character
 from miner.text.boundaries import ABBREVIATIONS, MAY_END_SENTENCE
 
 _SPACE, _FULL_STOP, _AT_SIGN = b" .@"
-_WITHOUT_WIDTH = tuple(map(ord, "\u200b\ufeff"))
+_ZERO_WIDTH_SPACE, _BYTE_ORDER_MARK = "\u200b".encode(), "\ufeff".encode()
 _APOSTROPHES = tuple(map(ord, "'’"))
 _REPEATABLE = tuple(b".-`")  # "...", "--" and "``" are one token each
 _ABBREVIATIONS = words(" ".join(sorted((ABBREVIATIONS | MAY_END_SENTENCE) - {"mass"})))
@@ -35,6 +36,7 @@ _FUSED = table(
 
 def tokenized(sentences: Sequence[bytes]) -> Columns:
     """Return the words of some sentences in UTF-8."""
+    sentences = [sentence.replace(_ZERO_WIDTH_SPACE, b"").replace(_BYTE_ORDER_MARK, b"") for sentence in sentences]
     data = b" ".join(sentences)
     edges = np.cumsum([0, *(len(sentence) + 1 for sentence in sentences)])
     extents, sentence_starts = _token_extents(padded(data), edges)
@@ -62,7 +64,7 @@ def _add_tokens(extents: Array, count: int, data: Array, at: int, stop: int) -> 
     """Write the tokens of data[at:stop] after the first `count` extents, and return the new count."""
     while at < stop:
         character, end = decode_character(data, at)
-        if not (character < _SPACE or IS_SPACE[character] or character in _WITHOUT_WIDTH):
+        if not (character < _SPACE or IS_SPACE[character]):
             end = _token_end(data, at, character, end)
             split = _second_part(data, at, end)
             extents[count, 0], extents[count, 1] = at, split
@@ -96,14 +98,12 @@ def _token_end(data: Array, start: int, character: int, end: int) -> int:
 @kernel
 def _word_end(data: Array, start: int, at: int) -> int:
     """Return where a word ends, with the marks inside it ("3.5", "AT&T", "don't") and an abbreviation's full stop."""
-    is_initialism = False
+    is_initialism = False  # so far, as "U.S" is
     while True:
         character, after = decode_character(data, at)
         if not (IS_LETTER[character] or _joins(data[at - 1], character, data[after])):
             break
-        is_initialism = character == _FULL_STOP or (
-            is_initialism and data[at - 1] == _FULL_STOP and data[at] > ord("9")
-        )
+        is_initialism = data[at - 1] == _FULL_STOP and is_ascii_letter(character)
         at = after
     if character != _FULL_STOP or data[after] == _FULL_STOP:
         return at
@@ -117,10 +117,15 @@ def _joins(before: int, mark: int, after: int) -> bool:
     if not (after < 0x80 and IS_LETTER[after]):
         return False
     if mark == ord(",") or mark == ord(":") or mark == ord("/"):
-        return max(before, after) <= ord("9")
+        return _is_digit(before) and _is_digit(after)
     if mark == _FULL_STOP:
         return not (before >= ord("a") and ord("A") <= after <= ord("Z"))  # "left.She" lacks a space
     return mark in _APOSTROPHES or mark == ord("&") or mark == _AT_SIGN
+
+
+@inlined_kernel
+def _is_digit(byte: int) -> bool:
+    return ord("0") <= byte <= ord("9")
 
 
 @inlined_kernel

@@ -71,6 +71,6 @@ def test_offsets_count_from_the_start_of_a_large_file_or_conversation(
 
 
 def test_mining_after_counting_still_records_its_parser(job, corpus, out):
-    assert "parser" not in job("pmi", corpus, "-o", out)
+    assert "parser" not in job("pmi", corpus, "-o", out, "--parser", "stanza")
     job("mine", corpus, "-o", out, "--model", "fast")
     assert json.loads((out / "resolve.json").read_text())["settings"]["parser"] == "spacy"

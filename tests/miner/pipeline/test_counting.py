@@ -35,6 +35,19 @@ def test_the_shallow_parser_counts_as_a_full_one(spacy_parser, text, expected):
     assert pairs(None, FILLER + text) == pairs(spacy_parser, FILLER + text, prefilter=False) == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("WHERE ARE THE CHILDREN PLAYING?", ("where", "play")),
+        ("Why did she lea\u200bve the house?", ("why", "leave")),
+        ("I wonder who's gonna pay.", ("who", "go")),
+        ("I see why it is so frustrating.", ("why", "frustrating")),
+    ],
+)
+def test_spelling_does_not_change_the_governor(text, expected):
+    assert pairs(None, text) == [expected]
+
+
 def test_tokenized_text_is_counted_as_raw_text_is():
     tokens = [["It", "rained", "."], [], "`` Who did n't come -LRB- and why -RRB- ? ''".split()]
     counts = OvertCounts(default_detector())

@@ -104,6 +104,11 @@ def test_a_bare_what_is_a_sluice_only_after_yes(resolve):
     assert resolve("He said something.\nYes.\nWhat?") == resolve("Did he say anything?\nHmm.\nWhat?") == []
 
 
+def test_the_encoder_sees_a_quoted_what_that_the_trees_doubt(spacy_parser):
+    text = '"We sacked the cashier who was stealing something."\n\n"What?"\n\n"Batteries, mostly."'
+    assert [sluice.remnant.text for sluice in miner.resolve(text)] == ["What"]
+
+
 def test_a_correlate_is_not_said_twice(resolve):
     (sluice,) = resolve("He left with someone. With whom?")
     assert (sluice.correlate.text, sluice.question) == ("someone", "with whom he left")

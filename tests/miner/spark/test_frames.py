@@ -40,6 +40,17 @@ def test_ids_differ_by_text_and_not_by_partition(session, spacy_parser):
     assert len(one) == 2 and one == two
 
 
+def test_offsets_fit_the_users_string_and_the_cache_can_be_released(session, spacy_parser):
+    def cached_frames():
+        return len(session.sparkContext._jsc.getPersistentRDDs())
+
+    text, before = f"\ufeffThe café shut. {TEXT}", cached_frames()
+    sluices = miner.resolve_spark(session.createDataFrame([(1, text)], "id int, text string"), model="fast")
+    assert sluices.first().remnant_char_start == text.index("why") and cached_frames() == before + 1
+    sluices.unpersist(blocking=True)
+    assert cached_frames() == before
+
+
 def test_a_second_call_sees_a_changed_source(session, spacy_parser, tmp_path):
     (tmp_path / "a.txt").write_text(TEXT)
     frame = session.read.text(str(tmp_path)).selectExpr("value AS text", "1 AS id")
@@ -53,6 +64,8 @@ def test_a_second_call_sees_a_changed_source(session, spacy_parser, tmp_path):
     [
         ({"text": "txet"}, "no column 'txet'. Did you mean 'text'"),
         ({"text": "id"}, "has the type int"),
+        ({"id": None}, "as id=: id, text"),
+        ({"parser": "spcy"}, "no parser 'spcy'"),
         ({"model": "bets"}, "no model 'bets'"),
     ],
 )
