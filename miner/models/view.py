@@ -15,7 +15,7 @@ from miner.syntax import tag
 from miner.syntax.sentences import Sentence
 from miner.syntax.spelling import spaces_after
 
-BEFORE, AFTER = 60, 20  # pieces on either side of the WH-word
+BEFORE, AFTER = 72, 28  # pieces on either side of the WH-word
 OPENING, CLOSING, _UNKNOWN = 0, 2, 3  # RoBERTa's <s>, </s> and <unk>
 _MARK = " @"
 Splitter = Callable[[str], list[int]]  # from a word to its pieces
