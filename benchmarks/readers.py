@@ -26,7 +26,7 @@ from miner.text.texts import Text
 from miner.text.tokenizer import rough_tokens
 
 _ARTICLES = 1500  # enough to fill a reader's buffers in every layout
-_MINED_ARTICLES = 500  # for each core
+_MINED_ARTICLES = 1500  # for each core
 _ARCHIVES = {"zip": zipped, "tar": lambda members: gzip.compress(tarred(members), 1)}
 
 

@@ -55,9 +55,10 @@ def bundled(name: str) -> Model:
     return load(name)
 
 
+@cache
 def default_detector() -> Forest:
     """Return the trees that tell overt WH-phrases from sluices in counting, whichever model scores the corpus."""
-    return bundled("fast").detector.trees
+    return load("fast").detector.trees  # `bundled` would keep the model's other parts in memory
 
 
 def clause_first(ranker: ClauseRanker) -> Model:

@@ -1,12 +1,13 @@
 """This module defines the interface of a parser, and the batching and normalizing that parsers share."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 
 from miner.syntax.sentences import ParsedToken, Sentences
 from miner.syntax.spelling import spaces_after, unescape_token
 
-_STRAIGHT_QUOTES = str.maketrans("“”„‘’", '"""\'\'')
+_CURLY_DOUBLE, _CURLY_SINGLE = re.compile("[“”„]"), re.compile("[‘’]")
 _USUAL_SPELLINGS = {"idk": "dunno", "Idk": "Dunno", "IDK": "Dunno"}
 
 
@@ -47,13 +48,17 @@ def batches(lengths: list[int], limit: int) -> Iterator[list[int]]:
 
 
 def straighten(text: str) -> str:
-    return text.translate(_STRAIGHT_QUOTES)
+    return text if text.isascii() else _CURLY_SINGLE.sub("'", _CURLY_DOUBLE.sub('"', text))
 
 
 def as_usually_written(tokens: list[str]) -> list[str]:
     """Undo Penn's escapes, curly quotes, "idk" and text in all capitals, on which parsers do worse."""
-    tokens = [_USUAL_SPELLINGS.get(token) or straighten(unescape_token(token)).strip() or "-" for token in tokens]
+    tokens = [_USUAL_SPELLINGS.get(token, token) if token.isalnum() else _plain_mark(token) for token in tokens]
     if "".join(tokens).isupper():
         first = next(i for i, token in enumerate(tokens) if token.isupper())
         tokens = [token.capitalize() if i == first or token == "I" else token.lower() for i, token in enumerate(tokens)]
     return tokens
+
+
+def _plain_mark(token: str) -> str:
+    return straighten(unescape_token(token)).strip() or "-"

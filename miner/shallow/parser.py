@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 
 from miner.detection.classify import find_phrases
-from miner.forest import Forest, as_matrix
+from miner.forest import Forest
 from miner.io import container
 from miner.jit import Array
 from miner.shallow.predicates import FEATURES, find_candidates
@@ -44,16 +44,16 @@ class ShallowParser:
     def annotate(self, sentences: Sentences) -> None:
         """Tag sentences that have only their words, and attach each WH-word to the predicate of its clause."""
         candidates, features = self.candidates(sentences)
-        by_score = candidates[np.argsort(-self.trees.sums(features), kind="stable")]
-        wh_words, best = np.unique(by_score["wh_word"], return_index=True)
-        sentences.tokens["head"][wh_words] = by_score["head"][best]
+        by_score = np.argsort(-self.trees.sums(features), kind="stable")
+        wh_words, best = np.unique(candidates["wh_word"][by_score], return_index=True)
+        sentences.tokens["head"][wh_words] = candidates["head"][by_score[best]]
         sentences.tokens["rel"][wh_words] = rel.SUBJECT  # the one relation that makes any word a predicate
 
     def candidates(self, sentences: Sentences) -> tuple[Array, Array]:
         """Tag the sentences. Return the possible predicates of their WH-words, and the matrix of those' features."""
         evidence = add_tags(sentences.tokens, sentences.text, sentences.bounds, self.weights)
         candidates, rows = find_candidates(sentences.tokens, sentences.starts, evidence)
-        return candidates, as_matrix(rows, FEATURES)
+        return candidates, rows.view(np.float64).reshape(-1, len(FEATURES))
 
     def dumps(self) -> bytes:
         header = json.dumps({"features": self.trees.names, "trees": self.trees.trees}, separators=(",", ":"))

@@ -171,7 +171,7 @@ def label_style(text: str, needs_dialogue: bool = False) -> LabelStyle | None:
 
 
 def _style_of_sample(text: str, needs_dialogue: bool) -> LabelStyle | None:
-    starts = [line.strip()[:_CUE_CHARACTERS] for line in text.split("\n") if line.strip()]
+    starts = [line[:_CUE_CHARACTERS] for line in map(str.strip, text.split("\n")) if line]
     best, lines, searched = None, len(starts), "\n".join(["", *starts, ""])
     most_labels = 2 if needs_dialogue else 1  # a style must have more
     cue_counts = {cue: len(cue.findall(searched)) for cue in _CUES}

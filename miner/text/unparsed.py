@@ -113,4 +113,5 @@ def _words_with_offsets(line: Prose, spans: list[tuple[int, int]], origin: int) 
 def _for_tokenizer(line: str) -> str:
     """Respell a line at the same length, since tokenizers split "don't" but not "DON'T" or "Why?--I"."""
     line = _DIVIDER.sub(lambda mark: " " * len(mark[0]), line)
-    return _CONTRACTION.sub(lambda word: word[0].lower(), straighten(line))
+    line = straighten(line)
+    return _CONTRACTION.sub(lambda word: word[0].lower(), line) if "'" in line or "CANNOT" in line else line
