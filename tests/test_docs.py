@@ -78,7 +78,8 @@ def test_python(reviewed_out, session, spacy_parser, capsys):
     for code in blocks("README.md", "python") + blocks("docs/python.md", "python"):
         exec(code.replace('"out/', f'"{Path.cwd()}/out/'), {})  # the shared JVM has a working folder of its own
         printed.append(capsys.readouterr().out)
-    one, many, pandas, duck, spark = printed
+    one, many, pandas, duck, frame, spark = printed
+    assert "|why the pump broke|" in frame
     assert "('added', 1)" in duck and "('corrected', 1)" in duck
     assert one.startswith("by how much | Fares will rise | by how much fares will rise\n")
     assert re.search(r"(?m)a +Who with +swiped +who she went dancing with\n0\.\d+$", many)
