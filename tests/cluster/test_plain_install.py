@@ -46,7 +46,7 @@ def test_every_bundled_model_chooses_as_in_the_full_install(commands, job, tmp_p
 
 def test_text_is_counted_without_a_parser(commands, out, tmp_path):
     for name in ("a.txt", "b.txt"):
-        (tmp_path / name).write_text("Prices rose, but nobody knows why. Buyers asked how much the pumps had cost.")
+        (tmp_path / name).write_text("Prices rose, but nobody knows why. Buyers asked how much the pumps would cost.")
     pmi = ["pmi", "a.txt", "b.txt", "-o"]
     calls = [[*pmi, "all"], [*pmi, "once", "--count-repeats-once"]]
     run(commands / "python", ROOT / "tests" / "cluster" / "driver.py", json.dumps(calls), cwd=tmp_path)
