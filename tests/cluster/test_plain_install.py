@@ -52,5 +52,5 @@ def test_text_is_counted_without_a_parser(commands, out, tmp_path):
     run(commands / "python", ROOT / "tests" / "cluster" / "driver.py", json.dumps(calls), cwd=tmp_path)
     for name, count in (("all", 2), ("once", 1)):
         assert rows(tmp_path / name / "pmi", "wh_type", "governor", "count") == [("how much", "cost", count)]
-        assert rows(tmp_path / name / "overt_questions") == [("how much", "ask", count)]
+        assert rows(tmp_path / name / "overt_questions", "governor", "count") == [("ask", count)]
     assert "No parser's" in run(commands / "sluice-miner", *pmi, out, "--no-prefilter", cwd=tmp_path, status=2)
