@@ -79,6 +79,7 @@ def _batch_of(text: Content, parser: Callable[[], Parser]) -> Batch:
 
 
 def scorer_for(model: PathName, radius: int | None, min_probability: float) -> Scorer:
+    """Load a model, and return its Scorer. Raise MinerError if an argument is wrong."""
     if radius is not None and radius < 0:
         raise MinerError("The radius cannot be negative.")
     if not 0 <= min_probability <= 1:
@@ -89,6 +90,7 @@ def scorer_for(model: PathName, radius: int | None, min_probability: float) -> S
 
 
 def text_of(content: Content, document: Document) -> Text:
+    """Build a Text from a caller's string or lists of tokens. Raise MinerError for anything else."""
     if isinstance(content, str):
         return text_of_record(document, valid_unicode(content))
     if isinstance(content, Iterable) and all(map(_is_sentence, content)):

@@ -67,6 +67,7 @@ class Stage(ABC):
         return True
 
     def parses_text(self) -> bool:
+        """Return whether the stage needs spaCy or stanza if the corpus has no syntax."""
         return True
 
 

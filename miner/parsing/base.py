@@ -53,12 +53,14 @@ def straighten(text: str) -> str:
 
 def as_usually_written(tokens: list[str]) -> list[str]:
     """Undo Penn's escapes, curly quotes, "idk" and text in all capitals, on which parsers do worse."""
-    tokens = [_USUAL_SPELLINGS.get(token, token) if token.isalnum() else _plain_mark(token) for token in tokens]
+    tokens = [
+        _USUAL_SPELLINGS.get(token, token) if token.isalnum() else _unescaped_and_straight(token) for token in tokens
+    ]
     if "".join(tokens).isupper():
         first = next(i for i, token in enumerate(tokens) if token.isupper())
         tokens = [token.capitalize() if i == first or token == "I" else token.lower() for i, token in enumerate(tokens)]
     return tokens
 
 
-def _plain_mark(token: str) -> str:
+def _unescaped_and_straight(token: str) -> str:
     return straighten(unescape_token(token)).strip() or "-"

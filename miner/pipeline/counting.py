@@ -31,10 +31,7 @@ class OvertCounts:
     def add_phrases(self, phrases: Phrases) -> None:
         is_overt = are_overt(phrases.records, phrases.probabilities(self._detector))
         overt = phrases.records[phrases.kept(is_overt)]
-        self._count(phrases.sentences, overt, _fingerprints(phrases.batch, phrases.numbers))
-
-    def _count(self, sentences: Sentences, overt: Array, fingerprints: Array) -> None:
-        """Add some phrases. `fingerprints` holds the fingerprint of each sentence's document."""
+        sentences, fingerprints = phrases.sentences, _fingerprints(phrases.batch, phrases.numbers)
         keys = [_key(sentences, phrase) for phrase in overt] if self._keyed else [0] * len(overt)
         governors, embedders = overt["lemma"].tolist(), overt["embedder_code"].tolist()
         self._note_names(sentences, overt, governors, "predicate", Sentence.lemma)

@@ -119,10 +119,8 @@ class _FrameTask:
 
     def run(self, batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         """Yield the sluices and the problems of one partition, for `mapInArrow`."""
-        scorer, reading = (
-            Scorer(_loaded(self.model), self.radius, self.min_probability),
-            ReadOptions(parser=self.parser),
-        )
+        scorer = Scorer(_loaded(self.model), self.radius, self.min_probability)
+        reading = ReadOptions(parser=self.parser)
         records = (record for batch in batches for record in zip(*batch.columns, strict=True))
         for batch in in_batches((_item(*(value.as_py() for value in record)) for record in records), reading):
             excerpts = excerpts_of(batch, self.radius, prefilter=True).batch(reading.load_parser)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-_ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
-_ESCAPES |= {"``": '"', "''": '"', "`": "'"}
+BRACKET_ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
+_ESCAPES = BRACKET_ESCAPES | {"``": '"', "''": '"', "`": "'"}
 CLITIC, OPENING, CLOSING = r"n['’]t|['’](?:s|re|ve|ll|d|m)", r"[`“‘$(\[{]", r"''|[”%)\]}]|[.,;:?!…]+"
 _NO_SPACE_BEFORE = re.compile(rf"{CLITIC}|{CLOSING}|[-'’]|-R[RSC]B-", re.IGNORECASE)
 _NO_SPACE_AFTER = re.compile(rf"{OPENING}|``|-|-L[RSC]B-")

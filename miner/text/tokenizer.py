@@ -10,6 +10,7 @@ from miner.jit import Array, allocating_kernel, inlined_kernel, kernel
 from miner.syntax.codes import code_at, lookup, table, words
 from miner.syntax.columns import WORD, Columns
 from miner.syntax.lexicon import WH_FORMS
+from miner.syntax.spelling import BRACKET_ESCAPES
 from miner.syntax.tokens import is_ascii_letter
 from miner.syntax.words import IS_LETTER, IS_SPACE, decode_character
 from miner.text.boundaries import ABBREVIATIONS, MAY_END_SENTENCE
@@ -18,9 +19,9 @@ _SPACE, _FULL_STOP, _AT_SIGN = b" .@"
 _ZERO_WIDTH_SPACE, _BYTE_ORDER_MARK = "\u200b".encode(), "\ufeff".encode()
 _APOSTROPHES = tuple(map(ord, "'’"))
 _REPEATABLE = tuple(b".-`")  # "...", "--" and "``" are one token each
-_ABBREVIATIONS = words(" ".join(sorted((ABBREVIATIONS | MAY_END_SENTENCE) - {"mass"})))
+_ABBREVIATIONS = words(" ".join(sorted((ABBREVIATIONS | MAY_END_SENTENCE) - {"mass"})))  # It is mostly a noun.
 _CLITICS = words("'s 're 've 'll 'd 'm n't")
-_ESCAPES = words("-LRB- -RRB- -LSB- -RSB- -LCB- -RCB-")
+_ESCAPES = words(" ".join(BRACKET_ESCAPES))
 _ESCAPE_LENGTH = 5
 # These words are two tokens. Each is listed under the length of its second: "can not", "do nt", "what s".
 _FUSED = table(
@@ -46,6 +47,7 @@ def tokenized(sentences: Sequence[bytes]) -> Columns:
 
 
 def rough_tokens(text: str) -> list[str]:
+    """Return one sentence's tokens as strings."""
     columns = tokenized([text.encode(errors="replace")])
     return columns.strings(columns.fields[:, WORD])
 
