@@ -21,6 +21,9 @@ def _is_ordinary_word(word: str) -> bool:
 
 @lru_cache(maxsize=100_000)
 def lemma_of(word: str, tag: str) -> str:
+    prefix, hyphen, stem = word.rpartition("-")
+    if prefix.isalpha() and INFLECTED.get(tag) == "VERB":
+        return prefix + hyphen + lemma_of(stem, tag)  # "co-wrote"
     kind, lower = INFLECTED.get(tag), word.lower()
     if not (kind and _is_ordinary_word(word)) or (kind == "ADJ" and not lower.endswith(("er", "st", "worse"))):
         return word  # lemminflect would take any adjective for a comparative: "troubling" for that of "troubly"

@@ -20,6 +20,7 @@ _ZERO_WIDTH_SPACE, _BYTE_ORDER_MARK = "\u200b".encode(), "\ufeff".encode()
 _APOSTROPHES = tuple(map(ord, "'’"))
 _REPEATABLE = tuple(b".-`")  # "...", "--" and "``" are one token each
 _ABBREVIATIONS = words(" ".join(sorted((ABBREVIATIONS | MAY_END_SENTENCE) - {"mass"})))  # It is mostly a noun.
+_PREFIXES = words("co- re- pre- de- un- mis-")  # Apart from its verb, one would be counted as the predicate.
 _CLITICS = words("'s 're 've 'll 'd 'm n't")
 _ESCAPES = words(" ".join(BRACKET_ESCAPES))
 _ESCAPE_LENGTH = 5
@@ -99,11 +100,12 @@ def _token_end(data: Array, start: int, character: int, end: int) -> int:
 
 @kernel
 def _word_end(data: Array, start: int, at: int) -> int:
-    """Return where a word ends, with the marks inside it ("3.5", "AT&T", "don't") and an abbreviation's full stop."""
+    """Return where a word ends, with the marks inside it ("3.5", "don't", "co-wrote") and an abbreviation's stop."""
     is_initialism = False  # so far, as "U.S" is
     while True:
         character, after = decode_character(data, at)
-        if not (IS_LETTER[character] or _joins(data[at - 1], character, data[after])):
+        is_prefixed = character == ord("-") and _is_prefix(data, start, after)
+        if not (IS_LETTER[character] or is_prefixed or _joins(data[at - 1], character, data[after])):
             break
         is_initialism = data[at - 1] == _FULL_STOP and is_ascii_letter(character)
         at = after
@@ -111,6 +113,11 @@ def _word_end(data: Array, start: int, at: int) -> int:
         return at
     is_initial = at == start + 1 and ord("A") <= data[start] <= ord("Z") and data[start] != ord("I")
     return after if is_initial or is_initialism or lookup(_ABBREVIATIONS, code_at(data, start, at)) else at
+
+
+@kernel
+def _is_prefix(data: Array, start: int, end: int) -> bool:
+    return is_ascii_letter(data[end]) and lookup(_PREFIXES, code_at(data, start, end)) != 0
 
 
 @inlined_kernel

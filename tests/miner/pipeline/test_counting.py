@@ -41,6 +41,8 @@ def test_the_shallow_parser_counts_as_a_full_one(spacy_parser, text, expected):
         ("WHERE ARE THE CHILDREN PLAYING?", ("where", "play")),
         ("Why did she lea\u200bve the house?", ("why", "leave")),
         ("I wonder who's gonna pay.", ("who", "go")),
+        ("Why did she re-enter the room?", ("why", "re-enter")),
+        ("We met a man who co-wrote the book.", ("who", "co-write")),
         ("I see why it is so frustrating.", ("why", "frustrating")),
     ],
 )
